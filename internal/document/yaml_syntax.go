@@ -1,0 +1,55 @@
+package document
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// onlyYAMLDocument returns the root of the one document in text that is not empty, or nil if there is none.
+func onlyYAMLDocument(text []byte) (*yaml.Node, error) {
+	var root *yaml.Node
+	for documents := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		var next yaml.Node
+		switch err := documents.Decode(&next); {
+		case errors.Is(err, io.EOF):
+			return root, nil
+		case err != nil:
+			return nil, yamlSyntaxProblem(text, err)
+		case len(next.Content) == 0 || next.Content[0].Tag == "!!null":
+		case root != nil:
+			return nil, &Problem{Line: next.Line, Message: "a second YAML document starts here; a file holds one"}
+		default:
+			root = next.Content[0]
+		}
+	}
+}
+
+// yamlSyntaxProblem takes the line out of the library's message, and adds the way out of the common slips.
+func yamlSyntaxProblem(text []byte, err error) error {
+	line, message := 0, strings.TrimPrefix(err.Error(), "yaml: ")
+	if rest, ok := strings.CutPrefix(message, "line "); ok {
+		digits, rest, _ := strings.Cut(rest, ": ")
+		line, _ = strconv.Atoi(digits)
+		message = rest
+	}
+	switch {
+	case strings.Contains(message, "exceeded max depth"):
+		return tooDeep(line)
+	case strings.HasPrefix(message, "did not find expected ',' or"):
+		line++ // the library counts from 0 in the errors of its parser, unlike those of its scanner
+		message += " (close the bracket, and quote values that hold { } [ ] or ,)"
+	case strings.HasPrefix(message, "did not find expected key"), strings.HasPrefix(message, "did not find expected '-'"):
+		line++
+		message += " in the block that starts here (check its indentation and quotes)"
+	case strings.Contains(message, "mapping values are not allowed"):
+		message += ` (check the indentation, and quote values that hold ": ")`
+	case strings.Contains(message, "cannot start any token") && bytes.Contains(text, []byte("\t")):
+		message += " (YAML is indented with spaces, not tabs)"
+	}
+	return &Problem{Line: line, Message: "not valid YAML: " + message}
+}
