@@ -1,0 +1,73 @@
+package policy
+
+import (
+	"fmt"
+	"time"
+)
+
+// MaxActions allows n attempts. Retries count.
+func MaxActions(n int) Policy {
+	return Func(func(p Progress) (string, bool) {
+		if p.Attempts < n {
+			return "", false
+		}
+		return fmt.Sprintf("MaxActions(%d): no attempts are left", n), true
+	})
+}
+
+// MaxCost stops before an attempt that would take the run's cost past limit. Every attempt is charged its action's cost.
+func MaxCost(limit float64) Policy {
+	return Func(func(p Progress) (string, bool) {
+		if fits(p.Cost+p.Next.Cost, limit) {
+			return "", false
+		}
+		return fmt.Sprintf("MaxCost(%g): %.9g is spent, and %s costs %g", limit, p.Cost, p.Next.Action, p.Next.Cost), true
+	})
+}
+
+// MaxWallClock stops a run that has been running for limit, and begins no wait that would last until then.
+func MaxWallClock(limit time.Duration) Policy {
+	return Func(func(p Progress) (string, bool) {
+		switch {
+		case p.Elapsed >= limit:
+			return fmt.Sprintf("MaxWallClock(%v): the time is up", limit), true
+		case p.Next.Wait >= limit-p.Elapsed:
+			return fmt.Sprintf("MaxWallClock(%v): waiting %v for %s would pass the deadline",
+				limit, p.Next.Wait.Round(time.Millisecond), p.Next.Action), true
+		}
+		return "", false
+	})
+}
+
+// MaxSpend limits the use of a resource, such as dollars, tokens or model calls.
+//
+// It stops before an attempt whose declared use would pass limit. Where attempts have spent more than they declared,
+// declarations cannot be trusted, so it also stops once limit is reached.
+func MaxSpend(resource string, limit float64) Policy {
+	return Func(func(p Progress) (string, bool) {
+		spent, next := p.Spend[resource], p.Next.Uses[resource]
+		usedUp := p.Overspend[resource] > 0 && fits(limit, spent)
+		if fits(spent+next, limit) && !usedUp {
+			return "", false
+		}
+		reason := fmt.Sprintf("MaxSpend(%s, %g): %.9g is spent", resource, limit, spent)
+		if next > 0 {
+			reason += fmt.Sprintf(", and %s uses %g", p.Next.Action, next)
+		}
+		return reason, true
+	})
+}
+
+// OnStuck stops a run that has come back to one state n times. A step that fails for good leaves the state as it was,
+// and so counts; a retry does not. Values other than booleans, numbers and strings count only as present or missing.
+func OnStuck(n int) Policy {
+	return Func(func(p Progress) (string, bool) {
+		if p.Repeats < max(n, 1) {
+			return "", false
+		}
+		return fmt.Sprintf("OnStuck(%d): the run keeps coming back to the same state", n), true
+	})
+}
+
+// fits allows for the rounding error of a sum: three times 0.1 fits in 0.3.
+func fits(sum, limit float64) bool { return sum <= limit*(1+1e-9) }

@@ -1,0 +1,83 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// A Policy decides whether a run may make its next attempt.
+//
+// One Policy serves many runs at once and is part of their rules, so Check must depend on its argument alone.
+type Policy interface {
+	// Check returns true, with a reason that names the policy, to end the run as terminated.
+	Check(Progress) (reason string, stop bool)
+}
+
+// Progress is a copy of a run's counters, with the attempt that it is about to make.
+type Progress struct {
+	// Attempts counts the attempts begun, retries included.
+	Attempts int
+	// Replans counts the plans made after a failure, a deviation or a veto.
+	Replans int
+	// Cost is the sum of the costs of the attempts begun.
+	Cost float64
+	// Elapsed is the time for which the run has been running. Time spent suspended does not count.
+	Elapsed time.Duration
+	// Spend is what the attempts used of each resource.
+	Spend map[string]float64
+	// Overspend is the part of Spend that attempts reported beyond what they had declared.
+	Overspend map[string]float64
+	// Repeats is how many times before a step has left the run in the state that it is in now.
+	Repeats int
+	// Next is the attempt in question.
+	Next Attempt
+}
+
+// Attempt is an attempt that has not begun.
+type Attempt struct {
+	Action string
+	Cost   float64
+	Uses   map[string]float64
+	// Wait is the time that must pass before it can begin.
+	Wait time.Duration
+}
+
+// Func makes a [Policy] of a function.
+type Func func(Progress) (reason string, stop bool)
+
+// Check calls f.
+func (f Func) Check(p Progress) (reason string, stop bool) { return f(p) }
+
+// FirstOf stops a run as soon as one of the policies does. Nil policies are passed over.
+func FirstOf(policies ...Policy) Policy {
+	policies = withoutNil(policies)
+	return Func(func(p Progress) (string, bool) {
+		for _, policy := range policies {
+			if reason, stop := policy.Check(p); stop {
+				return reason, true
+			}
+		}
+		return "", false
+	})
+}
+
+// AllOf stops a run only when all of the policies do. Nil policies are passed over, and with none it never stops.
+func AllOf(policies ...Policy) Policy {
+	policies = withoutNil(policies)
+	return Func(func(p Progress) (string, bool) {
+		var reasons []string
+		for _, policy := range policies {
+			reason, stop := policy.Check(p)
+			if !stop {
+				return "", false
+			}
+			reasons = append(reasons, reason)
+		}
+		return strings.Join(reasons, "; "), len(reasons) > 0
+	})
+}
+
+func withoutNil(policies []Policy) []Policy {
+	return slices.DeleteFunc(slices.Clone(policies), func(p Policy) bool { return p == nil })
+}

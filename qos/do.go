@@ -1,0 +1,76 @@
+package qos
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"time"
+)
+
+// Do calls fn until it succeeds or q allows no more attempts, and returns fn's last error.
+//
+// Each attempt gets a context bounded by q.Timeout, and Do waits for fn to return. A panic in fn is an unknown
+// outcome. Having no other route to try, Do waits out a [RetryAfter] even when it is longer than q.BackoffMax.
+// It begins no wait that would pass ctx's deadline, and a cancelled ctx ends a wait at once; in both cases the error
+// wraps the context's error as well as fn's.
+//
+// Where an unsafe fn may have happened, [Classify] of the error says Unknown.
+func Do(ctx context.Context, q ActionQos, fn func(context.Context) error) error {
+	if err := q.Validate(); err != nil {
+		return fmt.Errorf("invalid QoS: %w", err)
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	for attempt := 1; ; attempt++ {
+		err := try(ctx, q.Timeout, fn)
+		if err == nil {
+			return nil
+		}
+		failure := q.Classify(err)
+		asked := failure.RetryAfter
+		failure.RetryAfter = min(asked, q.maxDelay())
+
+		verdict, delay := q.Decide(failure, attempt, rand.Float64())
+		if verdict != TryAgain {
+			return err
+		}
+		if stop := wait(ctx, max(delay, asked)); stop != nil {
+			return fmt.Errorf("%w (not retried: %w)", err, stop)
+		}
+	}
+}
+
+func try(ctx context.Context, timeout time.Duration, fn func(context.Context) error) (err error) {
+	if timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, timeout)
+		defer cancel()
+	}
+	defer func() {
+		if p := recover(); p != nil {
+			err = Unknown(fmt.Errorf("panic: %v", p))
+		}
+	}()
+	if err = fn(ctx); err != nil && ctx.Err() != nil {
+		return Unknown(err) // cut short, whatever fn made of that
+	}
+	return err
+}
+
+func wait(ctx context.Context, d time.Duration) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) <= d {
+		return context.DeadlineExceeded
+	}
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
