@@ -1,0 +1,30 @@
+package goals
+
+import "slices"
+
+// A Goal is a [GoalSpec], a [Sequence] or an [AnyOf].
+type Goal interface {
+	// Stages lists what must be reached, in order. A stage is reached when any one of its goals is.
+	Stages() [][]GoalSpec
+}
+
+// Sequence reaches the goals one after another. An earlier goal need not still hold when a later one is reached.
+// Each has its own budget and its own count of replans; the state, the blacklist and the policy are the run's.
+func Sequence(goals ...Goal) Goal {
+	var all stages
+	for _, goal := range goals {
+		if goal == nil {
+			goal = AnyOf() // an empty stage, which a run refuses
+		}
+		all = append(all, goal.Stages()...)
+	}
+	return all
+}
+
+// AnyOf reaches one of the goals. Every plan aims at whichever is cheapest from the present state, the earlier on a
+// tie, so a run turns to another when its first choice becomes unreachable.
+func AnyOf(goals ...GoalSpec) Goal { return stages{slices.Clone(goals)} }
+
+type stages [][]GoalSpec
+
+func (s stages) Stages() [][]GoalSpec { return s }

@@ -1,0 +1,118 @@
+package event
+
+import (
+	"time"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/qos"
+)
+
+// Outcome is how an attempt went.
+type Outcome string
+
+// The outcomes of an attempt.
+const (
+	OutcomeRunning    Outcome = "running"
+	OutcomeSucceeded  Outcome = "succeeded"
+	OutcomeFailed     Outcome = "failed"
+	OutcomeNotApplied Outcome = "not_applied" // it failed, and nothing happened
+	OutcomeUnknown    Outcome = "unknown"     // it may have happened
+	OutcomeRejected   Outcome = "rejected"    // it happened, and its result was refused
+	OutcomeSkipped    Outcome = "skipped"     // the run was interrupted before Execute was called
+)
+
+// AttemptStarted is the intent to run an action. It is stored before the action starts.
+type AttemptStarted struct {
+	Action string `json:"action"`
+	// ID numbers the run's attempts from 1. Other events name an attempt by it.
+	ID int `json:"id"`
+	// Number counts the action's attempts from 1, through replans, and starts again after a success.
+	Number int `json:"number"`
+	// Step indexes the steps of the latest plan.
+	Step           int            `json:"step"`
+	IdempotencyKey string         `json:"idempotency_key"`
+	Cost           float64        `json:"cost"`
+	Uses           goap.Resources `json:"uses,omitempty"`
+	// Unsafe and Undoable record the action's definition at the time.
+	Unsafe   bool `json:"unsafe,omitempty"`
+	Undoable bool `json:"undoable,omitempty"`
+}
+
+// AttemptFinished says how an attempt went.
+type AttemptFinished struct {
+	Action  string        `json:"action"`
+	ID      int           `json:"id"`
+	Number  int           `json:"number"`
+	Outcome Outcome       `json:"outcome"`
+	Took    time.Duration `json:"took_ns"`
+	// Spent is what the attempt reported, which replaces what it declared for the same resources.
+	Spent goap.Resources `json:"spent,omitempty"`
+
+	Error   string      `json:"error,omitempty"`
+	Failure qos.Failure `json:"failure,omitzero"`
+	// Advice is the recoverer's, for the next attempt.
+	Advice string `json:"advice,omitempty"`
+	// StillRunning says that Execute had not returned when the run stopped waiting for it.
+	StillRunning bool `json:"still_running,omitempty"`
+	// Err is the action's own error. It is not stored.
+	Err error `json:"-"`
+}
+
+// Waiting says that an action will run, or be undone, no sooner than Until.
+type Waiting struct {
+	Action string    `json:"action"`
+	Until  time.Time `json:"until"`
+	Undo   bool      `json:"undo,omitempty"`
+}
+
+// Completed says that a step is done, and how it changed the state.
+type Completed struct {
+	Action string `json:"action"`
+	// ID is the attempt that did it.
+	ID int `json:"id"`
+	// Changes holds the new value of each key that the step wrote; nil removes a key.
+	Changes goap.State `json:"changes,omitempty"`
+	// Added lists the keys of Changes that the step added to rather than set.
+	Added []string `json:"added,omitempty"`
+}
+
+// Rejected says that an attempt happened but its result was refused. The state does not change.
+type Rejected struct {
+	Action string `json:"action"`
+	ID     int    `json:"id"`
+	Reason string `json:"reason"`
+	// Changes is what the attempt would have written, which its undo gets to see.
+	Changes goap.State `json:"changes,omitempty"`
+}
+
+// GaveUp says that the run stops trying an action, and will look for another route.
+type GaveUp struct {
+	Action string `json:"action"`
+	Reason string `json:"reason"`
+	// Cause is the cause of the replan: a failure or a veto.
+	Cause Cause `json:"cause"`
+	// Banned says that the action is out for the rest of the run, rather than blacklisted.
+	Banned bool `json:"banned,omitempty"`
+	// Group lists the other actions that are blacklisted with it.
+	Group []string `json:"group,omitempty"`
+	// NotBefore is the earliest time at which it may run again.
+	NotBefore time.Time `json:"not_before,omitzero"`
+}
+
+// Kind returns "attempt_started".
+func (AttemptStarted) Kind() string { return "attempt_started" }
+
+// Kind returns "attempt_finished".
+func (AttemptFinished) Kind() string { return "attempt_finished" }
+
+// Kind returns "waiting".
+func (Waiting) Kind() string { return "waiting" }
+
+// Kind returns "completed".
+func (Completed) Kind() string { return "completed" }
+
+// Kind returns "rejected".
+func (Rejected) Kind() string { return "rejected" }
+
+// Kind returns "gave_up".
+func (GaveUp) Kind() string { return "gave_up" }

@@ -1,0 +1,99 @@
+package event
+
+import (
+	"time"
+
+	"github.com/goapher/goapher/goap"
+)
+
+// Cause is why a plan was made.
+type Cause string
+
+// The causes of a plan. Only a failure, a deviation and a veto count as replans.
+const (
+	CauseStart     Cause = "start"     // the first plan toward a goal
+	CauseRoutine   Cause = "routine"   // goals.EveryAction
+	CauseChange    Cause = "change"    // the actions' definitions changed while the run was stored
+	CauseFailure   Cause = "failure"   // an action was given up
+	CauseDeviation Cause = "deviation" // the rest of the plan no longer reached the goal
+	CauseVeto      Cause = "veto"      // a guard or a person refused a step
+)
+
+// IsReplan reports whether a plan with this cause counts toward MaxReplans.
+func (c Cause) IsReplan() bool { return c == CauseFailure || c == CauseDeviation || c == CauseVeto }
+
+// Planned says that the run has a new plan, which replaces what was left of the last.
+type Planned struct {
+	Cause Cause `json:"cause"`
+	// Choice is the goal that the plan aims at, among those of the present stage.
+	Choice  int           `json:"choice"`
+	Steps   []PlanStep    `json:"steps"`
+	Cost    float64       `json:"cost"`
+	Optimal bool          `json:"optimal"`
+	Took    time.Duration `json:"took_ns"`
+}
+
+// PlanStep is one step of a plan.
+type PlanStep struct {
+	Action string  `json:"action"`
+	Cost   float64 `json:"cost"`
+	// After lists the earlier steps that this one must follow. It is set only where steps may run in parallel.
+	After []int `json:"after,omitempty"`
+}
+
+// Deviated says that the rest of the plan cannot be used.
+type Deviated struct {
+	Reason string `json:"reason"`
+}
+
+// BlacklistCleared says that no plan avoided the blacklist, so its actions get another chance. Bans stay.
+type BlacklistCleared struct {
+	Actions []string `json:"actions"`
+}
+
+// Sensed says that the sensors changed the state, or failed.
+type Sensed struct {
+	Changes goap.State `json:"changes,omitempty"`
+	Error   string     `json:"error,omitempty"`
+}
+
+// Vetoed says that a guard refused a step. [GaveUp] follows.
+type Vetoed struct {
+	Action string `json:"action"`
+	Reason string `json:"reason"`
+	// Err is the guard's own error. It is not stored.
+	Err error `json:"-"`
+}
+
+// Approved says that someone allowed a step, and gives the values that they put in the state.
+type Approved struct {
+	Action  string     `json:"action"`
+	Changes goap.State `json:"changes,omitempty"`
+}
+
+// Denied says that someone refused a step. [GaveUp] follows, with a ban.
+type Denied struct {
+	Action string `json:"action"`
+	Reason string `json:"reason,omitempty"`
+}
+
+// Kind returns "planned".
+func (Planned) Kind() string { return "planned" }
+
+// Kind returns "deviated".
+func (Deviated) Kind() string { return "deviated" }
+
+// Kind returns "blacklist_cleared".
+func (BlacklistCleared) Kind() string { return "blacklist_cleared" }
+
+// Kind returns "sensed".
+func (Sensed) Kind() string { return "sensed" }
+
+// Kind returns "vetoed".
+func (Vetoed) Kind() string { return "vetoed" }
+
+// Kind returns "approved".
+func (Approved) Kind() string { return "approved" }
+
+// Kind returns "denied".
+func (Denied) Kind() string { return "denied" }

@@ -1,0 +1,74 @@
+package event
+
+import (
+	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goap"
+)
+
+// Created is the first event of every run.
+type Created struct {
+	// Name says what the run is, for people. Source says where its actions are defined, such as a domain file's path.
+	Name   string `json:"name,omitempty"`
+	Source string `json:"source,omitempty"`
+	// Goal holds the stages of the run's goal.
+	Goal  [][]goals.GoalSpec `json:"goal"`
+	State goap.State         `json:"state"`
+	Seed  uint64             `json:"seed,string"`
+}
+
+// Started says that a process took the run up: at first, after a suspension, or after a crash.
+type Started struct {
+	Resumed bool `json:"resumed,omitempty"`
+	// Definitions is a digest of the actions' declarations, by which a resumed run notices a change.
+	Definitions string `json:"definitions,omitempty"`
+}
+
+// GoalReached says that a stage of the goal holds.
+type GoalReached struct {
+	// Stage and Choice index [Created.Goal].
+	Stage  int    `json:"stage"`
+	Choice int    `json:"choice"`
+	Goal   string `json:"goal"`
+}
+
+// Ending says how the run will end, once the steps in flight have settled and the undoing is done.
+type Ending struct {
+	Status Status `json:"status"`
+	Reason string `json:"reason,omitempty"`
+	// Err is the cause, such as a *goap.NoPlanError or the context's error. It is not stored.
+	Err error `json:"-"`
+}
+
+// Suspended says that the run waits for someone.
+type Suspended struct {
+	Status Status `json:"status"`
+	Reason string `json:"reason"`
+	// Action is the one that awaits approval or is in doubt.
+	Action string `json:"action,omitempty"`
+	// Err is the cause of a pause, such as a sensor's or the context's error. It is not stored.
+	Err error `json:"-"`
+}
+
+// Finished says that the run has ended. Only a rollback by hand can follow it.
+type Finished struct {
+	Status Status `json:"status"`
+	Reason string `json:"reason,omitempty"`
+}
+
+// Kind returns "created".
+func (Created) Kind() string { return "created" }
+
+// Kind returns "started".
+func (Started) Kind() string { return "started" }
+
+// Kind returns "goal_reached".
+func (GoalReached) Kind() string { return "goal_reached" }
+
+// Kind returns "ending".
+func (Ending) Kind() string { return "ending" }
+
+// Kind returns "suspended".
+func (Suspended) Kind() string { return "suspended" }
+
+// Kind returns "finished".
+func (Finished) Kind() string { return "finished" }

@@ -1,0 +1,28 @@
+package event
+
+// Status is where a run stands. Package graph has the same constants, and says what each means.
+type Status string
+
+// The statuses of a run: active, suspended, and final.
+const (
+	Pending Status = "pending"
+	Running Status = "running"
+
+	Paused           Status = "paused"
+	AwaitingApproval Status = "awaiting_approval"
+	InDoubt          Status = "in_doubt"
+
+	GoalAchieved Status = "goal_achieved"
+	NoPlan       Status = "no_plan"
+	ActionFailed Status = "action_failed"
+	Terminated   Status = "terminated"
+	Cancelled    Status = "cancelled"
+)
+
+// Suspended reports whether the run waits for someone to carry it on.
+func (s Status) Suspended() bool { return s == Paused || s == AwaitingApproval || s == InDoubt }
+
+// Final reports whether the run has ended.
+func (s Status) Final() bool {
+	return s == GoalAchieved || s == NoPlan || s == ActionFailed || s == Terminated || s == Cancelled
+}

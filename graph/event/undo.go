@@ -1,0 +1,71 @@
+package event
+
+import (
+	"time"
+
+	"github.com/goapher/goapher/goap"
+)
+
+// Purpose is why steps are undone.
+type Purpose string
+
+// The purposes of an undo.
+const (
+	PurposeRollback Purpose = "rollback" // the run ends without its goal
+	PurposeCleanup  Purpose = "cleanup"  // the run reached its goal, and these steps played no part in it
+	PurposeReroute  Purpose = "reroute"  // a plan exists only without these steps
+)
+
+// Step names a completed step.
+type Step struct {
+	Action string `json:"action"`
+	// ID is the attempt that did it.
+	ID int `json:"id"`
+}
+
+// UndoPlanned says which steps will be undone. It is made afresh when an undo fails for good.
+type UndoPlanned struct {
+	Purpose Purpose `json:"purpose"`
+	// Steps will be undone in this order.
+	Steps []Step `json:"steps,omitempty"`
+	// Kept stay in place, because a step that stays depends on them, or because the goal does.
+	Kept []Step `json:"kept,omitempty"`
+	// NoUndo would be undone, but have no Compensate.
+	NoUndo []Step `json:"no_undo,omitempty"`
+}
+
+// UndoStarted is the intent to call a step's Compensate. It is stored before the call.
+type UndoStarted struct {
+	Action string `json:"action"`
+	// ID is the attempt that is being undone. Number counts the tries of this undo from 1.
+	ID             int    `json:"id"`
+	Number         int    `json:"number"`
+	IdempotencyKey string `json:"idempotency_key"`
+}
+
+// UndoFinished says how a call of Compensate went.
+type UndoFinished struct {
+	Action string        `json:"action"`
+	ID     int           `json:"id"`
+	Number int           `json:"number"`
+	Took   time.Duration `json:"took_ns"`
+	// Spent is what the call reported.
+	Spent goap.Resources `json:"spent,omitempty"`
+	// Changes holds the values that a successful undo restored.
+	Changes goap.State `json:"changes,omitempty"`
+
+	// Error is empty on success. Final says that the undo has failed for good.
+	Error string `json:"error,omitempty"`
+	Final bool   `json:"final,omitempty"`
+	// Err is Compensate's own error. It is not stored.
+	Err error `json:"-"`
+}
+
+// Kind returns "undo_planned".
+func (UndoPlanned) Kind() string { return "undo_planned" }
+
+// Kind returns "undo_started".
+func (UndoStarted) Kind() string { return "undo_started" }
+
+// Kind returns "undo_finished".
+func (UndoFinished) Kind() string { return "undo_finished" }
