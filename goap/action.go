@@ -1,0 +1,58 @@
+package goap
+
+import (
+	"context"
+
+	"github.com/goapher/goapher/qos"
+)
+
+// ActionSpec declares what an action needs, does and costs, and how to run it.
+// Planning needs no more than a Name and Effects.
+type ActionSpec struct {
+	// Name identifies the action in plans, errors and journals.
+	Name string
+	// Description is for people and models; the planner ignores it.
+	Description string
+
+	// Preconditions must hold before the action can run.
+	Preconditions Conditions
+	// Effects are applied when the action succeeds.
+	Effects Effects
+
+	// Cost is what the planner minimises; 0 is free. Where no action has a
+	// cost, the shortest plan wins.
+	Cost float64
+	// CostFunc, if set, replaces Cost. It is called once for each plan, with
+	// the state in which planning starts, and must not change that state.
+	CostFunc func(State) float64
+	// Uses is what one attempt takes from a budget.
+	Uses Resources
+
+	// Qos says how the action is retried, and whether that is safe.
+	Qos qos.ActionQos
+	// Group names actions that fail together, and are blacklisted together.
+	Group string
+	// Repeatable lets an unsafe action be planned more than once.
+	Repeatable bool
+	// RequireApproval suspends a run before the action, until it is approved.
+	RequireApproval bool
+
+	// Execute does the work, on its own copy of the state. The keys that it
+	// changes in the state it returns override the declared Effects. It may be
+	// nil in an action that is only planned.
+	Execute func(context.Context, State) (State, error)
+	// EffectValidator, if set, may reject the result of an attempt.
+	EffectValidator func(ctx context.Context, before, after State) error
+	// Reconcile, if set, finds out whether an attempt with an unknown outcome
+	// happened, and what it returned. An error means that it cannot tell.
+	Reconcile func(context.Context, State) (output State, happened bool, err error)
+	// Compensate, if set, undoes the action. It gets the state as the step
+	// left it.
+	Compensate func(context.Context, State) error
+	// CompensateQos says how Compensate is retried. The zero value means five
+	// attempts with the backoff of Qos.
+	CompensateQos qos.ActionQos
+}
+
+// once reports whether a plan may hold the action only once.
+func (a *ActionSpec) once() bool { return !a.Repeatable && a.Qos.Unsafe() }

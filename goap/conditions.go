@@ -1,0 +1,134 @@
+package goap
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Conditions say what must be true of a [State]. Each value is a [Predicate] or
+// a literal: a bool, a string, a number, or nil, which asks for a missing key.
+type Conditions map[string]any
+
+// Holds reports whether s meets every condition. It does not allocate.
+func (c Conditions) Holds(s State) bool {
+	for key, want := range c {
+		if !meets(valueOf(s[key]), want) {
+			return false
+		}
+	}
+	return true
+}
+
+// meets reports whether v meets want, a Predicate or a literal.
+func meets(v value, want any) bool {
+	if p, ok := want.(Predicate); ok {
+		return p.holds(v)
+	}
+	return v.matches(valueOf(want))
+}
+
+// Validate reports every condition that cannot be evaluated.
+func (c Conditions) Validate() error {
+	var errs []error
+	for _, key := range sortedKeys(nil, c) {
+		if err := validateCondition(c[key]); err != nil {
+			errs = append(errs, fmt.Errorf("condition %q: %w", key, err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func validateCondition(want any) error {
+	switch want := want.(type) {
+	case bool, string:
+		return nil
+	case Predicate:
+		return want.validate()
+	case Increment, Output:
+		return fmt.Errorf("%v is an effect, not a condition", want)
+	}
+	switch v := valueOf(want); {
+	case v.kind == kindNaN:
+		return errors.New("NaN cannot be compared")
+	case !v.comparable():
+		return fmt.Errorf("a %T cannot be compared: use a bool, a string, a number or a predicate", want)
+	}
+	return nil
+}
+
+// String lists the conditions in the order of their keys, as they are written
+// in a domain file: {credits: {gte: 1}, fetched: true}.
+func (c Conditions) String() string {
+	items := sortedKeys(nil, c)
+	for i, key := range items {
+		items[i] = key + ": " + conditionText(c[key])
+	}
+	return "{" + strings.Join(items, ", ") + "}"
+}
+
+func conditionText(want any) string {
+	if p, ok := want.(Predicate); ok {
+		return p.String()
+	}
+	return valueOf(want).String()
+}
+
+// UnmarshalJSON reads conditions as they are written in a domain file, where an
+// object is a [Predicate].
+func (c *Conditions) UnmarshalJSON(data []byte) error {
+	read, err := decodeObject(data)
+	if err != nil {
+		return err
+	}
+	for _, key := range sortedKeys(nil, read) {
+		if clauses, ok := read[key].(map[string]any); ok {
+			if read[key], err = decodePredicate(clauses); err != nil {
+				return fmt.Errorf("condition %q: %w", key, err)
+			}
+		}
+	}
+	if err := Conditions(read).Validate(); err != nil {
+		return err
+	}
+	*c = merged(*c, read)
+	return nil
+}
+
+func decodePredicate(clauses map[string]any) (Predicate, error) {
+	var p Predicate
+	for _, name := range sortedKeys(nil, clauses) {
+		q, err := decodeClause(name, clauses[name])
+		if err != nil {
+			return Predicate{}, err
+		}
+		p = p.And(q)
+	}
+	return p, nil
+}
+
+func decodeClause(name string, operand any) (Predicate, error) {
+	v := valueOf(operand)
+	list, isList := operand.([]any)
+	bounds := map[string]func(float64) Predicate{"gt": Gt, "gte": Gte, "lt": Lt, "lte": Lte}
+	switch {
+	case bounds[name] != nil && v.kind == kindNumber:
+		return bounds[name](v.num.f), nil
+	case name == "one_of" && isList:
+		return OneOf(list...), nil
+	case name == "not" && isList:
+		var p Predicate
+		for _, item := range list {
+			p = p.And(Not(item))
+		}
+		return p, nil
+	case name == "not":
+		return Not(operand), nil
+	case name == "present" && v.kind == kindTrue:
+		return Present(), nil
+	case name == "present" && v.kind == kindFalse:
+		return OneOf(nil), nil
+	}
+	return Predicate{}, fmt.Errorf("%q with %v is no predicate: use gt, gte, lt or lte with a number, "+
+		"not with a value, one_of with a list, or present with a bool", name, v)
+}

@@ -1,0 +1,83 @@
+package goap
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// DefinitionError is one mistake in an [ActionSpec]. [NewPlanner] reports all
+// of them together, with [errors.Join].
+type DefinitionError struct {
+	Index  int    // of the action in the list
+	Action string // its name, if it has one
+	Field  string // the Go name of the field, such as "Preconditions"
+	Key    string // the key in that field, if it is a map
+	Err    error
+}
+
+// Error names the action, the field and the mistake.
+func (e *DefinitionError) Error() string {
+	action := fmt.Sprintf("action %q", e.Action)
+	if e.Action == "" {
+		action = fmt.Sprintf("action at index %d", e.Index)
+	}
+	if e.Key != "" {
+		return fmt.Sprintf("%s: %s[%q]: %v", action, e.Field, e.Key, e.Err)
+	}
+	return fmt.Sprintf("%s: %s: %v", action, e.Field, e.Err)
+}
+
+// Unwrap returns the mistake without its place.
+func (e *DefinitionError) Unwrap() error { return e.Err }
+
+// review collects the mistakes in a list of actions.
+type review struct {
+	actions  []ActionSpec
+	mistakes []*DefinitionError
+}
+
+// note records err, if it is not nil, and reports whether it was nil.
+func (r *review) note(index int, field, key string, err error) bool {
+	if err != nil {
+		r.mistakes = append(r.mistakes, &DefinitionError{index, r.actions[index].Name, field, key, err})
+	}
+	return err == nil
+}
+
+// fields checks all of an action but its conditions and effects, which are
+// checked as they are compiled.
+func (r *review) fields(i int) {
+	a := &r.actions[i]
+	if strings.TrimSpace(a.Name) == "" {
+		r.note(i, "Name", "", errors.New("every action needs a name"))
+	}
+	r.note(i, "Cost", "", validateAmount(a.Cost))
+	for resource, amount := range a.Uses {
+		r.note(i, "Uses", resource, validateAmount(amount))
+	}
+	r.note(i, "Qos", "", a.Qos.Validate())
+	r.note(i, "CompensateQos", "", a.CompensateQos.Validate())
+}
+
+// err returns the mistakes in the order of the actions.
+func (r *review) err() error {
+	slices.SortStableFunc(r.mistakes, func(a, b *DefinitionError) int {
+		return cmp.Or(cmp.Compare(a.Index, b.Index), cmp.Compare(a.Field, b.Field), cmp.Compare(a.Key, b.Key))
+	})
+	errs := make([]error, len(r.mistakes))
+	for i, m := range r.mistakes {
+		errs[i] = m
+	}
+	return errors.Join(errs...)
+}
+
+func validateAmount(x float64) error {
+	if x >= 0 && !math.IsInf(x, 1) {
+		return nil
+	}
+	return fmt.Errorf("must be a finite number of at least 0, not %v", x)
+}

@@ -1,0 +1,41 @@
+package goap
+
+// PlanOptions adjust one call of [Planner.Plan]. The zero value works.
+type PlanOptions struct {
+	// Exclude names actions that the plan must not use: the blacklist. Names
+	// that the planner does not know are ignored.
+	Exclude []string
+	// Budget limits the sum of the steps' Uses. A resource that it does not
+	// name is not limited.
+	Budget Resources
+	// Soft goals are met where that costs less than their weight.
+	Soft []SoftGoal
+	// SuccessRates, each between 0 and 1, make the planner avoid actions that
+	// often fail: an action weighs its cost divided by its rate. Where no
+	// action has a cost, it weighs 1 divided by its rate.
+	SuccessRates map[string]float64
+
+	// Optimal searches until the plan is proven cheapest, whatever Effort says.
+	Optimal bool
+	// Effort is the work after which the planner settles for the best plan
+	// that it has. Work is counted, not timed, so that plans are reproducible.
+	// Zero means [DefaultEffort].
+	Effort int
+	// MaxMemory limits the bytes that the search holds. Zero means
+	// [DefaultMaxMemory].
+	MaxMemory int64
+}
+
+const (
+	// DefaultEffort is about a second of search on a server core.
+	DefaultEffort = 500_000_000
+	// DefaultMaxMemory is 2 GiB.
+	DefaultMaxMemory = 2 << 30
+)
+
+// SoftGoal is a wish: a plan that ends without it is charged its Weight.
+type SoftGoal struct {
+	Name       string     `json:"name"`
+	Conditions Conditions `json:"conditions"`
+	Weight     float64    `json:"weight"`
+}

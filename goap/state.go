@@ -1,0 +1,105 @@
+package goap
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"math"
+	"slices"
+)
+
+// State is what is known about the world. A nil value is the same as a missing
+// key, and a missing key equals false and 0. Copies are shallow, so treat the
+// values as read-only.
+type State map[string]any
+
+// Resources are amounts by name, such as dollars, tokens or seconds.
+type Resources map[string]float64
+
+// Clone returns a shallow copy of s. The copy is never nil.
+func (s State) Clone() State {
+	if s == nil {
+		return State{}
+	}
+	return maps.Clone(s)
+}
+
+// UnmarshalJSON reads a JSON object into s. At any depth, integers become int
+// without loss (int64 or uint64 where int is too small), and other numbers
+// become float64.
+func (s *State) UnmarshalJSON(data []byte) error {
+	read, err := decodeObject(data)
+	if err != nil {
+		return err
+	}
+	*s = merged(*s, read)
+	return nil
+}
+
+// merged adds read to into, as encoding/json does for maps.
+func merged(into, read map[string]any) map[string]any {
+	if into == nil || read == nil {
+		return read
+	}
+	maps.Copy(into, read)
+	return into
+}
+
+func decodeObject(data []byte) (map[string]any, error) {
+	dec := json.NewDecoder(bytes.NewReader(data))
+	dec.UseNumber()
+	var object map[string]any
+	if err := dec.Decode(&object); err != nil {
+		return nil, err
+	}
+	nativeNumbers(object)
+	return object, nil
+}
+
+// nativeNumbers replaces every json.Number in v, in place.
+func nativeNumbers(v any) any {
+	switch v := v.(type) {
+	case map[string]any:
+		for key, item := range v {
+			v[key] = nativeNumbers(item)
+		}
+	case []any:
+		for i, item := range v {
+			v[i] = nativeNumbers(item)
+		}
+	case json.Number:
+		n, ok := parseNumber(string(v))
+		switch {
+		case !ok:
+			return v
+		case bytes.ContainsAny([]byte(v), ".eE"):
+			return n.f
+		}
+		return n.native()
+	}
+	return v
+}
+
+// native returns n as the plainest Go type that holds it.
+func (n number) native() any {
+	if i, ok := n.int64(); ok {
+		if math.MinInt <= i && i <= math.MaxInt {
+			return int(i)
+		}
+		return i
+	}
+	if u, ok := n.uint64(); ok {
+		return u
+	}
+	return n.f
+}
+
+// sortedKeys appends the keys of m to buf[:0], in order.
+func sortedKeys[V any](buf []string, m map[string]V) []string {
+	buf = buf[:0]
+	for key := range m {
+		buf = append(buf, key)
+	}
+	slices.Sort(buf)
+	return buf
+}
