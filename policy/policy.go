@@ -28,7 +28,7 @@ type Progress struct {
 	Spend map[string]float64
 	// Overspend is the part of Spend that attempts reported beyond what they had declared.
 	Overspend map[string]float64
-	// Repeats is how many times before a step has left the run in the state that it is in now.
+	// Repeats is how many earlier steps began from the very state that the run is in now.
 	Repeats int
 	// Next is the attempt in question.
 	Next Attempt

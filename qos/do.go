@@ -29,7 +29,7 @@ func Do(ctx context.Context, q ActionQos, fn func(context.Context) error) error 
 		}
 		failure := q.Classify(err)
 		asked := failure.RetryAfter
-		failure.RetryAfter = min(asked, q.maxDelay())
+		failure.RetryAfter = 0
 
 		verdict, delay := q.Decide(failure, attempt, rand.Float64())
 		if verdict != TryAgain {

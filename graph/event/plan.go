@@ -31,13 +31,15 @@ type Planned struct {
 	Cost    float64       `json:"cost"`
 	Optimal bool          `json:"optimal"`
 	Took    time.Duration `json:"took_ns"`
+	// Ordered says that the steps may run in parallel, each after those that it lists.
+	Ordered bool `json:"ordered,omitempty"`
 }
 
 // PlanStep is one step of a plan.
 type PlanStep struct {
 	Action string  `json:"action"`
 	Cost   float64 `json:"cost"`
-	// After lists the earlier steps that this one must follow. It is set only where steps may run in parallel.
+	// After lists the earlier steps that this one must follow. It is set only in an ordered plan.
 	After []int `json:"after,omitempty"`
 }
 

@@ -28,7 +28,7 @@ type UndoPlanned struct {
 	Purpose Purpose `json:"purpose"`
 	// Steps will be undone in this order.
 	Steps []Step `json:"steps,omitempty"`
-	// Kept stay in place, because a step that stays depends on them, or because the goal does.
+	// Kept stay in place: a step that stays depends on them, the goal does, or rollback is by hand.
 	Kept []Step `json:"kept,omitempty"`
 	// NoUndo would be undone, but have no Compensate.
 	NoUndo []Step `json:"no_undo,omitempty"`
@@ -54,9 +54,10 @@ type UndoFinished struct {
 	// Changes holds the values that a successful undo restored.
 	Changes goap.State `json:"changes,omitempty"`
 
-	// Error is empty on success. Final says that the undo has failed for good.
+	// Error is empty on success.
 	Error string `json:"error,omitempty"`
-	Final bool   `json:"final,omitempty"`
+	// RetryAt is when a failed undo is tried again. It is zero where the undo has failed for good.
+	RetryAt time.Time `json:"retry_at,omitzero"`
 	// Err is Compensate's own error. It is not stored.
 	Err error `json:"-"`
 }

@@ -1,0 +1,47 @@
+package graph
+
+import (
+	"context"
+	"math"
+
+	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/perform"
+)
+
+// Call is what an action's Execute, EffectValidator, Reconcile or Compensate can know of the call that it serves.
+type Call struct {
+	RunID, Action string
+	// Attempt counts the action's attempts from 1, through retries and replans, and starts again after a success.
+	// In Compensate it counts the tries of that undo.
+	Attempt int
+	// IdempotencyKey stays the same through retries, replans and resumes, and changes after a success, a rejection or
+	// an undo. Reconcile gets the key of the attempt in question. An undo has a stable key of its own.
+	IdempotencyKey string
+	// Undoes is, in Compensate, the idempotency key of the attempt that is being undone.
+	Undoes string
+	// LastError is the error of the action's latest failed attempt, or nil.
+	LastError error
+}
+
+// CallFrom returns the call that ctx belongs to. Outside a run it returns the zero Call.
+func CallFrom(ctx context.Context) Call {
+	scope := perform.ScopeOf(ctx)
+	if scope == nil {
+		return Call{}
+	}
+	c := &scope.Call
+	call := Call{RunID: c.Run, Action: c.Action, Attempt: c.Number, IdempotencyKey: c.Key, Undoes: c.Undoes}
+	if c.Last != nil {
+		call.LastError = engine.Revive(c.Last.Err, c.Last.Error, c.Last.Failure)
+	}
+	return call
+}
+
+// Spend reports that the call used an amount of a resource, whether it goes on to succeed or not. What an attempt
+// reports of a resource adds up, and replaces what its action declared in Uses. Spend is safe for concurrent use.
+// It does nothing outside a run, or for an amount that is negative or not finite.
+func Spend(ctx context.Context, resource string, amount float64) {
+	if scope := perform.ScopeOf(ctx); scope != nil && amount >= 0 && !math.IsInf(amount, 0) {
+		scope.Spend(resource, amount)
+	}
+}

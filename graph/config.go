@@ -1,0 +1,64 @@
+package graph
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/policy"
+)
+
+// Config holds the settings of a [Graph]. The zero value works.
+type Config struct {
+	// Policy may end a run early. Without one, the goal's MaxReplans still bounds it.
+	Policy policy.Policy
+	// Sensors refresh the state before each plan and each step.
+	Sensors []Sensor
+	// Guards are asked before each step, though not before its retries.
+	Guards []Guard
+	// Planning sets the planner's effort, memory limit and success rates, and actions that no run may use.
+	// Its Budget and Soft are ignored: they belong to the goal.
+	Planning goap.PlanOptions
+
+	// Parallel is how many independent steps of a run may be in flight at once. Zero means one.
+	Parallel int
+	// Grace is how long to wait for a function to return once its context has ended. Past it the run goes on without
+	// the function, and an unsafe action is in doubt. Zero means 5 s.
+	Grace time.Duration
+	// ManualRollback leaves completed steps in place until [Graph.Rollback], and so rules out the routes that exist only
+	// after an undo. An attempt that its validator rejects is still undone at once.
+	ManualRollback bool
+
+	// Store keeps the runs. Without one, a run is gone when Invoke returns, even if it is only suspended.
+	Store Store
+	// Listeners are told each entry of each run's journal.
+	Listeners []Listener
+	// Logger gets a line for each event. Nil is silent.
+	Logger *slog.Logger
+}
+
+// A Sensor reads the world, and returns the keys that it knows about; nil removes a key. It gets its own copy of the
+// state. A run is paused after four failed readings in a row, and for as long as a reading contradicts the declared
+// effect of an unsafe step that it completed.
+type Sensor func(ctx context.Context, state goap.State) (goap.State, error)
+
+// A Guard vetoes a step by returning an error. The action is blacklisted and the run replans. The error may be
+// marked with qos.Permanent, qos.RetryAfter or qos.Abort.
+type Guard func(ctx context.Context, action string, state goap.State) error
+
+// A Listener is told an entry once it is stored, and before the run acts on it. The entries of one run arrive in
+// order, and the run waits for the listener; those of different runs arrive concurrently. Its context has the values
+// of the run's own, and never ends.
+type Listener func(ctx context.Context, entry event.Entry)
+
+// RunOptions holds the settings of one run. The zero value works.
+type RunOptions struct {
+	// ID names the run, in up to 200 bytes of printable text. Empty means a new random id.
+	ID string
+	// Seed fixes the jitter. Zero means a random seed.
+	Seed uint64
+	// Name says what the run is, for people. Source says where its actions are defined, for whoever resumes it.
+	Name, Source string
+}

@@ -1,0 +1,80 @@
+package graph
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/perform"
+)
+
+// Graph runs one set of actions. It is safe for any number of concurrent runs, and holds nothing that needs closing.
+type Graph struct {
+	cfg       Config
+	rules     *engine.Rules
+	performer *perform.Performer
+}
+
+// New checks and compiles the actions. It reports all that is wrong with them at once.
+func New(actions []goap.ActionSpec, cfg Config) (*Graph, error) {
+	planner, err := goap.NewPlanner(actions)
+	if err := errors.Join(err, checkRunnable(actions, cfg), cfg.validate()); err != nil {
+		return nil, err
+	}
+	cfg.Listeners = slices.Clone(cfg.Listeners)
+	if cfg.Logger != nil {
+		cfg.Listeners = append(cfg.Listeners, logTo(cfg.Logger))
+	}
+
+	rules := engine.New(actions, engine.Config{
+		Policy: cfg.Policy, Sensors: len(cfg.Sensors) > 0, Guards: len(cfg.Guards) > 0,
+		Parallel: cfg.Parallel, ManualRollback: cfg.ManualRollback, Resumable: cfg.Store != nil,
+	})
+	performer := &perform.Performer{
+		Planner: perform.Planner{Planner: planner, Options: cfg.Planning},
+		Rules:   rules, Grace: cfg.Grace, Stored: cfg.Store != nil,
+	}
+	for _, sensor := range cfg.Sensors {
+		performer.Sensors = append(performer.Sensors, sensor)
+	}
+	for _, guard := range cfg.Guards {
+		performer.Guards = append(performer.Guards, guard)
+	}
+	return &Graph{cfg, rules, performer}, nil
+}
+
+func checkRunnable(actions []goap.ActionSpec, cfg Config) error {
+	var errs []error
+	for i, action := range actions {
+		if action.Execute == nil {
+			errs = append(errs, &goap.DefinitionError{
+				Index: i, Action: action.Name, Field: "Execute", Err: errors.New("there is nothing to run"),
+			})
+		}
+		if cfg.Store == nil {
+			continue
+		}
+		if err := perform.Storable(goap.State(action.Effects)); err != nil {
+			errs = append(errs, &goap.DefinitionError{Index: i, Action: action.Name, Field: "Effects", Err: err})
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (cfg Config) validate() error {
+	var errs []error
+	if cfg.Parallel < 0 {
+		errs = append(errs, fmt.Errorf("Config.Parallel is %d: it cannot be negative", cfg.Parallel))
+	}
+	if cfg.Grace < 0 {
+		errs = append(errs, fmt.Errorf("Config.Grace is %v: it cannot be negative", cfg.Grace))
+	}
+	if slices.ContainsFunc(cfg.Sensors, func(s Sensor) bool { return s == nil }) ||
+		slices.ContainsFunc(cfg.Guards, func(g Guard) bool { return g == nil }) ||
+		slices.ContainsFunc(cfg.Listeners, func(l Listener) bool { return l == nil }) {
+		errs = append(errs, errors.New("a sensor, guard or listener in the Config is nil"))
+	}
+	return errors.Join(errs...)
+}

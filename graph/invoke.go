@@ -1,0 +1,108 @@
+package graph
+
+import (
+	"cmp"
+	"context"
+	"encoding/base32"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/perform"
+)
+
+// Invoke runs from state toward goal, and returns when the run has ended or is suspended. It does not change state.
+//
+// The error is nil only for [GoalAchieved]. Once the run has begun the result is never nil, and the error is a
+// [*RunError], through which errors.Is and errors.As reach the actions' own errors.
+//
+// When ctx ends, the attempts in flight are cut short. The run is then cancelled and rolled back or, if its store is
+// durable, paused. A wait that would pass ctx's deadline is not begun.
+//
+// If the store has a run with the id in opts, Invoke ignores goal and state: it continues that run, or returns its
+// result. At most one RunOptions may be given.
+func (g *Graph) Invoke(ctx context.Context, goal goals.Goal, state goap.State, opts ...RunOptions) (*Result, error) {
+	d, err := g.create(ctx, goal, state, opts)
+	if err != nil {
+		return nil, err
+	}
+	return withOutcome(d.proceed(engine.Proceed{}))
+}
+
+// Submit stores a run as [Pending] without beginning it; [Graph.Resume] begins it.
+// If the store has a run with the id in opts, Submit returns that run as it stands.
+func (g *Graph) Submit(ctx context.Context, goal goals.Goal, state goap.State, opts ...RunOptions) (*Result, error) {
+	if g.cfg.Store == nil {
+		return nil, ErrNoStore
+	}
+	d, err := g.create(ctx, goal, state, opts)
+	if errors.Is(err, ErrLeased) {
+		return Load(ctx, g.cfg.Store, opts[0].ID)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return d.close(d.record(nil))
+}
+
+// create returns a driver for a new run, or for the stored run of that id.
+func (g *Graph) create(ctx context.Context, goal goals.Goal, state goap.State, all []RunOptions) (*driver, error) {
+	var opts RunOptions
+	switch {
+	case len(all) > 1:
+		return nil, errors.New("more than one RunOptions was given")
+	case len(all) == 1:
+		opts = all[0]
+	}
+	if opts.ID == "" {
+		opts.ID = newID()
+	} else if err := checkID(opts.ID); err != nil {
+		return nil, err
+	}
+
+	created := event.Created{Name: opts.Name, Source: opts.Source, State: state.Clone(), Seed: cmp.Or(opts.Seed, rand.Uint64())}
+	if goal != nil {
+		created.Goal = goal.Stages()
+	}
+	run, first, err := engine.NewRun(opts.ID, time.Now(), created)
+	if err == nil && g.cfg.Store != nil {
+		err = perform.Storable(state)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	d, err := g.open(ctx, opts.ID)
+	if err == nil && d.run.Seq == 0 {
+		d.run, d.unrecorded = run, []event.Entry{first}
+	}
+	return d, err
+}
+
+const maxID = 200
+
+func checkID(id string) error {
+	if len(id) > maxID || !utf8.ValidString(id) || strings.ContainsFunc(id, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return fmt.Errorf("invalid run id %.50q: use up to %d bytes of printable text", id, maxID)
+	}
+	return nil
+}
+
+var idEncoding = base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz")
+
+// newID returns 80 random bits as 16 characters that are easy to read out and to type.
+func newID() string {
+	var random [16]byte
+	binary.LittleEndian.PutUint64(random[:], rand.Uint64())
+	binary.LittleEndian.PutUint64(random[8:], rand.Uint64())
+	return idEncoding.EncodeToString(random[:10])
+}

@@ -1,0 +1,162 @@
+package graph
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/goapher/goapher/graph/event"
+)
+
+// NewMemoryStore returns a store that lasts as long as the process. It keeps entries as JSON, so that a resumed run
+// sees what it would see in a durable store.
+func NewMemoryStore() Store {
+	return &memoryStore{runs: map[string]*memoryRun{}, leases: map[string]*memoryLease{}, signals: map[string]Signal{}}
+}
+
+type memoryStore struct {
+	mu      sync.Mutex
+	runs    map[string]*memoryRun
+	order   []*memoryRun // the oldest first
+	leases  map[string]*memoryLease
+	signals map[string]Signal
+}
+
+type memoryRun struct {
+	info    RunInfo
+	journal [][]byte
+}
+
+type memoryLease struct {
+	store  *memoryStore
+	id     string
+	notify func(Signal)
+}
+
+func (*memoryStore) Durable() bool { return false }
+
+func (s *memoryStore) Acquire(_ context.Context, id string, notify func(Signal)) (Lease, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.leases[id] != nil {
+		return nil, fmt.Errorf("run %q: %w", id, ErrLeased)
+	}
+	s.leases[id] = &memoryLease{s, id, notify}
+	if signal, stands := s.signals[id]; stands {
+		notify(signal)
+	}
+	return s.leases[id], nil
+}
+
+func (s *memoryStore) Signal(_ context.Context, id string, signal Signal) (bool, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	lease := s.leases[id]
+	if lease == nil {
+		return false, nil
+	}
+	s.signals[id] = max(s.signals[id], signal)
+	lease.notify(signal)
+	return true, nil
+}
+
+func (l *memoryLease) Append(_ context.Context, entries []event.Entry, info RunInfo) error {
+	encoded := make([][]byte, len(entries))
+	for i, entry := range entries {
+		var err error
+		if encoded[i], err = json.Marshal(entry); err != nil {
+			return err
+		}
+	}
+
+	s := l.store
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.leases[l.id] != l {
+		return fmt.Errorf("run %q: %w", l.id, ErrLeaseLost)
+	}
+	run := s.runs[l.id]
+	if run == nil {
+		run = &memoryRun{}
+		s.runs[l.id], s.order = run, append(s.order, run)
+	}
+	run.info, run.journal = info, append(run.journal, encoded...)
+	return nil
+}
+
+func (l *memoryLease) Release(context.Context) error {
+	s := l.store
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.leases[l.id] != l {
+		return nil
+	}
+	delete(s.leases, l.id)
+	if run := s.runs[l.id]; run == nil || run.info.Status.Final() || run.info.Status.Suspended() && s.signals[l.id] == SignalPause {
+		delete(s.signals, l.id)
+	}
+	return nil
+}
+
+func (s *memoryStore) Journal(_ context.Context, id string) ([]event.Entry, error) {
+	var encoded [][]byte
+	s.mu.Lock()
+	if run := s.runs[id]; run != nil {
+		encoded = run.journal
+	}
+	s.mu.Unlock()
+	if encoded == nil {
+		return nil, fmt.Errorf("run %q: %w", id, ErrNotFound)
+	}
+
+	journal := make([]event.Entry, len(encoded))
+	for i, data := range encoded {
+		if err := json.Unmarshal(data, &journal[i]); err != nil {
+			return nil, fmt.Errorf("run %q, entry %d: %w", id, i+1, err)
+		}
+	}
+	return journal, nil
+}
+
+func (s *memoryStore) List(_ context.Context, filter Filter) ([]RunInfo, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	runs := s.order
+	if filter.After != "" {
+		at := slices.Index(runs, s.runs[filter.After])
+		if at < 0 {
+			return nil, fmt.Errorf("run %q: %w", filter.After, ErrNotFound)
+		}
+		runs = runs[:at]
+	}
+	if filter.Limit <= 0 {
+		filter.Limit = DefaultLimit
+	}
+
+	var page []RunInfo
+	for i := len(runs) - 1; i >= 0 && len(page) < filter.Limit; i-- {
+		info := runs[i].info
+		if (filter.Name == "" || info.Name == filter.Name) &&
+			(len(filter.Statuses) == 0 || slices.Contains(filter.Statuses, info.Status)) {
+			page = append(page, info)
+		}
+	}
+	return page, nil
+}
+
+func (s *memoryStore) Prune(_ context.Context, before time.Time) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	had := len(s.order)
+	s.order = slices.DeleteFunc(s.order, func(run *memoryRun) bool {
+		old := run.info.Status.Final() && run.info.Updated.Before(before) && s.leases[run.info.ID] == nil
+		if old {
+			delete(s.runs, run.info.ID)
+		}
+		return old
+	})
+	return had - len(s.order), nil
+}

@@ -1,0 +1,124 @@
+package graph
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/engine"
+)
+
+// Result is how a run stands.
+type Result struct {
+	ID     string `json:"id"`
+	Name   string `json:"name,omitempty"`
+	Status Status `json:"status"`
+	// Reason says why the run is suspended, or ended without its goal.
+	Reason string `json:"reason"`
+	// Action is the one that awaits approval or is in doubt.
+	Action string     `json:"action,omitempty"`
+	State  goap.State `json:"state"`
+
+	// Attempts lists every call of an Execute, in the order in which they began.
+	Attempts []Attempt `json:"attempts"`
+	// Replans counts the plans made after a failure, a deviation or a veto.
+	Replans int `json:"replans"`
+	// Cost charges every attempt its action's cost.
+	Cost float64 `json:"cost"`
+	// Spend is what was used of each resource. Overspend is the part that attempts reported beyond their declared
+	// Uses, which is the only way for a budget to be passed.
+	Spend     goap.Resources `json:"spend,omitempty"`
+	Overspend goap.Resources `json:"overspend,omitempty"`
+
+	// Compensated names the steps that were undone, in that order.
+	Compensated []string `json:"compensated"`
+	// UndoFailed lists the steps whose undo failed for good.
+	UndoFailed []UndoFailure `json:"undo_failed,omitempty"`
+	// NoUndo names the steps that would have been undone, but have no Compensate.
+	NoUndo []string `json:"no_undo,omitempty"`
+	// Kept names the steps that stay because a step that stays depends on them, because the goal does, or because
+	// rollback is by hand.
+	Kept []string `json:"kept,omitempty"`
+
+	Created time.Time `json:"created"`
+	Updated time.Time `json:"updated"`
+
+	// cause is what ended or suspended the run, other than an attempt's error.
+	cause error
+}
+
+// Attempt is one call of an action's Execute.
+type Attempt struct {
+	Action string `json:"action"`
+	// ID numbers the run's attempts. Number counts the action's, and starts again after a success.
+	ID      int           `json:"id"`
+	Number  int           `json:"number"`
+	Outcome event.Outcome `json:"outcome"`
+	Error   string        `json:"error,omitempty"`
+	// Advice is the recoverer's, for the attempt after this one.
+	Advice  string        `json:"advice,omitempty"`
+	Started time.Time     `json:"started"`
+	Took    time.Duration `json:"took_ns"`
+	// Err is the action's own error. Read from a store, it has only the message and the classes of package qos.
+	Err error `json:"-"`
+}
+
+// UndoFailure is a step that could not be undone.
+type UndoFailure struct {
+	Action string `json:"action"`
+	// ID is the attempt that is still in place.
+	ID    int    `json:"id"`
+	Error string `json:"error"`
+	// Err is Compensate's own error, like [Attempt.Err].
+	Err error `json:"-"`
+}
+
+// Err returns nil for [GoalAchieved], and otherwise a [*RunError].
+func (r *Result) Err() error {
+	if r.Status == GoalAchieved {
+		return nil
+	}
+	var causes []error
+	for _, attempt := range slices.Backward(r.Attempts) {
+		causes = append(causes, attempt.Err)
+	}
+	causes = append(causes, r.cause)
+	for _, failure := range r.UndoFailed {
+		causes = append(causes, failure.Err)
+	}
+	return &RunError{r.ID, r.Status, r.Reason, slices.DeleteFunc(causes, func(err error) bool { return err == nil })}
+}
+
+// RunError says that a run has not reached its goal.
+type RunError struct {
+	ID     string
+	Status Status
+	Reason string
+	causes []error
+}
+
+func (e *RunError) Error() string {
+	if e.Reason == "" {
+		return fmt.Sprintf("run %s: %s", e.ID, e.Status)
+	}
+	return fmt.Sprintf("run %s: %s: %s", e.ID, e.Status, e.Reason)
+}
+
+// Unwrap returns the errors of the failed attempts, the latest first; then whatever else stopped the run, such as a
+// *goap.NoPlanError or the context's error; then the errors of the undos that failed.
+func (e *RunError) Unwrap() []error { return e.causes }
+
+// sum takes in what the run keeps count of itself.
+func (r *Result) sum(run *engine.Run) {
+	r.ID, r.Name, r.Status, r.Reason, r.Action = run.ID, run.Created.Name, run.Status, run.Reason, run.Awaited
+	r.State, r.Replans, r.Cost, r.Spend, r.Overspend = run.World.State, run.Replans, run.Cost, run.Spend, run.Overspend
+	r.Created, r.Updated = run.Began, run.Now
+	if r.Attempts == nil {
+		r.Attempts = []Attempt{}
+	}
+	if r.Compensated == nil {
+		r.Compensated = []string{}
+	}
+}

@@ -1,0 +1,96 @@
+package graph
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/engine"
+)
+
+// A Store keeps the journals of runs, and sees to it that each run has at most one driver. It must be safe for
+// concurrent use. Package storetest checks an implementation against this contract.
+type Store interface {
+	// Acquire takes the lease on a run, which need not exist yet. It returns [ErrLeased] while a live driver holds it.
+	//
+	// Until Release returns, the store calls notify, which does not block, with each signal for the run. A signal that
+	// still stands from before is passed on before Acquire returns.
+	Acquire(ctx context.Context, id string, notify func(Signal)) (Lease, error)
+	// Signal leaves a signal for the driver of a run. If nobody holds the lease, it leaves none and returns false.
+	// A pause stands until the lease is released with the run suspended or final; a cancel, until the run is final.
+	Signal(ctx context.Context, id string, signal Signal) (leased bool, err error)
+
+	// Journal returns a run's entries in order, or [ErrNotFound].
+	Journal(ctx context.Context, id string) ([]event.Entry, error)
+	// List returns the runs that match a filter, the newest first.
+	List(ctx context.Context, filter Filter) ([]RunInfo, error)
+	// Prune deletes the final runs that were last updated before a time and are not leased, and counts them.
+	Prune(ctx context.Context, before time.Time) (int, error)
+
+	// Durable reports whether the runs outlive the process.
+	Durable() bool
+}
+
+// A Lease is the right to add to one run's journal.
+type Lease interface {
+	// Append stores entries, all or none, with the run's new summary. It does not keep the slice. A durable store has
+	// them on disk when it returns. It returns [ErrLeaseLost] once the lease was released or has passed to another.
+	Append(ctx context.Context, entries []event.Entry, info RunInfo) error
+	// Release gives the lease up, after passing on any signal that the holder has not been told.
+	Release(ctx context.Context) error
+}
+
+// Signal is a message to whoever drives a run.
+type Signal uint8
+
+// The signals. Their values may be stored.
+const (
+	SignalPause  Signal = 1
+	SignalCancel Signal = 2
+	// SignalLost comes from the store itself: the lease has passed to another driver.
+	SignalLost Signal = 3
+)
+
+// The errors of a [Store]. They may be wrapped.
+var (
+	ErrNotFound  = errors.New("no such run")
+	ErrLeased    = errors.New("the run is already being driven")
+	ErrLeaseLost = errors.New("the lease on the run was lost")
+)
+
+// RunInfo is the summary of a stored run.
+type RunInfo struct {
+	ID     string `json:"id"`
+	Name   string `json:"name,omitempty"`
+	Source string `json:"source,omitempty"`
+	Status Status `json:"status"`
+	Reason string `json:"reason,omitempty"`
+
+	Attempts int       `json:"attempts"`
+	Replans  int       `json:"replans"`
+	Created  time.Time `json:"created"`
+	Updated  time.Time `json:"updated"`
+}
+
+// Filter selects stored runs. The zero value selects the newest [DefaultLimit].
+type Filter struct {
+	// Statuses, if any, are those to include.
+	Statuses []Status
+	// Name, if set, is the name that the runs must have.
+	Name string
+	// After is the id of the last run of the page before. List returns [ErrNotFound] if there is no such run.
+	After string
+	// Limit is the most runs to return. Zero or less means DefaultLimit.
+	Limit int
+}
+
+// DefaultLimit is the default of [Filter.Limit].
+const DefaultLimit = 100
+
+func infoOf(run *engine.Run) RunInfo {
+	return RunInfo{
+		ID: run.ID, Name: run.Created.Name, Source: run.Created.Source, Status: run.Status, Reason: run.Reason,
+		Attempts: run.Attempts, Replans: run.Replans, Created: run.Began, Updated: run.Now,
+	}
+}

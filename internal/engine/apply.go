@@ -1,0 +1,167 @@
+package engine
+
+import (
+	"fmt"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+)
+
+// Apply folds a stored entry into the run. It returns an error for an entry that cannot follow those before it,
+// after which the run must be discarded.
+func (r *Run) Apply(entry event.Entry) (err error) {
+	if _, first := entry.Event.(event.Created); entry.Seq != r.Seq+1 || first != (r.Seq == 0) {
+		return fmt.Errorf("the journal of run %q is damaged: entry %d is missing", entry.Run, r.Seq+1)
+	}
+	// Events refer to steps and attempts that earlier events made. Only damage can break such a reference.
+	defer func() {
+		if recover() != nil {
+			err = fmt.Errorf("the journal of run %q is damaged: entry %d does not follow from those before it", entry.Run, entry.Seq)
+		}
+	}()
+	r.apply(entry)
+	return nil
+}
+
+func (r *Run) apply(entry event.Entry) {
+	previous := r.Now
+	r.Seq, r.Now = entry.Seq, entry.Time
+
+	switch e := entry.Event.(type) {
+	case event.Created:
+		r.created(entry.Run, e)
+	case event.Started:
+		r.Idle += max(r.Now.Sub(previous), 0)
+		r.started(e)
+	case event.GoalReached:
+		r.goalReached(e)
+	case event.Ending:
+		r.Ending, r.Undoing = &e, Undoing{}
+	case event.Suspended:
+		r.Status, r.Reason, r.Awaited, r.live = e.Status, e.Reason, e.Action, nil
+	case event.Finished:
+		r.Status, r.Reason, r.live = e.Status, e.Reason, nil
+
+	case event.Planned:
+		r.planned(e)
+	case event.Deviated:
+		r.Plan.Stale, r.Plan.Why = event.CauseDeviation, e.Reason
+	case event.BlacklistCleared:
+		for _, action := range e.Actions {
+			record := r.record(action)
+			record.Blacklisted, record.Cleared = false, true
+		}
+	case event.Sensed:
+		r.World.observe(e.Changes)
+	case event.Approved:
+		r.record(e.Action).Approved = true
+		r.World.observe(e.Changes)
+
+	case event.AttemptStarted:
+		r.attemptStarted(e)
+	case event.AttemptFinished:
+		r.attemptFinished(e)
+	case event.Completed:
+		r.completed(e)
+	case event.Rejected:
+		r.rejected(e)
+	case event.GaveUp:
+		r.gaveUp(e)
+	case event.Reconciled:
+		if r.Task(e.Action).NoAnswer = e.Error; e.Error == "" {
+			r.settled(e.Action, e.Happened)
+		}
+	case event.Doubted:
+		r.Task(e.Action).Doubt = e.Reason
+	case event.Resolved:
+		delete(r.Undos, e.ID)
+		r.settled(e.Action, e.Applied)
+
+	case event.UndoPlanned:
+		r.Undoing = Undoing{Purpose: e.Purpose, Queue: e.Steps}
+	case event.UndoStarted:
+		r.Undos[e.ID].Number = e.Number
+	case event.UndoFinished:
+		r.undoFinished(e)
+	}
+}
+
+func (r *Run) created(id string, e event.Created) {
+	r.ID, r.Created, r.Began, r.Status = id, e, r.Now, event.Pending
+	r.World = newWorld(e.State)
+	r.Actions = map[string]*Record{}
+	r.Plan.Stale = event.CauseStart
+}
+
+func (r *Run) started(e event.Started) {
+	if r.Status.Final() { // a rollback by hand, which tries again what had failed
+		for _, undo := range r.Undos {
+			undo.Failed, undo.Failures = false, 0
+		}
+	}
+	if e.Definitions != r.Definitions && (r.Plan.Stale == "" || r.Plan.Stale == event.CauseRoutine) {
+		r.Plan.Stale = event.CauseChange
+	}
+	r.Status, r.Reason, r.Awaited, r.Definitions = event.Running, "", "", e.Definitions
+	for _, t := range r.Tasks {
+		t.NoAnswer, t.Doubt = "", "" // Reconcile may know by now
+	}
+}
+
+func (r *Run) goalReached(e event.GoalReached) {
+	goal := r.choices()[e.Choice]
+	conditions := []goap.Conditions{goal.Conditions}
+	for _, soft := range goal.Soft {
+		if soft.Conditions.Holds(r.World.State) {
+			conditions = append(conditions, soft.Conditions)
+		}
+	}
+	r.Reached = append(r.Reached, Milestone{conditions, len(r.Done)})
+	if len(r.Reached) < len(r.Created.Goal) {
+		r.Stage, r.Plan = Stage{Index: len(r.Reached)}, Plan{Stale: event.CauseStart}
+	}
+}
+
+func (r *Run) planned(e event.Planned) {
+	r.Plan = Plan{Choice: e.Choice, Steps: e.Steps, Ordered: e.Ordered, Progress: make([]Progress, len(e.Steps))}
+	r.ClearingFailed = false
+	if e.Cause.IsReplan() {
+		r.Replans++
+		r.Stage.Replans++
+	}
+}
+
+func (r *Run) undoFinished(e event.UndoFinished) {
+	undo := r.Undos[e.ID]
+	for resource, n := range e.Spent {
+		r.spend(resource, n)
+	}
+	queued := len(r.Undoing.Queue) > 0 && r.Undoing.Queue[0].ID == e.ID
+	if e.Error != "" {
+		undo.Failures++
+		undo.RetryAt, undo.Failed = e.RetryAt, e.RetryAt.IsZero()
+		r.Undoing.Stale = r.Undoing.Stale || queued && undo.Failed
+		return
+	}
+
+	undo.Undone, undo.State = true, nil
+	record := r.record(e.Action)
+	record.Generation++
+	if done := r.done(e.ID); done != nil {
+		r.World.revert(done)
+		if done.Unsafe {
+			record.Standing--
+		}
+	}
+	if queued {
+		r.Undoing.Queue = r.Undoing.Queue[1:]
+	}
+}
+
+// done returns the step that an attempt completed, or nil for an attempt that was rejected.
+func (r *Run) done(id int) *Done {
+	if i := r.Undos[id].Done; i >= 0 {
+		return &r.Done[i]
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+)
+
+func (r *Run) attemptStarted(e event.AttemptStarted) {
+	t := r.Task(e.Action)
+	if t == nil {
+		if len(r.Tasks) == 0 {
+			r.World.Visits[r.World.Hash]++
+		}
+		t = &Task{Action: e.Action}
+		r.Tasks = append(r.Tasks, t)
+		r.Plan.Progress[e.Step] = InFlight
+	}
+	t.Latest, t.Running, t.Started, t.Since = e, true, r.Now, len(r.Done)
+	t.Rejected, t.NoAnswer = nil, ""
+	t.Tries++
+
+	r.record(e.Action).Number = e.Number
+	r.Attempts = e.ID
+	r.Cost += e.Cost
+	for resource, n := range e.Uses {
+		r.spend(resource, n)
+	}
+}
+
+func (r *Run) attemptFinished(e event.AttemptFinished) {
+	t, record := r.Task(e.Action), r.record(e.Action)
+	t.Running = false
+	for resource, n := range e.Spent {
+		extra := n - t.Latest.Uses[resource]
+		r.spend(resource, extra)
+		if extra > 0 {
+			addTo(&r.Overspend, resource, extra)
+		}
+	}
+
+	switch e.Outcome {
+	case event.OutcomeSucceeded:
+	case event.OutcomeSkipped:
+		r.takeBack(t)
+	default:
+		t.Ended, t.Failure, t.StillRunning = r.Now, e.Failure, t.StillRunning || e.StillRunning
+		record.Unknown = record.Unknown || e.Failure.Unknown
+		record.Last = new(e)
+	}
+}
+
+// takeBack cancels the intent of an attempt that was never made.
+func (r *Run) takeBack(t *Task) {
+	r.record(t.Action).Number--
+	r.Cost -= t.Latest.Cost
+	for resource, n := range t.Latest.Uses {
+		r.spend(resource, -n)
+	}
+	if t.Tries--; t.Tries == 0 {
+		r.drop(t, NotBegun)
+	}
+}
+
+func (r *Run) completed(e event.Completed) {
+	t, record := r.Task(e.Action), r.record(e.Action)
+	*record = Record{Generation: record.Generation + 1, Standing: record.Standing, Blacklisted: record.Blacklisted}
+	if t.Latest.Unsafe {
+		record.Standing++
+	}
+
+	done := Done{Step: event.Step{Action: e.Action, ID: e.ID}, Unsafe: t.Latest.Unsafe, Changes: e.Changes}
+	r.World.write(&done, e.Added, t.Latest.Undoable || t.Latest.Unsafe)
+	r.Done = append(r.Done, done)
+	if t.Latest.Undoable {
+		r.offerUndo(t, len(r.Done)-1, r.World.State.Clone())
+	}
+
+	r.drop(t, Finished)
+	for r.Plan.First < len(r.Plan.Steps) && r.Plan.Progress[r.Plan.First] == Finished {
+		r.Plan.First++
+	}
+	if r.Plan.Stale == "" && r.goal().Replan == goals.EveryAction {
+		r.Plan.Stale = event.CauseRoutine
+	}
+}
+
+func (r *Run) rejected(e event.Rejected) {
+	t, record := r.Task(e.Action), r.record(e.Action)
+	t.Rejected = &e
+	record.Generation++
+	record.Unknown = false
+	if t.Latest.Undoable {
+		state := r.World.State.Clone()
+		maps.Copy(state, e.Changes)
+		r.offerUndo(t, -1, state)
+	}
+}
+
+func (r *Run) offerUndo(t *Task, done int, state goap.State) {
+	if r.Undos == nil {
+		r.Undos = map[int]*Undo{}
+	}
+	r.Undos[t.Latest.ID] = &Undo{Action: t.Action, Done: done, Key: t.Latest.IdempotencyKey, State: state}
+}
+
+// settled takes in the news that an open outcome is known. Where it happened, Completed or Rejected follows.
+func (r *Run) settled(action string, happened bool) {
+	t := r.Task(action)
+	t.Failure.Unknown, t.Failure.NotApplied = false, !happened
+	t.Rejected, t.StillRunning, t.Doubt = nil, false, ""
+	r.record(action).Unknown = false
+}
+
+func (r *Run) gaveUp(e event.GaveUp) {
+	if t := r.Task(e.Action); t != nil {
+		r.drop(t, NotBegun)
+	}
+	record := r.record(e.Action)
+	record.Banned, record.Blacklisted, record.NotBefore = e.Banned, !e.Banned, e.NotBefore
+	r.ClearingFailed = r.ClearingFailed || record.Cleared
+	for _, member := range e.Group {
+		record := r.record(member)
+		record.Blacklisted = !record.Banned
+	}
+	verb := " failed: "
+	if e.Cause == event.CauseVeto {
+		verb = " was refused: "
+	}
+	r.Plan.Stale, r.Plan.Why = e.Cause, e.Action+verb+e.Reason
+}
+
+func (r *Run) drop(t *Task, progress Progress) {
+	r.Plan.Progress[t.Latest.Step] = progress
+	r.Tasks = slices.DeleteFunc(r.Tasks, func(other *Task) bool { return other == t })
+}
+
+func (r *Run) spend(resource string, n float64) {
+	addTo(&r.Spend, resource, n)
+	addTo(&r.Stage.Spend, resource, n)
+}
+
+func addTo(total *goap.Resources, resource string, n float64) {
+	if *total == nil {
+		*total = goap.Resources{}
+	}
+	(*total)[resource] = number(plus((*total)[resource], n))
+}

@@ -1,0 +1,165 @@
+package engine
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+)
+
+// begin makes an attempt at a step of the plan.
+func (s *step) begin(index int) {
+	planned := s.Plan.Steps[index]
+	action, record := s.actions[planned.Action], s.record(planned.Action)
+	intent := event.AttemptStarted{
+		Action: action.Name, ID: s.Attempts + 1, Number: record.Number + 1, Step: index,
+		IdempotencyKey: s.idempotencyKey(action.Name, record.Generation),
+		Cost:           planned.Cost, Uses: action.Uses,
+		Unsafe: action.Qos.Unsafe(), Undoable: action.Compensate != nil,
+	}
+	s.emit(intent)
+	s.command(Execute{s.call(&intent)})
+}
+
+func (s *step) call(intent *event.AttemptStarted) Call {
+	return Call{
+		Run: s.ID, Action: intent.Action, ID: intent.ID, Number: intent.Number, Key: intent.IdempotencyKey,
+		Last: s.record(intent.Action).Last, State: s.World.State,
+	}
+}
+
+// idempotencyKey includes the time at which the run was made, so that an id that is used again does not bring back
+// an old key. Stored runs depend on the recipe: it must never change.
+func (s *step) idempotencyKey(action string, generation int) string {
+	text := make([]byte, 0, 128)
+	text = binary.BigEndian.AppendUint64(text, uint64(s.Began.UnixNano()))
+	text = binary.BigEndian.AppendUint64(text, uint64(generation))
+	text = binary.BigEndian.AppendUint64(text, uint64(len(s.ID)))
+	sum := sha256.Sum256(append(append(text, s.ID...), action...))
+	return string(hex.AppendEncode(text[:0], sum[:16]))
+}
+
+func (in ExecuteAnswer) feed(s *step) {
+	s.live.calls--
+	t := s.Task(in.Action)
+	s.finish(t, in, s.now.Sub(t.Started))
+}
+
+func (s *step) finish(t *Task, in ExecuteAnswer, took time.Duration) {
+	e := event.AttemptFinished{
+		Action: t.Action, ID: t.Latest.ID, Number: t.Latest.Number, Outcome: in.outcome(), Took: took,
+		Spent: in.Spent, Advice: in.Advice, StillRunning: in.StillRunning,
+	}
+	if f := in.Fault; f != nil {
+		e.Error, e.Failure, e.Err = f.Message, f.Failure, f.Err
+	}
+	if in.Rejected {
+		e.Failure.Unknown, e.Failure.NotApplied = false, false // it did happen
+	}
+	s.emit(e)
+
+	if in.Fault != nil || len(in.Spent) > 0 {
+		s.live.checked = false // the budget is not what the plan expected
+	}
+	switch {
+	case in.Rejected:
+		s.reject(t, in.Output, in.Fault)
+	case e.Outcome == event.OutcomeSucceeded:
+		s.complete(t, in.Output)
+	}
+}
+
+func (in ExecuteAnswer) outcome() event.Outcome {
+	switch {
+	case in.Skipped:
+		return event.OutcomeSkipped
+	case in.Fault == nil:
+		return event.OutcomeSucceeded
+	case in.Rejected:
+		return event.OutcomeRejected
+	case in.Fault.Unknown:
+		return event.OutcomeUnknown
+	case in.Fault.NotApplied:
+		return event.OutcomeNotApplied
+	}
+	return event.OutcomeFailed
+}
+
+// Changes returns what a successful attempt writes: its declared effects, overridden by its output.
+func Changes(action *goap.ActionSpec, state, output goap.State) goap.State {
+	changes := action.Effects.Changes(state)
+	if changes == nil {
+		changes = goap.State{}
+	}
+	for key, effect := range action.Effects {
+		if _, produced := effect.(goap.Output); produced {
+			changes[key] = state[key] // it returned the value that was already there, unless output says otherwise
+		}
+	}
+	maps.Copy(changes, output)
+	return changes
+}
+
+// CheckProduced returns an error where an attempt would leave a key without the value that the action promises.
+func CheckProduced(action *goap.ActionSpec, state, output goap.State) error {
+	var missing []string
+	for key, effect := range action.Effects {
+		if _, produced := effect.(goap.Output); !produced {
+			continue
+		}
+		if value, returned := output[key]; value == nil && (returned || state[key] == nil) {
+			missing = append(missing, key)
+		}
+	}
+	if missing == nil {
+		return nil
+	}
+	return fmt.Errorf("no value for %q, which the action is declared to produce", slices.Min(missing))
+}
+
+func (s *step) reject(t *Task, output goap.State, why *Fault) {
+	changes := Changes(s.actions[t.Action], s.World.State, output)
+	s.emit(event.Rejected{Action: t.Action, ID: t.Latest.ID, Reason: why.Message, Changes: changes})
+}
+
+func (s *step) complete(t *Task, output goap.State) {
+	action := s.actions[t.Action]
+	e := event.Completed{Action: t.Action, ID: t.Latest.ID, Changes: Changes(action, s.World.State, output)}
+	for key, effect := range action.Effects {
+		if _, adds := effect.(goap.Increment); adds && (output[key] == nil && e.Changes[key] != nil || isNumber(output[key])) {
+			e.Added = append(e.Added, key)
+		}
+	}
+	slices.Sort(e.Added)
+	clash := s.clash(t, &e, output)
+	s.emit(e)
+
+	s.noticeChanges(output, action)
+	s.stepped()
+	if clash != nil {
+		s.end(event.ActionFailed, clash.Error(), clash)
+	}
+}
+
+// clash returns an error where a step that ran alongside t changed one of the same keys in another way.
+// Declared additions do not clash: they add up.
+func (s *step) clash(t *Task, e *event.Completed, output goap.State) error {
+	for _, other := range s.Done[t.Since:] {
+		for _, key := range slices.Sorted(maps.Keys(e.Changes)) {
+			theirs, both := other.Changes[key]
+			_, theyAdd := other.Added[key]
+			_, overridden := output[key]
+			addUp := theyAdd && !overridden && slices.Contains(e.Added, key)
+			if both && !addUp && !goap.Equal(theirs, e.Changes[key]) {
+				return fmt.Errorf("%s and %s ran at once, and changed %q differently", other.Action, t.Action, key)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,147 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/qos"
+)
+
+// ErrWrongStatus means that a request does not apply to a run as it stands.
+var ErrWrongStatus = errors.New("the run's status does not allow this")
+
+// NewRun returns a pending run and its first entry, or what is wrong with the goal.
+func NewRun(id string, now time.Time, created event.Created) (*Run, event.Entry, error) {
+	if err := validateGoal(created.Goal); err != nil {
+		return nil, event.Entry{}, fmt.Errorf("invalid goal: %w", err)
+	}
+	run, entry := &Run{}, event.Entry{Run: id, Seq: 1, Time: now, Event: created}
+	run.apply(entry)
+	return run, entry, nil
+}
+
+func validateGoal(stages [][]goals.GoalSpec) error {
+	if len(stages) == 0 {
+		return errors.New("there is none")
+	}
+	var errs []error
+	for i, choices := range stages {
+		if len(choices) == 0 {
+			errs = append(errs, fmt.Errorf("stage %d has no goal", i+1))
+		}
+		for _, goal := range choices {
+			errs = append(errs, goal.Validate())
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// Accepts returns why a request cannot be given to the run, or nil. The answers to commands need no such check.
+func (r *Rules) Accepts(run *Run, in Input) error {
+	allowed, want := !run.Status.Final(), "unfinished"
+	switch in.(type) {
+	case Approve, Deny:
+		allowed, want = run.Status == event.AwaitingApproval, "awaiting approval"
+	case Resolve:
+		allowed, want = run.Status == event.InDoubt, "in doubt"
+	case Rollback:
+		allowed, want = run.Status.Final(), "finished"
+	}
+	if !allowed {
+		return fmt.Errorf("%w: run %q is %s, not %s", ErrWrongStatus, run.ID, run.Status, want)
+	}
+
+	for _, t := range run.Tasks {
+		if r.actions[t.Action] == nil {
+			return fmt.Errorf("run %q cannot go on: it was in the middle of action %q, which is no longer defined", run.ID, t.Action)
+		}
+	}
+	if resolve, ok := in.(Resolve); ok && resolve.Applied {
+		t := run.Task(run.Awaited)
+		if err := CheckProduced(r.actions[t.Action], run.World.State, r.resolvedOutput(t, resolve.Output)); err != nil {
+			return fmt.Errorf("resolve %s: %w: give the value", t.Action, err)
+		}
+	}
+	return nil
+}
+
+// takeUp begins a session. An attempt that the journal shows as running was cut off by a crash.
+func (s *step) takeUp() {
+	s.emit(event.Started{Resumed: s.Status != event.Pending, Definitions: s.definitions()})
+	for _, t := range slices.Clone(s.Tasks) {
+		if t.Running {
+			lost := &Fault{Message: "the process ended during the attempt", Failure: qos.Failure{Unknown: true}}
+			s.finish(t, ExecuteAnswer{Fault: lost}, 0)
+		}
+	}
+}
+
+func (in Proceed) feed(s *step) {
+	if in.Steps > 0 {
+		s.live.stepsLeft = in.Steps
+	}
+}
+
+// stepped counts a step that was completed or given up.
+func (s *step) stepped() {
+	s.worldMoved()
+	if s.live.stepsLeft--; s.live.stepsLeft == 0 {
+		Pause{Reason: "stopped after a step, as asked"}.feed(s)
+	}
+}
+
+func (in Pause) feed(s *step) {
+	if s.live.pause == nil {
+		s.live.pause = &in
+	}
+}
+
+func (in Cancel) feed(s *step) {
+	s.end(event.Cancelled, cmp.Or(in.Reason, "cancelled on request"), in.Err)
+}
+
+func (in Approve) feed(s *step) {
+	s.emit(event.Approved{Action: s.awaited, Changes: Changed(s.World.State, in.Values)})
+}
+
+func (in Deny) feed(s *step) {
+	s.emit(event.Denied{Action: s.awaited, Reason: in.Reason})
+	reason := "approval was denied"
+	if in.Reason != "" {
+		reason += ": " + in.Reason
+	}
+	s.emit(event.GaveUp{Action: s.awaited, Reason: reason, Cause: event.CauseVeto, Banned: true})
+}
+
+func (in Resolve) feed(s *step) {
+	t := s.Task(s.awaited)
+	output := s.resolvedOutput(t, in.Output)
+	s.emit(event.Resolved{Action: t.Action, ID: t.Latest.ID, Applied: in.Applied})
+	if in.Applied {
+		s.complete(t, output)
+	}
+}
+
+// resolvedOutput is what an applied attempt is taken to have returned: the person's values, over those of a result
+// that had been rejected.
+func (r *Rules) resolvedOutput(t *Task, given goap.State) goap.State {
+	output := goap.State{}
+	if t.Rejected != nil {
+		for key, value := range t.Rejected.Changes {
+			if _, adds := r.actions[t.Action].Effects[key].(goap.Increment); !adds {
+				output[key] = value
+			}
+		}
+	}
+	maps.Copy(output, given)
+	return output
+}
+
+func (Rollback) feed(s *step) { s.emit(s.planUndo(s.finalPurpose())) }

@@ -1,0 +1,102 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/qos"
+)
+
+// Input is something that a run must react to: a request, the answer to a command, or the passing of time.
+type Input interface{ feed(*step) }
+
+// Proceed takes a run up, or wakes it. Steps, if positive, pauses it again after that many steps.
+type Proceed struct{ Steps int }
+
+// Pause suspends the run once the calls in flight have returned.
+type Pause struct {
+	Reason string
+	Err    error `json:"-"`
+}
+
+// Cancel ends the run. The driver cuts short the attempts in flight.
+type Cancel struct {
+	Reason string
+	// Err is set where the cause is the end of the run's context. Such a run still counts as achieved if the attempts
+	// in flight reach its goal; one that somebody cancelled does not.
+	Err error `json:"-"`
+}
+
+// Approve allows the step that awaits approval, and puts Values in the state.
+type Approve struct{ Values goap.State }
+
+// Deny bans the action that awaits approval.
+type Deny struct{ Reason string }
+
+// Resolve settles the attempt that is in doubt. Output is what an applied attempt returned.
+type Resolve struct {
+	Applied bool
+	Output  goap.State
+}
+
+// Rollback undoes what a finished run left to be undone by hand, and tries again the undos that failed.
+type Rollback struct{}
+
+// Fault is an error in a form that can be sent to another process.
+type Fault struct {
+	Message string
+	qos.Failure
+	Err error `json:"-"`
+}
+
+// Cause returns the original error or, where that was left behind, one with its message and classes.
+func (f *Fault) Cause() error { return Revive(f.Err, f.Message, f.Failure) }
+
+// PlanAnswer answers [FindPlan].
+type PlanAnswer struct {
+	// Plan has no Cause yet. It is valid where Fault is nil.
+	Plan  event.Planned
+	Fault *Fault
+	// Proven is set where the fault is that no plan exists.
+	Proven goap.Cause
+}
+
+// SenseAnswer answers [Sense].
+type SenseAnswer struct {
+	Changes goap.State
+	Fault   *Fault
+}
+
+// GuardAnswer answers [Guard].
+type GuardAnswer struct{ Veto *Fault }
+
+// ExecuteAnswer answers [Execute].
+type ExecuteAnswer struct {
+	Action string
+	// Output holds the keys that Execute changed. It is set on success, and where the result was Rejected.
+	Output goap.State
+	Spent  goap.Resources
+	Fault  *Fault
+	Advice string
+	// Rejected: Execute succeeded, and Fault is why its result is refused. Skipped: it was never called.
+	// StillRunning: it has not returned.
+	Rejected, Skipped, StillRunning bool
+}
+
+// ReconcileAnswer answers [Reconcile].
+type ReconcileAnswer struct {
+	Action   string
+	Happened bool
+	Output   goap.State
+	// Fault is why there is no answer or, where it Happened, why its result is refused.
+	Fault *Fault
+}
+
+// CompensateAnswer answers [Compensate].
+type CompensateAnswer struct {
+	ID    int
+	Took  time.Duration
+	Spent goap.Resources
+	Fault *Fault
+}

@@ -1,0 +1,75 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/goapher/goapher/graph/event"
+)
+
+// beginNext begins the first step of the plan that is free to begin.
+func (s *step) beginNext() bool {
+	for i := s.Plan.First; i < len(s.Plan.Steps); i++ {
+		if s.ready(i) && s.clear(i) {
+			return true
+		}
+		if !s.Plan.Ordered || s.width() == 1 {
+			break
+		}
+	}
+	return false
+}
+
+func (s *step) ready(index int) bool {
+	planned := s.Plan.Steps[index]
+	return s.Plan.Progress[index] == NotBegun && s.Task(planned.Action) == nil &&
+		!slices.ContainsFunc(planned.After, func(i int) bool { return s.Plan.Progress[i] != Finished })
+}
+
+// clear takes a step past the policy, its not-before time, the guards and its approval, in that order, and begins it.
+// It reports whether it changed anything.
+func (s *step) clear(index int) bool {
+	action := s.actions[s.Plan.Steps[index].Action]
+	record := s.record(action.Name)
+	switch {
+	case s.policyStops(index, record.NotBefore):
+	case !s.due(event.Waiting{Action: action.Name, Until: record.NotBefore}):
+		return false
+	case s.live.sensed && s.live.sensing.at.Before(record.NotBefore):
+		s.worldMoved() // the reading is from before the wait
+	case s.Guards && !s.live.allowed[action.Name]:
+		s.live.guarding = action.Name
+		s.ask(Guard{Action: action.Name, State: s.World.State})
+	case action.RequireApproval && !record.Approved:
+		if s.approval == "" {
+			s.approval = action.Name
+		}
+		return false
+	default:
+		s.begin(index)
+	}
+	return true
+}
+
+func (in GuardAnswer) feed(s *step) {
+	action := s.live.guarding
+	if !s.answered() || action == "" {
+		return
+	}
+	veto := in.Veto
+	if veto == nil {
+		put(&s.live.allowed, action, true)
+		return
+	}
+	s.emit(event.Vetoed{Action: action, Reason: veto.Message, Err: veto.Err})
+	e := event.GaveUp{Action: action, Reason: veto.Message, Cause: event.CauseVeto, Banned: veto.Permanent}
+	if veto.RetryAfter > 0 {
+		e.NotBefore = s.now.Add(veto.RetryAfter)
+	}
+	s.giveUp(e, veto.Abort)
+}
+
+// worldMoved drops what the sensors and guards have said, or are about to say.
+func (s *step) worldMoved() {
+	s.live.sensed, s.live.sensing.outdated, s.live.guarding = false, true, ""
+	clear(s.live.allowed)
+}

@@ -1,0 +1,134 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+)
+
+// observe is the observer: it reads the sensors, then notices the goal, a need to replan, or the next step.
+func (s *step) observe() bool {
+	if len(s.Tasks) >= s.width() {
+		return false
+	}
+	if s.Sensors && !s.live.sensed {
+		return s.sense()
+	}
+	if choice, holds := s.goalHolds(); holds && !s.wishesRemain(choice) {
+		return len(s.Tasks) == 0 && s.reach(choice)
+	}
+	if s.held() {
+		return false
+	}
+	if reason := s.deviation(); reason != "" {
+		s.emit(event.Deviated{Reason: reason})
+	}
+	if s.Plan.Stale != "" {
+		return len(s.Tasks) == 0 && s.replan()
+	}
+	return s.beginNext()
+}
+
+// width is how many steps may be in flight.
+func (s *step) width() int {
+	if s.live.stepsLeft > 0 {
+		return 1
+	}
+	return max(s.Parallel, 1)
+}
+
+// goalHolds returns a goal of the present stage that holds: the one that the plan aims at, if that does.
+func (s *step) goalHolds() (choice int, holds bool) {
+	if s.goal().Conditions.Holds(s.World.State) {
+		return s.Plan.Choice, true
+	}
+	for i, goal := range s.choices() {
+		if i != s.Plan.Choice && goal.Conditions.Holds(s.World.State) {
+			return i, true
+		}
+	}
+	return 0, false
+}
+
+// wishesRemain reports whether a goal that holds has soft goals that the run may yet meet.
+func (s *step) wishesRemain(choice int) bool {
+	goal := s.choices()[choice]
+	unmet := slices.ContainsFunc(goal.Soft, func(soft goap.SoftGoal) bool { return !soft.Conditions.Holds(s.World.State) })
+	if s.Plan.Stale != "" {
+		return unmet && (goal.Replan != goals.Never || !s.Plan.Stale.IsReplan())
+	}
+	return unmet && s.Plan.First < len(s.Plan.Steps)
+}
+
+func (s *step) reach(choice int) bool {
+	s.emit(event.GoalReached{Stage: s.Stage.Index, Choice: choice, Goal: s.choices()[choice].String()})
+	if len(s.Reached) == len(s.Created.Goal) {
+		s.emit(event.Ending{Status: event.GoalAchieved})
+	}
+	return true
+}
+
+// noticeChanges has the plan checked again if changes that it did not foresee could matter to it.
+// They come from the given action's output or, where that is nil, from outside.
+func (s *step) noticeChanges(changes goap.State, action *goap.ActionSpec) {
+	for key, value := range changes {
+		if action != nil && value != nil {
+			effect := action.Effects[key]
+			if _, produced := effect.(goap.Output); produced || effect != nil && goap.Equal(effect, value) {
+				continue
+			}
+		}
+		if _, wanted := s.goal().Conditions[key]; wanted || s.watched[key] {
+			s.live.checked = false
+		}
+	}
+}
+
+// deviation returns why the rest of the plan cannot be used, or "".
+// It costs a pass over the plan only after something unforeseen.
+func (s *step) deviation() string {
+	switch stale := s.Plan.Stale; {
+	case stale != "" && stale != event.CauseRoutine:
+		return ""
+	case stale == event.CauseRoutine && len(s.Tasks) == 0 && s.World.Visits[s.World.Hash] > 0:
+		return "the run is back in a state that it has been in" // uncounted plans must not go round for ever
+	case s.live.checked && s.Plan.First < len(s.Plan.Steps):
+		return ""
+	}
+	s.live.checked = true
+
+	state := s.World.State.Clone()
+	for _, t := range s.Tasks {
+		s.actions[t.Action].Effects.Predict(state)
+	}
+	for i := s.Plan.First; i < len(s.Plan.Steps); i++ {
+		if s.Plan.Progress[i] != NotBegun {
+			continue
+		}
+		action := s.actions[s.Plan.Steps[i].Action]
+		if !action.Preconditions.Holds(state) {
+			return fmt.Sprintf("%s needs %v", action.Name, unmet(action.Preconditions, state))
+		}
+		action.Effects.Predict(state)
+	}
+	if goal := s.goal().Conditions; !goal.Holds(state) {
+		return fmt.Sprintf("the plan no longer gives %v", unmet(goal, state))
+	}
+	if resource := s.overBudget(); resource != "" {
+		return fmt.Sprintf("the rest of the plan no longer fits the budget for %s", resource)
+	}
+	return ""
+}
+
+func unmet(conditions goap.Conditions, state goap.State) goap.Conditions {
+	left := goap.Conditions{}
+	for key, condition := range conditions {
+		if !(goap.Conditions{key: condition}).Holds(state) {
+			left[key] = condition
+		}
+	}
+	return left
+}

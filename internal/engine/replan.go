@@ -1,0 +1,202 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+)
+
+// rung is one question put to the planner. A run goes down the rungs until it has a plan.
+type rung int
+
+const (
+	avoidingBlacklist rung = iota // without blacklisted and banned actions
+	avoidingBans                  // with the blacklist cleared
+	afterUndoAvoidingBlacklist
+	afterUndoAvoidingBans
+	avoidingNothing // only to tell action_failed from no_plan
+)
+
+// search is the progress down the rungs.
+type search struct {
+	rung rung
+	// cleared is a plan that needs the blacklist cleared, held back while a route after undoing is looked for.
+	cleared *event.Planned
+	// blocked is why there is no plan with only the bans in the way.
+	blocked PlanAnswer
+	// undoable lists the steps that could be undone, in order. world is as it would be without the first undone of them.
+	undoable []event.Step
+	undone   int
+	world    *World
+}
+
+func (s *step) replan() bool {
+	if s.Plan.Stale.IsReplan() && s.goal().Replan == goals.Never {
+		status := event.Terminated
+		if s.Plan.Stale == event.CauseFailure {
+			status = event.ActionFailed
+		}
+		s.end(status, s.Plan.Why+"; the replan strategy is never", nil)
+		return true
+	}
+	s.live.search = search{}
+	if len(s.blacklist()) == 0 {
+		s.live.search.rung = avoidingBans
+	}
+	s.findPlan()
+	return true
+}
+
+func (s *step) findPlan() {
+	search := &s.live.search
+	state := s.World.State
+	freed := map[string]int{}
+	if search.world != nil {
+		state = search.world.State
+		for _, step := range search.undoable[:search.undone] {
+			freed[step.Action]++
+		}
+	}
+
+	var exclude []string
+	for name, record := range s.Actions {
+		action := s.actions[name]
+		spent := action != nil && !action.Repeatable && record.Standing > freed[name]
+		banned := record.Banned && search.rung != avoidingNothing
+		blacklisted := record.Blacklisted && (search.rung == avoidingBlacklist || search.rung == afterUndoAvoidingBlacklist)
+		if spent || banned || blacklisted {
+			exclude = append(exclude, name)
+		}
+	}
+	slices.Sort(exclude)
+	s.ask(FindPlan{State: state, Goals: s.remaining(), Exclude: exclude, Ordered: s.Parallel > 1})
+}
+
+func (in PlanAnswer) feed(s *step) {
+	switch {
+	case !s.answered():
+	case in.Fault == nil:
+		s.planFound(in.Plan)
+	case in.Proven == "":
+		s.end(event.Terminated, "planning stopped: "+in.Fault.Message, in.Fault.Cause())
+	default:
+		s.noPlanFound(in)
+	}
+}
+
+func (s *step) planFound(plan event.Planned) {
+	search := &s.live.search
+	switch {
+	case search.rung == avoidingNothing:
+		s.end(event.ActionFailed, s.Plan.Why+"; no other route is left", search.blocked.Fault.Cause())
+	case s.outOfReplans():
+	case search.world != nil:
+		s.emit(event.UndoPlanned{Purpose: event.PurposeReroute, Steps: search.undoable[:search.undone]})
+	case search.rung == avoidingBans && s.ClearingFailed && s.tryUndoing(afterUndoAvoidingBlacklist):
+		search.cleared = &plan
+	default:
+		s.adopt(plan, search.rung == avoidingBans)
+	}
+}
+
+func (s *step) noPlanFound(answer PlanAnswer) {
+	search := &s.live.search
+	switch search.rung {
+	case avoidingBlacklist:
+		search.rung = avoidingBans
+		s.findPlan()
+	case avoidingBans:
+		search.blocked = answer
+		if !s.anyBanned() {
+			s.endWithoutPlan(answer)
+		} else if !s.tryUndoing(afterUndoAvoidingBlacklist) {
+			s.askWithoutBans()
+		}
+	case afterUndoAvoidingBlacklist, afterUndoAvoidingBans:
+		switch {
+		case s.undoOneMore():
+		case search.cleared != nil:
+			s.adopt(*search.cleared, true)
+		case search.rung == afterUndoAvoidingBlacklist && len(s.blacklist()) > 0:
+			s.tryUndoing(afterUndoAvoidingBans)
+		default:
+			s.askWithoutBans()
+		}
+	case avoidingNothing:
+		s.endWithoutPlan(answer)
+	}
+}
+
+// tryUndoing starts to look for a plan that exists after undoing the latest steps, as few as will do.
+// It reports whether there is any step to undo.
+func (s *step) tryUndoing(r rung) bool {
+	if s.ManualRollback || len(s.Undos) == 0 {
+		return false
+	}
+	undoable := s.planUndo(event.PurposeReroute).Steps
+	if len(undoable) == 0 {
+		return false
+	}
+	search := &s.live.search
+	search.rung, search.undoable, search.undone, search.world = r, undoable, 0, s.World.sketch()
+	return s.undoOneMore()
+}
+
+func (s *step) undoOneMore() bool {
+	search := &s.live.search
+	if search.undone == len(search.undoable) {
+		return false
+	}
+	search.world.revert(s.done(search.undoable[search.undone].ID))
+	search.undone++
+	s.findPlan()
+	return true
+}
+
+func (s *step) askWithoutBans() {
+	s.live.search.rung, s.live.search.world = avoidingNothing, nil
+	s.findPlan()
+}
+
+func (s *step) adopt(plan event.Planned, clearing bool) {
+	if blacklist := s.blacklist(); clearing && len(blacklist) > 0 {
+		s.emit(event.BlacklistCleared{Actions: blacklist})
+	}
+	plan.Cause = s.Plan.Stale
+	s.emit(plan)
+	s.live.checked = true
+}
+
+func (s *step) endWithoutPlan(answer PlanAnswer) {
+	status, reason := event.NoPlan, answer.Fault.Message
+	if answer.Proven == goap.CauseBudget && len(s.Stage.Spend) > 0 {
+		status, reason = event.Terminated, "Budget: too little is left: "+reason
+	}
+	if s.Plan.Why != "" {
+		reason = fmt.Sprintf("%s (after this: %s)", reason, s.Plan.Why)
+	}
+	s.end(status, reason, answer.Fault.Cause())
+}
+
+func (s *step) blacklist() []string {
+	var names []string
+	for name, record := range s.Actions {
+		if record.Blacklisted {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (s *step) anyBanned() bool {
+	for _, record := range s.Actions {
+		if record.Banned {
+			return true
+		}
+	}
+	return false
+}

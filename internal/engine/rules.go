@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/policy"
+)
+
+// Config is what the rules need to know besides the actions.
+type Config struct {
+	Policy policy.Policy
+	// Sensors and Guards say whether the driver has any to ask.
+	Sensors, Guards bool
+	// Parallel is how many steps may be in flight. Below 2, they run in the plan's order.
+	Parallel int
+	// ManualRollback leaves completed steps in place until a [Rollback] input.
+	ManualRollback bool
+	// Resumable says that the journal is kept, and may be taken up under other definitions.
+	Resumable bool
+}
+
+// Rules is the step function for one set of actions. It is safe for concurrent use on different runs.
+type Rules struct {
+	Config
+	actions map[string]*goap.ActionSpec
+	groups  map[string][]string
+	// watched holds the keys that some precondition mentions.
+	watched     map[string]bool
+	definitions func() string
+}
+
+// New returns the rules for actions, which the planner must already have accepted.
+func New(actions []goap.ActionSpec, cfg Config) *Rules {
+	r := &Rules{
+		Config:  cfg,
+		actions: make(map[string]*goap.ActionSpec, len(actions)),
+		groups:  map[string][]string{},
+		watched: map[string]bool{},
+	}
+	for _, action := range actions {
+		action.Preconditions = maps.Clone(action.Preconditions)
+		action.Effects = maps.Clone(action.Effects)
+		action.Uses = maps.Clone(action.Uses)
+		r.actions[action.Name] = &action
+		if action.Group != "" {
+			r.groups[action.Group] = append(r.groups[action.Group], action.Name)
+		}
+		for key := range action.Preconditions {
+			r.watched[key] = true
+		}
+	}
+	for _, members := range r.groups {
+		slices.Sort(members)
+	}
+	r.definitions = sync.OnceValue(r.digest)
+	return r
+}
+
+// Action returns the named action, or nil.
+func (r *Rules) Action(name string) *goap.ActionSpec { return r.actions[name] }
+
+// digest sums up everything in the definitions that a plan depends on.
+func (r *Rules) digest() string {
+	if !r.Resumable {
+		return ""
+	}
+	sum := sha256.New()
+	for _, name := range slices.Sorted(maps.Keys(r.actions)) {
+		a := r.actions[name]
+		_, _ = fmt.Fprintf(sum, "%q %v %v %v %v %v %v\n",
+			name, a.Preconditions, map[string]any(a.Effects), a.Cost, a.Uses, a.Qos.Unsafe(), a.Repeatable)
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:12])
+}

@@ -1,0 +1,201 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/qos"
+)
+
+// Run is what a run's journal adds up to. The zero value is a run with no entries.
+// Its exported fields survive JSON, so a driver may carry a run over as a snapshot.
+type Run struct {
+	ID      string
+	Created event.Created
+	Began   time.Time
+	// Seq and Now are those of the latest entry.
+	Seq int
+	Now time.Time
+	// Idle is the time since Began for which no process was driving the run.
+	Idle        time.Duration
+	Definitions string
+
+	Status event.Status
+	Reason string
+	// Awaited is the action for which the run is suspended.
+	Awaited string
+	// Ending is set once the run's final status is decided.
+	Ending *event.Ending
+
+	World   World
+	Stage   Stage
+	Reached []Milestone
+	Plan    Plan
+	// Tasks are the steps in flight.
+	Tasks   []*Task
+	Actions map[string]*Record
+	// ClearingFailed says that an action has failed again since the blacklist was cleared for it.
+	ClearingFailed bool
+
+	// Done lists the completed steps in order. Undos holds, by attempt, those that can be undone.
+	Done    []Done
+	Undos   map[int]*Undo
+	Undoing Undoing
+
+	Attempts, Replans int
+	Cost              float64
+	Spend, Overspend  goap.Resources
+
+	live *session
+}
+
+// Stage is the progress toward one goal of a sequence.
+type Stage struct {
+	Index   int
+	Replans int
+	Spend   goap.Resources
+}
+
+// Milestone is a goal that was reached.
+type Milestone struct {
+	// Conditions are the goal's own, followed by those of each soft goal that held.
+	Conditions []goap.Conditions
+	// After is how many steps were done by then.
+	After int
+}
+
+// Plan is the latest plan, and how far it has come.
+type Plan struct {
+	Choice   int
+	Steps    []event.PlanStep
+	Progress []Progress
+	// First is the first step that is not done.
+	First int
+	// Ordered says that each step lists those that it must follow. Otherwise each follows the one before.
+	Ordered bool
+	// Stale, if set, is why the run needs a new plan, and Why says it in words.
+	Stale event.Cause
+	Why   string
+}
+
+// Progress is how far one step of a plan has come.
+type Progress uint8
+
+// The progress of a step.
+const (
+	NotBegun Progress = iota
+	InFlight
+	Finished
+)
+
+// Task is a step in flight: from its first attempt until it is completed or given up. An action has at most one.
+type Task struct {
+	Action string
+	// Latest is the intent of its latest attempt, and Tries counts its attempts.
+	Latest  event.AttemptStarted
+	Tries   int
+	Running bool
+	Started time.Time
+	// Since is how many steps were done when the latest attempt began.
+	Since int
+
+	// Ended, Failure and StillRunning are those of the latest attempt that failed.
+	Ended        time.Time
+	Failure      qos.Failure
+	StillRunning bool
+	// Rejected is set while an attempt that happened but was refused has not been dealt with.
+	Rejected *event.Rejected
+	// NoAnswer is Reconcile's error, once it has been asked in vain.
+	NoAnswer string
+	// Doubt is why only a person can settle the task.
+	Doubt string
+}
+
+// Record is what a run remembers of an action.
+type Record struct {
+	// Number counts its attempts since it last succeeded.
+	Number int
+	// Generation goes into the idempotency key.
+	Generation int
+	// Unknown says that an attempt under the present key may have happened.
+	Unknown bool
+	// Standing counts its unsafe steps that are done and not undone.
+	Standing int
+	Approved bool
+
+	Blacklisted, Banned bool
+	// Cleared says that it was taken off the blacklist, and has not succeeded since.
+	Cleared   bool
+	NotBefore time.Time
+
+	// Last is its latest failure since it last succeeded.
+	Last *event.AttemptFinished
+}
+
+// Done is a completed step.
+type Done struct {
+	event.Step
+	Unsafe  bool
+	Changes goap.State
+	// Added holds the amount for each key that it added to. Same lists the keys that already had the value it set.
+	Added map[string]float64
+	Same  []string
+}
+
+// Undo is the undoing of one attempt, from the moment that it is possible.
+type Undo struct {
+	Action string
+	// Done indexes the run's completed steps. It is -1 for an attempt that was rejected.
+	Done int
+	// Key is the attempt's idempotency key, and State the state as it left it.
+	Key   string
+	State goap.State
+
+	Number, Failures int
+	RetryAt          time.Time
+	Undone, Failed   bool
+}
+
+// Undoing is the latest plan of undos.
+type Undoing struct {
+	Purpose event.Purpose
+	Queue   []event.Step
+	// Stale says that an undo has failed for good, so that the queue must be worked out again.
+	Stale bool
+}
+
+// goal is the goal that the plan aims at.
+func (r *Run) goal() *goals.GoalSpec { return &r.choices()[r.Plan.Choice] }
+
+func (r *Run) choices() []goals.GoalSpec { return r.Created.Goal[r.Stage.Index] }
+
+func (r *Run) record(action string) *Record {
+	record := r.Actions[action]
+	if record == nil {
+		record = &Record{}
+		r.Actions[action] = record
+	}
+	return record
+}
+
+// Task returns the action's step in flight, or nil.
+func (r *Run) Task(action string) *Task {
+	for _, t := range r.Tasks {
+		if t.Action == action {
+			return t
+		}
+	}
+	return nil
+}
+
+// doubted returns the first task that waits for a person, or nil.
+func (r *Run) doubted() *Task {
+	for _, t := range r.Tasks {
+		if t.Doubt != "" {
+			return t
+		}
+	}
+	return nil
+}

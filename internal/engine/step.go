@@ -1,0 +1,164 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/goapher/goapher/graph/event"
+)
+
+// session is what the rules keep in mind while one process drives a run. None of it is in the journal.
+type session struct {
+	step step
+	// calls counts the commands that are out. Of FindPlan, Sense and Guard, one at a time is, and observing says so.
+	calls     int
+	observing bool
+	// reconciling and undoing hold the attempts for which such a command is out.
+	reconciling, undoing map[int]bool
+	// announced holds the end of the wait that was last announced for each action.
+	announced map[string]time.Time
+
+	// sensed says that the sensors were read since anything last happened, and allowed holds the steps that the
+	// guards have let pass since. guarding is the step that they are being asked about.
+	sensed   bool
+	sensing  sensing
+	allowed  map[string]bool
+	guarding string
+	// checked says that the rest of the plan is known to reach the goal.
+	checked bool
+	search  search
+
+	pause     *Pause
+	stepsLeft int
+}
+
+// step is one call of the step function.
+type step struct {
+	*Rules
+	*Run
+	now time.Time
+	out Output
+	// awaited is the action for which the run was suspended when the input came.
+	awaited string
+	// approval is the action that would begin now if it were approved.
+	approval string
+}
+
+// Step is the step function. It advances run by one input, which [Rules.Accepts] must allow.
+// The run is changed in place, so that a step costs the same however long the run has become.
+func (r *Rules) Step(run *Run, now time.Time, in Input) Output {
+	fresh := run.live == nil
+	if fresh {
+		run.live = &session{}
+	}
+	s := &run.live.step
+	*s = step{Rules: r, Run: run, now: now, out: Output{Entries: s.out.Entries[:0], Commands: s.out.Commands[:0]}}
+
+	if fresh {
+		s.awaited = run.Awaited
+		s.takeUp()
+	}
+	in.feed(s)
+	for s.Status == event.Running && s.advance() {
+		s.out.Wake, s.approval = time.Time{}, ""
+	}
+	if s.Status == event.Running && s.live.calls == 0 {
+		s.rest()
+	}
+	return s.out
+}
+
+// advance takes the most urgent decision that can be taken, and reports whether there was one.
+func (s *step) advance() bool {
+	for _, t := range s.Tasks {
+		if s.pursue(t) {
+			return true
+		}
+	}
+	switch {
+	case s.live.observing, s.doubted() != nil:
+		return false
+	case s.Undoing.Stale:
+		s.replanUndo()
+		return true
+	case len(s.Undoing.Queue) > 0:
+		return len(s.live.undoing) == 0 && s.pursueUndo(s.Undoing.Queue[0].ID)
+	case s.Ending != nil:
+		return len(s.Tasks) == 0 && s.live.calls == 0 && s.conclude()
+	}
+	return s.observe()
+}
+
+// rest suspends a run that can do nothing more by itself. A run that only waits for a time goes on running.
+func (s *step) rest() {
+	switch t, pause := s.doubted(), s.live.pause; {
+	case t != nil:
+		s.suspend(event.Suspended{Status: event.InDoubt, Reason: t.Doubt, Action: t.Action})
+	case pause != nil:
+		s.suspend(event.Suspended{Status: event.Paused, Reason: pause.Reason, Err: pause.Err})
+	case s.approval != "" && len(s.Tasks) == 0:
+		s.suspend(event.Suspended{Status: event.AwaitingApproval, Reason: s.approval + " needs approval", Action: s.approval})
+	}
+}
+
+func (s *step) suspend(e event.Suspended) {
+	s.out.Wake = time.Time{}
+	s.emit(e)
+}
+
+// held reports whether the run may begin nothing new.
+func (s *step) held() bool { return s.live.pause != nil || s.doubted() != nil }
+
+func (s *step) emit(e event.Event) {
+	entry := event.Entry{Run: s.ID, Seq: s.Seq + 1, Time: s.now, Event: e}
+	s.out.Entries = append(s.out.Entries, entry)
+	s.apply(entry)
+}
+
+func (s *step) command(c Command) {
+	s.live.calls++
+	s.out.Commands = append(s.out.Commands, c)
+}
+
+// ask issues one of the commands of which only one is out at a time.
+func (s *step) ask(c Command) {
+	s.live.observing = true
+	s.command(c)
+}
+
+// answered closes what ask opened, and reports whether the answer still matters.
+func (s *step) answered() bool {
+	s.live.calls--
+	s.live.observing = false
+	return s.Ending == nil && s.live.pause == nil
+}
+
+// due reports whether a wait is over. If not, it asks to be woken, and announces the wait once.
+func (s *step) due(wait event.Waiting) bool {
+	if !wait.Until.After(s.now) {
+		return true
+	}
+	if !s.live.announced[wait.Action].Equal(wait.Until) {
+		put(&s.live.announced, wait.Action, wait.Until)
+		s.emit(wait)
+	}
+	s.wake(wait.Until)
+	return false
+}
+
+func (s *step) wake(at time.Time) {
+	if s.out.Wake.IsZero() || at.Before(s.out.Wake) {
+		s.out.Wake = at
+	}
+}
+
+// random returns a number from 0 to 1 that depends only on the run's seed and on the occasion.
+func (s *step) random(attempt, undo int) float64 {
+	return float64(mix(mix(s.Created.Seed+0x9e3779b97f4a7c15)+uint64(attempt)<<20+uint64(undo))>>11) / (1 << 53)
+}
+
+func put[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
+}

@@ -1,0 +1,76 @@
+package engine
+
+import (
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/qos"
+)
+
+const defaultUndoAttempts = 5
+
+// UndoQos is how an action's Compensate is retried. An undo has a stable key, so it is always taken to be idempotent.
+func UndoQos(action *goap.ActionSpec) qos.ActionQos {
+	q := action.CompensateQos
+	if q.MaxAttempts == 0 {
+		q.MaxAttempts = defaultUndoAttempts
+	}
+	if q.Backoff == "" && q.BackoffInitial == 0 && q.BackoffMultiplier == 0 && q.BackoffMax == 0 && q.Jitter == 0 {
+		own := action.Qos
+		q.Backoff, q.BackoffInitial, q.BackoffMultiplier = own.Backoff, own.BackoffInitial, own.BackoffMultiplier
+		q.BackoffMax, q.Jitter = own.BackoffMax, own.Jitter
+	}
+	q.Idempotent = true
+	return q
+}
+
+// pursueUndo calls an attempt's Compensate once it is due, and reports whether it changed anything.
+// A call that a crash cut off left no answer, so it is simply made again.
+func (s *step) pursueUndo(id int) bool {
+	undo := s.Undos[id]
+	if s.live.undoing[id] || s.held() || !s.due(event.Waiting{Action: undo.Action, Until: undo.RetryAt, Undo: true}) {
+		return false
+	}
+	if action := s.actions[undo.Action]; action == nil || action.Compensate == nil {
+		s.emit(event.UndoFinished{Action: undo.Action, ID: id, Number: undo.Number, Error: "its undo is no longer defined"})
+		return true
+	}
+	intent := event.UndoStarted{Action: undo.Action, ID: id, Number: undo.Number + 1, IdempotencyKey: undo.Key + "-undo"}
+	s.emit(intent)
+	put(&s.live.undoing, id, true)
+	s.command(Compensate{Call{
+		Run: s.ID, Action: undo.Action, ID: id, Number: intent.Number,
+		Key: intent.IdempotencyKey, Undoes: undo.Key, State: undo.State,
+	}})
+	return true
+}
+
+func (in CompensateAnswer) feed(s *step) {
+	s.live.calls--
+	delete(s.live.undoing, in.ID)
+	undo := s.Undos[in.ID]
+	e := event.UndoFinished{Action: undo.Action, ID: in.ID, Number: undo.Number, Took: in.Took, Spent: in.Spent}
+
+	if f := in.Fault; f != nil {
+		e.Error, e.Err = f.Message, f.Err
+		q := UndoQos(s.actions[undo.Action])
+		failure := f.Failure
+		failure.RetryAfter = 0 // an undo has no other route to try, so it waits however long it is asked to
+		if verdict, delay := q.Decide(failure, undo.Failures+1, s.random(in.ID, undo.Number)); verdict == qos.TryAgain {
+			e.RetryAt = s.now.Add(max(delay, f.RetryAfter))
+		}
+	} else if done := s.done(in.ID); done != nil {
+		e.Changes = s.World.restored(done)
+	}
+	s.emit(e)
+	s.worldMoved()
+}
+
+// replanUndo works out what is left to undo after an undo has failed for good. A reroute is dropped: the search for
+// a plan starts again, and knows that the step stays.
+func (s *step) replanUndo() {
+	if s.Undoing.Purpose == event.PurposeReroute {
+		s.emit(event.UndoPlanned{Purpose: event.PurposeReroute})
+		return
+	}
+	s.emit(s.planUndo(s.Undoing.Purpose))
+}

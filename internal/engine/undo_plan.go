@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+)
+
+// planUndo works out which completed steps to undo for a purpose, dependents first.
+func (s *step) planUndo(purpose event.Purpose) event.UndoPlanned {
+	plan := event.UndoPlanned{Purpose: purpose}
+	if len(s.Done) == 0 || purpose == event.PurposeCleanup && len(s.Undos) == 0 && s.Replans == 0 {
+		return plan
+	}
+	links := s.link()
+	// wanted steps are none of this undo's business. kept ones would be undone, if something did not hold them.
+	wanted := make([]bool, len(links.needs))
+	if purpose == event.PurposeCleanup || purpose == event.PurposeReroute {
+		wanted = links.useful
+	}
+	kept := slices.Clone(wanted)
+	for node, done := range links.steps {
+		if done != nil && s.immovable(done) {
+			links.needs.Keep(kept, node)
+		}
+	}
+
+	order, _ := links.needs.Order() // steps depend only on earlier ones, so there is no cycle
+	var guard goalGuard
+	if purpose == event.PurposeCleanup {
+		guard = goalGuard{s.World.sketch(), s.Reached[len(s.Reached)-1].Conditions}
+	}
+	for _, node := range order {
+		done := links.steps[node]
+		if done == nil || wanted[node] {
+			continue
+		}
+		switch undo := s.Undos[done.ID]; {
+		case undo == nil:
+			plan.NoUndo = append(plan.NoUndo, done.Step)
+		case undo.Failed:
+		case kept[node] || !guard.allows(done):
+			links.needs.Keep(kept, node)
+			plan.Kept = append(plan.Kept, done.Step)
+		default:
+			plan.Steps = append(plan.Steps, done.Step)
+		}
+	}
+	return plan
+}
+
+// immovable reports whether a step's side effect stays whatever the run does.
+func (s *step) immovable(done *Done) bool {
+	if undo := s.Undos[done.ID]; undo != nil {
+		return undo.Failed
+	}
+	return done.Unsafe
+}
+
+// goalGuard tries undos out, and refuses those that would make the goal false. The zero value allows all.
+type goalGuard struct {
+	world *World
+	goal  []goap.Conditions
+}
+
+func (g goalGuard) allows(done *Done) bool {
+	if g.world == nil {
+		return true
+	}
+	for key, value := range g.world.restored(done) {
+		for _, conditions := range g.goal {
+			if condition, ok := conditions[key]; ok && !(goap.Conditions{key: condition}).Holds(goap.State{key: value}) {
+				return false
+			}
+		}
+	}
+	g.world.revert(done)
+	return true
+}

@@ -1,0 +1,100 @@
+package perform
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/qos"
+)
+
+// reconcileTimeout bounds Reconcile, unless the action's own timeout is longer.
+const reconcileTimeout = time.Minute
+
+func (p *Performer) execute(ctx context.Context, c engine.Call) engine.ExecuteAnswer {
+	answer := engine.ExecuteAnswer{Action: c.Action}
+	if ctx.Err() != nil {
+		answer.Skipped = true
+		return answer
+	}
+	action, scope, own := p.Rules.Action(c.Action), NewScope(ctx, c), c.State.Clone()
+	r := call(scope, action.Qos.Timeout, p.Grace, func(ctx context.Context) (goap.State, error) {
+		return action.Execute(ctx, own)
+	})
+
+	err := r.err
+	if err == nil {
+		answer.Output = engine.Changed(c.State, r.value)
+		err = p.validate(scope, action, c.State, answer.Output)
+		if answer.Rejected = err != nil; answer.Rejected && action.EffectValidator != nil && ctx.Err() != nil {
+			// A validator that was interrupted has rejected nothing.
+			answer.Rejected, answer.Output, err = false, nil, qos.Unknown(err)
+		}
+	}
+	answer.Fault, answer.StillRunning, answer.Spent = Fault(action.Qos, err), r.stillRunning, scope.Spent()
+	return answer
+}
+
+// validate returns why the result of an attempt is refused, or nil. It takes out of output what cannot be stored.
+func (p *Performer) validate(ctx context.Context, action *goap.ActionSpec, state, output goap.State) error {
+	if p.Stored {
+		if err := dropUnstorable(output); err != nil {
+			return qos.Permanent(err)
+		}
+	}
+	if err := engine.CheckProduced(action, state, output); err != nil || action.EffectValidator == nil {
+		return err
+	}
+	before, after := state.Clone(), After(action, state, output)
+	return call(ctx, action.Qos.Timeout, p.Grace, func(ctx context.Context) (struct{}, error) {
+		return struct{}{}, action.EffectValidator(ctx, before, after)
+	}).err
+}
+
+// After returns the state as a successful attempt with the given output leaves it.
+func After(action *goap.ActionSpec, state, output goap.State) goap.State {
+	after := state.Clone()
+	for key, value := range engine.Changes(action, state, output) {
+		if after[key] = value; value == nil {
+			delete(after, key)
+		}
+	}
+	return after
+}
+
+func (p *Performer) reconcile(ctx context.Context, c engine.Call) engine.ReconcileAnswer {
+	type finding struct {
+		output   goap.State
+		happened bool
+	}
+	action, scope, own := p.Rules.Action(c.Action), NewScope(ctx, c), c.State.Clone()
+	r := call(scope, max(action.Qos.Timeout, reconcileTimeout), p.Grace, func(ctx context.Context) (finding, error) {
+		output, happened, err := action.Reconcile(ctx, own)
+		return finding{output, happened}, err
+	})
+
+	answer := engine.ReconcileAnswer{Action: c.Action, Happened: r.err == nil && r.value.happened}
+	err := r.err
+	if answer.Happened {
+		answer.Output = engine.Changed(c.State, r.value.output)
+		if err = engine.CheckProduced(action, c.State, answer.Output); err != nil {
+			// Without the value the step can be neither used nor undone, so this is half an answer.
+			answer.Happened, answer.Output, err = false, nil, fmt.Errorf("it happened, but there is %w", err)
+		} else {
+			err = p.validate(scope, action, c.State, answer.Output)
+		}
+	}
+	answer.Fault = Fault(qos.ActionQos{}, err)
+	return answer
+}
+
+func (p *Performer) compensate(ctx context.Context, c engine.Call) engine.CompensateAnswer {
+	action, scope, own := p.Rules.Action(c.Action), NewScope(ctx, c), c.State.Clone()
+	q, began := engine.UndoQos(action), time.Now()
+	r := call(scope, q.Timeout, p.Grace, func(ctx context.Context) (struct{}, error) {
+		return struct{}{}, action.Compensate(ctx, own)
+	})
+	return engine.CompensateAnswer{ID: c.ID, Took: time.Since(began), Spent: scope.Spent(), Fault: Fault(q, r.err)}
+}

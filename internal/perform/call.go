@@ -1,0 +1,131 @@
+package perform
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/qos"
+)
+
+// PanicError is a panic in one of the user's functions.
+type PanicError struct {
+	Value any
+	Stack []byte
+}
+
+func (e *PanicError) Error() string { return fmt.Sprintf("panic: %v", e.Value) }
+
+// Unwrap returns the panic's value, if that is an error.
+func (e *PanicError) Unwrap() error {
+	err, _ := e.Value.(error)
+	return err
+}
+
+// result is what came of calling one of the user's functions.
+type result[T any] struct {
+	value T
+	err   error
+	// stillRunning says that the function has not returned.
+	stillRunning bool
+}
+
+// call runs fn, and waits for it until Grace after its context has ended. A panic, a return after the timeout, and an
+// error after the end of ctx are all unknown outcomes.
+func call[T any](ctx context.Context, timeout, grace time.Duration, fn func(context.Context) (T, error)) result[T] {
+	if timeout == 0 && ctx.Done() == nil {
+		value, err := protect(ctx, fn)
+		return result[T]{value: value, err: err}
+	}
+	bounded := ctx
+	if timeout > 0 {
+		var cancel context.CancelFunc
+		bounded, cancel = context.WithTimeout(ctx, timeout)
+		defer cancel()
+	}
+
+	returned := make(chan result[T], 1)
+	go func() {
+		r := result[T]{err: errGoexit}
+		defer func() { returned <- r }()
+		r.value, r.err = protect(bounded, fn)
+		if ended := bounded.Err(); ended != nil {
+			r.err = cutShort(ctx, timeout, r.err)
+		}
+	}()
+	select {
+	case r := <-returned:
+		return r
+	case <-bounded.Done():
+	}
+
+	patience := time.NewTimer(cmp.Or(grace, DefaultGrace))
+	defer patience.Stop()
+	select {
+	case r := <-returned:
+		return r
+	case <-patience.C:
+		return result[T]{err: cutShort(ctx, timeout, bounded.Err()), stillRunning: true}
+	}
+}
+
+var errGoexit = qos.Unknown(errors.New("the function ended its goroutine"))
+
+// cutShort returns the error of a function whose context ended. One that succeeded although the run was interrupted
+// has succeeded; one that succeeded after its timeout is late.
+func cutShort(ctx context.Context, timeout time.Duration, err error) error {
+	switch {
+	case ctx.Err() != nil:
+		return qos.Unknown(err)
+	case err == nil:
+		err = context.DeadlineExceeded
+	case !errors.Is(err, context.DeadlineExceeded):
+		err = timeoutError{err}
+	}
+	return qos.Unknown(fmt.Errorf("timed out after %v: %w", timeout, err))
+}
+
+// timeoutError makes an error match context.DeadlineExceeded too.
+type timeoutError struct{ error }
+
+func (e timeoutError) Unwrap() []error { return []error{e.error, context.DeadlineExceeded} }
+
+func protect[T any](ctx context.Context, fn func(context.Context) (T, error)) (value T, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = qos.Unknown(&PanicError{p, debug.Stack()})
+		}
+	}()
+	return fn(ctx)
+}
+
+// maxMessage bounds the text of an error in the journal.
+const maxMessage = 8 << 10
+
+// Fault classifies err under q. It survives a panic in RetryIf or in the error's own methods, as of a nil pointer.
+func Fault(q qos.ActionQos, err error) (fault *engine.Fault) {
+	if err == nil {
+		return nil
+	}
+	defer func() {
+		if p := recover(); p != nil {
+			err := fmt.Errorf("an error of type %T could not be read: %w", err, &PanicError{p, debug.Stack()})
+			fault = &engine.Fault{Message: err.Error(), Failure: qos.Failure{Unknown: true}, Err: err}
+		}
+	}()
+	return &engine.Fault{Message: message(err), Failure: q.Classify(err), Err: err}
+}
+
+func message(err error) string {
+	text := cmp.Or(err.Error(), "an error with no message")
+	if len(text) > maxMessage {
+		text = text[:maxMessage/2] + " […] " + text[len(text)-maxMessage/2:]
+	}
+	return strings.ToValidUTF8(text, string(utf8.RuneError))
+}

@@ -1,0 +1,41 @@
+package perform
+
+import (
+	"context"
+	"maps"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/qos"
+)
+
+// sense reads the sensors in order, each seeing what those before it read. If one fails, none counts.
+func (p *Performer) sense(ctx context.Context, c engine.Sense) engine.SenseAnswer {
+	seen := c.State.Clone()
+	for _, sensor := range p.Sensors {
+		own := seen.Clone()
+		r := call(ctx, 0, p.Grace, func(ctx context.Context) (goap.State, error) { return sensor(ctx, own) })
+		if r.err != nil {
+			return engine.SenseAnswer{Fault: Fault(qos.ActionQos{}, r.err)}
+		}
+		maps.Copy(seen, r.value)
+	}
+	changes := engine.Changed(c.State, seen)
+	if p.Stored {
+		if err := dropUnstorable(changes); err != nil {
+			return engine.SenseAnswer{Fault: Fault(qos.ActionQos{}, qos.Permanent(err))}
+		}
+	}
+	return engine.SenseAnswer{Changes: changes}
+}
+
+func (p *Performer) guard(ctx context.Context, c engine.Guard) engine.GuardAnswer {
+	for _, guard := range p.Guards {
+		own := c.State.Clone()
+		r := call(ctx, 0, p.Grace, func(ctx context.Context) (struct{}, error) { return struct{}{}, guard(ctx, c.Action, own) })
+		if r.err != nil {
+			return engine.GuardAnswer{Veto: Fault(qos.ActionQos{}, r.err)}
+		}
+	}
+	return engine.GuardAnswer{}
+}
