@@ -38,6 +38,8 @@ func (r *jsonReader) value(depth int) (Node, error) {
 
 	n := Node{Line: int32(r.line)}
 	switch token := token.(type) {
+	case nil:
+		n.Text = "null"
 	case bool:
 		n.Kind, n.Text = Bool, strconv.FormatBool(token)
 	case json.Number:

@@ -1,0 +1,12 @@
+// Goapher plans and runs the actions of a domain file. Run "goapher help" for its commands.
+package main
+
+import (
+	"os"
+
+	"github.com/goapher/goapher/internal/cli"
+)
+
+func main() {
+	os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}

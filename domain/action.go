@@ -1,0 +1,100 @@
+package domain
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/document"
+	"github.com/goapher/goapher/qos"
+)
+
+// maxActions is the largest number of actions in one file.
+const maxActions = 200_000
+
+// actionKeys is an action as it is written, before its operations are bound to it.
+type actionKeys struct {
+	spec                               goap.ActionSpec
+	run, verify, reconcile, compensate operation
+	permanentExitCodes                 []int
+	finish                             func(*decoder, *goap.ActionSpec) // of a [Kind]
+}
+
+func actions(opts Options) shape[[]goap.ActionSpec] {
+	list := listOf(action(opts))
+	return shape[[]goap.ActionSpec]{
+		schema: list.schema,
+		read: func(d *decoder, n *document.Node) []goap.ActionSpec {
+			if n.Kind == document.List && len(n.Children) > maxActions {
+				d.failf(n, "%d actions are more than the limit of %d", len(n.Children), maxActions)
+				return nil
+			}
+			return list.read(d, n)
+		},
+	}
+}
+
+func action(opts Options) shape[goap.ActionSpec] {
+	table := actionTable(opts)
+	return defined("action", shape[goap.ActionSpec]{
+		schema: table.schema,
+		read: func(d *decoder, n *document.Node) (spec goap.ActionSpec) {
+			subject := "action"
+			if name := lookup(n, "name"); name != nil {
+				subject = fmt.Sprintf("action %q", name.Text)
+			}
+			before := d.found
+			d.about(subject, func() {
+				keys := table.read(d, n)
+				spec = keys.bind(opts)
+				if keys.finish != nil {
+					keys.finish(d, &spec)
+				}
+			})
+			if d.found > before {
+				d.damaged[n] = true
+			}
+			return spec
+		},
+	})
+}
+
+func actionTable(opts Options) *table[actionKeys] {
+	type a = actionKeys
+	op := anyOperation()
+	setRun := func(a *a, o operation) { a.run = o }
+	rows := slices.Concat(within(func(a *a) *goap.ActionSpec { return &a.spec }, specKeys()...), []key[a]{
+		field("run", "What the action does: a shell line, a list of arguments, or {http: ...}.", op, setRun),
+		field("http", "Short for run: {http: ...}.", httpOperation(), setRun),
+		field("verify", "Checks the result of a successful attempt.", op, func(a *a, o operation) { a.verify = o }),
+		field("reconcile", "Finds out whether an attempt with an unknown outcome happened: exit 0 if so, 1 if not.",
+			op, func(a *a, o operation) { a.reconcile = o }),
+		field("compensate", "Undoes the action.", op, func(a *a, o operation) { a.compensate = o }),
+		field("permanent_exit_codes", "Exit codes of run after which trying again is hopeless.",
+			listOf(whole("an exit code from 1 to 255", 1, 255)), func(a *a, codes []int) { a.permanentExitCodes = codes }),
+	})
+	ways := []string{"run", "http"}
+	for _, kind := range opts.Kinds {
+		rows, ways = append(rows, kind.row), append(ways, kind.row.name)
+	}
+	return newTable(rows...).either(ways...)
+}
+
+// specKeys are the keys that are fields of an ActionSpec as they stand.
+func specKeys() []key[goap.ActionSpec] {
+	type s = goap.ActionSpec
+	return []key[s]{
+		required(field("name", "Names the action in plans and results.", text(), func(s *s, v string) { s.Name = v })),
+		field("description", "For people; the planner ignores it.", text(), func(s *s, v string) { s.Description = v }),
+		field("preconditions", "What must hold before it can run.", conditions(), func(s *s, c goap.Conditions) { s.Preconditions = c }),
+		field("effects", "What it changes when it succeeds.", effects(), func(s *s, e goap.Effects) { s.Effects = e }),
+		field("cost", "What the planner minimises. Default: 0.", amount(), func(s *s, f float64) { s.Cost = f }),
+		field("uses", "What one attempt takes from the budget.", mapOf(amount()), func(s *s, r map[string]float64) { s.Uses = r }),
+		field("qos", "How it is retried, and whether that is safe.", actionQos(), func(s *s, q qos.ActionQos) { s.Qos = q }),
+		field("group", "Actions of one group are blacklisted together.", text(), func(s *s, v string) { s.Group = v }),
+		field("repeatable", "Lets an unsafe action be planned more than once.", boolean(), func(s *s, b bool) { s.Repeatable = b }),
+		field("require_approval", "Suspends the run before this action.", boolean(), func(s *s, b bool) { s.RequireApproval = b }),
+		field("compensate_qos", "How compensate is retried. Default: five attempts.", actionQos(),
+			func(s *s, q qos.ActionQos) { s.CompensateQos = q }),
+	}
+}

@@ -1,0 +1,81 @@
+package domain
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/goapher/goapher/internal/document"
+	"github.com/goapher/goapher/internal/nearest"
+)
+
+// A decoder collects every problem of one file, each with the place that it was reading at the time.
+type decoder struct {
+	file     string
+	problems []*Error
+	found    int                     // problems, those past the limit included
+	damaged  map[*document.Node]bool // actions that could not be read whole
+
+	subject string   // the thing being read, such as `action "publish"`
+	path    []string // the keys that lead from the subject to the value being read
+}
+
+// parse returns the tree of a document, or nil if it cannot be read. The name's extension chooses the format.
+func (d *decoder) parse(name string, text []byte) *document.Node {
+	root, problems := document.Parse(name, text)
+	for _, problem := range problems {
+		d.report(problem.Line, errors.New(problem.Message))
+	}
+	return root
+}
+
+// failf records a problem with n.
+func (d *decoder) failf(n *document.Node, format string, args ...any) {
+	var place string
+	if d.subject != "" {
+		place = d.subject + ": "
+	}
+	if len(d.path) > 0 {
+		place += strings.Join(d.path, ".") + ": "
+	}
+	d.report(int(n.Line), fmt.Errorf("%s%w", place, fmt.Errorf(format, args...)))
+}
+
+// mismatch records that n is not what its key takes.
+func (d *decoder) mismatch(n *document.Node, want string) {
+	d.failf(n, "want %s, got %v", want, n)
+}
+
+// unknown records that n names none of the known things.
+func (d *decoder) unknown(n *document.Node, what string, known []string) {
+	if d.found >= maxProblems {
+		d.found++
+		return
+	}
+	if guess, ok := nearest.Match(strings.ToLower(n.Text), known); ok {
+		d.failf(n, "unknown %s %q (did you mean %q?)", what, n.Text, guess)
+		return
+	}
+	d.failf(n, "unknown %s %q (known: %s)", what, n.Text, strings.Join(known, ", "))
+}
+
+func (d *decoder) report(line int, err error) {
+	if d.found++; d.found <= maxProblems {
+		d.problems = append(d.problems, &Error{File: d.file, Line: line, Err: err})
+	}
+}
+
+// under reads a value one key further down.
+func (d *decoder) under(key string, read func()) {
+	d.path = append(d.path, key)
+	read()
+	d.path = d.path[:len(d.path)-1]
+}
+
+// about reads a value that is named in messages by itself, whatever keys led to it.
+func (d *decoder) about(subject string, read func()) {
+	outerSubject, outerPath := d.subject, d.path
+	d.subject, d.path = subject, nil
+	read()
+	d.subject, d.path = outerSubject, outerPath
+}

@@ -1,0 +1,102 @@
+package domain
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/document"
+	"github.com/goapher/goapher/internal/textfile"
+	"github.com/goapher/goapher/policy"
+)
+
+// A Domain is the content of a valid domain file.
+type Domain struct {
+	// Name is the file's own, or else its base name.
+	Name        string
+	Description string
+	// State is the state at the start. It is never nil.
+	State goap.State
+	// Goal carries the budget, the soft goals and the rules for replanning.
+	Goal    goals.Goal
+	Actions []goap.ActionSpec
+	// Policy holds the other limits. It is nil if there are none.
+	Policy policy.Policy
+	// Parallel is the number of steps that may run at once, or 0 if the file does not say.
+	Parallel int
+
+	file   string
+	budget goap.Resources // of the whole run
+	lines  []int          // of each action
+}
+
+// Options adjust how a file is read, and how its actions will run. The zero value works.
+type Options struct {
+	// Dir is the folder in which commands run. [Load] defaults to the file's, and [Parse] to the working directory.
+	Dir string
+	// Output receives all that commands print, possibly from several goroutines at once. Nil discards it.
+	Output io.Writer
+	// Kinds are further kinds of action.
+	Kinds []Kind
+}
+
+// Load reads the domain file at path with the default options.
+func Load(path string) (*Domain, error) {
+	return Options{}.Load(path)
+}
+
+// Load reads the domain file at path. A file above 64 MiB is refused unread.
+func (o Options) Load(path string) (*Domain, error) {
+	text, err := textfile.Read(path, document.MaxBytes)
+	if err == nil && o.Dir == "" {
+		o.Dir, err = filepath.Abs(filepath.Dir(path))
+	}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	}
+	if err != nil {
+		return nil, &Error{File: path, Err: err}
+	}
+	return Parse(path, text, o)
+}
+
+// Parse reads a domain from data, which is YAML or JSON in UTF-8 or UTF-16. Errors call the file name.
+// It takes time and memory in proportion to the size of data.
+func Parse(name string, data []byte, opts Options) (*Domain, error) {
+	d := &decoder{file: name, damaged: map[*document.Node]bool{}}
+	root := d.parse(name, data)
+	if root == nil {
+		return nil, d.err()
+	}
+	dom := readFile(d, root, opts)
+	if err := d.err(); err != nil {
+		return nil, err
+	}
+	dom.Name = cmp.Or(dom.Name, strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)))
+	return dom, nil
+}
+
+// Runnable reports the actions that can be planned but have nothing to run.
+func (dom *Domain) Runnable() error {
+	d := &decoder{file: dom.file}
+	for i, a := range dom.Actions {
+		if a.Execute == nil {
+			d.report(dom.line(i), fmt.Errorf(`action %q has nothing to run: give it "run" or "http"`, a.Name))
+		}
+	}
+	return d.err()
+}
+
+// line returns where an action starts, or 0 for one that the caller has added.
+func (dom *Domain) line(action int) int {
+	if action < 0 || action >= len(dom.lines) {
+		return 0
+	}
+	return dom.lines[action]
+}

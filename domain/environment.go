@@ -1,0 +1,111 @@
+package domain
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/goapher/goapher/goap"
+)
+
+const (
+	statePrefix = "STATE_"
+	// Every system that we run on passes this much to a new process.
+	maxVariableBytes    = 30 << 10
+	maxEnvironmentBytes = 128 << 10
+)
+
+// environment returns ours, with the call and the state's scalars in place of any that we inherited.
+//
+// A value that cannot be passed on is left out. If the command's own text names it, that is an error, since a shell
+// would quietly use nothing in its place.
+func environment(call call, s goap.State, text string) ([]string, error) {
+	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, statePrefix) })
+	env = append(env,
+		"GOAPHER_RUN_ID="+call.RunID,
+		"GOAPHER_ACTION="+withoutNUL(call.Action),
+		"GOAPHER_ATTEMPT="+strconv.Itoa(call.Attempt),
+		"GOAPHER_IDEMPOTENCY_KEY="+withoutNUL(call.IdempotencyKey),
+		"GOAPHER_UNDOES="+withoutNUL(call.Undoes),
+		"GOAPHER_LAST_ERROR="+lastError(call),
+	)
+
+	keys, room := keysByVariable(s), maxEnvironmentBytes
+	add := func(name string) error {
+		value, err := variable(s, keys[name], room)
+		if err == nil {
+			env, room = append(env, name+"="+value), room-len(name)-len(value)-2
+		}
+		delete(keys, name)
+		return err
+	}
+	for _, name := range variablesIn(text) {
+		if keys[name] == nil {
+			continue
+		}
+		if err := add(name); err != nil {
+			return nil, fmt.Errorf("cannot set $%s: %w; read it from the file $GOAPHER_STATE", name, err)
+		}
+	}
+	var omitted []string
+	for _, name := range slices.Sorted(maps.Keys(keys)) {
+		if add(name) != nil {
+			omitted = append(omitted, name)
+		}
+	}
+	return append(env, "GOAPHER_OMITTED="+shortened(strings.Join(omitted, " "), maxVariableBytes)), nil
+}
+
+// variable returns the value of the variable that stands for keys, if there is room for it.
+func variable(s goap.State, keys []string, room int) (string, error) {
+	value, ok := scalarText(s[keys[0]])
+	switch {
+	case len(keys) > 1:
+		return "", fmt.Errorf("the keys %q and %q both have that name", keys[0], keys[1])
+	case !ok:
+		return "", fmt.Errorf("%q is not a single value", keys[0])
+	case strings.ContainsRune(value, 0):
+		return "", fmt.Errorf("%q holds a NUL character", keys[0])
+	case len(keys[0])+len(value) > min(maxVariableBytes, room):
+		return "", fmt.Errorf("%q, of %d bytes, does not fit in the environment", keys[0], len(value))
+	}
+	return value, nil
+}
+
+func keysByVariable(s goap.State) map[string][]string {
+	keys := make(map[string][]string, len(s))
+	for _, key := range slices.Sorted(maps.Keys(s)) {
+		if s[key] != nil {
+			name := variableName(key)
+			keys[name] = append(keys[name], key)
+		}
+	}
+	return keys
+}
+
+// variableName returns STATE_ and the key in capitals, with _ for each character that a shell does not allow.
+func variableName(key string) string {
+	return statePrefix + strings.Map(func(r rune) rune {
+		if 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return '_'
+	}, strings.ToUpper(key))
+}
+
+func variablesIn(text string) []string {
+	return regexp.MustCompile(`\b`+statePrefix+`\w+`).FindAllString(text, -1)
+}
+
+func lastError(call call) string {
+	if call.LastError == nil {
+		return ""
+	}
+	return shortened(withoutNUL(call.LastError.Error()), 4<<10)
+}
+
+func withoutNUL(s string) string { return strings.ReplaceAll(s, "\x00", "") }

@@ -1,0 +1,57 @@
+package domain
+
+import (
+	"errors"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/document"
+)
+
+// fileKeys is a domain as it is written, before its limits are shared out between the goal and the policy.
+type fileKeys struct {
+	Domain
+	goal   goalKeys
+	limits limitKeys
+}
+
+// fileTable is the root of all the tables.
+func fileTable(opts Options) *table[fileKeys] {
+	type f = fileKeys
+	rows := []key[f]{
+		field("$schema", "Where an editor finds this schema.", text(), func(*f, string) {}),
+		field("name", "Default: the file's name.", text(), func(f *f, s string) { f.Name = s }),
+		field("description", "For people.", text(), func(f *f, s string) { f.Description = s }),
+		field("state", "What is true at the start. A missing key equals false and 0.",
+			mapOf(data()), func(f *f, s map[string]any) { f.State = s }),
+	}
+	rows = append(rows, within(func(f *f) *goalKeys { return &f.goal },
+		conditionsKey(), anyOfKey(), sequenceKey(), softGoalsKey(), replanKey())...)
+	rows = append(rows,
+		field("limits", "When to give up.", limits(), func(f *f, l limitKeys) { f.limits = l }),
+		field("parallel", "How many independent steps may run at once. Default: 1.", count(1), func(f *f, n int) { f.Parallel = n }),
+		required(field("actions", "What can be done.", actions(opts), func(f *f, a []goap.ActionSpec) { f.Actions = a })),
+	)
+	return newTable(rows...).oneOf("goal", "any_of", "sequence")
+}
+
+func readFile(d *decoder, root *document.Node, opts Options) *Domain {
+	if root.Kind == document.Null {
+		d.report(0, errors.New("the file is empty: a domain needs a goal and actions"))
+		return nil
+	}
+	keys := fileTable(opts).read(d, root)
+	dom := &keys.Domain
+	dom.file, dom.budget, dom.State = d.file, keys.limits.budget, dom.State.Clone()
+
+	keys.goal.spec.Budget, keys.goal.spec.MaxReplans = keys.limits.budget, keys.limits.maxReplans
+	dom.Goal = keys.goal.goal()
+	dom.Policy = keys.limits.policy(len(dom.Goal.Stages()))
+
+	if list := lookup(root, "actions"); list != nil && len(list.Children) == len(dom.Actions) {
+		for _, action := range list.Children {
+			dom.lines = append(dom.lines, int(action.Line))
+		}
+		checkDefinitions(d, dom.Actions, list.Children)
+	}
+	return dom
+}

@@ -1,0 +1,91 @@
+package domain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/document"
+	"github.com/goapher/goapher/qos"
+)
+
+// An operation is the value of run, verify, reconcile or compensate: a command or an HTTP request.
+type operation interface {
+	// perform does it for its effect. The error carries the class of the failure.
+	perform(context.Context, setting, goap.State) (goap.State, error)
+	// ask does it for a yes or a no. A no is a *refusal; any other error is no answer.
+	ask(context.Context, setting, goap.State) (goap.State, error)
+}
+
+// A setting is what an operation needs to know of its file and its action.
+type setting struct {
+	dir                string
+	output             io.Writer
+	unsafe             bool
+	permanentExitCodes []int
+}
+
+// A refusal is the answer no.
+type refusal struct {
+	reason error
+	// definite: it also shows that the action did not happen, which a check that failed in some other way does not.
+	definite bool
+}
+
+func (r *refusal) Error() string { return r.reason.Error() }
+
+func anyOperation() shape[operation] {
+	request := newTable(required(field("http", "An HTTP request.", httpOperation(), func(o *operation, r operation) { *o = r })))
+	return defined("operation", forked(document.Map, request.shape(), commandOperation()))
+}
+
+// bind returns the action with its operations as functions.
+func (a actionKeys) bind(opts Options) goap.ActionSpec {
+	spec, common := a.spec, setting{dir: opts.Dir, output: opts.Output}
+	if run := a.run; run != nil {
+		own := common
+		own.unsafe, own.permanentExitCodes = spec.Qos.Unsafe(), a.permanentExitCodes
+		spec.Execute = func(ctx context.Context, s goap.State) (goap.State, error) { return run.perform(ctx, own, s) }
+	}
+	if check := a.verify; check != nil {
+		spec.EffectValidator = func(ctx context.Context, _, after goap.State) error { return verify(ctx, check, common, after) }
+	}
+	if check := a.reconcile; check != nil {
+		spec.Reconcile = func(ctx context.Context, s goap.State) (goap.State, bool, error) {
+			return reconcile(ctx, check, common, s)
+		}
+	}
+	if undo := a.compensate; undo != nil {
+		spec.Compensate = func(ctx context.Context, s goap.State) error {
+			_, err := undo.perform(ctx, common, s)
+			return err
+		}
+	}
+	return spec
+}
+
+func verify(ctx context.Context, check operation, in setting, s goap.State) error {
+	_, err := check.ask(ctx, in, s)
+	if _, no := errors.AsType[*refusal](err); no {
+		return fmt.Errorf("verify: %w", err)
+	}
+	if err != nil {
+		return qos.Unknown(fmt.Errorf("verify could not answer: %w", err))
+	}
+	return nil
+}
+
+func reconcile(ctx context.Context, check operation, in setting, s goap.State) (goap.State, bool, error) {
+	output, err := check.ask(ctx, in, s)
+	if no, ok := errors.AsType[*refusal](err); ok && no.definite {
+		return nil, false, nil
+	}
+	return output, err == nil, err
+}
+
+// neverBegan marks a failure to even start an operation that no retry can mend.
+func neverBegan(err error) error {
+	return qos.Permanent(qos.NotApplied(err))
+}

@@ -1,0 +1,35 @@
+package domain
+
+import (
+	"time"
+
+	"github.com/goapher/goapher/internal/document"
+	"github.com/goapher/goapher/qos"
+)
+
+// actionQos is the name of a preset, or a mapping of settings.
+func actionQos() shape[qos.ActionQos] {
+	type q = qos.ActionQos
+	presets := choice(map[string]q{"FIRE_ONCE": qos.FireOnce, "RETRY": qos.Retry})
+	growth := choice(map[string]qos.Backoff{"exponential": qos.Exponential, "linear": qos.Linear, "fixed": qos.Fixed})
+	setInitial := func(q *q, d time.Duration) { q.BackoffInitial = d }
+	setMax := func(q *q, d time.Duration) { q.BackoffMax = d }
+
+	settings := newTable(
+		field("max_attempts", "Attempts in all, the first included. Without idempotent, it marks the action as unsafe.",
+			count(0), func(q *q, n int) { q.MaxAttempts = n }),
+		field("idempotent", "Running it twice under one idempotency key is the same as running it once.",
+			boolean(), func(q *q, b bool) { q.Idempotent = b }),
+		field("backoff", "How the delay grows. Default: exponential.", growth, func(q *q, b qos.Backoff) { q.Backoff = b }),
+		field("backoff_initial", "The first delay. Default: 250ms.", duration(), setInitial),
+		field("backoff_initial_ms", "The first delay, in milliseconds.", milliseconds(), setInitial),
+		field("backoff_multiplier", "The growth of an exponential delay. Default: 2.",
+			amount(), func(q *q, f float64) { q.BackoffMultiplier = f }),
+		field("backoff_max", "The longest delay. Default: 30s.", duration(), setMax),
+		field("backoff_max_ms", "The longest delay, in milliseconds.", milliseconds(), setMax),
+		field("jitter", "Spreads each delay by up to this fraction, from 0 to 1.", amount(), func(q *q, f float64) { q.Jitter = f }),
+		field("timeout", "The time allowed for one attempt.", duration(), func(q *q, d time.Duration) { q.Timeout = d }),
+	).either("backoff_initial", "backoff_initial_ms").either("backoff_max", "backoff_max_ms")
+
+	return defined("qos", forked(document.String, presets, settings.shape()))
+}

@@ -1,0 +1,94 @@
+package domain
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/goapher/goapher/goap"
+)
+
+// Warnings returns the likely mistakes in a valid domain, in the order of the file. The planner must be made from
+// dom.Actions.
+func (dom *Domain) Warnings(planner *goap.Planner) []*Error {
+	var all []*Error
+	indexes := dom.indexes()
+	for _, w := range slices.Concat(dom.plannerWarnings(planner), dom.resourceWarnings(), dom.variableWarnings()) {
+		line := 0
+		if i, ok := indexes[w.Action]; ok {
+			line = dom.line(i)
+		}
+		all = append(all, &Error{File: dom.file, Line: line, Err: errors.New(w.String())})
+	}
+	slices.SortStableFunc(all, func(a, b *Error) int { return cmp.Compare(a.Line, b.Line) })
+	return all
+}
+
+// plannerWarnings keeps what holds for every goal in the file: an action that one goal has no use for may serve another.
+func (dom *Domain) plannerWarnings(planner *goap.Planner) []goap.Warning {
+	var wanted []goap.Conditions
+	for _, goal := range slices.Concat(dom.Goal.Stages()...) {
+		wanted = append(wanted, goal.Conditions)
+		for _, soft := range goal.Soft {
+			wanted = append(wanted, soft.Conditions)
+		}
+	}
+	var common []goap.Warning
+	for i, conditions := range wanted {
+		found := planner.Warnings(dom.State, conditions)
+		if i == 0 {
+			common = found
+			continue
+		}
+		again := make(map[goap.Warning]bool, len(found))
+		for _, w := range found {
+			again[w] = true
+		}
+		common = slices.DeleteFunc(common, func(w goap.Warning) bool { return !again[w] })
+	}
+	return common
+}
+
+// resourceWarnings finds budgets that limit nothing, most often through a misspelt resource.
+func (dom *Domain) resourceWarnings() []goap.Warning {
+	unused := goap.Resources{}
+	for _, goal := range slices.Concat(dom.Goal.Stages()...) {
+		maps.Copy(unused, goal.Budget)
+	}
+	for _, a := range dom.Actions {
+		for resource := range a.Uses {
+			delete(unused, resource)
+		}
+	}
+	var warnings []goap.Warning
+	for _, resource := range slices.Sorted(maps.Keys(unused)) {
+		warnings = append(warnings, goap.Warning{Message: fmt.Sprintf("the budget limits %q, which no action uses", resource)})
+	}
+	return warnings
+}
+
+// variableWarnings finds keys that commands could not tell apart.
+func (dom *Domain) variableWarnings() []goap.Warning {
+	keys := goap.State{}
+	for key := range dom.State {
+		keys[key] = true
+	}
+	for _, a := range dom.Actions {
+		for key := range a.Effects {
+			keys[key] = true
+		}
+	}
+	var warnings []goap.Warning
+	if slices.ContainsFunc(dom.Actions, func(a goap.ActionSpec) bool { return a.Execute != nil }) {
+		byName := keysByVariable(keys)
+		for _, name := range slices.Sorted(maps.Keys(byName)) {
+			if same := byName[name]; len(same) > 1 {
+				message := fmt.Sprintf("the keys %q and %q would both be $%s, so commands get neither", same[0], same[1], name)
+				warnings = append(warnings, goap.Warning{Message: message})
+			}
+		}
+	}
+	return warnings
+}

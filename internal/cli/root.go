@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+)
+
+const (
+	groupPlan  = "plan"
+	groupRun   = "run"
+	groupFiles = "files"
+)
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "goapher",
+		Short: "Plan and run actions toward a goal",
+		Long: `goapher finds the cheapest plan for the goal in a domain file, runs it, retries
+what is safe to retry, and routes around what stays broken.
+
+Exit status: 0 done; 1 no plan, or goal not reached; 2 bad input; 3 suspended.`,
+		Example:       "  goapher init\n  goapher plan goapher.yaml\n  goapher run goapher.yaml",
+		Version:       buildVersion().Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("goapher {{.Version}}\n")
+	root.SetFlagErrorFunc(withUsageHint)
+
+	group := func(id, title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: id, Title: title})
+		for _, command := range commands {
+			command.GroupID = id
+			root.AddCommand(command)
+		}
+	}
+	group(groupPlan, "Plan:", a.planCommand(), a.explainCommand())
+	group(groupFiles, "Domain files:", a.initCommand(), a.validateCommand(), a.schemaCommand())
+	root.AddCommand(a.versionCommand())
+	return root
+}
