@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/document"
 	"github.com/goapher/goapher/internal/process"
 	"github.com/goapher/goapher/qos"
@@ -74,7 +75,7 @@ func (c command) ask(ctx context.Context, in setting, s goap.State) (goap.State,
 
 // run returns the command's output after exit 0, an *exitError after another exit, and otherwise a classified error.
 func (c command) run(ctx context.Context, in setting, s goap.State) (goap.State, error) {
-	env, err := environment(callFrom(ctx), s, c.line+" "+strings.Join(c.args, " "))
+	env, err := environment(graph.CallFrom(ctx), s, c.line+" "+strings.Join(c.args, " "))
 	if err != nil {
 		return nil, neverBegan(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
 )
 
 const (
@@ -23,7 +24,7 @@ const (
 //
 // A value that cannot be passed on is left out. If the command's own text names it, that is an error, since a shell
 // would quietly use nothing in its place.
-func environment(call call, s goap.State, text string) ([]string, error) {
+func environment(call graph.Call, s goap.State, text string) ([]string, error) {
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, statePrefix) })
 	env = append(env,
 		"GOAPHER_RUN_ID="+call.RunID,
@@ -101,7 +102,7 @@ func variablesIn(text string) []string {
 	return regexp.MustCompile(`\b`+statePrefix+`\w+`).FindAllString(text, -1)
 }
 
-func lastError(call call) string {
+func lastError(call graph.Call) string {
 	if call.LastError == nil {
 		return ""
 	}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/document"
 	"github.com/goapher/goapher/internal/textfile"
 )
@@ -68,7 +69,7 @@ func (e exchange) output() (goap.State, error) {
 func (e exchange) reportSpend(ctx context.Context) error {
 	amounts, err := readResult(e, spendFile, amount())
 	for resource, amount := range amounts {
-		spend(ctx, resource, amount)
+		graph.Spend(ctx, resource, amount)
 	}
 	return err
 }

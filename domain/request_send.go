@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -50,7 +51,7 @@ func (r *request) ask(ctx context.Context, _ setting, s goap.State) (goap.State,
 func (r *request) send(ctx context.Context, s goap.State, redirect func(*http.Request, []*http.Request) error) (goap.State, error) {
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
-	values := &scope{state: s, call: callFrom(ctx)}
+	values := &scope{state: s, call: graph.CallFrom(ctx)}
 	req, err := r.build(ctx, values)
 	if err != nil {
 		return nil, neverBegan(fmt.Errorf("%v: %w", r, err))

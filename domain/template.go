@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
 )
 
 // A template is text with placeholders: ${state.KEY}, ${env.NAME} and ${call.FIELD}. $${ is a plain ${.
@@ -63,13 +64,13 @@ func parsePlaceholder(inside string) (piece, error) {
 	if name == "" || !slices.Contains([]source{fromState, fromEnv, fromCall}, p.source) {
 		return p, fmt.Errorf("unknown placeholder ${%s}: write ${state.KEY}, ${env.NAME} or ${call.FIELD}", inside)
 	}
-	if _, known := callField(call{}, name); p.source == fromCall && !known {
+	if _, known := callField(graph.Call{}, name); p.source == fromCall && !known {
 		return p, fmt.Errorf("unknown placeholder %v: a call has run_id, action, attempt, idempotency_key and undoes", p)
 	}
 	return p, nil
 }
 
-func callField(c call, name string) (string, bool) {
+func callField(c graph.Call, name string) (string, bool) {
 	value, known := map[string]string{
 		"run_id": c.RunID, "action": c.Action, "attempt": strconv.Itoa(c.Attempt),
 		"idempotency_key": c.IdempotencyKey, "undoes": c.Undoes,
@@ -96,7 +97,7 @@ func (t template) String() string {
 // A scope gives placeholders their values, and remembers those that came from the environment as secrets.
 type scope struct {
 	state   goap.State
-	call    call
+	call    graph.Call
 	secrets secrets
 }
 

@@ -10,11 +10,15 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/goapher/goapher/internal/printable"
 )
+
+// insistAfter is how long after the first interrupt a second one ends the process: by then every command is killed.
+const insistAfter = 1500 * time.Millisecond
 
 // An exitStatus ends a command that has already said all there is to say.
 type exitStatus int //nolint:errname // it reads as what it is at the places that return it
@@ -40,7 +44,7 @@ type app struct {
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	context.AfterFunc(ctx, stop)
+	context.AfterFunc(ctx, func() { time.AfterFunc(insistAfter, stop) })
 
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
 	return int(a.execute(ctx, a.root(), args))

@@ -36,7 +36,8 @@ Exit status: 0 done; 1 no plan, or goal not reached; 2 bad input; 3 suspended.`,
 			root.AddCommand(command)
 		}
 	}
-	group(groupPlan, "Plan:", a.planCommand(), a.explainCommand())
+	group(groupPlan, "Plan:", a.planCommand(), a.explainCommand(), a.vizCommand())
+	group(groupRun, "Run:", a.runCommand())
 	group(groupFiles, "Domain files:", a.initCommand(), a.validateCommand(), a.schemaCommand())
 	root.AddCommand(a.versionCommand())
 	return root

@@ -1,0 +1,7 @@
+// Package viz draws plans, domains and runs.
+//
+// [Plan], [Domain] and [Run] return a [Diagram], which can be written as Mermaid, as DOT or as text for a terminal.
+// [NewTimeline] lays a run's attempts, waits and replans out in time, as SVG or as text.
+//
+// The same input always gives the same bytes. Names and messages stay text in every format, whatever they hold.
+package viz

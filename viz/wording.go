@@ -1,0 +1,77 @@
+package viz
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/goapher/goapher/graph/event"
+)
+
+// verdict says in a few words how a span went.
+func (s span) verdict() string {
+	outcome := strings.ReplaceAll(string(s.outcome), "_", " ")
+	switch {
+	case s.kind == planSpan && s.replan:
+		return "replan"
+	case s.kind == planSpan:
+		return "plan"
+	case s.kind == waitSpan:
+		return "waited"
+	case s.kind == undoSpan && s.outcome == event.OutcomeSucceeded:
+		return "undone"
+	case s.kind == undoSpan:
+		return "undo " + outcome
+	case s.settled != "":
+		return outcome + ", " + s.settled
+	}
+	return outcome
+}
+
+func (s span) look() look {
+	switch {
+	case s.kind == planSpan, s.outcome == event.OutcomeRunning:
+		return marked()
+	case s.kind == waitSpan, s.outcome == event.OutcomeSkipped:
+		return neutral()
+	case s.outcome == event.OutcomeUnknown:
+		return doubtful()
+	case s.outcome != event.OutcomeSucceeded:
+		return failed()
+	case s.kind == undoSpan:
+		return undone()
+	}
+	return succeeded()
+}
+
+// headline sums a run up.
+func (s story) headline() string {
+	attempts, replans := 0, 0
+	for _, span := range s.spans {
+		if span.kind == attemptSpan {
+			attempts++
+		}
+		if span.replan {
+			replans++
+		}
+	}
+	return fmt.Sprintf("%s, %s, %s, %v", s.status, counted(attempts, "attempt"), counted(replans, "replan"), rounded(s.length))
+}
+
+func (s story) look() look {
+	switch {
+	case s.status == event.GoalAchieved:
+		return succeeded()
+	case s.status.Final():
+		return failed()
+	case s.status.Suspended():
+		return doubtful()
+	}
+	return marked()
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
