@@ -36,14 +36,14 @@ func (e *DefinitionError) Unwrap() error { return e.Err }
 
 // review collects the mistakes in a list of actions.
 type review struct {
-	actions  []ActionSpec
+	specs    []ActionSpec
 	mistakes []*DefinitionError
 }
 
 // note records err, if it is not nil, and reports whether it was nil.
 func (r *review) note(index int, field, key string, err error) bool {
 	if err != nil {
-		r.mistakes = append(r.mistakes, &DefinitionError{index, r.actions[index].Name, field, key, err})
+		r.mistakes = append(r.mistakes, &DefinitionError{index, r.specs[index].Name, field, key, err})
 	}
 	return err == nil
 }
@@ -51,7 +51,7 @@ func (r *review) note(index int, field, key string, err error) bool {
 // fields checks all of an action but its conditions and effects, which are
 // checked as they are compiled.
 func (r *review) fields(i int) {
-	a := &r.actions[i]
+	a := &r.specs[i]
 	if strings.TrimSpace(a.Name) == "" {
 		r.note(i, "Name", "", errors.New("every action needs a name"))
 	}

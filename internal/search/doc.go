@@ -1,0 +1,12 @@
+// Package search finds cheapest plans for a [task.Task]. Start at [Solve].
+//
+// A task is first reduced to what can matter and split into independent parts.
+// A part in which nothing is ever undone is a choice of actions rather than of
+// their order, and goes to a branch-and-bound search (cover.go). Any other part
+// goes to A* (astar.go), which starts blind and gets help in proportion to the
+// work that it has already spent (escalate.go): stubborn sets, mutexes, pattern
+// databases, flow bounds for counters, and a second A* with LM-cut. Where the
+// proof takes too long, a greedy search (greedy.go) supplies a plan.
+//
+// Nothing here reads a clock, iterates over a map or depends on the machine.
+package search

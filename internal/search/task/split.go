@@ -1,0 +1,83 @@
+package task
+
+// Split divides a reduced task without a budget into parts that share no
+// variable. Their plans, one after the other, are a plan for t, and the
+// cheapest ones make the cheapest.
+func (t *Task) Split() []*Task {
+	part, n := t.components()
+	if n <= 1 {
+		return []*Task{t}
+	}
+	parts := make([]*Task, n)
+	for i := range parts {
+		parts[i] = &Task{}
+	}
+	newVar, newTest := make([]int32, len(t.Vars)), make([]int32, len(t.Tests))
+	for v := range t.Vars {
+		p := parts[part[v]]
+		newVar[v] = int32(len(p.Vars))
+		p.Vars, p.Start = append(p.Vars, t.Vars[v]), append(p.Start, t.Start[v])
+	}
+	for i, test := range t.Tests {
+		p := parts[part[test.Var]]
+		newTest[i], test.Var = int32(len(p.Tests)), newVar[test.Var]
+		p.Tests = append(p.Tests, test)
+	}
+	for _, test := range t.Goal {
+		p := parts[part[t.Tests[test].Var]]
+		p.Goal = append(p.Goal, newTest[test])
+	}
+	renamed := func(tests []int32) []int32 {
+		out := make([]int32, len(tests))
+		for i, test := range tests {
+			out[i] = newTest[test]
+		}
+		return out
+	}
+	for _, a := range t.Actions {
+		p := parts[part[a.Effects[0].Var]]
+		effects := make([]Effect, len(a.Effects))
+		for i, e := range a.Effects {
+			e.Var = newVar[e.Var]
+			effects[i] = e
+		}
+		a.Needs, a.Gives, a.Effects = renamed(a.Needs), renamed(a.Gives), effects
+		p.Actions = append(p.Actions, a)
+	}
+	return parts
+}
+
+// components numbers the groups of variables that actions tie together.
+func (t *Task) components() (part []int32, n int32) {
+	parent := make([]int32, len(t.Vars))
+	for v := range parent {
+		parent[v] = int32(v)
+	}
+	root := func(v int32) int32 {
+		for parent[v] != v {
+			parent[v] = parent[parent[v]]
+			v = parent[v]
+		}
+		return v
+	}
+	for i := range t.Actions {
+		a := &t.Actions[i]
+		r := root(a.Effects[0].Var)
+		for _, e := range a.Effects[1:] {
+			parent[root(e.Var)] = r
+		}
+		for _, test := range a.Needs {
+			parent[root(t.Tests[test].Var)] = r
+		}
+	}
+	part = filled(len(t.Vars), -1)
+	for v := range int32(len(part)) {
+		r := root(v)
+		if part[r] < 0 {
+			part[r] = n
+			n++
+		}
+		part[v] = part[r]
+	}
+	return part, n
+}

@@ -1,0 +1,203 @@
+package search
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/goapher/goapher/internal/search/task"
+)
+
+const (
+	// TinyActions is the most actions that a [TinyTask] can have.
+	TinyActions = 64
+	// tinyNodes bounds a tiny search to about the time that setting up any
+	// other would take.
+	tinyNodes = 255
+	tinySlots = 512
+)
+
+// TinyAction is an action on a state of one word, in which each bit says
+// whether some test passes.
+type TinyAction struct {
+	Needs, Clears, Sets uint64
+	Cost                int64 // task.Infinite if it must not be used
+}
+
+// TinyTask is a task small enough for a plain uniform-cost search to be the
+// fastest. It holds all the memory of that search, and can be used again.
+type TinyTask struct {
+	Actions     []TinyAction
+	Start, Goal uint64
+
+	useful [TinyActions]TinyAction
+	ids    [TinyActions]int32
+	nodes  [tinyNodes + 1]tinyNode // the first is unused
+	slots  [tinySlots]uint8
+	heap   []int64 // of cost<<8 | node
+	plan   []int32
+}
+
+type tinyNode struct {
+	state          uint64
+	cost           int64
+	parent, action uint8
+}
+
+// Solve returns a proven result, or an unproven one without a plan if the task
+// is not so small after all. The plan is valid until the next call.
+func (t *TinyTask) Solve() Result {
+	actions, relevant := t.selectUseful()
+	r := Result{Cost: task.Infinite}
+	if relevant&t.Goal != t.Goal {
+		r.Bound = task.Infinite
+		return r
+	}
+	if t.Start&t.Goal == t.Goal {
+		return Result{}
+	}
+	cheapest := task.Infinite
+	for _, a := range actions {
+		cheapest = min(cheapest, a.Cost)
+	}
+
+	clear(t.slots[:])
+	start := t.Start & relevant
+	t.nodes[1], *t.slot(start) = tinyNode{state: start}, 1
+	t.heap = append(t.heap[:0], 1)
+	count, last := uint8(1), tinyNode{}
+	for len(t.heap) > 0 && t.heap[0]>>8+cheapest < r.Cost {
+		key := t.pop()
+		n := t.nodes[uint8(key)]
+		if n.cost != key>>8 {
+			continue
+		}
+		r.Expanded++
+		for i := range actions {
+			a := &actions[i]
+			next, cost := n.state&^a.Clears|a.Sets, n.cost+a.Cost
+			// A step that makes no further test pass cannot help.
+			if a.Needs&^n.state != 0 || next&^n.state == 0 || cost >= r.Cost {
+				continue
+			}
+			child := tinyNode{next, cost, uint8(key), uint8(i)}
+			if next&t.Goal == t.Goal {
+				r.Cost, last = cost, child
+				continue
+			}
+			slot := t.slot(next)
+			switch {
+			case *slot != 0 && t.nodes[*slot].cost <= cost:
+				continue
+			case *slot != 0:
+			case count == tinyNodes:
+				return Result{Cost: task.Infinite, Expanded: r.Expanded}
+			default:
+				count++
+				*slot = count
+			}
+			t.nodes[*slot] = child
+			t.push(cost<<8 | int64(*slot))
+		}
+	}
+	if r.Bound = r.Cost; r.Found() {
+		r.Plan = t.path(last)
+	}
+	return r
+}
+
+// selectUseful returns the actions that can run and can help, cut down to the
+// tests that can pass and can matter, and those tests.
+func (t *TinyTask) selectUseful() (actions []TinyAction, relevant uint64) {
+	reached, usable := t.Start, uint64(0)
+	for before := ^usable; before != usable; {
+		before = usable
+		for i := range t.Actions {
+			if a := &t.Actions[i]; a.Needs&^reached == 0 && a.Cost < task.Infinite {
+				reached, usable = reached|a.Sets, usable|1<<i
+			}
+		}
+	}
+	relevant, helpful := t.Goal, uint64(0)
+	for before := ^helpful; before != helpful; {
+		before = helpful
+		for rest := usable &^ helpful; rest != 0; rest &= rest - 1 {
+			i := bits.TrailingZeros64(rest)
+			if a := &t.Actions[i]; a.Sets&^a.Needs&relevant != 0 {
+				relevant, helpful = relevant|a.Needs, helpful|1<<i
+			}
+		}
+	}
+	actions = t.useful[:0]
+	for ; helpful != 0; helpful &= helpful - 1 {
+		i := bits.TrailingZeros64(helpful)
+		a := t.Actions[i]
+		a.Sets &= relevant
+		t.ids[len(actions)], actions = int32(i), append(actions, a)
+	}
+	return actions, relevant & reached
+}
+
+// slot returns the place in the hash table for a state's node.
+func (t *TinyTask) slot(state uint64) *uint8 {
+	for i := state * 0x9e3779b97f4a7c15 >> 55; ; i++ {
+		if slot := &t.slots[i%tinySlots]; *slot == 0 || t.nodes[*slot].state == state {
+			return slot
+		}
+	}
+}
+
+func (t *TinyTask) push(key int64) {
+	heap := append(t.heap, key) //nolint:gocritic // It is stored back below.
+	i := len(heap) - 1
+	for ; i > 0 && key < heap[(i-1)/2]; i = (i - 1) / 2 {
+		heap[i] = heap[(i-1)/2]
+	}
+	heap[i], t.heap = key, heap
+}
+
+func (t *TinyTask) pop() int64 {
+	heap, n := t.heap, len(t.heap)-1
+	least, key, i := heap[0], heap[n], 0
+	for child := 1; child < n; child = 2*i + 1 {
+		if heap[child+1] < heap[child] {
+			child++
+		}
+		if heap[child] >= key {
+			break
+		}
+		heap[i], i = heap[child], child
+	}
+	heap[i], t.heap = key, heap[:n]
+	return least
+}
+
+// path returns the plan that ends in n, without free steps that it can spare.
+func (t *TinyTask) path(n tinyNode) []int32 {
+	t.plan = t.plan[:0]
+	for ; n.parent != 0; n = t.nodes[n.parent] {
+		t.plan = append(t.plan, t.ids[n.action])
+	}
+	slices.Reverse(t.plan)
+	for i := 0; i < len(t.plan); i++ {
+		if t.Actions[t.plan[i]].Cost == 0 && t.skip(i) {
+			i = -1
+		}
+	}
+	return t.plan
+}
+
+// skip removes a step, and those that then cannot run, if the goal is still met.
+func (t *TinyTask) skip(step int) bool {
+	var buf [tinyNodes + 1]int32
+	state, rest := t.Start, buf[:0]
+	for i, id := range t.plan {
+		if a := &t.Actions[id]; i != step && a.Needs&^state == 0 {
+			state, rest = state&^a.Clears|a.Sets, append(rest, id)
+		}
+	}
+	if state&t.Goal != t.Goal {
+		return false
+	}
+	t.plan = append(t.plan[:0], rest...)
+	return true
+}

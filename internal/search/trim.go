@@ -1,0 +1,56 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/goapher/goapher/internal/search/task"
+)
+
+// trimWork bounds the time that trim takes over a very long plan.
+const trimWork = 1 << 30
+
+// trim removes from r's plan the steps that it can do without. A cheapest plan
+// can only have such steps among its free ones.
+func (s *solver) trim(t *task.Task, r *Result) {
+	if !r.Found() {
+		r.Plan = nil
+		return
+	}
+	proven, limit := r.Proven(), s.meter.Spent+trimWork
+	var before, state, rest []int32
+	for again := true; again; {
+		again = false
+		before = append(before[:0], t.Start...)
+		for i := 0; i < len(r.Plan) && s.meter.Spent < limit; {
+			a := &t.Actions[r.Plan[i]]
+			if !proven || a.Cost == 0 {
+				state = append(state[:0], before...)
+				rest = runnable(t, r.Plan[i+1:], state, rest[:0])
+				s.meter.Spend(len(state) + 10*(len(r.Plan)-i))
+				if t.Holds(t.Goal, state) {
+					r.Plan, again = slices.Replace(r.Plan, i, len(r.Plan), rest...), true
+					continue
+				}
+			}
+			a.Apply(before)
+			i++
+		}
+	}
+	r.Cost = 0
+	for _, a := range r.Plan {
+		r.Cost += t.Actions[a].Cost
+	}
+	r.Bound = min(r.Bound, r.Cost)
+}
+
+// runnable applies to state those of the steps that can run, and appends them
+// to out.
+func runnable(t *task.Task, steps, state, out []int32) []int32 {
+	for _, i := range steps {
+		if a := &t.Actions[i]; t.Holds(a.Needs, state) {
+			a.Apply(state)
+			out = append(out, i)
+		}
+	}
+	return out
+}
