@@ -130,11 +130,3 @@ func withStderr(err error, exit process.Exit) error {
 	}
 	return fmt.Errorf("%w: %s", err, exit.Stderr)
 }
-
-// interruption says why a context that has ended did.
-func interruption(ctx context.Context) error {
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return fmt.Errorf("timed out (%w)", ctx.Err())
-	}
-	return fmt.Errorf("interrupted (%w)", ctx.Err())
-}

@@ -31,6 +31,9 @@ func (d *decoder) parse(name string, text []byte) *document.Node {
 
 // failf records a problem with n.
 func (d *decoder) failf(n *document.Node, format string, args ...any) {
+	if d.skipped() {
+		return
+	}
 	var place string
 	if d.subject != "" {
 		place = d.subject + ": "
@@ -48,8 +51,7 @@ func (d *decoder) mismatch(n *document.Node, want string) {
 
 // unknown records that n names none of the known things.
 func (d *decoder) unknown(n *document.Node, what string, known []string) {
-	if d.found >= maxProblems {
-		d.found++
+	if d.skipped() {
 		return
 	}
 	if guess, ok := nearest.Match(strings.ToLower(n.Text), known); ok {
@@ -57,6 +59,15 @@ func (d *decoder) unknown(n *document.Node, what string, known []string) {
 		return
 	}
 	d.failf(n, "unknown %s %q (known: %s)", what, n.Text, strings.Join(known, ", "))
+}
+
+// skipped counts a problem past the limit, which spares the work of describing it.
+func (d *decoder) skipped() bool {
+	if d.found < maxProblems {
+		return false
+	}
+	d.found++
+	return true
 }
 
 func (d *decoder) report(line int, err error) {

@@ -32,6 +32,9 @@ func checkDefinitions(d *decoder, specs []goap.ActionSpec, nodes []document.Node
 }
 
 func reportDefinition(d *decoder, action *document.Node, wrong *goap.DefinitionError, cause error) {
+	if d.skipped() {
+		return
+	}
 	at, path := action, snakeCase(wrong.Field)
 	if value := lookup(action, wrong.Field); value != nil {
 		at = value
@@ -44,18 +47,7 @@ func reportDefinition(d *decoder, action *document.Node, wrong *goap.DefinitionE
 			}
 		}
 	}
-	if strings.HasSuffix(path, "qos") {
-		cause = errors.New(qosInFileTerms(cause.Error()))
-	}
 	d.report(int(at.Line), fmt.Errorf("action %q: %s: %w", wrong.Action, path, cause))
-}
-
-// qosInFileTerms replaces the Go names of the settings with their keys.
-func qosInFileTerms(message string) string {
-	for _, name := range []string{"MaxAttempts", "Idempotent", "BackoffInitial", "BackoffMultiplier", "BackoffMax", "Backoff", "Jitter", "Timeout"} {
-		message = strings.ReplaceAll(message, name, snakeCase(name))
-	}
-	return message
 }
 
 func snakeCase(goName string) string {

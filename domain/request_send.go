@@ -65,6 +65,8 @@ func (r *request) send(ctx context.Context, s goap.State, redirect func(*http.Re
 		}
 		flat := errors.New(values.secrets.mask(err.Error()))
 		switch {
+		case !connected.Load() && ctx.Err() != nil:
+			return nil, qos.NotApplied(fmt.Errorf("%v: no connection", r))
 		case !connected.Load():
 			return nil, qos.NotApplied(fmt.Errorf("%v: no connection: %w", r, flat))
 		case ctx.Err() != nil:
@@ -78,6 +80,9 @@ func (r *request) send(ctx context.Context, s goap.State, redirect func(*http.Re
 		return nil, fmt.Errorf("%v: %w%s", r, err, excerpt(resp, values.secrets))
 	}
 	output, err := r.read(resp.Body, values.secrets)
+	if err != nil && ctx.Err() != nil {
+		err = fmt.Errorf("its body could not be read: %w", interruption(ctx))
+	}
 	if err != nil {
 		return nil, qos.Unknown(fmt.Errorf("%v: HTTP %d, but %w", r, resp.StatusCode, err))
 	}

@@ -7,8 +7,14 @@ import (
 	"strings"
 )
 
+// maxURLPieces bounds the work on a URL, in which each piece is read in the light of all before it.
+const maxURLPieces = 200
+
 // checkURL refuses what can be seen to be wrong before the environment is known.
 func checkURL(t template) (template, error) {
+	if len(t) > maxURLPieces {
+		return nil, fmt.Errorf("a URL has room for %d placeholders; send more in the body", maxURLPieces/2-1)
+	}
 	var sofar string
 	for _, p := range t {
 		switch {

@@ -110,11 +110,24 @@ func (t *table[T]) schema() *jsonschema.Schema {
 		}
 	}
 	for _, set := range t.sets {
-		if set.required {
-			for _, name := range set.names {
-				s.OneOf = append(s.OneOf, &jsonschema.Schema{Required: []string{name}})
-			}
-		}
+		s.AllOf = append(s.AllOf, set.schema())
 	}
 	return s
+}
+
+func (set exclusive) schema() *jsonschema.Schema {
+	s := &jsonschema.Schema{}
+	for i, name := range set.names {
+		if set.required {
+			s.OneOf = append(s.OneOf, &jsonschema.Schema{Required: []string{name}})
+			continue
+		}
+		for _, other := range set.names[:i] {
+			s.AnyOf = append(s.AnyOf, &jsonschema.Schema{Required: []string{other, name}})
+		}
+	}
+	if set.required {
+		return s
+	}
+	return &jsonschema.Schema{Not: s}
 }

@@ -39,13 +39,22 @@ func explain(report *planReport) explanation {
 	e := explanation{planReport: report, Reasons: []string{}, Dependencies: [][]int{}, CriticalPath: []int{}}
 	for _, leg := range report.legs {
 		offset := len(e.Reasons)
-		e.Reasons = append(e.Reasons, leg.Plan.Explain()...)
+		e.Reasons = append(e.Reasons, reasons(leg.Plan)...)
 		e.CriticalPath = append(e.CriticalPath, shifted(leg.Plan.CriticalPath(), offset)...)
 		for _, earlier := range leg.Plan.Dependencies() {
 			e.Dependencies = append(e.Dependencies, shifted(earlier, offset))
 		}
 	}
 	return e
+}
+
+// reasons returns a line for each step, such as "fetch: gives fetched, which publish needs".
+func reasons(plan *goap.Plan) []string {
+	sentences := plan.Explain()
+	for i, step := range plan.Steps {
+		sentences[i] = step.Action + ": " + sentences[i]
+	}
+	return sentences
 }
 
 func shifted(indexes []int, by int) []int {
@@ -57,7 +66,7 @@ func shifted(indexes []int, by int) []int {
 }
 
 func writeReasons(p page, plan *goap.Plan, first int) {
-	for i, reason := range plan.Explain() {
+	for i, reason := range reasons(plan) {
 		p.linef("%3d. %s", first+i, reason)
 	}
 	// Where every step is on it, the critical path says nothing new.

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
 
 	"github.com/goapher/goapher/graph/event"
@@ -20,12 +22,28 @@ type journalFile struct {
 	err  error // the first
 }
 
+// createJournal replaces an earlier journal, but no other file.
 func createJournal(path string) (*journalFile, error) {
+	if holdsOtherText(path) {
+		return nil, fmt.Errorf("--journal: %s exists and is not a journal: name another file", path)
+	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600) // the state may be private
 	if err != nil {
 		return nil, fmt.Errorf("--journal: %w", err)
 	}
 	return &journalFile{file: file}, nil
+}
+
+func holdsOtherText(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return true
+	}
+	defer file.Close()
+	return json.NewDecoder(io.LimitReader(file, maxJournalBytes)).Decode(new(event.Entry)) != nil
 }
 
 func (j *journalFile) listen(_ context.Context, entry event.Entry) {
@@ -50,6 +68,9 @@ func (a *app) readJournal(path string) ([]event.Entry, error) {
 	text, err := read()
 	if err == nil {
 		text, err = textfile.Decode(text)
+	}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

@@ -23,6 +23,7 @@ const insistAfter = 1500 * time.Millisecond
 // An exitStatus ends a command that has already said all there is to say.
 type exitStatus int //nolint:errname // it reads as what it is at the places that return it
 
+//nolint:errname // as above
 const (
 	exitNotReached exitStatus = 1
 	exitBadInput   exitStatus = 2

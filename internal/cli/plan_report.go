@@ -50,12 +50,12 @@ func newPlanReport(dom *domain.Domain, legs []domain.Leg, err error) (*planRepor
 		return nil, err
 	default:
 		r.Status, r.Optimal = statusPlanned, true
-		var reasons []string
+		var sentences []string
 		for _, leg := range legs {
 			r.add(leg.Plan)
-			reasons = append(reasons, leg.Plan.Explain()...)
+			sentences = append(sentences, reasons(leg.Plan)...)
 		}
-		r.Explanation = strings.Join(reasons, "\n")
+		r.Explanation = strings.Join(sentences, "\n")
 	}
 	return r, nil
 }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 )
 
@@ -40,5 +42,27 @@ Exit status: 0 done; 1 no plan, or goal not reached; 2 bad input; 3 suspended.`,
 	group(groupRun, "Run:", a.runCommand())
 	group(groupFiles, "Domain files:", a.initCommand(), a.validateCommand(), a.schemaCommand())
 	root.AddCommand(a.versionCommand())
+	refuseUnknownTopics(root)
 	return root
+}
+
+// refuseUnknownTopics makes "help nonsense" and "completion nonsense" bad input. Left alone, cobra prints its usage and
+// exits with 0, and a shell's start-up file would source that.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, command := range root.Commands() {
+		switch command.Name() {
+		case "help":
+			command.Args = func(_ *cobra.Command, args []string) error {
+				_, _, err := root.Find(args)
+				return err
+			}
+		case "completion":
+			command.Args = cobra.ArbitraryArgs
+			command.RunE = func(*cobra.Command, []string) error {
+				return errors.New("completion needs a shell: bash, zsh, fish or powershell")
+			}
+		}
+	}
 }

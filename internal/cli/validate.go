@@ -22,7 +22,6 @@ type validation struct {
 
 func (a *app) validateCommand() *cobra.Command {
 	var file source
-	var strict bool
 	cmd := &cobra.Command{
 		Use:   "validate FILE",
 		Short: "Check a domain file, and warn of likely mistakes",
@@ -41,18 +40,11 @@ func (a *app) validateCommand() *cobra.Command {
 			for _, w := range warnings {
 				result.Warnings = append(result.Warnings, problemsIn(w)...)
 			}
-			if err := a.print(result, func(p page) { result.write(p, args[0]) }); err != nil {
-				return err
-			}
-			if strict && len(warnings) > 0 {
-				return exitBadInput
-			}
-			return nil
+			return a.print(result, func(p page) { result.write(p, args[0]) })
 		},
 	}
 	file.attach(cmd)
 	a.addJSONFlag(cmd)
-	cmd.Flags().BoolVar(&strict, "strict", false, "exit with 2 if there are warnings")
 	return cmd
 }
 

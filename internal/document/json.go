@@ -90,8 +90,12 @@ func jsonSyntaxProblem(text []byte) error {
 		return tooDeep(line)
 	case text[at] == '/' || text[at] == '#':
 		message += " (JSON has no comments; YAML has)"
+	case text[at] == 'N' || text[at] == 'I':
+		message += " (JSON has no NaN, None or Infinity)"
+	case bytes.HasPrefix(text[at:], []byte("\u00a0")):
+		message = "not valid JSON: a no-break space (U+00A0) stands for a plain one"
 	case strings.ContainsRune("]}", rune(text[at])) && bytes.HasSuffix(bytes.TrimSpace(text[:at]), []byte(",")):
 		message += " (remove the comma before it)"
 	}
-	return &Problem{Line: line, Message: message}
+	return &Error{Line: line, Message: message}
 }

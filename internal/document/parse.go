@@ -16,17 +16,18 @@ const (
 	MaxBytes = 64 << 20
 	// MaxDepth is the deepest nesting of lists and maps.
 	MaxDepth = 64
-	// maxSeparators bounds the memory of the tree, which a file of tiny values could take to gigabytes.
-	maxSeparators = 10_000_000
+	// These bound the memory of a file of tiny values. The YAML library's tree is several times the size of ours.
+	maxJSONEntries = 10_000_000
+	maxYAMLEntries = 5_000_000
 )
 
-// A Problem is one fault in a document.
-type Problem struct {
+// An Error is one fault in a document.
+type Error struct {
 	Line    int // 0 if it concerns the whole document
 	Message string
 }
 
-func (p *Problem) Error() string {
+func (p *Error) Error() string {
 	if p.Line == 0 {
 		return p.Message
 	}
@@ -37,13 +38,13 @@ func (p *Problem) Error() string {
 // text is valid JSON, and YAML otherwise.
 //
 // The root is nil after a problem that ends the reading. Duplicate keys do not: the first one is kept.
-func Parse(name string, data []byte) (*Node, []Problem) {
+func Parse(name string, data []byte) (*Node, []Error) {
 	var p parser
 	root, err := p.parse(name, data)
 	if err == nil {
 		return &root, p.problems
 	}
-	problem := &Problem{Message: err.Error()}
+	problem := &Error{Message: err.Error()}
 	if bad, ok := errors.AsType[*textfile.EncodingError](err); ok {
 		problem.Line = bad.Line
 	}
@@ -53,7 +54,7 @@ func Parse(name string, data []byte) (*Node, []Problem) {
 
 // parser holds what the readers of both formats share.
 type parser struct {
-	problems []Problem
+	problems []Error
 }
 
 func (p *parser) parse(name string, data []byte) (Node, error) {
@@ -66,23 +67,32 @@ func (p *parser) parse(name string, data []byte) (Node, error) {
 		return Node{}, err
 	case len(bytes.TrimSpace(text)) == 0:
 		return Node{Line: 1}, nil
-	case separators(text) > maxSeparators:
-		return Node{}, fmt.Errorf("more than %d values: keep bulk data in files of its own", maxSeparators)
-	case json.Valid(text):
+	case bytes.HasPrefix(bytes.TrimSpace(text), []byte("```")):
+		return Node{}, &Error{Line: textfile.LineAt(text, bytes.IndexByte(text, '`')), Message: "remove the Markdown fence (```) around the text"}
+	}
+	isJSON, size := json.Valid(text), entries(text)
+	switch {
+	case isJSON && size > maxJSONEntries:
+		return Node{}, tooMany(maxJSONEntries)
+	case isJSON:
 		return p.readJSON(text)
 	case strings.EqualFold(filepath.Ext(name), ".json"):
 		return Node{}, jsonSyntaxProblem(text)
+	case size > maxYAMLEntries:
+		return Node{}, tooMany(maxYAMLEntries)
 	}
 	return p.readYAML(text)
 }
 
-// separators estimates the number of values without parsing.
-func separators(text []byte) int {
-	n := 0
-	for _, mark := range []string{",", ":", "[", "- ", "-\n", "? ", "?\n"} {
-		n += bytes.Count(text, []byte(mark))
+// entries estimates the number of list items or map keys, whichever is greater, without parsing.
+func entries(text []byte) int {
+	count := func(marks ...string) (n int) {
+		for _, mark := range marks {
+			n += bytes.Count(text, []byte(mark))
+		}
+		return n
 	}
-	return n
+	return max(count(",", "[", "- ", "-\n"), count(":", "? ", "?\n"))
 }
 
 // withoutDuplicates reports and drops the pairs whose key came before.
@@ -93,7 +103,7 @@ func (p *parser) withoutDuplicates(pairs []Node) []Node {
 		key := pairs[i]
 		if first, seen := lines[key.Text]; seen {
 			message := fmt.Sprintf("duplicate key %q (first on line %d)", key.Text, first)
-			p.problems = append(p.problems, Problem{Line: int(key.Line), Message: message})
+			p.problems = append(p.problems, Error{Line: int(key.Line), Message: message})
 			continue
 		}
 		lines[key.Text] = key.Line
@@ -103,5 +113,9 @@ func (p *parser) withoutDuplicates(pairs []Node) []Node {
 }
 
 func tooDeep(line int) error {
-	return &Problem{Line: line, Message: fmt.Sprintf("nested more than %d levels deep", MaxDepth)}
+	return &Error{Line: line, Message: fmt.Sprintf("nested more than %d levels deep", MaxDepth)}
+}
+
+func tooMany(limit int) error {
+	return fmt.Errorf("more than %d values: keep bulk data in files of its own", limit)
 }

@@ -7,6 +7,9 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
+// collectionSize is what a list or a map counts for beside its content. Even an empty one takes memory.
+const collectionSize = 16
+
 // yamlReader builds the tree of a YAML document. It converts each anchor once, and measures what the aliases stand
 // for without expanding them.
 type yamlReader struct {
@@ -52,9 +55,9 @@ func (r *yamlReader) alias(y *yaml.Node, depth int) (measured, error) {
 	r.allowed -= m.size
 	switch {
 	case !done:
-		return m, &Problem{Line: y.Line, Message: fmt.Sprintf("alias *%s contains itself", y.Value)}
+		return m, &Error{Line: y.Line, Message: fmt.Sprintf("alias *%s contains itself", y.Value)}
 	case r.allowed < 0:
-		return m, &Problem{Line: y.Line, Message: "aliases expand to far more data than the file holds"}
+		return m, &Error{Line: y.Line, Message: "aliases expand to far more data than the file holds"}
 	case depth+m.height-1 > MaxDepth:
 		return m, tooDeep(y.Line)
 	}
@@ -65,7 +68,7 @@ func (r *yamlReader) collection(y *yaml.Node, depth int) (measured, error) {
 	if depth > MaxDepth {
 		return measured{}, tooDeep(y.Line)
 	}
-	m := measured{Node: Node{Kind: List, Line: int32(y.Line), Children: make([]Node, len(y.Content))}, size: 2, height: 1}
+	m := measured{Node: Node{Kind: List, Line: int32(y.Line), Children: make([]Node, len(y.Content))}, size: collectionSize, height: 1}
 	for i, content := range y.Content {
 		child, err := r.value(content, depth+1)
 		if err != nil {
@@ -90,7 +93,7 @@ func (r *yamlReader) pairs(y *yaml.Node, children []Node) ([]Node, error) {
 		key, value := children[i], children[i+1]
 		switch merge := y.Content[i].Tag == "!!merge"; {
 		case key.Kind == List || key.Kind == Map:
-			return nil, &Problem{Line: int(key.Line), Message: "a key must be text; quote a value that starts with {{ or ["}
+			return nil, &Error{Line: int(key.Line), Message: "a key must be text; quote a value that starts with {{ or ["}
 		case merge && value.Kind == List:
 			merged = append(merged, value.Children...)
 		case merge:
@@ -114,7 +117,7 @@ func merge(pairs, sources []Node) ([]Node, error) {
 	}
 	for _, source := range sources {
 		if source.Kind != Map {
-			return nil, &Problem{Line: int(source.Line), Message: "<< merges mappings, not " + source.String()}
+			return nil, &Error{Line: int(source.Line), Message: "<< merges mappings, not " + source.String()}
 		}
 		for key, value := range source.Pairs() {
 			if !taken[key.Text] {
@@ -139,7 +142,7 @@ func scalar(y *yaml.Node) (Node, error) {
 		}
 	case "!!str", "!!timestamp", "!!merge":
 	default:
-		return n, &Problem{Line: y.Line, Message: fmt.Sprintf("unknown tag %s; quote a value that starts with !", y.Tag)}
+		return n, &Error{Line: y.Line, Message: fmt.Sprintf("unknown tag %s; quote a value that starts with !", y.Tag)}
 	}
 	return n, nil
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/goapher/goapher/internal/textfile"
 )
 
 // onlyYAMLDocument returns the root of the one document in text that is not empty, or nil if there is none.
@@ -22,7 +24,7 @@ func onlyYAMLDocument(text []byte) (*yaml.Node, error) {
 			return nil, yamlSyntaxProblem(text, err)
 		case len(next.Content) == 0 || next.Content[0].Tag == "!!null":
 		case root != nil:
-			return nil, &Problem{Line: next.Line, Message: "a second YAML document starts here; a file holds one"}
+			return nil, &Error{Line: next.Line, Message: "a second YAML document starts here; a file holds one"}
 		default:
 			root = next.Content[0]
 		}
@@ -37,9 +39,11 @@ func yamlSyntaxProblem(text []byte, err error) error {
 		line, _ = strconv.Atoi(digits)
 		message = rest
 	}
-	switch {
+	switch pasted := noBreakSpace(text); {
 	case strings.Contains(message, "exceeded max depth"):
 		return tooDeep(line)
+	case pasted != nil:
+		return pasted
 	case strings.HasPrefix(message, "did not find expected ',' or"):
 		line++ // the library counts from 0 in the errors of its parser, unlike those of its scanner
 		message += " (close the bracket, and quote values that hold { } [ ] or ,)"
@@ -51,5 +55,15 @@ func yamlSyntaxProblem(text []byte, err error) error {
 	case strings.Contains(message, "cannot start any token") && bytes.Contains(text, []byte("\t")):
 		message += " (YAML is indented with spaces, not tabs)"
 	}
-	return &Problem{Line: line, Message: "not valid YAML: " + message}
+	return &Error{Line: line, Message: "not valid YAML: " + message}
+}
+
+// noBreakSpace finds the invisible character that text copied from a web page has where YAML needs a space.
+func noBreakSpace(text []byte) *Error {
+	for _, slip := range []string{":\u00a0", "-\u00a0", "\n\u00a0"} {
+		if at := bytes.Index(text, []byte(slip)); at >= 0 {
+			return &Error{Line: textfile.LineAt(text, at+1), Message: "not valid YAML: a no-break space (U+00A0) stands for a plain one"}
+		}
+	}
+	return nil
 }

@@ -46,7 +46,7 @@ func call[T any](ctx context.Context, timeout, grace time.Duration, fn func(cont
 	bounded := ctx
 	if timeout > 0 {
 		var cancel context.CancelFunc
-		bounded, cancel = context.WithTimeout(ctx, timeout)
+		bounded, cancel = context.WithTimeoutCause(ctx, timeout, deadlineError(timeout))
 		defer cancel()
 	}
 
@@ -83,18 +83,20 @@ func cutShort(ctx context.Context, timeout time.Duration, err error) error {
 	switch {
 	case ctx.Err() != nil:
 		return qos.Unknown(err)
-	case err == nil:
-		err = context.DeadlineExceeded
-	case !errors.Is(err, context.DeadlineExceeded):
-		err = timeoutError{err}
+	case err == nil, err == context.DeadlineExceeded: //nolint:errorlint // only the bare error has nothing to add
+		return qos.Unknown(deadlineError(timeout))
+	case errors.Is(err, deadlineError(timeout)):
+		return qos.Unknown(err)
 	}
-	return qos.Unknown(fmt.Errorf("timed out after %v: %w", timeout, err))
+	return qos.Unknown(fmt.Errorf("%w: %w", deadlineError(timeout), err))
 }
 
-// timeoutError makes an error match context.DeadlineExceeded too.
-type timeoutError struct{ error }
+// A deadlineError is the cause of a context that ended at an action's timeout. It matches context.DeadlineExceeded.
+type deadlineError time.Duration
 
-func (e timeoutError) Unwrap() []error { return []error{e.error, context.DeadlineExceeded} }
+func (e deadlineError) Error() string { return "timed out after " + time.Duration(e).String() }
+func (deadlineError) Unwrap() error   { return context.DeadlineExceeded }
+func (deadlineError) Timeout() bool   { return true }
 
 func protect[T any](ctx context.Context, fn func(context.Context) (T, error)) (value T, err error) {
 	defer func() {
