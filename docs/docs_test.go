@@ -1,0 +1,143 @@
+package docs
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"maps"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/goapher/goapher/internal/cli"
+)
+
+func TestGoCodeIsAProgramThatCompilesOrAnExcerptOfTheSource(t *testing.T) {
+	sources := goSources(t)
+	eachBlock(t, "go", func(t *testing.T, code string) {
+		if !regexp.MustCompile(`(?m)^package main$`).MatchString(code) {
+			excerpt := unindented(code)
+			found := slices.ContainsFunc(sources, func(source string) bool { return strings.Contains(source, excerpt) })
+			assert.True(t, found, "no Go file holds these lines:\n%s", code)
+			return
+		}
+		path := filepath.Join(t.TempDir(), "main.go")
+		require.NoError(t, os.WriteFile(path, []byte(code), 0o600))
+		output, err := exec.CommandContext(t.Context(), "go", "build", "-o", os.DevNull, path).CombinedOutput()
+		assert.NoError(t, err, "%s", output)
+	})
+}
+
+func TestYAMLIsAValidDomainOrAPartOfOne(t *testing.T) {
+	eachBlock(t, "yaml", func(t *testing.T, text string) { goapher(t, completed(t, text), "validate", "-") })
+}
+
+func TestRelativeLinksLeadSomewhere(t *testing.T) {
+	for _, p := range manual(t) {
+		for _, link := range p.links {
+			to, err := url.Parse(link)
+			require.NoError(t, err, p.path)
+			if to.IsAbs() {
+				continue
+			}
+			target := p.path
+			if to.Path != "" {
+				target = filepath.Join(filepath.Dir(p.path), to.Path)
+			}
+			if _, err := os.Stat(target); assert.NoError(t, err, "%s links to %s", p.path, link) && to.Fragment != "" {
+				assert.Contains(t, readPage(t, target).anchors, to.Fragment, "%s links to %s", p.path, link)
+			}
+		}
+	}
+}
+
+func TestREADMEListsEveryPage(t *testing.T) {
+	pages := manual(t)
+	for _, p := range pages[1:] {
+		assert.Contains(t, pages[0].links, "docs/"+p.path)
+	}
+}
+
+func TestPublishedSchemaIsCurrent(t *testing.T) {
+	published, err := os.ReadFile("domain.schema.json")
+	require.NoError(t, err)
+	assert.JSONEq(t, goapher(t, "", "schema"), string(published), "refresh it: go run ./cmd/goapher schema > docs/domain.schema.json")
+}
+
+func eachBlock(t *testing.T, language string, check func(*testing.T, string)) {
+	t.Helper()
+	for _, p := range manual(t) {
+		for _, b := range p.blocks {
+			if b.language == language {
+				t.Run(fmt.Sprintf("%s:%d", filepath.Base(p.path), b.line), func(t *testing.T) { check(t, b.text) })
+			}
+		}
+	}
+}
+
+func goapher(t *testing.T, stdin string, args ...string) string {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	require.Zero(t, cli.Main(args, strings.NewReader(stdin), &stdout, &stderr), "%s", &stderr)
+	return stdout.String()
+}
+
+// completed makes a whole domain of a list of actions, of some keys of a file, or of some keys of an action.
+func completed(t *testing.T, text string) string {
+	t.Helper()
+	var part any
+	require.NoError(t, yaml.Unmarshal([]byte(text), &part))
+	var schema struct{ Properties map[string]any }
+	require.NoError(t, json.Unmarshal([]byte(goapher(t, "", "schema")), &schema))
+
+	file, isMapping := part.(map[string]any)
+	notOfAFile := func(key string) bool { return schema.Properties[key] == nil && !strings.HasPrefix(key, "x-") }
+	switch {
+	case !isMapping:
+		file = map[string]any{"actions": part}
+	case slices.ContainsFunc(slices.Collect(maps.Keys(file)), notOfAFile):
+		action := map[string]any{"name": "example"}
+		maps.Copy(action, file)
+		file = map[string]any{"actions": []any{action}}
+	case file["actions"] == nil:
+		file["actions"] = []any{}
+	}
+	if file["goal"] == nil && file["any_of"] == nil && file["sequence"] == nil {
+		file["goal"] = map[string]any{}
+	}
+	whole, err := yaml.Marshal(file)
+	require.NoError(t, err)
+	return string(whole)
+}
+
+func goSources(t *testing.T) (sources []string) {
+	t.Helper()
+	require.NoError(t, filepath.WalkDir("..", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".go" {
+			return err
+		}
+		source, err := os.ReadFile(path)
+		sources = append(sources, unindented(string(source)))
+		return err
+	}))
+	return sources
+}
+
+// unindented lets an excerpt from inside a function start at the margin. It can only match whole lines.
+func unindented(code string) string {
+	var b strings.Builder
+	for line := range strings.Lines(code) {
+		b.WriteString("\n" + strings.TrimSpace(line))
+	}
+	return b.String() + "\n"
+}
