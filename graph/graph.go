@@ -28,21 +28,11 @@ func New(actions []goap.ActionSpec, cfg Config) (*Graph, error) {
 		cfg.Listeners = append(cfg.Listeners, logTo(cfg.Logger))
 	}
 
-	rules := engine.New(actions, engine.Config{
-		Policy: cfg.Policy, Sensors: len(cfg.Sensors) > 0, Guards: len(cfg.Guards) > 0,
-		Parallel: cfg.Parallel, ManualRollback: cfg.ManualRollback, Resumable: cfg.Store != nil,
+	performer := perform.New(planner, actions, perform.Settings[Sensor, Guard]{
+		Policy: cfg.Policy, Sensors: cfg.Sensors, Guards: cfg.Guards, Planning: cfg.Planning,
+		Parallel: cfg.Parallel, ManualRollback: cfg.ManualRollback, Grace: cfg.Grace, Stored: cfg.Store != nil,
 	})
-	performer := &perform.Performer{
-		Planner: perform.Planner{Planner: planner, Options: cfg.Planning},
-		Rules:   rules, Grace: cfg.Grace, Stored: cfg.Store != nil,
-	}
-	for _, sensor := range cfg.Sensors {
-		performer.Sensors = append(performer.Sensors, sensor)
-	}
-	for _, guard := range cfg.Guards {
-		performer.Guards = append(performer.Guards, guard)
-	}
-	return &Graph{cfg, rules, performer}, nil
+	return &Graph{cfg, performer.Rules, performer}, nil
 }
 
 func checkRunnable(actions []goap.ActionSpec, cfg Config) error {

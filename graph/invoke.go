@@ -73,7 +73,7 @@ func (g *Graph) create(ctx context.Context, goal goals.Goal, state goap.State, a
 	if goal != nil {
 		created.Goal = goal.Stages()
 	}
-	run, first, err := engine.NewRun(opts.ID, time.Now(), created)
+	err := engine.ValidateGoal(created.Goal)
 	if err == nil && g.cfg.Store != nil {
 		err = perform.Storable(state)
 	}
@@ -83,6 +83,7 @@ func (g *Graph) create(ctx context.Context, goal goals.Goal, state goap.State, a
 
 	d, err := g.open(ctx, opts.ID)
 	if err == nil && d.run.Seq == 0 {
+		run, first := engine.NewRun(opts.ID, time.Now(), created)
 		d.run, d.unrecorded = run, []event.Entry{first}
 	}
 	return d, err

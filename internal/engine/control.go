@@ -17,30 +17,33 @@ import (
 // ErrWrongStatus means that a request does not apply to a run as it stands.
 var ErrWrongStatus = errors.New("the run's status does not allow this")
 
-// NewRun returns a pending run and its first entry, or what is wrong with the goal.
-func NewRun(id string, now time.Time, created event.Created) (*Run, event.Entry, error) {
-	if err := validateGoal(created.Goal); err != nil {
-		return nil, event.Entry{}, fmt.Errorf("invalid goal: %w", err)
-	}
+// NewRun returns a pending run and its first entry. The goal must have passed [ValidateGoal].
+func NewRun(id string, now time.Time, created event.Created) (*Run, event.Entry) {
 	run, entry := &Run{}, event.Entry{Run: id, Seq: 1, Time: now, Event: created}
 	run.apply(entry)
-	return run, entry, nil
+	return run, entry
 }
 
-func validateGoal(stages [][]goals.GoalSpec) error {
-	if len(stages) == 0 {
-		return errors.New("there is none")
-	}
+// ValidateGoal returns what is wrong with the stages of a goal, or nil.
+func ValidateGoal(stages [][]goals.GoalSpec) error {
 	var errs []error
+	if len(stages) == 0 {
+		errs = append(errs, errors.New("there is none"))
+	}
 	for i, choices := range stages {
 		if len(choices) == 0 {
 			errs = append(errs, fmt.Errorf("stage %d has no goal", i+1))
 		}
 		for _, goal := range choices {
-			errs = append(errs, goal.Validate())
+			if err := goal.Validate(); err != nil {
+				errs = append(errs, err)
+			}
 		}
 	}
-	return errors.Join(errs...)
+	if errs != nil {
+		return fmt.Errorf("invalid goal: %w", errors.Join(errs...))
+	}
+	return nil
 }
 
 // Accepts returns why a request cannot be given to the run, or nil. The answers to commands need no such check.

@@ -20,7 +20,7 @@ func (p *Performer) execute(ctx context.Context, c engine.Call) engine.ExecuteAn
 		return answer
 	}
 	action, scope, own := p.Rules.Action(c.Action), NewScope(ctx, c), c.State.Clone()
-	r := call(scope, action.Qos.Timeout, p.Grace, func(ctx context.Context) (goap.State, error) {
+	r := call(scope, action.Qos.Timeout, p.grace, func(ctx context.Context) (goap.State, error) {
 		return action.Execute(ctx, own)
 	})
 
@@ -39,7 +39,7 @@ func (p *Performer) execute(ctx context.Context, c engine.Call) engine.ExecuteAn
 
 // validate returns why the result of an attempt is refused, or nil. It takes out of output what cannot be stored.
 func (p *Performer) validate(ctx context.Context, action *goap.ActionSpec, state, output goap.State) error {
-	if p.Stored {
+	if p.stored {
 		if err := dropUnstorable(output); err != nil {
 			return qos.Permanent(err)
 		}
@@ -48,7 +48,7 @@ func (p *Performer) validate(ctx context.Context, action *goap.ActionSpec, state
 		return err
 	}
 	before, after := state.Clone(), After(action, state, output)
-	return call(ctx, action.Qos.Timeout, p.Grace, func(ctx context.Context) (struct{}, error) {
+	return call(ctx, action.Qos.Timeout, p.grace, func(ctx context.Context) (struct{}, error) {
 		return struct{}{}, action.EffectValidator(ctx, before, after)
 	}).err
 }
@@ -70,7 +70,7 @@ func (p *Performer) reconcile(ctx context.Context, c engine.Call) engine.Reconci
 		happened bool
 	}
 	action, scope, own := p.Rules.Action(c.Action), NewScope(ctx, c), c.State.Clone()
-	r := call(scope, max(action.Qos.Timeout, reconcileTimeout), p.Grace, func(ctx context.Context) (finding, error) {
+	r := call(scope, max(action.Qos.Timeout, reconcileTimeout), p.grace, func(ctx context.Context) (finding, error) {
 		output, happened, err := action.Reconcile(ctx, own)
 		return finding{output, happened}, err
 	})
@@ -93,7 +93,7 @@ func (p *Performer) reconcile(ctx context.Context, c engine.Call) engine.Reconci
 func (p *Performer) compensate(ctx context.Context, c engine.Call) engine.CompensateAnswer {
 	action, scope, own := p.Rules.Action(c.Action), NewScope(ctx, c), c.State.Clone()
 	q, began := engine.UndoQos(action), time.Now()
-	r := call(scope, q.Timeout, p.Grace, func(ctx context.Context) (struct{}, error) {
+	r := call(scope, q.Timeout, p.grace, func(ctx context.Context) (struct{}, error) {
 		return struct{}{}, action.Compensate(ctx, own)
 	})
 	return engine.CompensateAnswer{ID: c.ID, Took: time.Since(began), Spent: scope.Spent(), Fault: Fault(q, r.err)}

@@ -12,16 +12,16 @@ import (
 // sense reads the sensors in order, each seeing what those before it read. If one fails, none counts.
 func (p *Performer) sense(ctx context.Context, c engine.Sense) engine.SenseAnswer {
 	seen := c.State.Clone()
-	for _, sensor := range p.Sensors {
+	for _, sensor := range p.sensors {
 		own := seen.Clone()
-		r := call(ctx, 0, p.Grace, func(ctx context.Context) (goap.State, error) { return sensor(ctx, own) })
+		r := call(ctx, 0, p.grace, func(ctx context.Context) (goap.State, error) { return sensor(ctx, own) })
 		if r.err != nil {
 			return engine.SenseAnswer{Fault: Fault(qos.ActionQos{}, r.err)}
 		}
 		maps.Copy(seen, r.value)
 	}
 	changes := engine.Changed(c.State, seen)
-	if p.Stored {
+	if p.stored {
 		if err := dropUnstorable(changes); err != nil {
 			return engine.SenseAnswer{Fault: Fault(qos.ActionQos{}, qos.Permanent(err))}
 		}
@@ -30,9 +30,9 @@ func (p *Performer) sense(ctx context.Context, c engine.Sense) engine.SenseAnswe
 }
 
 func (p *Performer) guard(ctx context.Context, c engine.Guard) engine.GuardAnswer {
-	for _, guard := range p.Guards {
+	for _, guard := range p.guards {
 		own := c.State.Clone()
-		r := call(ctx, 0, p.Grace, func(ctx context.Context) (struct{}, error) { return struct{}{}, guard(ctx, c.Action, own) })
+		r := call(ctx, 0, p.grace, func(ctx context.Context) (struct{}, error) { return struct{}{}, guard(ctx, c.Action, own) })
 		if r.err != nil {
 			return engine.GuardAnswer{Veto: Fault(qos.ActionQos{}, r.err)}
 		}

@@ -7,28 +7,63 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/policy"
 )
 
 // Performer carries out commands. It is safe for concurrent use.
 type Performer struct {
 	Planner
 	Rules   *engine.Rules
-	Sensors []func(context.Context, goap.State) (goap.State, error)
-	Guards  []func(context.Context, string, goap.State) error
+	sensors []sensorFunc
+	guards  []guardFunc
+	grace   time.Duration
+	stored  bool
+}
+
+type (
+	sensorFunc = func(context.Context, goap.State) (goap.State, error)
+	guardFunc  = func(context.Context, string, goap.State) error
+)
+
+// Settings is the part of graph.Config that every driver shares.
+type Settings[Sensor ~sensorFunc, Guard ~guardFunc] struct {
+	Policy         policy.Policy
+	Sensors        []Sensor
+	Guards         []Guard
+	Planning       goap.PlanOptions
+	Parallel       int
+	ManualRollback bool
 	// Grace is how long to wait for a function to return once its context has ended. Zero means [DefaultGrace].
 	Grace time.Duration
-	// Stored says that whatever enters the state must survive JSON.
+	// Stored says that the journal is kept, so that whatever enters the state must survive JSON.
 	Stored bool
 }
 
-// DefaultGrace is the default of [Performer.Grace].
+// DefaultGrace is the default of [Settings.Grace].
 const DefaultGrace = 5 * time.Second
+
+// New returns the performer, with the rules, for actions from which planner was made.
+func New[Sensor ~sensorFunc, Guard ~guardFunc](planner *goap.Planner, actions []goap.ActionSpec, s Settings[Sensor, Guard]) *Performer {
+	p := &Performer{Planner: Planner{planner, s.Planning}, grace: s.Grace, stored: s.Stored}
+	p.Rules = engine.New(actions, engine.Config{
+		Policy: s.Policy, Sensors: len(s.Sensors) > 0, Guards: len(s.Guards) > 0,
+		Parallel: s.Parallel, ManualRollback: s.ManualRollback, Resumable: s.Stored,
+	})
+	for _, sensor := range s.Sensors {
+		p.sensors = append(p.sensors, sensor)
+	}
+	for _, guard := range s.Guards {
+		p.guards = append(p.guards, guard)
+	}
+	return p
+}
 
 // Do carries out one command and returns its answer. The end of ctx cuts short all but Reconcile and Compensate.
 func (p *Performer) Do(ctx context.Context, command engine.Command) engine.Input {
 	switch c := command.(type) {
 	case engine.FindPlan:
-		return p.FindPlan(ctx, c)
+		answer, _ := p.FindPlan(ctx, c)
+		return answer
 	case engine.Sense:
 		return p.sense(ctx, c)
 	case engine.Guard:

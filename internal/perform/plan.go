@@ -18,9 +18,9 @@ type Planner struct {
 	Options goap.PlanOptions
 }
 
-// FindPlan plans for each of the goals and returns the cheapest plan. That there is none is proven only where it is
-// proven for every goal.
-func (p Planner) FindPlan(ctx context.Context, c engine.FindPlan) engine.PlanAnswer {
+// FindPlan plans for each of the goals and answers with the cheapest plan, which it also returns in full.
+// That there is none is proven only where it is proven for every goal.
+func (p Planner) FindPlan(ctx context.Context, c engine.FindPlan) (engine.PlanAnswer, *goap.Plan) {
 	began := time.Now()
 	opts := p.Options
 	opts.Exclude = append(c.Exclude[:len(c.Exclude):len(c.Exclude)], opts.Exclude...)
@@ -59,13 +59,13 @@ func (p Planner) FindPlan(ctx context.Context, c engine.FindPlan) engine.PlanAns
 		if !proven {
 			answer.Proven = ""
 		}
-		return answer
+		return answer, nil
 	}
 	planned := event.Planned{
 		Choice: answer.Plan.Choice, Steps: planSteps(best, c.Ordered), Cost: best.Cost, Optimal: best.Optimal && proven,
 		Ordered: c.Ordered, Took: time.Since(began),
 	}
-	return engine.PlanAnswer{Plan: planned}
+	return engine.PlanAnswer{Plan: planned}, best
 }
 
 func planSteps(plan *goap.Plan, ordered bool) []event.PlanStep {

@@ -1,0 +1,55 @@
+package goaptest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/sim"
+)
+
+// try makes the run of the present schedule, and keeps it if it is the shortest so far to break an invariant.
+func (e *explorer) try() error {
+	if e.found.Runs >= e.maxRuns {
+		return fmt.Errorf("there are more than %d runs to try: ask for fewer faults or crashes, or raise MaxRuns", e.maxRuns)
+	}
+	e.schedule.rewind()
+	run, err := e.play()
+	if err != nil && !errors.Is(err, sim.ErrEndless) {
+		return err
+	}
+	e.found.Runs++
+	e.found.Statuses[run.Status]++
+
+	reason := e.builtIn(run)
+	if reason == "" && len(e.checks) == 0 {
+		return nil
+	}
+	story, err := e.story()
+	if err != nil {
+		return err
+	}
+	for _, invariant := range e.checks {
+		if reason == "" {
+			if err := invariant.Check(story); err != nil {
+				reason = fmt.Sprintf("%s: %v", invariant.title(), err)
+			}
+		}
+	}
+
+	depth, best := len(e.schedule.faults), e.found.Failure
+	if reason != "" && (best == nil || cmp.Or(depth-e.depth, len(story.Journal)-len(best.Story.Journal)) < 0) {
+		e.found.Failure, e.depth = &Failure{Reason: reason, Story: story, Script: e.schedule.script()}, depth
+	}
+	return nil
+}
+
+// builtIn says which of the invariants that need no story is broken, or returns "".
+func (e *explorer) builtIn(run *engine.Run) string {
+	if e.ledger.broken == "" && !run.Status.Final() {
+		return sim.ErrEndless.Error()
+	}
+	return cmp.Or(e.ledger.broken, overBudget(e.trial.Journal), e.leftBehind(run.Status == graph.GoalAchieved))
+}

@@ -1,0 +1,70 @@
+package goaptest
+
+import (
+	"context"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/sim"
+	"github.com/goapher/goapher/qos"
+)
+
+// The step function keeps the built-in invariants, so these tests break them by hand, to show that they can fail.
+
+func bookAndPay() (book, pay *goap.ActionSpec) {
+	undo := func(context.Context, goap.State) error { return nil }
+	return &goap.ActionSpec{Name: "book", Effects: goap.Effects{"booked": true}, Compensate: undo},
+		&goap.ActionSpec{Name: "pay", Preconditions: goap.Conditions{"booked": true}, Qos: qos.FireOnce}
+}
+
+func TestTheLedgerNoticesEachBrokenRule(t *testing.T) {
+	book, pay := bookAndPay()
+	for want, misbehave := range map[string]func(*ledger){
+		"the unsafe action pay happened twice": func(l *ledger) { l.apply(pay, engine.Call{Key: "again"}, sim.Reply{}) },
+		"book was undone before pay, which depends on it": func(l *ledger) {
+			l.undo(book, engine.Call{Key: "u", Undoes: "b"}, true)
+		},
+		"the undo of book was repeated under another key": func(l *ledger) {
+			l.undo(book, engine.Call{Key: "u", Undoes: "b"}, false)
+			l.undo(book, engine.Call{Key: "v", Undoes: "b"}, false)
+		},
+	} {
+		var l ledger
+		l.apply(book, engine.Call{Key: "b"}, sim.Reply{})
+		l.apply(pay, engine.Call{Key: "p"}, sim.Reply{})
+		assert.Empty(t, l.broken)
+		misbehave(&l)
+		assert.Equal(t, want, l.broken)
+	}
+}
+
+func journalOf(events ...event.Event) (journal []event.Entry) {
+	for _, e := range events {
+		journal = append(journal, event.Entry{Event: e})
+	}
+	return journal
+}
+
+func TestAnAbandonedSideEffectIsNoticed(t *testing.T) {
+	book, _ := bookAndPay()
+	var st stage
+	st.ledger.apply(book, engine.Call{Key: "b"}, sim.Reply{})
+	st.trial.Journal = journalOf(event.Created{}, event.AttemptStarted{ID: 1, IdempotencyKey: "b"}, event.Completed{ID: 1})
+	assert.Equal(t, "book was abandoned, and not undone", st.leftBehind(false))
+	assert.Equal(t, "book was abandoned, and not undone", st.leftBehind(true))
+
+	st.trial.Journal = append(st.trial.Journal, journalOf(event.UndoPlanned{Kept: []event.Step{{ID: 1}}})...)
+	assert.Empty(t, st.leftBehind(false))
+}
+
+func TestAnAttemptPastTheBudgetIsNoticed(t *testing.T) {
+	attempt := event.AttemptStarted{Action: "ask", Uses: goap.Resources{"usd": 0.6}}
+	created := event.Created{Goal: goals.GoalSpec{Budget: goap.Resources{"usd": 1}}.Stages()}
+	assert.Empty(t, overBudget(journalOf(created, event.Planned{}, attempt)))
+	assert.Equal(t, "ask passed the budget of 1 for usd", overBudget(journalOf(created, event.Planned{}, attempt, attempt)))
+}

@@ -1,0 +1,104 @@
+package goaptest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"time"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/sim"
+	"github.com/goapher/goapher/qos"
+)
+
+// A Reply is how one call goes. The zero value is [Succeed].
+type Reply struct {
+	sim sim.Reply
+	// applied says that the action took effect, although the call failed.
+	applied bool
+	// timesOut says that it takes as long as the timeout allows.
+	timesOut bool
+	// extra counts the calls that it answers beyond the first.
+	extra int
+	// source is how Go code writes it.
+	source string
+}
+
+// Succeed is a call that goes well. Each key that the action produces gets a stand-in: "<key>".
+func Succeed() Reply { return Reply{} }
+
+// Return is an attempt that goes well and returns a state.
+func Return(output goap.State) Reply { return Reply{sim: sim.Reply{Output: output}} }
+
+// Error is a call that returns err, which may be marked with the classes of package qos.
+func Error(err error) Reply { return Reply{sim: sim.Reply{Err: err}} }
+
+// Fail is a call that returns a plain error.
+func Fail() Reply { return failure("Fail()", errors.New("scripted failure")) }
+
+// FailPermanently is a call that returns an error marked with qos.Permanent.
+func FailPermanently() Reply {
+	return failure("FailPermanently()", qos.Permanent(errors.New("scripted permanent failure")))
+}
+
+// Refuse is a call that returns an error marked with qos.NotApplied: nothing happened.
+func Refuse() Reply { return failure("Refuse()", qos.NotApplied(errors.New("scripted refusal"))) }
+
+// TimeOut is a call whose outcome is unknown. It takes the action's Timeout, if there is one.
+// In truth nothing happened, unless [Reply.Applied] says otherwise.
+func TimeOut() Reply {
+	r := failure("TimeOut()", fmt.Errorf("scripted timeout: %w", context.DeadlineExceeded))
+	r.timesOut = true
+	return r
+}
+
+// Reject is an attempt that happens, and whose result the action's validator refuses.
+func Reject() Reply {
+	r := failure("Reject()", errors.New("scripted rejection"))
+	r.sim.Rejected = true
+	return r
+}
+
+func failure(source string, err error) Reply {
+	return Reply{sim: sim.Reply{Err: err}, source: "goaptest." + source}
+}
+
+// Applied says that the call took effect although it failed, as Reconcile or a person will find.
+func (r Reply) Applied() Reply {
+	r.applied, r.source = true, r.source+".Applied()"
+	return r
+}
+
+// Times gives the reply to n calls in a row.
+func (r Reply) Times(n int) Reply {
+	r.extra = n - 1
+	return r
+}
+
+// Always gives the reply to every call from then on.
+func (r Reply) Always() Reply { return r.Times(math.MaxInt) }
+
+// After makes the call take d. Where that is longer than its timeout, the outcome is unknown.
+func (r Reply) After(d time.Duration) Reply {
+	r.sim.Took, r.timesOut = max(d, 0), false
+	return r
+}
+
+// Spending makes the call report that it used an amount of a resource, as with graph.Spend.
+func (r Reply) Spending(resource string, amount float64) Reply {
+	r.sim.Spent = maps.Collect(maps.All(r.sim.Spent))
+	r.sim.Spent[resource] += amount
+	return r
+}
+
+// happens reports whether the call takes effect.
+func (r Reply) happens() bool { return r.sim.Err == nil || r.sim.Rejected || r.applied }
+
+func (r Reply) under(timeout time.Duration) sim.Reply {
+	if r.timesOut {
+		r.sim.Took = timeout
+	}
+	return r.sim
+}

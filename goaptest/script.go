@@ -1,0 +1,134 @@
+package goaptest
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/goapher/goapher/internal/sim"
+)
+
+// Script says how the calls of a run go. In the zero value all go well.
+type Script struct {
+	// Actions holds the replies to each action's attempts, in order. Attempts past the last succeed.
+	Actions Replies
+	// Undos holds the replies to the calls of each action's Compensate.
+	Undos Replies
+	// Reconciles holds the replies to the calls of each action's Reconcile. One that succeeds tells the truth, and
+	// one that fails has no answer.
+	Reconciles Replies
+	// Crashes end the process, after which the run is resumed from its journal.
+	Crashes []Crash
+
+	// Attended gives the run a person, who resolves each doubt truthfully and approves each step but those in Deny.
+	// Without one, the run stops where it needs one.
+	Attended bool
+	Deny     []string
+	// Seed places the jitter.
+	Seed uint64
+}
+
+// Replies lists replies by the name of the action.
+type Replies map[string][]Reply
+
+// Crash is the death of the process at a write to the journal.
+type Crash struct {
+	// Write counts the writes from 1, through earlier crashes.
+	Write int
+	// Stored says that the process dies just after the write. Otherwise it dies just before.
+	Stored bool
+}
+
+// function is which of an action's functions a call is to.
+type function uint8
+
+const (
+	execute function = iota
+	compensate
+	reconcile
+)
+
+func (s *Script) replies(f function) *Replies {
+	return [...]*Replies{&s.Actions, &s.Undos, &s.Reconciles}[f]
+}
+
+// named returns every action that the script names.
+func (s *Script) named() []string {
+	return slices.Concat(slices.Sorted(maps.Keys(s.Actions)), slices.Sorted(maps.Keys(s.Undos)),
+		slices.Sorted(maps.Keys(s.Reconciles)), s.Deny)
+}
+
+// A director says how each call and each write of a run goes.
+type director interface {
+	reply(f function, action string) Reply
+	write() sim.Fate
+}
+
+type callee struct {
+	function function
+	action   string
+}
+
+// reading is the director that follows a script.
+type reading struct {
+	script *Script
+	calls  map[callee]int
+	writes int
+}
+
+func (r *reading) reply(f function, action string) Reply {
+	call := r.calls[callee{f, action}]
+	r.calls[callee{f, action}]++
+	for _, reply := range (*r.script.replies(f))[action] {
+		if call <= reply.extra {
+			return reply
+		}
+		call -= max(reply.extra+1, 0)
+	}
+	return Succeed()
+}
+
+func (r *reading) write() sim.Fate {
+	r.writes++
+	switch {
+	case slices.Contains(r.script.Crashes, Crash{Write: r.writes}):
+		return sim.CrashBefore
+	case slices.Contains(r.script.Crashes, Crash{Write: r.writes, Stored: true}):
+		return sim.CrashAfter
+	}
+	return sim.Stored
+}
+
+// source returns the script as Go code. It serves for the scripts that this package makes itself.
+func (s *Script) source() string {
+	lines := []string{"goaptest.Script{"}
+	for f, field := range [...]string{"Actions", "Undos", "Reconciles"} {
+		replies := *s.replies(function(f))
+		if len(replies) == 0 {
+			continue
+		}
+		lines = append(lines, "\t"+field+": goaptest.Replies{")
+		for _, action := range slices.Sorted(maps.Keys(replies)) {
+			var sources []string
+			for _, reply := range replies[action] {
+				source := cmp.Or(reply.source, "goaptest.Succeed()")
+				if reply.extra > 0 {
+					source += ".Always()"
+				}
+				sources = append(sources, source)
+			}
+			lines = append(lines, fmt.Sprintf("\t\t%q: {%s},", action, strings.Join(sources, ", ")))
+		}
+		lines = append(lines, "\t},")
+	}
+	if len(s.Crashes) > 0 {
+		var crashes []string
+		for _, c := range s.Crashes {
+			crashes = append(crashes, fmt.Sprintf("{Write: %d, Stored: %t}", c.Write, c.Stored))
+		}
+		lines = append(lines, "\tCrashes: []goaptest.Crash{"+strings.Join(crashes, ", ")+"},")
+	}
+	return strings.Join(append(lines, "\tAttended: true,", "}"), "\n")
+}

@@ -1,0 +1,76 @@
+package goaptest
+
+import (
+	"slices"
+	"time"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/sim"
+)
+
+// stage is the world of a simulated run. A director says how each call goes, and a ledger keeps what truly happened.
+type stage struct {
+	*sim.Simulator
+	director director
+	ledger   ledger
+	deny     []string
+	trial    sim.Trial
+}
+
+func newStage(s Scenario, d director) (*stage, error) {
+	simulator, err := s.simulator()
+	if err != nil {
+		return nil, err
+	}
+	st := &stage{Simulator: simulator, director: d, ledger: ledger{initial: s.State}}
+	st.trial = sim.Trial{World: st, Record: true, Write: d.write}
+	return st, nil
+}
+
+// play makes one run. Its journal and ledger last until the next.
+func (st *stage) play() (*engine.Run, error) {
+	st.ledger.reset()
+	return st.Run(&st.trial)
+}
+
+func (st *stage) Execute(_ time.Time, action *goap.ActionSpec, call engine.Call) sim.Reply {
+	reply := st.director.reply(execute, action.Name)
+	if reply.happens() {
+		st.ledger.apply(action, call, reply.sim)
+	}
+	return reply.under(action.Qos.Timeout)
+}
+
+func (st *stage) Reconcile(_ time.Time, action *goap.ActionSpec, call engine.Call) (bool, sim.Reply) {
+	reply := st.director.reply(reconcile, action.Name).under(0)
+	effect := st.ledger.find(call.Key)
+	if reply.Err != nil || effect == nil {
+		return false, reply
+	}
+	reply.Output, reply.Err = effect.output, effect.rejection
+	return true, reply
+}
+
+func (st *stage) Compensate(_ time.Time, action *goap.ActionSpec, call engine.Call) sim.Reply {
+	reply := st.director.reply(compensate, action.Name)
+	st.ledger.undo(action, call, reply.happens())
+	return reply.under(engine.UndoQos(action).Timeout)
+}
+
+// attend is a person who knows the truth.
+func (st *stage) attend(run *engine.Run) engine.Input {
+	switch {
+	case run.Status == event.InDoubt:
+		if effect := st.ledger.find(run.Task(run.Awaited).Latest.IdempotencyKey); effect != nil {
+			return engine.Resolve{Applied: true, Output: sim.Returned(effect.action, effect.output)}
+		}
+		return engine.Resolve{}
+	case run.Status != event.AwaitingApproval:
+		return nil
+	case slices.Contains(st.deny, run.Awaited):
+		return engine.Deny{}
+	}
+	return engine.Approve{}
+}

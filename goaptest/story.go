@@ -1,0 +1,62 @@
+package goaptest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/narrate"
+	"github.com/goapher/goapher/internal/printable"
+)
+
+// Story is one simulated run.
+type Story struct {
+	// Result and Journal are what the run knows.
+	Result  *graph.Result
+	Journal []event.Entry
+	// Standing names the actions whose side effects are truly in place at the end, the oldest first.
+	// World is the state that they add up to.
+	Standing []string
+	World    goap.State
+}
+
+func (st *stage) story() (*Story, error) {
+	story := &Story{Journal: slices.Clone(st.trial.Journal), World: st.ledger.world()}
+	for _, e := range st.ledger.standing {
+		story.Standing = append(story.Standing, e.action.Name)
+	}
+	var err error
+	story.Result, err = graph.Replay(story.Journal)
+	return story, err
+}
+
+// String tells the run, one line for each thing that happened.
+func (s *Story) String() string {
+	var lines []string
+	say := func(mark, text string) { lines = append(lines, printable.Line(mark+" "+text)) }
+	suspended := false
+	for _, entry := range s.Journal {
+		switch e := entry.Event.(type) {
+		case event.AttemptStarted:
+			continue
+		case event.Started:
+			if e.Resumed && !suspended {
+				say("⚡", "the process dies, and the run is resumed")
+			}
+			suspended = false
+		case event.Suspended:
+			suspended = true
+		}
+		for _, note := range narrate.Entry(entry, false) {
+			say(note.Mark, strings.TrimSuffix(note.Text, " (0s)"))
+		}
+	}
+	say("■", strings.TrimSuffix(fmt.Sprintf("%s: %s", s.Result.Status, s.Result.Reason), ": "))
+	if len(s.Standing) > 0 {
+		say(" ", "in place: "+strings.Join(s.Standing, ", "))
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,70 @@
+package goaptest
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/goapher/goapher/graph"
+)
+
+// Survives asserts that the goal is reached whichever k actions, or fewer, are broken: each attempt of theirs fails
+// with a plain error. It reports a smallest set of broken actions that stops the run. A person approves each step
+// that asks.
+//
+// Only actions that a run comes to try are broken, so the work grows with the length of the plans, not with the
+// number of actions.
+func Survives(t T, s Scenario, k int) Exploration {
+	t.Helper()
+	found := Exploration{Statuses: map[graph.Status]int{}}
+	script := Script{Attended: true}
+	director := &reading{script: &script, calls: map[callee]int{}}
+	st, err := newStage(s, director)
+	if err != nil {
+		return found.report(t, err)
+	}
+	st.trial.Attend = st.attend
+
+	seen := map[string]bool{}
+	for queue := [][]string{nil}; len(queue) > 0; queue = queue[1:] {
+		broken := queue[0]
+		script.Actions = Replies{}
+		for _, action := range broken {
+			script.Actions[action] = []Reply{Fail().Always()}
+		}
+		clear(director.calls)
+		run, err := st.play()
+		if err != nil {
+			return found.report(t, err)
+		}
+		found.Runs++
+		found.Statuses[run.Status]++
+
+		if run.Status != graph.GoalAchieved {
+			story, err := st.story()
+			if err == nil {
+				found.Failure = &Failure{Reason: unreached(broken), Story: story, Script: script}
+			}
+			return found.report(t, err)
+		}
+		for _, action := range slices.Sorted(maps.Keys(run.Actions)) {
+			more := slices.Compact(slices.Sorted(slices.Values(append(slices.Clone(broken), action))))
+			id := fmt.Sprintf("%q", more)
+			if director.calls[callee{execute, action}] > 0 && len(more) > len(broken) && len(more) <= k && !seen[id] {
+				seen[id], queue = true, append(queue, more)
+			}
+		}
+	}
+	return found
+}
+
+func unreached(broken []string) string {
+	switch len(broken) {
+	case 0:
+		return "the goal is not reached, even with nothing broken"
+	case 1:
+		return fmt.Sprintf("the goal is not reached when %s is broken", broken[0])
+	}
+	return fmt.Sprintf("the goal is not reached when %s are broken", strings.Join(broken, " and "))
+}

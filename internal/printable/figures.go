@@ -1,0 +1,33 @@
+package printable
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Count returns "1 step" or "2 steps".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Amount drops the noise that adding decimals leaves.
+func Amount(f float64) string { return strconv.FormatFloat(f, 'g', 12, 64) }
+
+// Duration keeps about three digits of d.
+func Duration(d time.Duration) time.Duration {
+	unit := time.Duration(1)
+	for d/unit >= 1000 && unit < time.Second {
+		unit *= 10
+	}
+	return d.Round(unit)
+}
+
+// Collapse puts the lines of text on one.
+func Collapse(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' }), " | ")
+}
