@@ -17,8 +17,8 @@ import (
 func ExamplePlan() {
 	planner, err := goap.NewPlanner([]goap.ActionSpec{
 		{Name: "build", Effects: goap.Effects{"built": true}, Cost: 3},
-		{Name: "docs", Effects: goap.Effects{"documented": true}, Cost: 1},
-		{Name: "ship", Preconditions: goap.Conditions{"built": true, "documented": true}, Effects: goap.Effects{"shipped": true}, Cost: 1},
+		{Name: "test", Preconditions: goap.Conditions{"built": true}, Effects: goap.Effects{"tested": true}, Cost: 1},
+		{Name: "ship", Preconditions: goap.Conditions{"tested": true}, Effects: goap.Effects{"shipped": true}, Cost: 1},
 	})
 	if err != nil {
 		log.Fatal(err)
@@ -29,9 +29,9 @@ func ExamplePlan() {
 	}
 	fmt.Print(viz.Plan(plan).Text())
 	// Output:
-	// ┌  1. build  cost 3, critical
-	// └  2. docs   cost 1
-	// ─  3. ship   cost 1, after 1 2, critical
+	// ─  1. build  cost 3
+	// ─  2. test   cost 1, after 1
+	// ─  3. ship   cost 1, after 2
 	// goal: cost 5
 }
 
