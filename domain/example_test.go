@@ -13,11 +13,11 @@ import (
 func Example() {
 	dom, err := domain.Parse("hello.yaml", []byte(`
 state: {who: world}
-goal: {greeting: {present: true}}
+goal: {letters: {present: true}}
 actions:
-  - name: greet
-    effects: {greeting: {produced: true}}
-    run: printf '{"greeting":"Hello, %s"}' "$STATE_WHO" > "$GOAPHER_OUTPUT"
+  - name: count
+    effects: {letters: {produced: true}}
+    run: printf '{"letters":%d}' "${#STATE_WHO}" > "$GOAPHER_OUTPUT"
 `), domain.Options{})
 	if err != nil {
 		log.Fatal(err)
@@ -30,8 +30,8 @@ actions:
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(res.Status, res.State["greeting"])
-	// Output: goal_achieved Hello, world
+	fmt.Println(res.Status, res.State["letters"])
+	// Output: goal_achieved 5
 }
 
 func ExampleParse_mistakes() {

@@ -14,9 +14,9 @@ import (
 // eventful is a run of ten seconds with a retry, a replan, an undo and an unknown outcome. One action is called name.
 func eventful(name string) (journal []event.Entry) {
 	start := time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC)
-	at := func(second time.Duration, events ...event.Event) {
+	at := func(second int, events ...event.Event) {
 		for _, e := range events {
-			journal = append(journal, event.Entry{Run: "r", Seq: len(journal) + 1, Time: start.Add(second * time.Second), Event: e})
+			journal = append(journal, event.Entry{Run: "r", Seq: len(journal) + 1, Time: start.Add(time.Duration(second) * time.Second), Event: e})
 		}
 	}
 	at(0, event.Created{Name: name}, event.Started{}, event.Planned{Cause: event.CauseStart, Steps: make([]event.PlanStep, 2), Cost: 2},

@@ -5,20 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/goapher/goapher/internal/printable"
 )
-
-// insistAfter is how long after the first interrupt a second one ends the process: by then every command is killed.
-const insistAfter = 1500 * time.Millisecond
 
 // An exitStatus ends a command that has already said all there is to say.
 type exitStatus int //nolint:errname // it reads as what it is at the places that return it
@@ -36,6 +29,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	interrupted    <-chan struct{}
 	json           bool // --json was given
 	printed        bool // the result is on stdout
 }
@@ -43,11 +37,10 @@ type app struct {
 // Main runs the command line and returns its exit status. The first interrupt stops the work cleanly, and a second one
 // ends the process.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := interruptible()
 	defer stop()
-	context.AfterFunc(ctx, func() { time.AfterFunc(insistAfter, stop) })
 
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, interrupted: ctx.Done()}
 	return int(a.execute(ctx, a.root(), args))
 }
 

@@ -45,7 +45,7 @@ func (s *source) attach(cmd *cobra.Command) {
 func (a *app) load(path string, s source) (*domain.Domain, error) {
 	opts := a.domainOptions()
 	opts.Output = s.output
-	dom, err := a.read(path, opts)
+	dom, err := unlessInterrupted(a, func() (*domain.Domain, error) { return a.read(path, opts) })
 	if err != nil {
 		return nil, err
 	}

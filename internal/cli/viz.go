@@ -37,7 +37,7 @@ func (a *app) vizCommand() *cobra.Command {
 			switch {
 			case journal || strings.EqualFold(filepath.Ext(args[0]), ".jsonl"):
 				var entries []event.Entry
-				entries, err = a.readJournal(args[0])
+				entries, err = unlessInterrupted(a, func() ([]event.Entry, error) { return a.readJournal(args[0]) })
 				picture = drawRun(entries, format)
 			case format == "svg":
 				err = errors.New("svg draws the timeline of a run; for a plan or a domain, pipe --format dot to dot -Tsvg")
