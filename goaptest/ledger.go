@@ -57,13 +57,11 @@ func (l *ledger) apply(action *goap.ActionSpec, call engine.Call, reply sim.Repl
 	if reply.Rejected {
 		e.rejection = reply.Err
 	}
-	again := l.find(call.Key)
-	if !action.Qos.Unsafe() && again != nil {
-		*again = e // a safe action that is repeated under one key happens once
-		return
-	}
-	if action.Qos.Unsafe() && (again != nil ||
-		!action.Repeatable && slices.ContainsFunc(l.standing, func(e effect) bool { return e.action == action })) {
+	switch again := l.index(call.Key); {
+	case again >= 0 && !action.Qos.Unsafe():
+		l.standing = slices.Delete(l.standing, again, again+1) // repeated under one key, it happens once
+	case again >= 0, action.Qos.Unsafe() && !action.Repeatable &&
+		slices.ContainsFunc(l.standing, func(e effect) bool { return e.action == action }):
 		l.breaks("the unsafe action %s happened twice", action.Name)
 	}
 	l.standing = append(l.standing, e)

@@ -147,21 +147,24 @@ func (r *Run) undoFinished(e event.UndoFinished) {
 	undo.Undone, undo.State = true, nil
 	record := r.record(e.Action)
 	record.Generation++
-	if done := r.done(e.ID); done != nil {
-		r.World.revert(done)
-		if done.Unsafe {
-			record.Standing--
-		}
+	done := r.done(e.ID)
+	r.World.revert(done)
+	if done.Unsafe {
+		record.Standing--
 	}
 	if queued {
 		r.Undoing.Queue = r.Undoing.Queue[1:]
 	}
 }
 
-// done returns the step that an attempt completed, or nil for an attempt that was rejected.
-func (r *Run) done(id int) *Done {
-	if i := r.Undos[id].Done; i >= 0 {
-		return &r.Done[i]
+// done returns what an attempt that has an undo did.
+func (r *Run) done(id int) *Done { return &r.Done[r.Undos[id].Done] }
+
+// stands reports whether the side effect of Done[i] is in place. A rejected attempt that a person has resolved is no
+// more: it was completed, or never happened.
+func (r *Run) stands(i int) bool {
+	if undo := r.Undos[r.Done[i].ID]; undo != nil {
+		return undo.Done == i && !undo.Undone
 	}
-	return nil
+	return !r.Done[i].Rejected
 }

@@ -76,7 +76,7 @@ func (r *Run) completed(e event.Completed) {
 	r.World.write(&done, e.Added, t.Latest.Undoable || t.Latest.Unsafe)
 	r.Done = append(r.Done, done)
 	if t.Latest.Undoable {
-		r.offerUndo(t, len(r.Done)-1, r.World.State.Clone())
+		r.offerUndo(t, r.World.State.Clone())
 	}
 
 	r.drop(t, Finished)
@@ -96,15 +96,14 @@ func (r *Run) rejected(e event.Rejected) {
 	if t.Latest.Undoable {
 		state := r.World.State.Clone()
 		maps.Copy(state, e.Changes)
-		r.offerUndo(t, -1, state)
+		r.Done = append(r.Done, Done{Step: event.Step{Action: e.Action, ID: e.ID}, Rejected: true})
+		r.offerUndo(t, state)
 	}
 }
 
-func (r *Run) offerUndo(t *Task, done int, state goap.State) {
-	if r.Undos == nil {
-		r.Undos = map[int]*Undo{}
-	}
-	r.Undos[t.Latest.ID] = &Undo{Action: t.Action, Done: done, Key: t.Latest.IdempotencyKey, State: state}
+// offerUndo makes it possible to undo the latest of Done.
+func (r *Run) offerUndo(t *Task, state goap.State) {
+	put(&r.Undos, t.Latest.ID, &Undo{Action: t.Action, Done: len(r.Done) - 1, Key: t.Latest.IdempotencyKey, State: state})
 }
 
 // settled takes in the news that an open outcome is known. Where it happened, Completed or Rejected follows.

@@ -55,7 +55,7 @@ func (s *step) link() *links {
 		if action := s.actions[done.Action]; action != nil {
 			preconditions = action.Preconditions
 		}
-		if undo := s.Undos[done.ID]; undo == nil || !undo.Undone {
+		if s.stands(i) {
 			l.write(l.read(done, preconditions), done, s.Created.State)
 		}
 	}

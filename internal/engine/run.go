@@ -134,11 +134,12 @@ type Record struct {
 	Last *event.AttemptFinished
 }
 
-// Done is a completed step.
+// Done is a completed step, or a rejected attempt that has an undo: that one changed no key, but until it is undone
+// it depends on what met its preconditions.
 type Done struct {
 	event.Step
-	Unsafe  bool
-	Changes goap.State
+	Unsafe, Rejected bool
+	Changes          goap.State
 	// Added holds the amount for each key that it added to. Same lists the keys that already had the value it set.
 	Added map[string]float64
 	Same  []string
@@ -147,7 +148,7 @@ type Done struct {
 // Undo is the undoing of one attempt, from the moment that it is possible.
 type Undo struct {
 	Action string
-	// Done indexes the run's completed steps. It is -1 for an attempt that was rejected.
+	// Done indexes the run's Done.
 	Done int
 	// Key is the attempt's idempotency key, and State the state as it left it.
 	Key   string

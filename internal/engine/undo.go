@@ -58,8 +58,8 @@ func (in CompensateAnswer) feed(s *step) {
 		if verdict, delay := q.Decide(failure, undo.Failures+1, s.random(in.ID, undo.Number)); verdict == qos.TryAgain {
 			e.RetryAt = s.now.Add(max(delay, f.RetryAfter))
 		}
-	} else if done := s.done(in.ID); done != nil {
-		e.Changes = s.World.restored(done)
+	} else {
+		e.Changes = s.World.restored(s.done(in.ID))
 	}
 	s.emit(e)
 	s.worldMoved()

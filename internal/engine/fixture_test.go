@@ -1,0 +1,87 @@
+package engine_test
+
+import (
+	"context"
+	"strings"
+
+	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/goaptest"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/qos"
+)
+
+type (
+	replies = goaptest.Replies
+	script  = goaptest.Script
+	// An option changes an action.
+	option = func(*goap.ActionSpec)
+)
+
+// act declares an action in short: "book: searched !booked -> booked" needs searched and not booked, and gives booked.
+// It costs 1.
+func act(text string, options ...option) goap.ActionSpec {
+	name, rest, _ := strings.Cut(text, ":")
+	needs, gives, _ := strings.Cut(rest, "->")
+	action := goap.ActionSpec{Name: name, Preconditions: facts(needs), Effects: facts(gives), Cost: 1}
+	for _, apply := range options {
+		apply(&action)
+	}
+	return action
+}
+
+func facts(text string) map[string]any {
+	all := map[string]any{}
+	for _, word := range strings.Fields(text) {
+		all[strings.TrimPrefix(word, "!")] = word[0] != '!'
+	}
+	return all
+}
+
+func want(text string) goals.GoalSpec { return goals.GoalSpec{Conditions: facts(text)} }
+
+func scenario(goal goals.Goal, actions ...goap.ActionSpec) goaptest.Scenario {
+	return goaptest.Scenario{Goal: goal, Actions: actions}
+}
+
+func cost(n float64) option        { return func(a *goap.ActionSpec) { a.Cost = n } }
+func under(q qos.ActionQos) option { return func(a *goap.ActionSpec) { a.Qos = q } }
+func group(name string) option     { return func(a *goap.ActionSpec) { a.Group = name } }
+func usd(n float64) option         { return func(a *goap.ActionSpec) { a.Uses = goap.Resources{"usd": n} } }
+func idempotent(n int) option      { return under(qos.ActionQos{MaxAttempts: n, Idempotent: true}) }
+func unsafe(n int) option          { return under(qos.ActionQos{MaxAttempts: n}) }
+
+func gives(key string, effect any) option {
+	return func(a *goap.ActionSpec) { a.Effects[key] = effect }
+}
+func needs(key string, test any) option {
+	return func(a *goap.ActionSpec) { a.Preconditions[key] = test }
+}
+
+func fireOnce(a *goap.ActionSpec)   { a.Qos = qos.FireOnce }
+func repeatable(a *goap.ActionSpec) { a.Repeatable = true }
+func approved(a *goap.ActionSpec)   { a.RequireApproval = true }
+
+// The simulator only needs to see that these functions are there.
+
+func undoable(a *goap.ActionSpec) {
+	a.Compensate = func(context.Context, goap.State) error { return nil }
+}
+
+func validated(a *goap.ActionSpec) {
+	a.EffectValidator = func(context.Context, goap.State, goap.State) error { return nil }
+}
+
+func reconcilable(a *goap.ActionSpec) {
+	a.Reconcile = func(context.Context, goap.State) (goap.State, bool, error) { return nil, false, nil }
+}
+
+// eventsOf returns a run's events of one type.
+func eventsOf[E event.Event](run *goaptest.RunAssertions) (events []E) {
+	for _, entry := range run.Story.Journal {
+		if e, ok := entry.Event.(E); ok {
+			events = append(events, e)
+		}
+	}
+	return events
+}

@@ -1,0 +1,108 @@
+package qos_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+	"time"
+
+	"github.com/cenkalti/backoff/v4"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/goapher/goapher/qos"
+)
+
+var (
+	errPlain   = errors.New("plain")
+	unknown    = qos.Failure{Unknown: true}
+	notApplied = qos.Failure{NotApplied: true}
+)
+
+type exitError int
+
+func (e exitError) Error() string { return "exit" }
+func (e exitError) ExitCode() int { return int(e) }
+
+func TestErrorsSteerThroughAnyWrapping(t *testing.T) {
+	for name, c := range map[string]struct {
+		err  error
+		want qos.Failure
+	}{
+		"plain":                    {errPlain, qos.Failure{}},
+		"Permanent":                {qos.Permanent(errPlain), qos.Failure{Permanent: true}},
+		"backoff.Permanent":        {backoff.Permanent(errPlain), qos.Failure{Permanent: true}},
+		"NotApplied":               {qos.NotApplied(errPlain), notApplied},
+		"RetryAfter":               {qos.RetryAfter(errPlain, time.Second), qos.Failure{NotApplied: true, RetryAfter: time.Second}},
+		"Unknown":                  {qos.Unknown(errPlain), unknown},
+		"Abort":                    {qos.Abort(errPlain), qos.Failure{Abort: true}},
+		"timeout":                  {context.DeadlineExceeded, unknown},
+		"interruption":             {context.Canceled, unknown},
+		"lost connection":          {io.ErrUnexpectedEOF, unknown},
+		"DNS":                      {&net.DNSError{IsTimeout: true}, notApplied},
+		"exit status":              {exitError(1), qos.Failure{}},
+		"death by signal":          {exitError(-1), unknown},
+		"unknown inside":           {qos.NotApplied(context.DeadlineExceeded), unknown},
+		"unknown beside a refusal": {errors.Join(qos.NotApplied(errPlain), qos.Unknown(errPlain)), unknown},
+	} {
+		assert.Equal(t, c.want, qos.Classify(c.err), name)
+		assert.Equal(t, c.want, qos.Classify(fmt.Errorf("outer: %w", errors.Join(errPlain, c.err))), name)
+		assert.Equal(t, c.want, qos.Classify(c.want.Mark(errPlain)), name)
+	}
+}
+
+func TestMarkersKeepTheErrorAndLetNilPass(t *testing.T) {
+	for _, mark := range []func(error) error{qos.Permanent, qos.NotApplied, qos.Unknown, qos.Abort} {
+		assert.NoError(t, mark(nil))
+		assert.ErrorIs(t, mark(errPlain), errPlain)
+		assert.EqualError(t, mark(errPlain), "plain")
+	}
+}
+
+func get(t *testing.T, url string) error {
+	req, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)
+	require.NoError(t, err)
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	return qos.CheckResponse(resp)
+}
+
+func TestHTTPStatusesMapToTheClasses(t *testing.T) {
+	for _, c := range []struct {
+		status     int
+		retryAfter string
+		want       qos.Failure
+	}{
+		{404, "", qos.Failure{}},
+		{429, "", notApplied},
+		{429, "7", qos.Failure{NotApplied: true, RetryAfter: 7 * time.Second}},
+		{503, "0", notApplied},
+		{503, "Sat, 01 Jan 2000 00:01:00 GMT", qos.Failure{NotApplied: true, RetryAfter: time.Minute}},
+		{503, "soon", unknown},
+		{503, "", unknown},
+		{502, "", unknown},
+	} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Date", "Sat, 01 Jan 2000 00:00:00 GMT")
+			w.Header().Set("Retry-After", c.retryAfter)
+			w.WriteHeader(c.status)
+		}))
+		assert.Equal(t, c.want, qos.Classify(get(t, server.URL)), "%d %s", c.status, c.retryAfter)
+		server.Close()
+	}
+}
+
+func TestALostConnectionMayHaveBeenServedAndARefusedOneWasNot(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	assert.Equal(t, unknown, qos.Classify(get(t, server.URL)))
+	server.Close()
+	assert.Equal(t, notApplied, qos.Classify(get(t, server.URL)))
+}

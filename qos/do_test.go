@@ -1,0 +1,72 @@
+package qos_test
+
+import (
+	"context"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/goapher/goapher/qos"
+)
+
+// do runs Do on a function that returns errs in turn and then succeeds. It returns when each call was made.
+func do(ctx context.Context, q qos.ActionQos, errs ...error) (calls []time.Duration, err error) {
+	began := time.Now()
+	err = qos.Do(ctx, q, func(context.Context) error {
+		if calls = append(calls, time.Since(began)); len(calls) > len(errs) {
+			return nil
+		}
+		return errs[len(calls)-1]
+	})
+	return calls, err
+}
+
+func TestDoRetriesWhatTheQosAllows(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		safe, unsafe := qos.ActionQos{MaxAttempts: 3, Idempotent: true, BackoffInitial: time.Second}, qos.ActionQos{MaxAttempts: 3}
+
+		calls, err := do(t.Context(), safe, errPlain, qos.RetryAfter(errPlain, time.Hour))
+		assert.NoError(t, err)
+		assert.Equal(t, []time.Duration{0, time.Second, time.Second + time.Hour}, calls)
+
+		calls, err = do(t.Context(), safe, errPlain, errPlain, errPlain)
+		assert.Equal(t, errPlain, err)
+		assert.Len(t, calls, 3)
+
+		calls, err = do(t.Context(), unsafe, qos.NotApplied(errPlain), context.DeadlineExceeded)
+		assert.True(t, qos.Classify(err).Unknown)
+		assert.Len(t, calls, 2)
+
+		calls, _ = do(t.Context(), qos.FireOnce, qos.NotApplied(errPlain))
+		assert.Len(t, calls, 1)
+	})
+}
+
+func TestDoEndsAWaitWithItsContextAndBeginsNonePastTheDeadline(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		q, began := qos.ActionQos{MaxAttempts: 3, Idempotent: true, BackoffInitial: time.Minute}, time.Now()
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		_, err := do(ctx, q, errPlain)
+		assert.ErrorIs(t, err, context.DeadlineExceeded)
+		assert.Zero(t, time.Since(began))
+
+		ctx, cancel = context.WithCancel(t.Context())
+		time.AfterFunc(time.Second, cancel)
+		_, err = do(ctx, q, errPlain)
+		assert.ErrorIs(t, err, context.Canceled)
+		assert.ErrorIs(t, err, errPlain)
+		assert.Equal(t, time.Second, time.Since(began))
+	})
+}
+
+func TestDoTakesATimeoutOrAPanicForAnUnknownOutcome(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		q := qos.ActionQos{MaxAttempts: 3, Timeout: time.Second}
+		err := qos.Do(t.Context(), q, func(ctx context.Context) error { <-ctx.Done(); return qos.NotApplied(errPlain) })
+		assert.Equal(t, unknown, qos.Classify(err))
+		assert.Equal(t, unknown, qos.Classify(qos.Do(t.Context(), q, func(context.Context) error { panic("oops") })))
+	})
+}
