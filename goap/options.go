@@ -8,7 +8,7 @@ type PlanOptions struct {
 	// Budget limits the sum of the steps' Uses. A resource that it does not
 	// name is not limited.
 	Budget Resources
-	// Soft goals are met where that costs less than their weight.
+	// Soft goals are met where they are worth their cost.
 	Soft []SoftGoal
 	// SuccessRates, each between 0 and 1, make the planner avoid actions that
 	// often fail: an action weighs its cost divided by its rate. Where no

@@ -33,8 +33,8 @@ func (p *problem) addSoftGoals(goals [][]int32) {
 		settle := []task.Effect{{Var: t.Tests[unsettled].Var, Val: 1}}
 		id := int32(len(t.Actions))
 		t.Actions = append(t.Actions,
-			task.Action{ID: id, Needs: tests, Effects: settle},
-			task.Action{ID: id + 1, Cost: weight, Effects: settle})
+			task.Action{ID: id, Needs: tests, Effects: settle, Closing: true},
+			task.Action{ID: id + 1, Cost: weight, Effects: settle, Closing: true})
 		t.Goal = append(t.Goal, unsettled+1)
 	}
 }

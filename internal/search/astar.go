@@ -14,8 +14,12 @@ type astar struct {
 	open   *openList
 	cutter *cutter // nil in the search that does without LM-cut
 
-	bound  int64 // no plan is cheaper
-	recent sampler
+	bound      int64 // no plan is cheaper
+	spent      int64
+	bytes      int64
+	milestones []milestone
+	recent     sampler
+	idleCuts   int // estimates since LM-cut last beat the guide
 
 	packed, next    []uint64
 	state, children []int32
@@ -28,13 +32,15 @@ type expedition struct {
 	meter    *work.Meter
 	space    *space
 	best     *Result
-	guide    *guide
+	guide    guide
 	stubborn *stubborn // nil unless in use
 	expanded *int
 }
 
-// The note on an item is twice the version of the guide that estimated it, plus
-// one once LM-cut has too.
+// milestone is a bound, and the work that a search had done when it got there.
+type milestone struct{ bound, spent int64 }
+
+// noteCut is the note on an item that LM-cut has estimated.
 const noteCut = 1
 
 func newAstar(e *expedition, cutter *cutter) *astar {
@@ -53,6 +59,7 @@ func newAstar(e *expedition, cutter *cutter) *astar {
 
 // run searches until the meter has spent limit, and raises the best bound.
 func (a *astar) run(limit int64) {
+	spent, bytes := a.meter.Spent, a.meter.Bytes
 	for pops := 0; a.meter.Spent < limit; pops++ {
 		if (pops%16 == 0 || a.cutter != nil) && a.meter.Halted() {
 			break
@@ -65,7 +72,19 @@ func (a *astar) run(limit int64) {
 		a.bound = max(a.bound, r.f)
 		a.visit(r, it)
 	}
+	a.spent, a.bytes = a.spent+a.meter.Spent-spent, a.bytes+a.meter.Bytes-bytes
+	a.milestones = append(a.milestones, milestone{a.bound, a.spent})
 	a.best.Bound = max(a.best.Bound, a.bound)
+}
+
+// workTo returns the work that it took to reach a bound, or all work so far.
+func (a *astar) workTo(bound int64) int64 {
+	for _, m := range a.milestones {
+		if m.bound >= bound {
+			return m.spent
+		}
+	}
+	return a.spent
 }
 
 // visit expands a node, unless a better estimate sends it back to wait.
@@ -79,12 +98,14 @@ func (a *astar) visit(r rank, it item) {
 	a.space.unpack(a.packed, a.state)
 	a.readLabel(n)
 
-	h := r.h
-	if version := a.guide.version; it.note>>1 < version {
-		h, it.note = max(h, a.guide.estimate(a.state)), version<<1|it.note&noteCut
-	}
-	if h == r.h && a.cutter != nil && it.note&noteCut == 0 {
-		h, it.note = max(h, a.cutter.estimate(it.node, n, a.state, a.best.Cost-1-g, a.left)), it.note|noteCut
+	guided := a.guide.estimate(a.state)
+	h := max(r.h, guided)
+	if h == r.h && a.cutter != nil && it.note != noteCut {
+		cut := a.cutter.estimate(it.node, n, a.state, a.best.Cost-1-g, a.left)
+		h, it.note = max(h, cut), noteCut
+		if a.idleCuts++; cut > guided {
+			a.idleCuts = 0
+		}
 	}
 	switch {
 	case h == r.h:
@@ -127,7 +148,7 @@ func (a *astar) expand(id int32, r rank) {
 		}
 		a.nodes.at(child).setPath(g, id, i)
 		if h = max(h, a.guide.estimateAfter(a.state, action)); g+h < a.best.Cost {
-			a.open.push(rank{g + h, h}, item{child, a.guide.version << 1})
+			a.open.push(rank{g + h, h}, item{node: child})
 		} else if h >= task.Infinite && len(a.left) == 0 {
 			a.nodes.at(child).setCost(closedOff)
 		}

@@ -82,6 +82,7 @@ func (s *solver) negotiate(t *task.Task, resource int, cheapest []int32, best *R
 	for round := 0; round < 12 && under.cost > over.cost && r.Proven(); round++ {
 		p := price{float64(over.use - under.use), float64(under.cost - over.cost), resource}.scaled(t)
 		found = append(found[:0], p)
+		s.tuning.Note(Pricing)
 		r = lightest(p)
 		if floor := (float64(r.Bound) - p.weigh(0, t.Budget[resource])) / p.perCost; floor > 0 {
 			best.Bound = max(best.Bound, int64(min(floor*(1-1e-9), float64(best.Cost), float64(task.Infinite/2))))

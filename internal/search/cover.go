@@ -33,6 +33,7 @@ type covering struct {
 	plan      []int32
 	scratch   []int64
 	stopped   bool
+	credit    int // divide is tried while this is not negative
 }
 
 func (s *solver) cover(t *task.Task, best *Result, prices []price, limit int64) {
@@ -60,7 +61,14 @@ func (c *covering) explore(depth int) {
 	}
 	c.expanded++
 	defer c.undo(c.mark())
-	for _, a := range c.branches(depth) {
+	branches := c.branches(depth)
+	if len(branches) > 0 && c.divide(depth) {
+		return
+	}
+	for _, a := range branches {
+		if c.choices[a] == banned {
+			continue
+		}
 		before := c.mark()
 		if c.take(a) && c.takeNeeded() {
 			c.explore(depth + 1)

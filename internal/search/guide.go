@@ -1,12 +1,35 @@
 package search
 
-import "github.com/goapher/goapher/internal/search/task"
+import (
+	"github.com/goapher/goapher/internal/search/flow"
+	"github.com/goapher/goapher/internal/search/pattern"
+	"github.com/goapher/goapher/internal/search/task"
+)
 
-// guide is the best of the estimates that take only a few look-ups.
+// guide is the best of the estimates that take only a few look-ups. Either may
+// be nil.
 type guide struct {
-	version int32
+	tables  *pattern.Tables
+	balance *flow.Balance
 }
 
-func (g *guide) estimate(state []int32) int64 { return 0 }
+func (g *guide) estimate(state []int32) (h int64) {
+	if g.tables != nil {
+		h = g.tables.Estimate(state)
+	}
+	if g.balance != nil {
+		h = max(h, g.balance.Estimate(state, nil))
+	}
+	return h
+}
 
-func (g *guide) estimateAfter(state []int32, a *task.Action) int64 { return 0 }
+// estimateAfter is for a child of the state last estimated.
+func (g *guide) estimateAfter(state []int32, a *task.Action) (h int64) {
+	if g.tables != nil {
+		h = g.tables.After(state, a)
+	}
+	if g.balance != nil {
+		h = max(h, g.balance.Estimate(state, a.Effects))
+	}
+	return h
+}

@@ -1,9 +1,7 @@
 package search
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/goapher/goapher/internal/search/task"
 	"github.com/goapher/goapher/internal/search/work"
@@ -38,6 +36,7 @@ const (
 	Tiny Technique = 1 << iota
 	Splitting
 	Covering
+	Dividing
 	Stubborn
 	Mutexes
 	Patterns
@@ -52,7 +51,15 @@ const (
 // value is the best for all other uses.
 type Tuning struct {
 	Without Technique
-	Eager   bool // use everything else from the start
+	Eager   bool       // use everything else from the start
+	Seen    *Technique // if not nil, gains each technique that has had an effect
+}
+
+// Note records that a technique has had an effect.
+func (t Tuning) Note(technique Technique) {
+	if t.Seen != nil {
+		*t.Seen |= technique
+	}
 }
 
 // Uses reports whether the technique is switched on.
@@ -83,8 +90,9 @@ func (s *solver) cheapest(t *task.Task, limit int64) Result {
 	}
 	parts := []*task.Task{reduced}
 	if s.tuning.Uses(Splitting) {
-		parts = reduced.Split()
-		slices.SortStableFunc(parts, func(a, b *task.Task) int { return cmp.Compare(len(a.Actions), len(b.Actions)) })
+		if parts = reduced.Split(); len(parts) > 1 {
+			s.tuning.Note(Splitting)
+		}
 	}
 
 	var all Result
@@ -117,6 +125,7 @@ func (s *solver) part(t *task.Task, r *Result, prices []price, limit int64) {
 	case t.Holds(t.Goal, t.Start):
 		*r = Result{}
 	case s.tuning.Uses(Covering) && monotone(t):
+		s.tuning.Note(Covering)
 		s.cover(t, r, prices, limit)
 	default:
 		s.escalate(t, r, prices, limit)

@@ -28,15 +28,15 @@ type field struct {
 	mask  uint64
 }
 
-// pattern is some of the bits of one word.
-type pattern struct {
+// stencil is some of the bits of one word.
+type stencil struct {
 	word       int32
 	mask, bits uint64
 }
 
 // rule is an action in packed form, as far as it can be packed.
 type rule struct {
-	needs, writes []pattern
+	needs, writes []stencil
 	tests         []int32
 	maps          []task.Effect
 }
@@ -56,7 +56,7 @@ func newSpace(t *task.Task) *space {
 		used += width
 	}
 
-	slab := make([]pattern, 0, 2*len(t.Actions)+s.words)
+	slab := make([]stencil, 0, 2*len(t.Actions)+s.words)
 	watched := make([]int32, len(t.Actions))
 	for i := range t.Actions {
 		s.rules[i], slab = s.newRule(&t.Actions[i], slab)
@@ -76,13 +76,13 @@ func newSpace(t *task.Task) *space {
 }
 
 // newRule packs a into the free end of slab, which it returns.
-func (s *space) newRule(a *task.Action, slab []pattern) (rule, []pattern) {
+func (s *space) newRule(a *task.Action, slab []stencil) (rule, []stencil) {
 	var r rule
 	from := len(slab)
 	put := func(v, val int32) {
 		f := s.fields[v]
 		if len(slab) == from || slab[len(slab)-1].word != f.word {
-			slab = append(slab, pattern{word: f.word})
+			slab = append(slab, stencil{word: f.word})
 		}
 		slab[len(slab)-1].mask |= f.mask << f.shift
 		slab[len(slab)-1].bits |= uint64(val) << f.shift

@@ -16,6 +16,12 @@ func (s *solver) trim(t *task.Task, r *Result) {
 		r.Plan = nil
 		return
 	}
+	// Put off, a closing step cannot make an earlier one look needed.
+	closing := func(a int32) bool { return t.Actions[a].Closing }
+	if slices.ContainsFunc(r.Plan, closing) {
+		last := slices.DeleteFunc(slices.Clone(r.Plan), func(a int32) bool { return !closing(a) })
+		r.Plan = append(slices.DeleteFunc(r.Plan, closing), last...)
+	}
 	proven, limit := r.Proven(), s.meter.Spent+trimWork
 	var before, state, rest []int32
 	for again := true; again; {

@@ -34,6 +34,10 @@ func (g *Graph) Plan(state, goal []int32, costs []int64, plan []int32) ([]int32,
 	return g.trace(goal, plan[:0]), true
 }
 
+// Price returns what the last Plan found that a test costs to pass: no less than
+// the cheapest relaxed plan for it does.
+func (g *Graph) Price(test int32) int64 { return g.price[test] }
+
 // trace appends the actions through which the tests were reached, needs first.
 func (g *Graph) trace(tests, plan []int32) []int32 {
 	for _, test := range tests {

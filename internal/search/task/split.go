@@ -1,8 +1,10 @@
 package task
 
+import "slices"
+
 // Split divides a reduced task without a budget into parts that share no
 // variable. Their plans, one after the other, are a plan for t, and the
-// cheapest ones make the cheapest.
+// cheapest ones make the cheapest. The smaller parts come first.
 func (t *Task) Split() []*Task {
 	part, n := t.components()
 	if n <= 1 {
@@ -44,6 +46,7 @@ func (t *Task) Split() []*Task {
 		a.Needs, a.Gives, a.Effects = renamed(a.Needs), renamed(a.Gives), effects
 		p.Actions = append(p.Actions, a)
 	}
+	slices.SortStableFunc(parts, func(a, b *Task) int { return len(a.Actions) - len(b.Actions) })
 	return parts
 }
 

@@ -67,6 +67,7 @@ type Action struct {
 	Cost    int64
 	Uses    []int64 // an amount for each resource in Task.Budget
 	ID      int32   // kept by every transformation
+	Closing bool    // it can be put off until the end of any plan
 }
 
 // Holds reports whether the state passes all the given tests.

@@ -6,7 +6,7 @@ package work
 import "context"
 
 // Meter adds up the work and the memory of one search. A unit of work is about
-// a nanosecond on a server core.
+// two nanoseconds on a server core.
 type Meter struct {
 	Spent int64
 	Bytes int64

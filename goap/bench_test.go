@@ -1,0 +1,86 @@
+package goap_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/goapher/goapher/goap"
+)
+
+type namedTask struct {
+	name string
+	task
+}
+
+// BenchmarkPlan is what a replan costs, on a planner that is already compiled.
+func BenchmarkPlan(b *testing.B) {
+	blocked, budgeted, counted := pipeline(5, 2), pipeline(5, 3), pipeline(5, 2)
+	blocked.opts.Exclude = []string{id("provider", 2, 0), id("provider", 2, 1)}
+	budgeted.opts.Budget = goap.Resources{"seconds": 18}
+	counted.state["credits"] = 8
+	for _, a := range counted.actions {
+		a.Preconditions["credits"], a.Effects["credits"] = goap.Gte(1), goap.Add(-1)
+	}
+	for _, t := range []namedTask{
+		{"game-11", hunter()},
+		{"five-steps", pipeline(5, 2)},
+		{"five-steps-with-a-counter", counted},
+		{"five-steps-tight-budget", budgeted},
+		{"no-plan-blacklisted", blocked},
+	} {
+		b.Run(t.name, func(b *testing.B) {
+			p := t.planner(b)
+			_, err := t.planOn(p)
+			require.Equal(b, len(t.opts.Exclude) > 0, err != nil, "%v", err)
+			b.ReportAllocs()
+			for b.Loop() {
+				_, _ = t.planOn(p)
+			}
+		})
+	}
+}
+
+func benchmarkProof(b *testing.B, tasks ...namedTask) {
+	for _, t := range tasks {
+		b.Run(t.name, func(b *testing.B) {
+			t.opts.Optimal = true
+			b.ReportAllocs()
+			for b.Loop() {
+				_, err := t.planOn(t.planner(b))
+				require.NoError(b, err)
+			}
+		})
+	}
+}
+
+// BenchmarkProof compiles the actions, and proves a plan the cheapest.
+func BenchmarkProof(b *testing.B) {
+	upgrade30, _ := upgrade(30)
+	upgrade100, _ := upgrade(100)
+	budgeted := pipeline(50, 4)
+	budgeted.opts.Budget = goap.Resources{"seconds": 200}
+	benchmarkProof(b,
+		namedTask{"pipeline-200", pipeline(50, 4)},
+		namedTask{"pipeline-200-tight-budget", budgeted},
+		namedTask{"checklist-192", checklist(128)},
+		namedTask{"upgrade-121", upgrade30},
+		namedTask{"upgrade-401", upgrade100},
+		namedTask{"bakery-6", bakery(5)},
+		namedTask{"puzzle-192", puzzle(3)},
+	)
+}
+
+// BenchmarkScaling grows the actions tenfold, at about the same plan length.
+func BenchmarkScaling(b *testing.B) {
+	for _, shape := range []namedTask{{name: "catalogue"}, {name: "providers"}} {
+		for n := 200; n <= 20_000; n *= 10 {
+			t := pipeline(10, n/10)
+			if shape.name == "catalogue" {
+				t = catalogue(n)
+			}
+			benchmarkProof(b, namedTask{fmt.Sprint(shape.name, "-", n), t})
+		}
+	}
+}
