@@ -2,7 +2,6 @@ package goaptest
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/goapher/goapher/goap"
@@ -24,7 +23,7 @@ type ledger struct {
 
 // effect is the side effect of an attempt.
 type effect struct {
-	action    *goap.ActionSpec
+	action    *engine.Action
 	key       string
 	output    goap.State
 	rejection error
@@ -52,7 +51,7 @@ func (l *ledger) find(key string) *effect {
 	return nil
 }
 
-func (l *ledger) apply(action *goap.ActionSpec, call engine.Call, reply sim.Reply) {
+func (l *ledger) apply(action *engine.Action, call engine.Call, reply sim.Reply) {
 	e := effect{action: action, key: call.Key, output: reply.Output}
 	if reply.Rejected {
 		e.rejection = reply.Err
@@ -68,7 +67,7 @@ func (l *ledger) apply(action *goap.ActionSpec, call engine.Call, reply sim.Repl
 	l.watch()
 }
 
-func (l *ledger) undo(action *goap.ActionSpec, call engine.Call, happens bool) {
+func (l *ledger) undo(action *engine.Action, call engine.Call, happens bool) {
 	if key, repeated := l.undoKeys[call.Undoes]; repeated && key != call.Key {
 		l.breaks("the undo of %s was repeated under another key", action.Name)
 	}
@@ -90,7 +89,7 @@ func (l *ledger) undo(action *goap.ActionSpec, call engine.Call, happens bool) {
 
 // dependentOf returns a later side effect whose preconditions would not have held without the given one, or nil.
 // Steps that are safe to repeat and have no undo do not count: they leave nothing behind.
-func (l *ledger) dependentOf(at int) *goap.ActionSpec {
+func (l *ledger) dependentOf(at int) *engine.Action {
 	if l.standing[at].rejection != nil || at == len(l.standing)-1 {
 		return nil
 	}
@@ -108,7 +107,7 @@ func (l *ledger) dependentOf(at int) *goap.ActionSpec {
 }
 
 func (e effect) applyTo(world goap.State) {
-	maps.Copy(world, engine.Changes(e.action, world, sim.Returned(e.action, e.output)))
+	e.action.Apply(world, sim.Returned(e.action, e.output))
 }
 
 // world returns the state that the side effects in place add up to.
@@ -117,7 +116,6 @@ func (l *ledger) world() goap.State {
 	for _, e := range l.standing {
 		e.applyTo(world)
 	}
-	maps.DeleteFunc(world, func(_ string, value any) bool { return value == nil })
 	return world
 }
 

@@ -16,10 +16,12 @@ import (
 
 // The step function keeps the built-in invariants, so these tests break them by hand, to show that they can fail.
 
-func bookAndPay() (book, pay *goap.ActionSpec) {
-	undo := func(context.Context, goap.State) error { return nil }
-	return &goap.ActionSpec{Name: "book", Effects: goap.Effects{"booked": true}, Compensate: undo},
-		&goap.ActionSpec{Name: "pay", Preconditions: goap.Conditions{"booked": true}, Qos: qos.FireOnce}
+func bookAndPay() (book, pay *engine.Action) {
+	rules := engine.New([]goap.ActionSpec{
+		{Name: "book", Effects: goap.Effects{"booked": true}, Compensate: func(context.Context, goap.State) error { return nil }},
+		{Name: "pay", Preconditions: goap.Conditions{"booked": true}, Qos: qos.FireOnce},
+	}, engine.Config{})
+	return rules.Action("book"), rules.Action("pay")
 }
 
 func TestTheLedgerNoticesEachBrokenRule(t *testing.T) {

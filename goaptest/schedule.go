@@ -3,7 +3,7 @@ package goaptest
 import (
 	"slices"
 
-	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/sim"
 )
 
@@ -70,7 +70,7 @@ func (s *schedule) script() Script {
 }
 
 // faultsOf lists the ways in which a call can go wrong, leaving out those that the run cannot tell from another.
-func faultsOf(f function, action *goap.ActionSpec) []Reply {
+func faultsOf(f function, action *engine.Action) []Reply {
 	switch f {
 	case reconcile:
 		return []Reply{Fail()}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/sim"
@@ -35,7 +34,7 @@ func (st *stage) play() (*engine.Run, error) {
 	return st.Run(&st.trial)
 }
 
-func (st *stage) Execute(_ time.Time, action *goap.ActionSpec, call engine.Call) sim.Reply {
+func (st *stage) Execute(_ time.Time, action *engine.Action, call engine.Call) sim.Reply {
 	reply := st.director.reply(execute, action.Name)
 	if reply.happens() {
 		st.ledger.apply(action, call, reply.sim)
@@ -43,7 +42,7 @@ func (st *stage) Execute(_ time.Time, action *goap.ActionSpec, call engine.Call)
 	return reply.under(action.Qos.Timeout)
 }
 
-func (st *stage) Reconcile(_ time.Time, action *goap.ActionSpec, call engine.Call) (bool, sim.Reply) {
+func (st *stage) Reconcile(_ time.Time, action *engine.Action, call engine.Call) (bool, sim.Reply) {
 	reply := st.director.reply(reconcile, action.Name).under(0)
 	effect := st.ledger.find(call.Key)
 	if reply.Err != nil || effect == nil {
@@ -53,10 +52,10 @@ func (st *stage) Reconcile(_ time.Time, action *goap.ActionSpec, call engine.Cal
 	return true, reply
 }
 
-func (st *stage) Compensate(_ time.Time, action *goap.ActionSpec, call engine.Call) sim.Reply {
+func (st *stage) Compensate(_ time.Time, action *engine.Action, call engine.Call) sim.Reply {
 	reply := st.director.reply(compensate, action.Name)
 	st.ledger.undo(action, call, reply.happens())
-	return reply.under(engine.UndoQos(action).Timeout)
+	return reply.under(action.UndoQos().Timeout)
 }
 
 // attend is a person who knows the truth.

@@ -125,6 +125,10 @@ func (r *Run) goalReached(e event.GoalReached) {
 func (r *Run) planned(e event.Planned) {
 	r.Plan = Plan{Choice: e.Choice, Steps: e.Steps, Ordered: e.Ordered, Progress: make([]Progress, len(e.Steps))}
 	r.ClearingFailed = false
+	if len(r.Actions) == 0 { // the first plan tells how large the run will be
+		n := len(e.Steps)
+		r.Actions, r.Done, r.World.Visits = make(map[string]*Record, n), make([]Done, 0, n), make(map[uint64]int, n)
+	}
 	if e.Cause.IsReplan() {
 		r.Replans++
 		r.Stage.Replans++

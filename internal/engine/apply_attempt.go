@@ -15,7 +15,10 @@ func (r *Run) attemptStarted(e event.AttemptStarted) {
 		if len(r.Tasks) == 0 {
 			r.World.Visits[r.World.Hash]++
 		}
-		t = &Task{Action: e.Action}
+		if t, r.spare = r.spare, nil; t == nil {
+			t = new(Task)
+		}
+		*t = Task{Action: e.Action}
 		r.Tasks = append(r.Tasks, t)
 		r.Plan.Progress[e.Step] = InFlight
 	}
@@ -135,6 +138,7 @@ func (r *Run) gaveUp(e event.GaveUp) {
 func (r *Run) drop(t *Task, progress Progress) {
 	r.Plan.Progress[t.Latest.Step] = progress
 	r.Tasks = slices.DeleteFunc(r.Tasks, func(other *Task) bool { return other == t })
+	r.spare = t
 }
 
 func (r *Run) spend(resource string, n float64) {

@@ -91,52 +91,19 @@ func (in ExecuteAnswer) outcome() event.Outcome {
 	return event.OutcomeFailed
 }
 
-// Changes returns what a successful attempt writes: its declared effects, overridden by its output.
-func Changes(action *goap.ActionSpec, state, output goap.State) goap.State {
-	changes := action.Effects.Changes(state)
-	if changes == nil {
-		changes = goap.State{}
-	}
-	for key, effect := range action.Effects {
-		if _, produced := effect.(goap.Output); produced {
-			changes[key] = state[key] // it returned the value that was already there, unless output says otherwise
-		}
-	}
-	maps.Copy(changes, output)
-	return changes
-}
-
-// CheckProduced returns an error where an attempt would leave a key without the value that the action promises.
-func CheckProduced(action *goap.ActionSpec, state, output goap.State) error {
-	var missing []string
-	for key, effect := range action.Effects {
-		if _, produced := effect.(goap.Output); !produced {
-			continue
-		}
-		if value, returned := output[key]; value == nil && (returned || state[key] == nil) {
-			missing = append(missing, key)
-		}
-	}
-	if missing == nil {
-		return nil
-	}
-	return fmt.Errorf("no value for %q, which the action is declared to produce", slices.Min(missing))
-}
-
 func (s *step) reject(t *Task, output goap.State, why *Fault) {
-	changes := Changes(s.actions[t.Action], s.World.State, output)
+	changes := s.actions[t.Action].Changes(s.World.State, output)
 	s.emit(event.Rejected{Action: t.Action, ID: t.Latest.ID, Reason: why.Message, Changes: changes})
 }
 
 func (s *step) complete(t *Task, output goap.State) {
 	action := s.actions[t.Action]
-	e := event.Completed{Action: t.Action, ID: t.Latest.ID, Changes: Changes(action, s.World.State, output)}
-	for key, effect := range action.Effects {
-		if _, adds := effect.(goap.Increment); adds && (output[key] == nil && e.Changes[key] != nil || isNumber(output[key])) {
+	e := event.Completed{Action: t.Action, ID: t.Latest.ID, Changes: action.Changes(s.World.State, output)}
+	for _, key := range action.Adds {
+		if output[key] == nil && e.Changes[key] != nil || isNumber(output[key]) {
 			e.Added = append(e.Added, key)
 		}
 	}
-	slices.Sort(e.Added)
 	clash := s.clash(t, &e, output)
 	s.emit(e)
 

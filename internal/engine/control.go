@@ -68,7 +68,7 @@ func (r *Rules) Accepts(run *Run, in Input) error {
 	}
 	if resolve, ok := in.(Resolve); ok && resolve.Applied {
 		t := run.Task(run.Awaited)
-		if err := CheckProduced(r.actions[t.Action], run.World.State, r.resolvedOutput(t, resolve.Output)); err != nil {
+		if err := r.actions[t.Action].CheckProduced(run.World.State, r.resolvedOutput(t, resolve.Output)); err != nil {
 			return fmt.Errorf("resolve %s: %w: give the value", t.Action, err)
 		}
 	}
@@ -138,7 +138,7 @@ func (r *Rules) resolvedOutput(t *Task, given goap.State) goap.State {
 	output := goap.State{}
 	if t.Rejected != nil {
 		for key, value := range t.Rejected.Changes {
-			if _, adds := r.actions[t.Action].Effects[key].(goap.Increment); !adds {
+			if !slices.Contains(r.actions[t.Action].Adds, key) {
 				output[key] = value
 			}
 		}

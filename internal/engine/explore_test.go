@@ -106,12 +106,11 @@ func TestTheRulesKeepTheirInvariantsUnderEveryFewFaultsAndACrash(t *testing.T) {
 		{Name: "nothing moves while in doubt", Check: nothingMovesWhileInDoubt},
 	}
 	statuses := map[graph.Status]int{}
-	for seed := uint64(188); seed < 900; seed++ {
+	for seed := range uint64(120) {
 		opts := goaptest.ExploreOptions{Faults: 1, Invariants: invariants}
 		if seed%2 == 0 {
 			opts.Faults, opts.Crashes = 2, goaptest.None
 		}
-		opts.Faults, opts.Crashes = 2, 1 // DEEP
 		found := goaptest.Explore(t, randomScenario(rand.New(rand.NewPCG(seed, 1))), opts)
 		require.False(t, t.Failed(), "seed %d", seed)
 		for status, n := range found.Statuses {

@@ -73,7 +73,7 @@ func (s *step) reach(choice int) bool {
 
 // noticeChanges has the plan checked again if changes that it did not foresee could matter to it.
 // They come from the given action's output or, where that is nil, from outside.
-func (s *step) noticeChanges(changes goap.State, action *goap.ActionSpec) {
+func (s *step) noticeChanges(changes goap.State, action *Action) {
 	for key, value := range changes {
 		if action != nil && value != nil {
 			effect := action.Effects[key]

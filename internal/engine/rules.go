@@ -28,7 +28,7 @@ type Config struct {
 // Rules is the step function for one set of actions. It is safe for concurrent use on different runs.
 type Rules struct {
 	Config
-	actions map[string]*goap.ActionSpec
+	actions map[string]*Action
 	groups  map[string][]string
 	// watched holds the keys that some precondition mentions.
 	watched     map[string]bool
@@ -39,15 +39,12 @@ type Rules struct {
 func New(actions []goap.ActionSpec, cfg Config) *Rules {
 	r := &Rules{
 		Config:  cfg,
-		actions: make(map[string]*goap.ActionSpec, len(actions)),
+		actions: make(map[string]*Action, len(actions)),
 		groups:  map[string][]string{},
 		watched: map[string]bool{},
 	}
 	for _, action := range actions {
-		action.Preconditions = maps.Clone(action.Preconditions)
-		action.Effects = maps.Clone(action.Effects)
-		action.Uses = maps.Clone(action.Uses)
-		r.actions[action.Name] = &action
+		r.actions[action.Name] = newAction(action)
 		if action.Group != "" {
 			r.groups[action.Group] = append(r.groups[action.Group], action.Name)
 		}
@@ -63,7 +60,7 @@ func New(actions []goap.ActionSpec, cfg Config) *Rules {
 }
 
 // Action returns the named action, or nil.
-func (r *Rules) Action(name string) *goap.ActionSpec { return r.actions[name] }
+func (r *Rules) Action(name string) *Action { return r.actions[name] }
 
 // digest sums up everything in the definitions that a plan depends on.
 func (r *Rules) digest() string {

@@ -49,6 +49,8 @@ type Run struct {
 	Spend, Overspend  goap.Resources
 
 	live *session
+	// spare is the latest task that was dropped, for the next to reuse.
+	spare *Task
 }
 
 // Stage is the progress toward one goal of a sequence.

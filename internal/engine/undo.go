@@ -1,21 +1,20 @@
 package engine
 
 import (
-	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/qos"
 )
 
 const defaultUndoAttempts = 5
 
-// UndoQos is how an action's Compensate is retried. An undo has a stable key, so it is always taken to be idempotent.
-func UndoQos(action *goap.ActionSpec) qos.ActionQos {
-	q := action.CompensateQos
+// UndoQos is how the action's Compensate is retried. An undo has a stable key, so it is always taken to be idempotent.
+func (a *Action) UndoQos() qos.ActionQos {
+	q := a.CompensateQos
 	if q.MaxAttempts == 0 {
 		q.MaxAttempts = defaultUndoAttempts
 	}
 	if q.Backoff == "" && q.BackoffInitial == 0 && q.BackoffMultiplier == 0 && q.BackoffMax == 0 && q.Jitter == 0 {
-		own := action.Qos
+		own := a.Qos
 		q.Backoff, q.BackoffInitial, q.BackoffMultiplier = own.Backoff, own.BackoffInitial, own.BackoffMultiplier
 		q.BackoffMax, q.Jitter = own.BackoffMax, own.Jitter
 	}
@@ -52,7 +51,7 @@ func (in CompensateAnswer) feed(s *step) {
 
 	if f := in.Fault; f != nil {
 		e.Error, e.Err = f.Message, f.Err
-		q := UndoQos(s.actions[undo.Action])
+		q := s.actions[undo.Action].UndoQos()
 		failure := f.Failure
 		failure.RetryAfter = 0 // an undo has no other route to try, so it waits however long it is asked to
 		if verdict, delay := q.Decide(failure, undo.Failures+1, s.random(in.ID, undo.Number)); verdict == qos.TryAgain {

@@ -31,7 +31,15 @@ func isNumber(v any) bool {
 	return ok
 }
 
-func number(v any) float64 { return scratch.Get(goap.State{string(scratch): v}) }
+func number(v any) float64 {
+	switch n := v.(type) {
+	case int:
+		return float64(n)
+	case float64:
+		return n
+	}
+	return scratch.Get(goap.State{string(scratch): v})
+}
 
 // plus adds as an effect does: short decimals exactly, and in the type of v.
 func plus(v any, delta float64) any {
@@ -39,7 +47,12 @@ func plus(v any, delta float64) any {
 	return goap.Effects{key: goap.Add(delta)}.Changes(goap.State{key: v})[key]
 }
 
-func difference(a, b any) float64 { return number(plus(a, -number(b))) }
+func difference(a, b any) float64 {
+	if x, y := number(a), number(b); x == math.Trunc(x) && y == math.Trunc(y) && max(math.Abs(x), math.Abs(y)) < 1<<52 {
+		return x - y
+	}
+	return number(plus(a, -number(b)))
+}
 
 // hashFact hashes a key with its value, the same on every machine. A value that equals a missing key hashes to 0,
 // and all payload alike.

@@ -38,30 +38,20 @@ func (p *Performer) execute(ctx context.Context, c engine.Call) engine.ExecuteAn
 }
 
 // validate returns why the result of an attempt is refused, or nil. It takes out of output what cannot be stored.
-func (p *Performer) validate(ctx context.Context, action *goap.ActionSpec, state, output goap.State) error {
+func (p *Performer) validate(ctx context.Context, action *engine.Action, state, output goap.State) error {
 	if p.stored {
 		if err := dropUnstorable(output); err != nil {
 			return qos.Permanent(err)
 		}
 	}
-	if err := engine.CheckProduced(action, state, output); err != nil || action.EffectValidator == nil {
+	if err := action.CheckProduced(state, output); err != nil || action.EffectValidator == nil {
 		return err
 	}
-	before, after := state.Clone(), After(action, state, output)
+	before, after := state.Clone(), state.Clone()
+	action.Apply(after, output)
 	return call(ctx, action.Qos.Timeout, p.grace, func(ctx context.Context) (struct{}, error) {
 		return struct{}{}, action.EffectValidator(ctx, before, after)
 	}).err
-}
-
-// After returns the state as a successful attempt with the given output leaves it.
-func After(action *goap.ActionSpec, state, output goap.State) goap.State {
-	after := state.Clone()
-	for key, value := range engine.Changes(action, state, output) {
-		if after[key] = value; value == nil {
-			delete(after, key)
-		}
-	}
-	return after
 }
 
 func (p *Performer) reconcile(ctx context.Context, c engine.Call) engine.ReconcileAnswer {
@@ -79,7 +69,7 @@ func (p *Performer) reconcile(ctx context.Context, c engine.Call) engine.Reconci
 	err := r.err
 	if answer.Happened {
 		answer.Output = engine.Changed(c.State, r.value.output)
-		if err = engine.CheckProduced(action, c.State, answer.Output); err != nil {
+		if err = action.CheckProduced(c.State, answer.Output); err != nil {
 			// Without the value the step can be neither used nor undone, so this is half an answer.
 			answer.Happened, answer.Output, err = false, nil, fmt.Errorf("it happened, but there is %w", err)
 		} else {
@@ -92,7 +82,7 @@ func (p *Performer) reconcile(ctx context.Context, c engine.Call) engine.Reconci
 
 func (p *Performer) compensate(ctx context.Context, c engine.Call) engine.CompensateAnswer {
 	action, scope, own := p.Rules.Action(c.Action), NewScope(ctx, c), c.State.Clone()
-	q, began := engine.UndoQos(action), time.Now()
+	q, began := action.UndoQos(), time.Now()
 	r := call(scope, q.Timeout, p.grace, func(ctx context.Context) (struct{}, error) {
 		return struct{}{}, action.Compensate(ctx, own)
 	})

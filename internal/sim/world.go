@@ -3,7 +3,6 @@ package sim
 import (
 	"context"
 	"fmt"
-	"maps"
 	"time"
 
 	"github.com/goapher/goapher/goap"
@@ -15,10 +14,10 @@ import (
 // A World stands in for the actions' functions. Each method is called when the call begins, and says how it will end.
 // The call's State is only lent.
 type World interface {
-	Execute(now time.Time, action *goap.ActionSpec, call engine.Call) Reply
+	Execute(now time.Time, action *engine.Action, call engine.Call) Reply
 	// Reconcile answers with the Output of an attempt that happened, or with an Err where it cannot tell.
-	Reconcile(now time.Time, action *goap.ActionSpec, call engine.Call) (happened bool, reply Reply)
-	Compensate(now time.Time, action *goap.ActionSpec, call engine.Call) Reply
+	Reconcile(now time.Time, action *engine.Action, call engine.Call) (happened bool, reply Reply)
+	Compensate(now time.Time, action *engine.Action, call engine.Call) Reply
 }
 
 // Reply is how a call ends. The zero value is a success that takes no time.
@@ -43,13 +42,11 @@ func (r Reply) within(timeout time.Duration) Reply {
 }
 
 // Returned is what a successful attempt returns: output, with a stand-in for each produced key that it lacks.
-func Returned(action *goap.ActionSpec, output goap.State) goap.State {
-	for key, effect := range action.Effects {
-		if _, produced := effect.(goap.Output); produced {
-			if _, given := output[key]; !given {
-				output = maps.Collect(maps.All(output))
-				output[key] = "<" + key + ">"
-			}
+func Returned(action *engine.Action, output goap.State) goap.State {
+	for _, key := range action.Produces {
+		if _, given := output[key]; !given {
+			output = output.Clone()
+			output[key] = "<" + key + ">"
 		}
 	}
 	return output
@@ -63,7 +60,7 @@ func (s *Simulator) execute(w World, now time.Time, c engine.Call) (engine.Input
 		answer.Output = engine.Changed(c.State, Returned(action, r.Output))
 	}
 	if r.Err == nil {
-		r.Err = engine.CheckProduced(action, c.State, answer.Output)
+		r.Err = action.CheckProduced(c.State, answer.Output)
 		answer.Rejected = r.Err != nil
 	}
 	answer.Fault = perform.Fault(action.Qos, r.Err)
@@ -82,7 +79,7 @@ func (s *Simulator) reconcile(w World, now time.Time, c engine.Call) (engine.Inp
 
 func (s *Simulator) compensate(w World, now time.Time, c engine.Call) (engine.Input, time.Duration) {
 	action := s.Rules.Action(c.Action)
-	q := engine.UndoQos(action)
+	q := action.UndoQos()
 	r := w.Compensate(now, action, c).within(q.Timeout)
 	return engine.CompensateAnswer{ID: c.ID, Took: r.Took, Spent: r.Spent, Fault: perform.Fault(q, r.Err)}, r.Took
 }

@@ -1,0 +1,65 @@
+package engine
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/goapher/goapher/goap"
+)
+
+// Action is an action's definition, with its effects sorted by kind.
+type Action struct {
+	goap.ActionSpec
+	// Adds and Produces list the keys of those effects, in order.
+	Adds, Produces []string
+}
+
+func newAction(spec goap.ActionSpec) *Action {
+	a := &Action{ActionSpec: spec}
+	a.Preconditions, a.Effects, a.Uses = maps.Clone(spec.Preconditions), maps.Clone(spec.Effects), maps.Clone(spec.Uses)
+	for key, effect := range a.Effects {
+		switch effect.(type) {
+		case goap.Increment:
+			a.Adds = append(a.Adds, key)
+		case goap.Output:
+			a.Produces = append(a.Produces, key)
+		}
+	}
+	slices.Sort(a.Adds)
+	slices.Sort(a.Produces)
+	return a
+}
+
+// Changes returns what a successful attempt writes: its declared effects, overridden by its output.
+// The result must not be changed.
+func (a *Action) Changes(state, output goap.State) goap.State {
+	if len(a.Adds)+len(a.Produces)+len(output) == 0 {
+		return goap.State(a.Effects)
+	}
+	changes := a.Effects.Changes(state)
+	for _, key := range a.Produces {
+		changes[key] = state[key] // it returned the value that was already there, unless output says otherwise
+	}
+	maps.Copy(changes, output)
+	return changes
+}
+
+// Apply changes state as a successful attempt with the given output does.
+func (a *Action) Apply(state, output goap.State) {
+	for key, value := range a.Changes(state, output) {
+		if state[key] = value; value == nil {
+			delete(state, key)
+		}
+	}
+}
+
+// CheckProduced returns an error where an attempt would leave a key without the value that the action promises.
+func (a *Action) CheckProduced(state, output goap.State) error {
+	for _, key := range a.Produces {
+		if value, returned := output[key]; value == nil && (returned || state[key] == nil) {
+			return fmt.Errorf("no value for %q, which the action is declared to produce", key)
+		}
+	}
+	return nil
+}
