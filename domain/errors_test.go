@@ -103,7 +103,7 @@ func TestAKindsMistakesAreReportedLikeAnyOther(t *testing.T) {
 	kind := domain.NewKind("ask", "", func(_ *goap.ActionSpec, s settings) error { return fmt.Errorf("no model %q", s.Model) })
 	for keys, want := range map[string]string{
 		"{}":                    `ask: missing key "model"`,
-		"{moodel: m}":            `ask: unknown key "moodel" (did you mean "model"?)`,
+		"{moodel: m}":           `ask: unknown key "moodel" (did you mean "model"?)`,
 		"{model: m, stop: [1]}": `ask.stop: want string, got number`,
 		"{model: m}":            `ask: no model "m"`,
 	} {
