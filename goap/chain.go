@@ -1,7 +1,6 @@
 package goap
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/goapher/goapher/internal/search/task"
@@ -89,7 +88,7 @@ func (t *tracer) obstacle(hops []hop, i int, givers []int32) *NoPlanError {
 		last := &e.Chain[len(e.Chain)-1]
 		if c := t.counters[t.tests[test].key]; c != nil {
 			e.Cause = CauseNumeric
-			*last += fmt.Sprintf(", which it never reaches: it stays between %v and %v", number{f: c.reach.Lo}, number{f: c.reach.Hi})
+			*last += ", which it never reaches" + c.limits()
 		} else {
 			*last += ", which nothing gives"
 		}
@@ -110,9 +109,9 @@ func (t *tracer) obstacle(hops []hop, i int, givers []int32) *NoPlanError {
 
 // circle explains tests that all wait for each other.
 func (t *tracer) circle(first hop) *NoPlanError {
-	hops, seen := []hop{first}, map[int32]bool{}
-	for last := first; !seen[last.test]; hops = append(hops, last) {
-		seen[last.test] = true
+	hops, seen := []hop{first}, map[string]bool{} // by text, since the goal has tests of its own
+	for last := first; !seen[t.describe(last.test)]; hops = append(hops, last) {
+		seen[t.describe(last.test)] = true
 		a := t.givers.At(last.test)[0]
 		needs := t.task.Actions[a].Needs
 		last = hop{needs[slices.IndexFunc(needs, func(test int32) bool { return !t.reached[test] })], a, len(hops) - 1}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/goapher/goapher/internal/search/task"
+	"github.com/goapher/goapher/internal/search/work"
 )
 
 // Listing a counter's values lets the search treat it like any other key. It
@@ -22,6 +23,8 @@ type counter struct {
 	tests  []test // the problem's
 	values []value
 	ids    map[value]int32
+	plain  map[float64]int32 // the same for ordinary numbers, and faster
+	meter  *work.Meter       // charged for the values that a search adds; may be nil
 
 	listed  int
 	open    bool
@@ -32,7 +35,7 @@ type counter struct {
 }
 
 func (p *problem) newCounter(k int32) *counter {
-	c := &counter{key: &p.keys[k], tests: p.tests, ids: map[value]int32{}}
+	c := &counter{key: &p.keys[k], tests: p.tests, ids: map[value]int32{}, plain: map[float64]int32{}, meter: p.meter}
 	c.id(p.start[k])
 	for _, l := range c.key.values {
 		if l.written {
@@ -54,10 +57,17 @@ func (p *problem) newCounter(k int32) *counter {
 }
 
 func (c *counter) id(v value) int32 {
-	id, ok := c.ids[v]
+	if v.kind == kindNumber && v.num.rest == 0 {
+		return enrol(c, c.plain, v.num.f, v)
+	}
+	return enrol(c, c.ids, v, v)
+}
+
+func enrol[K comparable](c *counter, ids map[K]int32, key K, v value) int32 {
+	id, ok := ids[key]
 	if !ok {
 		id = int32(len(c.values))
-		c.ids[v], c.values = id, append(c.values, v)
+		ids[key], c.values = id, append(c.values, v)
 	}
 	return id
 }
@@ -103,7 +113,12 @@ func (c *counter) list() {
 	for i := range adds {
 		c.maps[i].Change = c.change(&adds[i])
 		c.maps[i].Beyond = func(id int32) int32 {
+			known := len(c.values)
 			next, _ := c.next(&adds[i], id)
+			if added := len(c.values) - known; c.meter != nil {
+				c.meter.Spend(30 + 200*added)
+				c.meter.Hold(100 * added)
+			}
 			return next
 		}
 	}

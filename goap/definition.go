@@ -22,7 +22,7 @@ type DefinitionError struct {
 // Error names the action, the field and the mistake.
 func (e *DefinitionError) Error() string {
 	action := fmt.Sprintf("action %q", e.Action)
-	if e.Action == "" {
+	if strings.TrimSpace(e.Action) == "" {
 		action = fmt.Sprintf("action at index %d", e.Index)
 	}
 	if e.Key != "" {

@@ -141,6 +141,13 @@ func (q *inquiry) blameNumbers(p *problem) *NoPlanError {
 	if len(keys) == 0 || !solvableWithout(keys...) {
 		return nil
 	}
+	// That the goal's own numbers are in the way says the least: try without
+	// blaming them first.
+	inGoal := func(k int32) bool {
+		return slices.ContainsFunc(p.task.Goal, func(test int32) bool { return p.task.Tests[test].Var == k })
+	}
+	others := slices.DeleteFunc(slices.Clone(keys), inGoal)
+	keys = append(slices.DeleteFunc(keys, func(k int32) bool { return !inGoal(k) }), others...)
 	var names []string
 	for i := 0; i < len(keys); {
 		if rest := slices.Delete(slices.Clone(keys), i, i+1); len(rest) > 0 && q.meter.Before(q.limit) && solvableWithout(rest...) {

@@ -14,7 +14,6 @@ import (
 // inquiry is a request that needs the full search, or an explanation.
 type inquiry struct {
 	request
-	meter *work.Meter
 	limit int64
 	// single lists the actions that are held to one use. Each needs a bit of
 	// state and few plans want one twice, so most join only when one does.
@@ -22,11 +21,8 @@ type inquiry struct {
 }
 
 func (r *request) inquiry(ctx context.Context) *inquiry {
-	q := &inquiry{
-		request: *r,
-		meter:   work.NewMeter(ctx, cmp.Or(r.opts.MaxMemory, DefaultMaxMemory)),
-		limit:   min(int64(cmp.Or(r.opts.Effort, DefaultEffort)), search.Unlimited),
-	}
+	q := &inquiry{request: *r, limit: min(int64(cmp.Or(r.opts.Effort, DefaultEffort)), search.Unlimited)}
+	q.meter = work.NewMeter(ctx, cmp.Or(r.opts.MaxMemory, DefaultMaxMemory))
 	if r.opts.Optimal {
 		q.limit = search.Unlimited
 	}

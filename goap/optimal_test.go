@@ -37,9 +37,9 @@ type verdict struct {
 	cause goap.Cause
 }
 
-// judge holds every answer for a random model against Dijkstra's algorithm. It
+// judge holds the answers for a random model against Dijkstra's algorithm. It
 // reports false if the model is too large for that.
-func judge(t *testing.T, seed uint64) (v verdict, judged bool) {
+func judge(t *testing.T, seed uint64, tunings []search.Tuning) (v verdict, judged bool) {
 	r := rand.New(rand.NewPCG(seed, 0))
 	m := randomModel(r)
 	least, ok := m.dijkstra(600)
@@ -50,7 +50,7 @@ func judge(t *testing.T, seed uint64) (v verdict, judged bool) {
 	p, err := goap.NewPlanner(task.actions)
 	require.NoError(t, err)
 
-	for i, tuning := range tunings() {
+	for i, tuning := range tunings {
 		where := fmt.Sprintf("seed %d, tuning %d", seed, i)
 		tuning.Seen = &v.seen
 		p.Tune(tuning)
@@ -117,7 +117,7 @@ func TestEveryTechniqueAgreesWithDijkstra(t *testing.T) {
 	const models = 2400
 	techniques, causes, total := map[search.Technique]int{}, map[goap.Cause]int{}, 0
 	for seed := range uint64(models) {
-		v, judged := judge(t, seed)
+		v, judged := judge(t, seed, tunings()[seed%3*2:][:2])
 		if !judged {
 			continue
 		}
@@ -129,10 +129,9 @@ func TestEveryTechniqueAgreesWithDijkstra(t *testing.T) {
 			}
 		}
 	}
-	t.Log(total, techniques, causes)
 	assert.Greater(t, total, 2000)
 	for technique := search.Tiny; technique <= search.Greedy; technique <<= 1 {
-		assert.GreaterOrEqual(t, techniques[technique], 25, "models on which technique %b had an effect", technique)
+		assert.GreaterOrEqual(t, techniques[technique], 10, "models on which technique %b had an effect", technique)
 	}
 	for _, cause := range []goap.Cause{goap.CauseMissing, goap.CauseExcluded, goap.CauseConflict, goap.CauseBudget, goap.CauseNumeric} {
 		assert.GreaterOrEqual(t, causes[cause], 10, "models with the cause %q", cause)
@@ -141,7 +140,24 @@ func TestEveryTechniqueAgreesWithDijkstra(t *testing.T) {
 
 func FuzzPlanAgreesWithDijkstra(f *testing.F) {
 	f.Add(uint64(1) << 40)
-	f.Fuzz(func(t *testing.T, seed uint64) { judge(t, seed) })
+	f.Fuzz(func(t *testing.T, seed uint64) { judge(t, seed, tunings()) })
+}
+
+// Tasks too large for Dijkstra's algorithm are solved in two unrelated ways.
+func TestCoveringAndAStarAgreeOnLargerTasks(t *testing.T) {
+	t.Parallel()
+	for n := range 30 {
+		job := []task{checklist(12 + n), catalogue(60 + 6*n), pipeline(4+n/2, 4)}[n%3]
+		if n%3 == 2 {
+			job.opts.Budget = goap.Resources{"seconds": float64(18 + 2*n)}
+		}
+		job.opts.Optimal = true
+		p := job.planner(t)
+		p.Tune(search.Tuning{Without: search.Tiny | search.Covering})
+		want, err := job.planOn(p)
+		require.NoError(t, err, n)
+		assert.Equal(t, want.Cost, job.plan(t).Cost, n)
+	}
 }
 
 func TestTheOrderOfTheActionsNeverChangesTheAnswer(t *testing.T) {

@@ -1,6 +1,7 @@
 package goap
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/goapher/goapher/internal/search/task"
@@ -46,6 +47,21 @@ func (c *counter) bound(conditions []*condition) {
 	if lo := math.Ceil(named.Lo) - 1; !rises && lo > c.reach.Lo && math.Abs(lo) < exactBelow {
 		c.matters.Lo = lo
 	}
+}
+
+// limits describes c.reach, leaving out an end that is only where values stop
+// being told apart.
+func (c *counter) limits() string {
+	lo, hi := number{f: c.reach.Lo}, number{f: c.reach.Hi}
+	switch floor, ceiling := lo.f > c.matters.Lo, hi.f < c.matters.Hi; {
+	case floor && ceiling:
+		return fmt.Sprintf(": it stays between %v and %v", lo, hi)
+	case floor:
+		return fmt.Sprintf(": it never falls below %v", lo)
+	case ceiling:
+		return fmt.Sprintf(": it never rises above %v", hi)
+	}
+	return ""
 }
 
 // namedNumbers returns the range of zero and the numbers in the conditions.

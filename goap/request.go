@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/goapher/goapher/internal/search/work"
 )
 
 // request is one call of Plan, with its arguments checked and compiled.
@@ -17,6 +19,7 @@ type request struct {
 	soft     [][]wish
 	weights  weights
 	excluded []int32
+	meter    *work.Meter // nil until there is a full search
 }
 
 func (r *request) prepare(goal Conditions) (err error) {

@@ -125,7 +125,8 @@ func (p *problem) essential(usable, relevant []bool) []bool {
 		return essential
 	}
 
-	// Too large to try them all: follow the tests that have a single giver.
+	// Too large to try them all: follow the tests that all givers of a needed
+	// test need in turn.
 	givers, seen := t.Givers(), make([]bool, len(t.Tests))
 	for needed := slices.Clone(t.Goal); len(needed) > 0; needed = needed[1:] {
 		id := needed[0]
@@ -133,9 +134,15 @@ func (p *problem) essential(usable, relevant []bool) []bool {
 			continue
 		}
 		seen[id] = true
-		only := slices.DeleteFunc(slices.Clone(givers.At(id)), func(a int32) bool { return !usable[a] })
-		if len(only) == 1 && !essential[only[0]] {
-			essential[only[0]], needed = true, append(needed, t.Actions[only[0]].Needs...)
+		ways := slices.DeleteFunc(slices.Clone(givers.At(id)), func(a int32) bool { return !usable[a] })
+		if essential[ways[0]] {
+			continue
+		}
+		essential[ways[0]] = len(ways) == 1
+		for _, test := range t.Actions[ways[0]].Needs {
+			if !slices.ContainsFunc(ways[1:], func(a int32) bool { return !slices.Contains(t.Actions[a].Needs, test) }) {
+				needed = append(needed, test)
+			}
 		}
 	}
 	return essential

@@ -123,7 +123,7 @@ func (a *astar) expand(id int32, r rank) {
 	if a.stubborn != nil && a.stubborn.pays() {
 		a.children = a.stubborn.prune(a.state, a.children)
 	}
-	a.meter.Spend(4*tried + 35*len(a.children))
+	a.meter.Spend(4*tried + (35+4*len(a.next))*len(a.children))
 	if a.cutter != nil {
 		a.cutter.recall(id)
 	}

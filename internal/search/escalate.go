@@ -45,6 +45,7 @@ func (s *solver) escalate(t *task.Task, best *Result, prices []price, limit int6
 	defer c.report()
 	size := int64(t.Size())
 	turn := firstTurn * size
+	c.lesson = firstLesson * size
 	if s.tuning.Eager {
 		turn = 100
 	}
@@ -103,7 +104,6 @@ func (c *campaign) equip(size int64) {
 		c.best.Bound = task.Infinite
 	} else if c.tuning.Uses(Patterns) {
 		c.learner = pattern.NewLearner(t, pairs, c.meter)
-		c.lesson = firstLesson * size
 		c.teach([][]int32{t.Start})
 	}
 	c.refresh()

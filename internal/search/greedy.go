@@ -7,14 +7,14 @@ import (
 	"github.com/goapher/goapher/internal/search/task"
 )
 
-// greedy looks for a good plan, and proves nothing. It is a best-first search on
-// relaxed plans. A node is estimated only when its turn comes, and those that
-// the relaxed plan of their parent suggests get a second, favoured queue.
+// greedy looks for a good plan, and proves nothing. It is a best-first search,
+// on the guide alone or on relaxed plans. Those are slow, so a node gets one only
+// when its turn comes, and the nodes that it suggests get a second, favoured queue.
 type greedy struct {
 	*expedition
-	graph   *relax.Graph
-	lengths []int64 // costs, raised so that no step looks free
-	weight  int64   // of the estimate against the cost so far; 0 ignores that cost
+	graph   *relax.Graph // nil while the guide alone leads
+	lengths []int64      // costs, raised so that no step looks free
+	weight  int64        // in quarters, of the estimate against the cost so far; 0 ignores that cost
 
 	nodes        *store
 	all, helpful *openList
@@ -25,36 +25,15 @@ type greedy struct {
 	suggested                []bool
 }
 
+// Where a node has many children, the first that is as good as the guide allows
+// will do. The node then waits, with a note, in case the rest are needed.
+const (
+	manyChildren = 32
+	noteRest     = 1
+)
+
 // boost is the number of turns that the favoured queue gets upon progress.
 const boost = 1000
-
-// findPlans runs ever less greedy searches, until the meter has spent limit.
-func (e *expedition) findPlans(limit int64) {
-	g := &greedy{
-		expedition: e, graph: relax.New(e.task, e.meter), lengths: e.task.Costs(),
-		packed: make([]uint64, e.space.words), next: make([]uint64, e.space.words),
-		state: make([]int32, len(e.task.Vars)), suggested: make([]bool, len(e.task.Actions)),
-	}
-	var sum int64
-	for _, cost := range g.lengths {
-		sum += cost
-	}
-	mean := sum / int64(len(g.lengths))
-	for _, g.weight = range []int64{0, 3, 2} {
-		for a := range g.lengths {
-			g.lengths[a] = e.task.Actions[a].Cost + 1
-			if g.weight == 0 {
-				g.lengths[a] += mean
-			}
-		}
-		held := e.meter.Bytes
-		g.run(limit)
-		e.meter.Bytes = held
-		if g.weight == 0 && e.best.Found() {
-			limit = e.meter.Spent + (limit-e.meter.Spent)/3
-		}
-	}
-}
 
 func (g *greedy) run(limit int64) {
 	g.nodes, g.visited = newStore(g.space.words, len(g.task.Budget), g.meter), append(g.visited[:0], false)
@@ -72,9 +51,9 @@ func (g *greedy) run(limit int64) {
 		} else {
 			favour = max(favour, 0)
 		}
-		if _, it := queue.pop(); !g.visited[it.node] {
+		if r, it := queue.pop(); !g.visited[it.node] || it.note == noteRest {
 			g.visited[it.node] = true
-			if h := g.expand(it.node); h < nearest {
+			if h := g.expand(r, it); h < nearest {
 				nearest, favour = h, min(favour, boost)+boost
 			}
 		}
@@ -82,41 +61,64 @@ func (g *greedy) run(limit int64) {
 }
 
 // expand opens the children of a node, and returns its estimate.
-func (g *greedy) expand(id int32) (h int64) {
+func (g *greedy) expand(at rank, it item) (h int64) {
+	id := it.node
 	copy(g.packed, g.nodes.state(g.nodes.at(id)))
 	g.space.unpack(g.packed, g.state)
-	var solvable bool
-	if g.relaxed, solvable = g.graph.Plan(g.state, g.task.Goal, g.lengths, g.relaxed); !solvable {
-		return task.Infinite
-	}
-	clear(g.suggested)
-	for _, a := range g.relaxed {
-		h += g.lengths[a]
-		g.suggested[a] = true
-	}
-	if h = max(h, g.guide.estimate(g.state)); h >= task.Infinite {
+	if h = g.estimate(); h >= task.Infinite {
 		return h
 	}
 
 	*g.expanded++
 	var tried int
 	g.children, tried = g.space.applicable(g.packed, g.state, g.children)
-	g.meter.Spend(4*tried + 50*len(g.children))
+	g.meter.Spend(4*tried + 2*len(g.state))
 	for _, a := range slices.Backward(g.children) {
+		g.meter.Spend(50 + 4*len(g.next))
 		cost := g.nodes.at(id).cost() + g.task.Actions[a].Cost
 		child, ok := g.admit(id, a, cost)
 		if !ok {
 			continue
 		}
-		r := rank{h, cost}
+		left := g.guide.estimateAfter(g.state, &g.task.Actions[a])
+		if cost+left >= g.best.Cost {
+			continue
+		}
+		if g.graph != nil {
+			left = h
+		}
+		r := rank{left, cost}
 		if g.weight > 0 {
-			r = rank{cost + g.weight*h, h}
+			r = rank{cost + left/4*g.weight + left%4*g.weight/4, left}
 		}
 		if g.all.push(r, item{node: child}); g.suggested[a] {
 			g.helpful.push(r, item{node: child})
 		}
+		if len(g.children) > manyChildren && it.note != noteRest && left < h && left+g.task.Actions[a].Cost == h {
+			g.all.push(at, item{id, noteRest})
+			break
+		}
 	}
 	return h
+}
+
+// estimate rates g.state, and notes the actions that it suggests.
+func (g *greedy) estimate() int64 {
+	bound := g.guide.estimate(g.state)
+	if g.graph == nil || bound >= task.Infinite {
+		return bound
+	}
+	var solvable bool
+	if g.relaxed, solvable = g.graph.Plan(g.state, g.task.Goal, g.lengths, g.relaxed); !solvable {
+		return task.Infinite
+	}
+	clear(g.suggested)
+	var length int64
+	for _, a := range g.relaxed {
+		length += g.lengths[a]
+		g.suggested[a] = true
+	}
+	return max(bound, length)
 }
 
 // admit adds the node that action a leads to, if it is new and worth opening.

@@ -26,7 +26,7 @@ func (g *guide) estimate(state []int32) (h int64) {
 // estimateAfter is for a child of the state last estimated.
 func (g *guide) estimateAfter(state []int32, a *task.Action) (h int64) {
 	if g.tables != nil {
-		h = g.tables.After(state, a)
+		h = g.tables.After(a)
 	}
 	if g.balance != nil {
 		h = max(h, g.balance.Estimate(state, a.Effects))

@@ -11,7 +11,7 @@ const (
 // learn credits the learner for work done in search, and lets it improve the
 // guide once it has saved enough for a lesson.
 func (c *campaign) learn(searched int64) {
-	if c.credit += searched / c.thrift; c.learner == nil || c.credit < c.lesson || c.best.Proven() {
+	if c.credit += searched / c.thrift; c.credit < c.lesson && !c.tuning.Eager || c.best.Proven() {
 		return
 	}
 	var samples [][]int32
@@ -33,23 +33,31 @@ func (c *campaign) refresh() {
 	}
 }
 
-// teach has the learner improve the guide for the samples. Each lesson is longer
-// than the last, and they come more rarely while they bring little.
+// teach improves the guide for the samples. Each lesson is longer than the last,
+// and they come more rarely while they bring little.
 func (c *campaign) teach(samples [][]int32) {
 	before, effort := c.meter.Spent, min(c.lesson, (c.limit-c.meter.Spent)/4)
+	useful := false
+	for i := 0; i < len(samples) && c.guide.balance != nil && c.meter.Spent < before+effort/2; i += 4 {
+		useful = c.guide.balance.Learn(samples[i]) || useful
+	}
+	if c.learner != nil && c.teachPatterns(samples, effort) || useful {
+		c.thrift = max(c.thrift/2, 1)
+	} else {
+		c.thrift = min(2*c.thrift, 16)
+	}
+	c.credit, c.lesson = c.lesson-(c.meter.Spent-before), min(2*c.lesson, longestLesson)
+}
+
+func (c *campaign) teachPatterns(samples [][]int32, effort int64) (useful bool) {
+	before := c.meter.Spent
 	if c.learner.Grow(samples, effort/2); c.learner.Hopeless {
 		c.best.Bound = task.Infinite
-		return
+		return true
 	}
-	grown := c.meter.Spent - before
-	tables, gain := c.learner.Share(samples, min(effort/2, grown), c.limit)
+	tables, gain := c.learner.Share(samples, min(effort/2, c.meter.Spent-before), c.limit)
 	if tables != nil {
 		c.guide.tables = tables
 	}
-	if gain < worthwhile {
-		c.thrift = min(2*c.thrift, 16)
-	} else {
-		c.thrift = max(c.thrift/2, 1)
-	}
-	c.credit, c.lesson = c.lesson-(c.meter.Spent-before), min(2*c.lesson, longestLesson)
+	return gain >= worthwhile
 }

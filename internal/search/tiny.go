@@ -1,7 +1,6 @@
 package search
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/goapher/goapher/internal/search/task"
@@ -23,7 +22,7 @@ type TinyAction struct {
 	Cost                int64 // task.Infinite if it must not be used
 }
 
-// TinyTask is a task small enough for a plain uniform-cost search to be the
+// TinyTask is a task small enough for A* with the plainest of estimates to be the
 // fastest. It holds all the memory of that search, and can be used again.
 type TinyTask struct {
 	Actions     []TinyAction
@@ -33,7 +32,8 @@ type TinyTask struct {
 	ids    [TinyActions]int32
 	nodes  [tinyNodes + 1]tinyNode // the first is unused
 	slots  [tinySlots]uint8
-	heap   []int64 // of cost<<8 | node
+	shares [64]int64 // by goal bit: what meeting it costs at least, on top of the others
+	heap   []int64   // of (cost+estimate)<<8 | node
 	plan   []int32
 }
 
@@ -41,6 +41,7 @@ type tinyNode struct {
 	state          uint64
 	cost           int64
 	parent, action uint8
+	closed         bool
 }
 
 // Solve returns a proven result, or an unproven one without a plan if the task
@@ -55,22 +56,20 @@ func (t *TinyTask) Solve() Result {
 	if t.Start&t.Goal == t.Goal {
 		return Result{}
 	}
-	cheapest := task.Infinite
-	for _, a := range actions {
-		cheapest = min(cheapest, a.Cost)
-	}
+	cheapest := t.shareCosts(actions)
 
 	clear(t.slots[:])
 	start := t.Start & relevant
 	t.nodes[1], *t.slot(start) = tinyNode{state: start}, 1
 	t.heap = append(t.heap[:0], 1)
 	count, last := uint8(1), tinyNode{}
-	for len(t.heap) > 0 && t.heap[0]>>8+cheapest < r.Cost {
-		key := t.pop()
-		n := t.nodes[uint8(key)]
-		if n.cost != key>>8 {
+	for len(t.heap) > 0 && t.heap[0]>>8 < r.Cost {
+		id := uint8(t.pop())
+		n := t.nodes[id]
+		if n.closed {
 			continue
 		}
+		t.nodes[id].closed = true
 		r.Expanded++
 		for i := range actions {
 			a := &actions[i]
@@ -79,7 +78,7 @@ func (t *TinyTask) Solve() Result {
 			if a.Needs&^n.state != 0 || next&^n.state == 0 || cost >= r.Cost {
 				continue
 			}
-			child := tinyNode{next, cost, uint8(key), uint8(i)}
+			child := tinyNode{state: next, cost: cost, parent: id, action: uint8(i)}
 			if next&t.Goal == t.Goal {
 				r.Cost, last = cost, child
 				continue
@@ -96,45 +95,13 @@ func (t *TinyTask) Solve() Result {
 				*slot = count
 			}
 			t.nodes[*slot] = child
-			t.push(cost<<8 | int64(*slot))
+			t.push((cost+max(t.estimate(next), cheapest))<<8 | int64(*slot))
 		}
 	}
 	if r.Bound = r.Cost; r.Found() {
 		r.Plan = t.path(last)
 	}
 	return r
-}
-
-// selectUseful returns the actions that can run and can help, cut down to the
-// tests that can pass and can matter, and those tests.
-func (t *TinyTask) selectUseful() (actions []TinyAction, relevant uint64) {
-	reached, usable := t.Start, uint64(0)
-	for before := ^usable; before != usable; {
-		before = usable
-		for i := range t.Actions {
-			if a := &t.Actions[i]; a.Needs&^reached == 0 && a.Cost < task.Infinite {
-				reached, usable = reached|a.Sets, usable|1<<i
-			}
-		}
-	}
-	relevant, helpful := t.Goal, uint64(0)
-	for before := ^helpful; before != helpful; {
-		before = helpful
-		for rest := usable &^ helpful; rest != 0; rest &= rest - 1 {
-			i := bits.TrailingZeros64(rest)
-			if a := &t.Actions[i]; a.Sets&^a.Needs&relevant != 0 {
-				relevant, helpful = relevant|a.Needs, helpful|1<<i
-			}
-		}
-	}
-	actions = t.useful[:0]
-	for ; helpful != 0; helpful &= helpful - 1 {
-		i := bits.TrailingZeros64(helpful)
-		a := t.Actions[i]
-		a.Sets &= relevant
-		t.ids[len(actions)], actions = int32(i), append(actions, a)
-	}
-	return actions, relevant & reached
 }
 
 // slot returns the place in the hash table for a state's node.

@@ -6,8 +6,12 @@ import (
 	"github.com/goapher/goapher/internal/search/task"
 )
 
-// trimWork bounds the time that trim takes over a very long plan.
-const trimWork = 1 << 30
+// The time that trim takes over a very long plan is bounded, and more tightly
+// once the meter has halted.
+const (
+	trimWork       = 1 << 30
+	haltedTrimWork = 1 << 23
+)
 
 // trim removes from r's plan the steps that it can do without. A cheapest plan
 // can only have such steps among its free ones.
@@ -22,12 +26,13 @@ func (s *solver) trim(t *task.Task, r *Result) {
 		last := slices.DeleteFunc(slices.Clone(r.Plan), func(a int32) bool { return !closing(a) })
 		r.Plan = append(slices.DeleteFunc(r.Plan, closing), last...)
 	}
-	proven, limit := r.Proven(), s.meter.Spent+trimWork
+	proven, began := r.Proven(), s.meter.Spent
+	inTime := func() bool { return s.meter.Spent < began+haltedTrimWork || s.meter.Before(began+trimWork) }
 	var before, state, rest []int32
 	for again := true; again; {
 		again = false
 		before = append(before[:0], t.Start...)
-		for i := 0; i < len(r.Plan) && s.meter.Spent < limit; {
+		for i := 0; i < len(r.Plan) && inTime(); {
 			a := &t.Actions[r.Plan[i]]
 			if !proven || a.Cost == 0 {
 				state = append(state[:0], before...)

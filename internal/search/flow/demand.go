@@ -13,6 +13,17 @@ type demand struct {
 	amount   func(val int32) float64
 	target   float64
 	yields   []float64 // the most that each action adds to the amount
+	listed   []float64 // the lack at each listed value
+}
+
+// lack returns what the amount is short of its target, less a margin for rounding.
+func (d *demand) lack(val int32) float64 {
+	amount := d.amount(val)
+	return d.target - amount - float64(1e-9*(math.Abs(d.target)+math.Abs(amount)))
+}
+
+func newDemand(t *task.Task, v int32, amount func(val int32) float64, target float64) demand {
+	return demand{variable: v, amount: amount, target: target, yields: make([]float64, len(t.Actions))}
 }
 
 func demands(t *task.Task) []demand {
@@ -23,8 +34,8 @@ func demands(t *task.Task) []demand {
 			continue
 		}
 		end := allowed(t, t.Goal, v)
-		up := demand{v, c.Level, end.Lo, make([]float64, len(t.Actions))}
-		down := demand{v, func(val int32) float64 { return -c.Level(val) }, -end.Hi, make([]float64, len(t.Actions))}
+		up := newDemand(t, v, c.Level, end.Lo)
+		down := newDemand(t, v, func(val int32) float64 { return -c.Level(val) }, -end.Hi)
 		for a := range t.Actions {
 			if change := change(t, &t.Actions[a], v); !change.Empty() {
 				up.yields[a], down.yields[a] = change.Hi, -change.Lo
@@ -34,7 +45,7 @@ func demands(t *task.Task) []demand {
 	}
 	for _, i := range t.Goal {
 		if test := t.Tests[i]; t.Vars[test.Var].Counter == nil {
-			met := demand{test.Var, func(val int32) float64 { return one(test.Passes(val)) }, 1, make([]float64, len(t.Actions))}
+			met := newDemand(t, test.Var, func(val int32) float64 { return one(test.Passes(val)) }, 1)
 			for a := range t.Actions {
 				met.yields[a] = one(slices.Contains(t.Actions[a].Gives, i))
 			}

@@ -33,6 +33,7 @@ func maximise(gains []float64, columns [][]float64, limits []float64, meter *wor
 		rows[r][n], basic[r] = limit, n+r
 	}
 
+	meter.Spend(300 + 2*len(cells))
 	for range 8 * n {
 		enter, leave, step := -1, -1, math.Inf(1)
 		for j := range n {
@@ -52,13 +53,13 @@ func maximise(gains []float64, columns [][]float64, limits []float64, meter *wor
 		}
 		pivot(rows, leave, enter)
 		basic[leave], free[enter] = free[enter], basic[leave]
-		meter.Spend(2 * len(cells))
+		meter.Spend(50 + len(cells))
 	}
 
 	x := make([]float64, n)
 	for j := range x {
 		if r := slices.Index(basic, j); r >= 0 {
-			x[j] = rows[r][n]
+			x[j] = max(rows[r][n], 0)
 		}
 	}
 	return x

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	maxPool       = 1 << 11
+	maxPool       = 1 << 12
+	fewPartitions = 3
 	maxPartitions = 12
 )
 
@@ -163,8 +164,8 @@ func (l *Learner) Share(samples [][]int32, effort, limit int64) (_ *Tables, gain
 	return newTables(l.task, l.partitions, l.meter), gain / float64(len(samples))
 }
 
-// retire drops the partitions that are the best for no sample, and if there are
-// still too many, the oldest of those that are for the fewest.
+// retire drops, down to a few, the partitions that are the best for no sample,
+// and if there are still too many, the oldest of those that are for the fewest.
 func (l *Learner) retire(owners []int) {
 	wins := make([]int, len(l.partitions))
 	for _, index := range owners {
@@ -172,7 +173,7 @@ func (l *Learner) retire(owners []int) {
 			wins[index]++
 		}
 	}
-	for len(l.partitions) > maxPartitions || len(wins) > 1 && slices.Min(wins) == 0 {
+	for len(l.partitions) > maxPartitions || len(wins) > fewPartitions && slices.Min(wins) == 0 {
 		i := slices.Index(wins, slices.Min(wins))
 		l.count(l.partitions[i], -1)
 		l.partitions, wins = slices.Delete(l.partitions, i, i+1), slices.Delete(wins, i, i+1)

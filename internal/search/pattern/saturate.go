@@ -9,7 +9,7 @@ import (
 // Costs and distances are cut off at these, so that no sum of them overflows.
 const (
 	maxCost     = 1 << 42
-	maxDistance = 1 << 49
+	maxDistance = 1 << 47
 )
 
 // price gives each label of p the least of its actions' costs, in l.prices.

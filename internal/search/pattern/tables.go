@@ -12,6 +12,7 @@ type Tables struct {
 	tables []table
 	places [][]place // by variable
 
+	state      []int32              // last estimated, or empty
 	sums, next [maxPartitions]int64 // by partition
 	moved      []int32              // tables whose shift may not be zero
 }
@@ -58,75 +59,4 @@ func newTables(t *task.Task, partitions []partition, meter *work.Meter) *Tables 
 		}
 	}
 	return x
-}
-
-// Estimate returns a lower bound on the cost from a reachable state to the goal,
-// or task.Infinite for a dead end.
-func (x *Tables) Estimate(state []int32) int64 {
-	clear(x.sums[:])
-	work := 10
-	for i := range x.tables {
-		t := &x.tables[i]
-		var rank int32
-		for j, v := range t.vars {
-			rank += state[v] * t.strides[j]
-		}
-		id, width := int(t.ids[rank]), len(t.columns)
-		if id == none {
-			return task.Infinite
-		}
-		t.rank, t.row = rank, t.rows[id*width:][:width]
-		for j, d := range t.row {
-			x.sums[t.columns[j]] += d
-		}
-		work += 6 + len(t.vars) + width
-	}
-	x.meter.Spend(work)
-	return largest(&x.sums)
-}
-
-// After is Estimate for the state that action a leads to from the one last
-// estimated, which must be passed again and be no dead end.
-func (x *Tables) After(state []int32, a *task.Action) int64 {
-	moved := x.moved[:0]
-	for _, e := range a.Effects {
-		places := x.places[e.Var]
-		if len(places) == 0 {
-			continue
-		}
-		change := e.After(state[e.Var]) - state[e.Var]
-		for _, p := range places {
-			t := &x.tables[p.table]
-			if t.shift == 0 {
-				moved = append(moved, p.table)
-			}
-			t.shift += change * p.stride
-		}
-	}
-	x.next, x.moved = x.sums, moved
-	dead, work := false, 15
-	for _, i := range moved {
-		t := &x.tables[i]
-		id, width := int(t.ids[t.rank+t.shift]), len(t.columns)
-		if t.shift = 0; id == none {
-			dead = true
-			continue
-		}
-		for j, d := range t.rows[id*width:][:width] {
-			x.next[t.columns[j]] += d - t.row[j]
-		}
-		work += 8 + width
-	}
-	x.meter.Spend(work)
-	if dead {
-		return task.Infinite
-	}
-	return largest(&x.next)
-}
-
-func largest(sums *[maxPartitions]int64) (h int64) {
-	for _, sum := range sums {
-		h = max(h, sum)
-	}
-	return h
 }
