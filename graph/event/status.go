@@ -26,3 +26,8 @@ func (s Status) Suspended() bool { return s == Paused || s == AwaitingApproval |
 func (s Status) Final() bool {
 	return s == GoalAchieved || s == NoPlan || s == ActionFailed || s == Terminated || s == Cancelled
 }
+
+// Statuses returns every status, in the order above.
+func Statuses() []Status {
+	return []Status{Pending, Running, Paused, AwaitingApproval, InDoubt, GoalAchieved, NoPlan, ActionFailed, Terminated, Cancelled}
+}

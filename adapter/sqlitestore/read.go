@@ -1,0 +1,108 @@
+package sqlitestore
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
+)
+
+// each calls visit for every row of a query.
+func (s *Store) each(ctx context.Context, visit func(*sql.Rows) error, query string, args ...any) error {
+	rows, err := s.readers.QueryContext(ctx, query, args...)
+	if err != nil {
+		return s.explain(err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := visit(rows); err != nil {
+			return s.explain(err)
+		}
+	}
+	return s.explain(rows.Err())
+}
+
+// Journal returns a run's entries in order.
+func (s *Store) Journal(ctx context.Context, id string) ([]event.Entry, error) {
+	var journal []event.Entry
+	expected := -1
+	err := s.each(ctx, func(rows *sql.Rows) error {
+		var data sql.RawBytes
+		if err := rows.Scan(&expected, &data); err != nil || data == nil {
+			return err
+		}
+		var entry event.Entry
+		if err := json.Unmarshal(data, &entry); err != nil {
+			return fmt.Errorf("%w: run %q, entry %d: %w", ErrDamaged, id, len(journal)+1, err)
+		}
+		journal = append(journal, entry)
+		return nil
+	}, "SELECT runs.entries, entry FROM runs LEFT JOIN entries ON run = pk WHERE id = ? ORDER BY seq", id)
+	switch {
+	case err != nil:
+		return nil, err
+	case expected < 0:
+		return nil, fmt.Errorf("run %q: %w", id, graph.ErrNotFound)
+	case expected != len(journal):
+		return nil, s.explain(fmt.Errorf("%w: run %q has %d of its %d entries", ErrDamaged, id, len(journal), expected))
+	}
+	return journal, nil
+}
+
+// List returns the runs that match a filter, the newest first. Its time does not grow with the number of stored runs.
+func (s *Store) List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo, error) {
+	var before int64 = math.MaxInt64
+	if filter.After != "" {
+		err := s.readers.QueryRowContext(ctx, "SELECT pk FROM runs WHERE id = ?", filter.After).Scan(&before)
+		if errors.Is(err, sql.ErrNoRows) {
+			err = fmt.Errorf("run %q: %w", filter.After, graph.ErrNotFound)
+		}
+		if err != nil {
+			return nil, s.explain(err)
+		}
+	}
+	selection, args := selectRuns(filter, before)
+
+	var page []graph.RunInfo
+	err := s.each(ctx, func(rows *sql.Rows) error {
+		var r graph.RunInfo
+		var created, updated int64
+		err := rows.Scan(&r.ID, &r.Name, &r.Source, &r.Status, &r.Reason, &r.Attempts, &r.Replans, &created, &updated)
+		r.Created, r.Updated = time.Unix(0, created).UTC(), time.Unix(0, updated).UTC()
+		page = append(page, r)
+		return err
+	}, "SELECT id, name, source, status, reason, attempts, replans, created, updated FROM runs WHERE pk IN ("+selection+") ORDER BY pk DESC", args...)
+	return page, err
+}
+
+// selectRuns returns a query for the keys of one page. It reads one stretch of an index for each status, and merges them.
+func selectRuns(filter graph.Filter, before int64) (query string, args []any) {
+	if filter.Limit <= 0 {
+		filter.Limit = graph.DefaultLimit
+	}
+	args = []any{before, filter.Limit, filter.Name}
+	statuses, from := slices.Compact(slices.Sorted(slices.Values(filter.Statuses))), "SELECT pk FROM runs WHERE pk < ?1"
+	if filter.Name != "" {
+		from += " AND name = ?3"
+		if len(statuses) == 0 {
+			statuses = event.Statuses()
+		}
+	}
+	stretches := []string{from}
+	if len(statuses) > 0 {
+		stretches = nil
+	}
+	for _, status := range statuses {
+		args = append(args, string(status))
+		stretches = append(stretches, fmt.Sprintf("%s AND status = ?%d", from, len(args)))
+	}
+	return strings.Join(stretches, " UNION ALL ") + " ORDER BY pk DESC LIMIT ?2", args
+}

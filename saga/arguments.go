@@ -1,0 +1,98 @@
+package saga
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// ErrUnclear means that an undo was not called, because its arguments are missing or ambiguous.
+var ErrUnclear = errors.New("it is unclear what to undo")
+
+func (l *Log) arguments(ctx context.Context, step Step, pair Pair) (map[string]any, error) {
+	var args map[string]any
+	var err error
+	switch {
+	case pair.Args != nil:
+		return pair.Args(step)
+	case pair.Schema != nil:
+		args, err = bySchema(step, pair.Schema)
+	case len(pair.Params) > 0:
+		args, err = byName(step, pair.Params)
+	default:
+		args, err = byID(step, pair.Mutual)
+	}
+	switch {
+	case err == nil:
+		return args, nil
+	case l.cfg.Extract != nil:
+		return l.cfg.Extract(ctx, step, pair)
+	}
+	return nil, fmt.Errorf("%w: %w (give the pair a Schema that fits, or Args)", ErrUnclear, err)
+}
+
+func bySchema(step Step, schema map[string]string) (map[string]any, error) {
+	args := map[string]any{}
+	for _, name := range slices.Sorted(maps.Keys(schema)) {
+		p, err := parsePath(schema[name])
+		if err == nil {
+			args[name], err = p.follow(step)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return args, nil
+}
+
+// byName finds each argument under its own name. Failing that, an id may be the one plain "id" of the result.
+func byName(step Step, names []string) (map[string]any, error) {
+	args, plainTaken := map[string]any{}, false
+	result, params := fieldsOf(step.Result), fieldsOf(step.Params)
+	for _, name := range names {
+		found := named(result, name)
+		if len(found) == 0 {
+			found = named(params, name)
+		}
+		if len(found) == 0 && isID(name) && !plainTaken {
+			found, plainTaken = slices.DeleteFunc(freshFields(step), func(f field) bool { return !strings.EqualFold(f.path, ".id") }), true
+		}
+		f, err := only(found, name)
+		if err != nil {
+			return nil, err
+		}
+		args[name] = f.value
+	}
+	return args, nil
+}
+
+func named(fields []field, name string) []field {
+	want := words(name)
+	return slices.DeleteFunc(slices.Clone(fields), func(f field) bool { return !slices.Equal(words(f.name), want) })
+}
+
+// byID takes the one id that the call returned and was not given.
+func byID(step Step, mutual bool) (map[string]any, error) {
+	ids := slices.DeleteFunc(freshFields(step), func(f field) bool { return !isID(f.name) })
+	if len(ids) == 0 && mutual {
+		return step.Params, nil
+	}
+	f, err := only(ids, "id")
+	return map[string]any{f.name: f.value}, err
+}
+
+// only returns the first of fields, provided that all have the same value.
+func only(fields []field, what string) (field, error) {
+	if len(fields) == 0 {
+		return field{}, fmt.Errorf("the call returned no %s", what)
+	}
+	for _, f := range fields {
+		if f.text != fields[0].text {
+			return field{}, fmt.Errorf("the %s could be %s or %s", what, strings.TrimPrefix(fields[0].path, "."), strings.TrimPrefix(f.path, "."))
+		}
+	}
+	return fields[0], nil
+}
