@@ -11,9 +11,9 @@ import (
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/document"
 	"github.com/goapher/goapher/internal/textfile"
-	"github.com/goapher/goapher/policy"
 )
 
 // A Domain is the content of a valid domain file.
@@ -26,14 +26,11 @@ type Domain struct {
 	// Goal carries the budget, the soft goals and the rules for replanning.
 	Goal    goals.Goal
 	Actions []goap.ActionSpec
-	// Policy holds the other limits. It is nil if there are none.
-	Policy policy.Policy
-	// Parallel is the number of steps that may run at once, or 0 if the file does not say.
-	Parallel int
+	// Config holds the other limits, as a policy; the budget of the whole run; and how many steps may run at once.
+	Config graph.Config
 
-	file   string
-	budget goap.Resources // of the whole run
-	lines  []int          // of each action
+	file  string
+	lines []int // of each action
 }
 
 // Options adjust how a file is read, and how its actions will run. The zero value works.

@@ -40,7 +40,7 @@ func action(t *testing.T, lines ...string) goap.ActionSpec {
 
 func run(t *testing.T, dom *domain.Domain) *graph.Result {
 	t.Helper()
-	g, err := graph.New(dom.Actions, graph.Config{Policy: dom.Policy})
+	g, err := graph.New(dom.Actions, dom.Config)
 	require.NoError(t, err)
 	res, err := g.Invoke(t.Context(), dom.Goal, dom.State)
 	require.NotNil(t, res, "%v", err)

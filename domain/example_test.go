@@ -22,7 +22,7 @@ actions:
 	if err != nil {
 		log.Fatal(err)
 	}
-	g, err := graph.New(dom.Actions, graph.Config{Policy: dom.Policy, Parallel: dom.Parallel})
+	g, err := graph.New(dom.Actions, dom.Config)
 	if err != nil {
 		log.Fatal(err)
 	}

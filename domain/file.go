@@ -28,7 +28,7 @@ func fileTable(opts Options) *table[fileKeys] {
 		conditionsKey(), anyOfKey(), sequenceKey(), softGoalsKey(), replanKey())...)
 	rows = append(rows,
 		field("limits", "When to give up.", limits(), func(f *f, l limitKeys) { f.limits = l }),
-		field("parallel", "How many independent steps may run at once. Default: 1.", count(1), func(f *f, n int) { f.Parallel = n }),
+		field("parallel", "How many independent steps may run at once. Default: 1.", count(1), func(f *f, n int) { f.Config.Parallel = n }),
 		required(field("actions", "What can be done.", actions(opts), func(f *f, a []goap.ActionSpec) { f.Actions = a })),
 	)
 	return newTable(rows...).oneOf("goal", "any_of", "sequence")
@@ -41,11 +41,11 @@ func readFile(d *decoder, root *document.Node, opts Options) *Domain {
 	}
 	keys := fileTable(opts).read(d, root)
 	dom := &keys.Domain
-	dom.file, dom.budget, dom.State = d.file, keys.limits.budget, dom.State.Clone()
+	dom.file, dom.State = d.file, dom.State.Clone()
 
 	keys.goal.spec.Budget, keys.goal.spec.MaxReplans = keys.limits.budget, keys.limits.maxReplans
 	dom.Goal = keys.goal.goal()
-	dom.Policy = keys.limits.policy(len(dom.Goal.Stages()))
+	dom.Config.Policy, dom.Config.Planning.Budget = keys.limits.policy(), keys.limits.budget
 
 	if list := lookup(root, "actions"); list != nil && len(list.Children) == len(dom.Actions) {
 		for _, action := range list.Children {

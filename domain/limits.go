@@ -2,8 +2,6 @@ package domain
 
 import (
 	"errors"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/goapher/goapher/goals"
@@ -51,13 +49,7 @@ func maxReplans() shape[int] {
 	})
 }
 
-func (l limitKeys) policy(stages int) policy.Policy {
-	if stages > 1 {
-		// Each goal of a sequence starts its budget afresh, but the file's budget is for the whole run.
-		for _, resource := range slices.Sorted(maps.Keys(l.budget)) {
-			l.policies = append(l.policies, policy.MaxSpend(resource, l.budget[resource]))
-		}
-	}
+func (l limitKeys) policy() policy.Policy {
 	if len(l.policies) == 0 {
 		return nil
 	}

@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/engine"
 )
 
 // A Leg is the plan for one stage of a goal. Only a sequence has more than one.
@@ -24,7 +24,7 @@ type Leg struct {
 // Where a stage has no plan, the error wraps a [*goap.NoPlanError] for each of its alternatives.
 func (dom *Domain) Plan(ctx context.Context, planner *goap.Planner, opts goap.PlanOptions) ([]Leg, error) {
 	stages := dom.Goal.Stages()
-	legs, state, left := make([]Leg, 0, len(stages)), dom.State, dom.budget
+	legs, state, left := make([]Leg, 0, len(stages)), dom.State, dom.Config.Planning.Budget
 	for i, choices := range stages {
 		leg, err := cheapest(ctx, planner, state, choices, left, opts)
 		if err != nil && len(stages) > 1 {
@@ -35,10 +35,7 @@ func (dom *Domain) Plan(ctx context.Context, planner *goap.Planner, opts goap.Pl
 		}
 		if legs = append(legs, leg); len(legs) < len(stages) {
 			state, opts.Exclude = dom.after(leg.Plan, state, opts.Exclude)
-			left = maps.Clone(left)
-			for resource := range left {
-				left[resource] = max(left[resource]-leg.Plan.Uses[resource], 0)
-			}
+			left = engine.Less(left, leg.Plan.Uses)
 		}
 	}
 	return legs, nil
@@ -49,7 +46,7 @@ func cheapest(ctx context.Context, planner *goap.Planner, state goap.State, choi
 ) (best Leg, _ error) {
 	var unreachable, unfinished []error
 	for _, goal := range choices {
-		opts.Budget, opts.Soft = tighter(goal.Budget, left), goal.Soft
+		opts.Budget, opts.Soft = engine.Tighter(goal.Budget, left), goal.Soft
 		plan, err := planner.Plan(ctx, state, goal.Conditions, opts)
 		if err == nil {
 			if best.Plan == nil || plan.Objective < best.Plan.Objective {
@@ -98,18 +95,4 @@ func (dom *Domain) indexes() map[string]int {
 		indexes[a.Name] = i
 	}
 	return indexes
-}
-
-// tighter returns the budget that keeps to both a and b.
-func tighter(a, b goap.Resources) goap.Resources {
-	if len(b) == 0 {
-		return a
-	}
-	both := maps.Clone(b)
-	for resource, limit := range a {
-		if other, limited := b[resource]; !limited || limit < other {
-			both[resource] = limit
-		}
-	}
-	return both
 }

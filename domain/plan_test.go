@@ -46,7 +46,9 @@ func TestAnUnsafeActionIsPlannedOnceInASequence(t *testing.T) {
 func TestTheFilesBudgetIsForTheWholeSequence(t *testing.T) {
 	dom, steps := twice(t, "uses: {usd: 2}")
 	assert.Equal(t, []string{"cheap", "dear"}, steps)
-	assert.Equal(t, goap.Resources{"usd": 2}, run(t, dom).Spend)
+	result := run(t, dom)
+	assert.NoError(t, result.Err())
+	assert.Equal(t, goap.Resources{"usd": 2}, result.Spend)
 }
 
 func TestNoPlanNamesTheStageAndEachAlternative(t *testing.T) {

@@ -51,5 +51,5 @@ func (e *explorer) builtIn(run *engine.Run) string {
 	if e.ledger.broken == "" && !run.Status.Final() {
 		return sim.ErrEndless.Error()
 	}
-	return cmp.Or(e.ledger.broken, overBudget(e.trial.Journal), e.leftBehind(run.Status == graph.GoalAchieved))
+	return cmp.Or(e.ledger.broken, overBudget(e.trial.Journal, e.Rules.Budget), e.leftBehind(run.Status == graph.GoalAchieved))
 }

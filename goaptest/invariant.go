@@ -10,6 +10,7 @@ import (
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/engine"
 )
 
 // An Invariant is something that must hold in every run that [Explore] tries. Set Never, Check or both.
@@ -32,8 +33,8 @@ func (i Invariant) validate() error {
 	return i.Never.Validate()
 }
 
-// overBudget says which attempt did not fit the budget of the goal that it served, or returns "".
-func overBudget(journal []event.Entry) string {
+// overBudget says which attempt did not fit the run's budget, or that of the goal that it served, or returns "".
+func overBudget(journal []event.Entry, whole goap.Resources) string {
 	var stages [][]goals.GoalSpec
 	var budget, spent goap.Resources
 	for _, entry := range journal {
@@ -41,9 +42,9 @@ func overBudget(journal []event.Entry) string {
 		case event.Created:
 			stages = e.Goal
 		case event.GoalReached:
-			stages, spent = stages[1:], nil
+			stages, whole, spent = stages[1:], engine.Less(whole, spent), nil
 		case event.Planned:
-			budget = stages[0][e.Choice].Budget
+			budget = engine.Tighter(stages[0][e.Choice].Budget, whole)
 		case event.AttemptStarted:
 			for _, resource := range slices.Sorted(maps.Keys(e.Uses)) {
 				if spent == nil {

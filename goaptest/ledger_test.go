@@ -67,6 +67,6 @@ func TestAnAbandonedSideEffectIsNoticed(t *testing.T) {
 func TestAnAttemptPastTheBudgetIsNoticed(t *testing.T) {
 	attempt := event.AttemptStarted{Action: "ask", Uses: goap.Resources{"usd": 0.6}}
 	created := event.Created{Goal: goals.GoalSpec{Budget: goap.Resources{"usd": 1}}.Stages()}
-	assert.Empty(t, overBudget(journalOf(created, event.Planned{}, attempt)))
-	assert.Equal(t, "ask passed the budget of 1 for usd", overBudget(journalOf(created, event.Planned{}, attempt, attempt)))
+	assert.Empty(t, overBudget(journalOf(created, event.Planned{}, attempt), nil))
+	assert.Equal(t, "ask passed the budget of 1 for usd", overBudget(journalOf(created, event.Planned{}, attempt, attempt), nil))
 }

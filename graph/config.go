@@ -19,7 +19,7 @@ type Config struct {
 	// Guards are asked before each step, though not before its retries.
 	Guards []Guard
 	// Planning sets the planner's effort, memory limit and success rates, and actions that no run may use.
-	// Its Budget and Soft are ignored: they belong to the goal.
+	// Its Budget limits each run as a whole, across the goals of a sequence. Its Soft is ignored: that belongs to a goal.
 	Planning goap.PlanOptions
 
 	// Parallel is how many independent steps of a run may be in flight at once. Zero means one.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
@@ -57,6 +58,9 @@ func (cfg Config) validate() error {
 	var errs []error
 	if cfg.Parallel < 0 {
 		errs = append(errs, fmt.Errorf("Config.Parallel is %d: it cannot be negative", cfg.Parallel))
+	}
+	if err := (goals.GoalSpec{Budget: cfg.Planning.Budget}).Validate(); err != nil {
+		errs = append(errs, fmt.Errorf("Config.Planning: %w", err))
 	}
 	if cfg.Grace < 0 {
 		errs = append(errs, fmt.Errorf("Config.Grace is %v: it cannot be negative", cfg.Grace))

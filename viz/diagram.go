@@ -1,9 +1,7 @@
 package viz
 
 import (
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/goapher/goapher/internal/printable"
 )
@@ -75,15 +73,4 @@ func (d *Diagram) Text() string {
 func caption(text string) string {
 	const columns = 60
 	return printable.Cut(printable.Line(text), columns)
-}
-
-func amount(f float64) string { return strconv.FormatFloat(f, 'g', 12, 64) }
-
-// rounded keeps about three digits of a duration.
-func rounded(d time.Duration) time.Duration {
-	unit := time.Duration(1)
-	for d/unit >= 1000 && unit < time.Second {
-		unit *= 10
-	}
-	return d.Round(unit)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/printable"
 )
 
 // Domain draws actions and the keys that join them: an arrow leads from each action to the keys that it writes, and
@@ -21,7 +22,7 @@ func Domain(actions []goap.ActionSpec, state goap.State, goal goals.Goal) *Diagr
 		for _, g := range slices.Concat(goal.Stages()...) {
 			b.addGoal(node{label: "goal", detail: g.Name, look: succeeded()}, g.Conditions)
 			for _, soft := range g.Soft {
-				b.addGoal(node{label: "soft goal", detail: "weight " + amount(soft.Weight), look: neutral()}, soft.Conditions)
+				b.addGoal(node{label: "soft goal", detail: "weight " + printable.Amount(soft.Weight), look: neutral()}, soft.Conditions)
 			}
 		}
 	}
@@ -86,7 +87,7 @@ func (b domainBuilder) describe(verb string, values map[string]any) {
 }
 
 func traits(a goap.ActionSpec) string {
-	traits := []string{"cost " + amount(a.Cost)}
+	traits := []string{"cost " + printable.Amount(a.Cost)}
 	if a.CostFunc != nil {
 		traits[0] = "cost varies"
 	}

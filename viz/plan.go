@@ -16,7 +16,7 @@ func Plan(plans ...*goap.Plan) *Diagram {
 	d := &Diagram{}
 	last, first := d.add(node{label: "start", form: milestoneForm, look: neutral()}), 1
 	for i, plan := range plans {
-		goal := node{label: "goal", detail: "cost " + amount(plan.Cost), form: milestoneForm, look: succeeded()}
+		goal := node{label: "goal", detail: "cost " + printable.Amount(plan.Cost), form: milestoneForm, look: succeeded()}
 		if len(plans) > 1 {
 			goal.label += " " + strconv.Itoa(i+1)
 		}
@@ -35,7 +35,7 @@ func (d *Diagram) addPlan(plan *goap.Plan, start int, goal node) int {
 	base, critical := len(d.nodes), criticalSteps(plan)
 	followed := make([]bool, len(plan.Steps))
 	for i, earlier := range plan.Dependencies() {
-		n := node{label: plan.Steps[i].Action, detail: "cost " + amount(plan.Steps[i].Cost), look: neutral()}
+		n := node{label: plan.Steps[i].Action, detail: "cost " + printable.Amount(plan.Steps[i].Cost), look: neutral()}
 		if critical[i] {
 			n.look = marked()
 		}
@@ -76,7 +76,7 @@ func (d *Diagram) describePlan(plan *goap.Plan, first int) {
 		opens := at == 0 || waves[order[at-1]] != waves[i]
 		closes := at == len(order)-1 || waves[order[at+1]] != waves[i]
 		line := fmt.Sprintf("%s %2d. %s  cost %s", bracket(opens, closes), first+i,
-			printable.Pad(caption(plan.Steps[i].Action), width), amount(plan.Steps[i].Cost))
+			printable.Pad(caption(plan.Steps[i].Action), width), printable.Amount(plan.Steps[i].Cost))
 		if earlier := dependencies[i]; len(earlier) > 0 {
 			numbers := make([]string, len(earlier))
 			for j, step := range earlier {

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/printable"
 )
 
 // A story is a journal boiled down to what can be drawn. Times count from its first entry.
@@ -79,7 +80,7 @@ func (t *storyteller) read(e event.Event) {
 		t.status, t.reason = e.Status, e.Reason
 	case event.Planned:
 		t.endWaits()
-		t.begin(span{kind: planSpan, replan: e.Cause.IsReplan(), detail: counted(len(e.Steps), "step") + ", cost " + amount(e.Cost)})
+		t.begin(span{kind: planSpan, replan: e.Cause.IsReplan(), detail: printable.Count(len(e.Steps), "step") + ", cost " + printable.Amount(e.Cost)})
 	case event.Ending:
 		t.endWaits()
 	case event.Waiting:

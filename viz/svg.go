@@ -91,7 +91,7 @@ func (c *canvas) row(r row, y float64) {
 		// Instants are nudged apart, but never out of the plot.
 		from := min(max(c.x(s.start), free), c.left+plotWidth+margin)
 		width := max(c.x(s.end)-from, leastWidth)
-		tip := fmt.Sprintf("%s: %s, %v", r.action, s.verdict(), rounded(s.end-s.start))
+		tip := fmt.Sprintf("%s: %s, %v", r.action, s.verdict(), printable.Duration(s.end-s.start))
 		if s.detail != "" {
 			tip += ": " + s.detail
 		}

@@ -58,7 +58,7 @@ func (r row) summary() string {
 	}
 	for i, n := range times {
 		if n > 1 {
-			verdicts[i] += " ×" + amount(float64(n))
+			verdicts[i] += " ×" + printable.Amount(float64(n))
 		}
 	}
 	return printable.Cut(printable.Line(strings.Join(verdicts, " → ")), 44)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/printable"
 )
 
 // verdict says in a few words how a span went.
@@ -54,7 +55,7 @@ func (s story) headline() string {
 			replans++
 		}
 	}
-	return fmt.Sprintf("%s, %s, %s, %v", s.status, counted(attempts, "attempt"), counted(replans, "replan"), rounded(s.length))
+	return fmt.Sprintf("%s, %s, %s, %v", s.status, printable.Count(attempts, "attempt"), printable.Count(replans, "replan"), printable.Duration(s.length))
 }
 
 func (s story) look() look {
@@ -67,11 +68,4 @@ func (s story) look() look {
 		return doubtful()
 	}
 	return marked()
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -26,7 +26,7 @@ func TestTheRunbookGetsPastThreeFailuresAndPublishesOnce(t *testing.T) {
 	}
 	dom, err := domain.Options{Dir: dir}.Load("runbook.yaml")
 	require.NoError(t, err)
-	g, err := graph.New(dom.Actions, graph.Config{Policy: dom.Policy})
+	g, err := graph.New(dom.Actions, dom.Config)
 	require.NoError(t, err)
 	res, err := g.Invoke(t.Context(), dom.Goal, dom.State)
 	require.NoError(t, err)

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"strconv"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -69,26 +67,4 @@ func problemsIn(err error) []problem {
 		}
 	}
 	return problems
-}
-
-// counted returns "1 step" or "2 steps".
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// amount drops the noise that adding decimals leaves.
-func amount(f float64) string {
-	return strconv.FormatFloat(f, 'g', 12, 64)
-}
-
-// rounded keeps about three digits of a duration.
-func rounded(d time.Duration) time.Duration {
-	unit := time.Duration(1)
-	for d/unit >= 1000 && unit < time.Second {
-		unit *= 10
-	}
-	return d.Round(unit)
 }

@@ -26,7 +26,7 @@ func (a *app) planCommand() *cobra.Command {
 			}
 			err = report.show(a, report, writeSteps)
 			if cmd.Flags().Changed("repeat") && !a.json {
-				page{a.stdout}.linef("median of %d: compile %v, plan %v", repeat, rounded(report.Compile), rounded(report.Plan))
+				page{a.stdout}.linef("median of %d: compile %v, plan %v", repeat, printable.Duration(report.Compile), printable.Duration(report.Plan))
 			}
 			return err
 		},
@@ -44,6 +44,6 @@ func writeSteps(p page, plan *goap.Plan, first int) {
 		width = min(max(width, printable.Width(printable.Line(step.Action))), widest)
 	}
 	for i, step := range plan.Steps {
-		p.linef("%3d. %s  %s", first+i, printable.Pad(printable.Line(step.Action), width), amount(step.Cost))
+		p.linef("%3d. %s  %s", first+i, printable.Pad(printable.Line(step.Action), width), printable.Amount(step.Cost))
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/printable"
 )
 
 const (
@@ -115,12 +116,12 @@ func (r *planReport) writeFailure(p page) {
 func (r *planReport) writeSummary(p page) {
 	proof := "proven cheapest"
 	if !r.Optimal {
-		proof = fmt.Sprintf("not proven cheapest (lower bound %s; try --optimal)", amount(r.LowerBound))
+		proof = fmt.Sprintf("not proven cheapest (lower bound %s; try --optimal)", printable.Amount(r.LowerBound))
 	}
 	if len(r.Steps) == 0 {
 		p.linef("nothing to do: the goal already holds")
 	} else {
-		p.linef("%s, cost %s, %s", counted(len(r.Steps), "step"), amount(r.Cost), proof)
+		p.linef("%s, cost %s, %s", printable.Count(len(r.Steps), "step"), printable.Amount(r.Cost), proof)
 	}
 	if len(r.Uses) > 0 {
 		p.linef("uses %s", resources(r.Uses))
@@ -136,7 +137,7 @@ func (r *planReport) writeSummary(p page) {
 func resources(r goap.Resources) string {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(r)) {
-		parts = append(parts, amount(r[name])+" "+name)
+		parts = append(parts, printable.Amount(r[name])+" "+name)
 	}
 	return strings.Join(parts, ", ")
 }

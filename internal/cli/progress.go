@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/narrate"
 )
 
 const redrawEvery = 100 * time.Millisecond
@@ -51,7 +52,7 @@ func (p *progress) start(ctx context.Context) (stop func()) {
 				return
 			case <-interrupted:
 				interrupted = nil
-				p.say(note{tone: caution, mark: "!", text: "interrupted: stopping cleanly (interrupt again to quit at once)"})
+				p.say(narrate.Note{Tone: narrate.Caution, Mark: "!", Text: "interrupted: stopping cleanly (interrupt again to quit at once)"})
 			case <-ticker.C:
 				p.say()
 			}
@@ -68,11 +69,11 @@ func (p *progress) start(ctx context.Context) (stop func()) {
 
 func (p *progress) listen(_ context.Context, entry event.Entry) {
 	p.track(entry)
-	p.say(narrate(entry, p.screen.live())...)
+	p.say(narrate.Entry(entry, p.screen.live())...)
 }
 
 // say prints notes above the status line, and redraws that.
-func (p *progress) say(notes ...note) {
+func (p *progress) say(notes ...narrate.Note) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, n := range notes {
@@ -138,6 +139,6 @@ func (p *progress) commandOutput() io.Writer {
 type quotedOutput struct{ *progress }
 
 func (q quotedOutput) Write(b []byte) (int, error) {
-	q.say(quote(string(b))...)
+	q.say(narrate.Quote(string(b))...)
 	return len(b), nil
 }

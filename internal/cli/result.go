@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/printable"
 )
 
 // printResult prints how a run stands, and returns the exit status for that.
@@ -20,10 +21,10 @@ func (a *app) printResult(r *graph.Result) error {
 
 func writeResult(p page, r *graph.Result) {
 	p.linef("%s: %s, %s, cost %s, %v", r.Status,
-		counted(len(r.Attempts), "attempt"), counted(r.Replans, "replan"), amount(r.Cost), rounded(r.Updated.Sub(r.Created)))
+		printable.Count(len(r.Attempts), "attempt"), printable.Count(r.Replans, "replan"), printable.Amount(r.Cost), printable.Duration(r.Updated.Sub(r.Created)))
 	detail := func(label, text string) {
 		if text != "" {
-			p.linef("  %s: %s", label, oneLine(text))
+			p.linef("  %s: %s", label, printable.Collapse(text))
 		}
 	}
 	detail("reason", r.Reason)
@@ -38,9 +39,4 @@ func writeResult(p page, r *graph.Result) {
 	if r.Status.Suspended() {
 		detail("run", r.ID)
 	}
-}
-
-// oneLine joins the lines of a message, such as the error output of a command.
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' }), " | ")
 }

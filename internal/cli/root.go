@@ -9,6 +9,7 @@ import (
 const (
 	groupPlan  = "plan"
 	groupRun   = "run"
+	groupStudy = "study"
 	groupFiles = "files"
 )
 
@@ -40,6 +41,7 @@ Exit status: 0 done; 1 no plan, or goal not reached; 2 bad input; 3 suspended.`,
 	}
 	group(groupPlan, "Plan:", a.planCommand(), a.explainCommand(), a.vizCommand())
 	group(groupRun, "Run:", a.runCommand())
+	group(groupStudy, "Test and tune:", a.studyCommands()...)
 	group(groupFiles, "Domain files:", a.initCommand(), a.validateCommand(), a.schemaCommand())
 	root.AddCommand(a.versionCommand())
 	refuseUnknownTopics(root)

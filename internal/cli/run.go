@@ -41,7 +41,8 @@ func (a *app) runCommand() *cobra.Command {
 					return err
 				}
 			}
-			config := graph.Config{Policy: dom.Policy, Parallel: cmp.Or(parallel, dom.Parallel)}
+			config := dom.Config
+			config.Parallel = cmp.Or(parallel, config.Parallel)
 			return a.drive(cmd.Context(), shown, dom.Actions, config, func(ctx context.Context, g *graph.Graph) (*graph.Result, error) {
 				return g.Invoke(ctx, dom.Goal, dom.State, opts)
 			})

@@ -8,21 +8,11 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/goapher/goapher/internal/narrate"
 	"github.com/goapher/goapher/internal/printable"
 )
 
-// A tone is an ANSI colour.
-type tone string
-
-const (
-	faint   tone = "2"
-	bad     tone = "31"
-	good    tone = "32"
-	caution tone = "33"
-	accent  tone = "36"
-
-	eraseLine = "\r\x1b[K"
-)
+const eraseLine = "\r\x1b[K"
 
 // A screen takes lines and, if it is a terminal, one status line below them that is written over.
 type screen struct {
@@ -49,12 +39,12 @@ func newScreen(w io.Writer) screen {
 
 func (s *screen) live() bool { return s.columns != nil }
 
-func (s *screen) line(n note) {
+func (s *screen) line(n narrate.Note) {
 	s.status("")
 	if s.live() {
 		fmt.Fprint(s.w, eraseLine) // the terminal may have echoed a ^C
 	}
-	fmt.Fprintln(s.w, s.paint(n.tone, n.mark), printable.Line(n.text))
+	fmt.Fprintln(s.w, s.paint(n.Tone, n.Mark), printable.Line(n.Text))
 }
 
 func (s *screen) status(text string) {
@@ -64,14 +54,15 @@ func (s *screen) status(text string) {
 	s.showing = text
 	if text != "" {
 		// A line that wraps could not be written over.
-		text = s.paint(accent, "… ") + printable.Cut(printable.Line(text), s.columns()-3)
+		text = s.paint(narrate.Accent, "… ") + printable.Cut(printable.Line(text), s.columns()-3)
 	}
 	fmt.Fprint(s.w, eraseLine+text)
 }
 
-func (s *screen) paint(t tone, text string) string {
+func (s *screen) paint(t narrate.Tone, text string) string {
 	if !s.colour {
 		return text
 	}
-	return "\x1b[" + string(t) + "m" + text + "\x1b[0m"
+	ansi := [...]string{narrate.Faint: "2", narrate.Bad: "31", narrate.Good: "32", narrate.Caution: "33", narrate.Accent: "36"}
+	return "\x1b[" + ansi[t] + "m" + text + "\x1b[0m"
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/printable"
 )
 
 // warningsShown keeps a catalogue of thousands of unused tools from flooding the terminal. JSON has them all.
@@ -57,9 +58,9 @@ func (v validation) write(p page, file string) {
 		}
 	}
 	if more := len(v.Warnings) - warningsShown; more > 0 {
-		p.linef("%s: and %s; --json lists all", file, counted(more, "more warning"))
+		p.linef("%s: and %s; --json lists all", file, printable.Count(more, "more warning"))
 	}
-	p.linef("%s is valid: %s, %s", file, counted(v.Actions, "action"), counted(len(v.Warnings), "warning"))
+	p.linef("%s is valid: %s, %s", file, printable.Count(v.Actions, "action"), printable.Count(len(v.Warnings), "warning"))
 	if !v.Runnable {
 		p.linef("It can be planned but not run: some actions have nothing to run.")
 	}

@@ -47,7 +47,7 @@ func check(p policy.Policy, progress policy.Progress) (reason string, stop bool)
 
 // overBudget names a resource of which too little is left for the rest of the plan, or returns "".
 func (s *step) overBudget() string {
-	budget := s.goal().Budget
+	budget := s.left(s.goal())
 	if len(budget) == 0 {
 		return ""
 	}
@@ -62,24 +62,52 @@ func (s *step) overBudget() string {
 		}
 	}
 	for _, resource := range slices.Sorted(maps.Keys(budget)) {
-		if need := needs[resource]; need > 0 && s.Stage.Spend[resource]+need > budget[resource]*(1+1e-9) {
+		if need := needs[resource]; need > budget[resource]*(1+1e-9) {
 			return resource
 		}
 	}
 	return ""
 }
 
+// left returns what the attempts toward a goal may still use, by its own budget and by the run's.
+func (s *step) left(goal *goals.GoalSpec) goap.Resources {
+	return Tighter(Less(goal.Budget, s.Stage.Spend), Less(s.Budget, s.Spend))
+}
+
+// Less returns what is left of a budget.
+func Less(budget, spent goap.Resources) goap.Resources {
+	if len(spent) == 0 {
+		return budget
+	}
+	left := maps.Clone(budget)
+	for resource, n := range left {
+		left[resource] = max(difference(n, spent[resource]), 0)
+	}
+	return left
+}
+
+// Tighter returns the budget that keeps to both a and b.
+func Tighter(a, b goap.Resources) goap.Resources {
+	if len(b) == 0 {
+		return a
+	}
+	both := maps.Clone(b)
+	for resource, limit := range a {
+		if other, limited := b[resource]; !limited || limit < other {
+			both[resource] = limit
+		}
+	}
+	return both
+}
+
 // remaining returns the present stage's goals with what is left of their budgets.
 func (s *step) remaining() []goals.GoalSpec {
-	if len(s.Stage.Spend) == 0 {
+	if len(s.Stage.Spend)+len(s.Budget) == 0 {
 		return s.choices()
 	}
 	choices := slices.Clone(s.choices())
-	for i, goal := range choices {
-		choices[i].Budget = make(goap.Resources, len(goal.Budget))
-		for resource, n := range goal.Budget {
-			choices[i].Budget[resource] = max(difference(n, s.Stage.Spend[resource]), 0)
-		}
+	for i := range choices {
+		choices[i].Budget = s.left(&choices[i])
 	}
 	return choices
 }

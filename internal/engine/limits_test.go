@@ -62,6 +62,14 @@ func TestAReplanFitsWhatIsLeftOfTheBudget(t *testing.T) {
 	assert.Contains(t, run.Story.Result.Reason, "Budget")
 }
 
+func TestTheRunsBudgetHoldsAcrossASequence(t *testing.T) {
+	s := scenario(goals.Sequence(want("draft"), budgeted(1)),
+		act("draft: -> draft", usd(0.75)), act("large: -> done", usd(0.75)), act("small: -> done", usd(0.25), cost(2)))
+	goaptest.Run(t, s, script{}).Attempts("draft", "large")
+	s.Config.Planning.Budget = goap.Resources{"usd": 1}
+	goaptest.Run(t, s, script{}).Attempts("draft", "small")
+}
+
 func TestOnlySpendingMoreThanWasDeclaredOvershootsAndItIsReported(t *testing.T) {
 	s := scenario(budgeted(1), act("draft: -> draft", usd(0.5)), act("polish: draft -> done", usd(0.5)), act("send: draft -> done", cost(2)))
 	run := goaptest.Run(t, s, script{Actions: replies{"draft": {goaptest.Succeed().Spending("usd", 1.25)}}})

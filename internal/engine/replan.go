@@ -172,7 +172,7 @@ func (s *step) adopt(plan event.Planned, clearing bool) {
 
 func (s *step) endWithoutPlan(answer PlanAnswer) {
 	status, reason := event.NoPlan, answer.Fault.Message
-	if answer.Proven == goap.CauseBudget && len(s.Stage.Spend) > 0 {
+	if answer.Proven == goap.CauseBudget && len(s.Spend) > 0 {
 		status, reason = event.Terminated, "Budget: too little is left: "+reason
 	}
 	if s.Plan.Why != "" {

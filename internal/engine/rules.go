@@ -17,6 +17,8 @@ type Config struct {
 	Policy policy.Policy
 	// Sensors and Guards say whether the driver has any to ask.
 	Sensors, Guards bool
+	// Budget limits the whole run, beside each goal's own.
+	Budget goap.Resources
 	// Parallel is how many steps may be in flight. Below 2, they run in the plan's order.
 	Parallel int
 	// ManualRollback leaves completed steps in place until a [Rollback] input.

@@ -119,7 +119,7 @@ func narrateAttempt(e event.AttemptFinished) []Note {
 		how = "failed"
 	}
 	notes := withDetail(say(Bad, "✗", "%s: attempt %d %s", e.Action, e.Number, how), e.Error)
-	return append(notes, quote(e.Advice)...)
+	return append(notes, Quote(e.Advice)...)
 }
 
 func narrateReconcile(e event.Reconciled) []Note {
@@ -138,10 +138,11 @@ func withDetail(notes []Note, message string) []Note {
 	if first != "" {
 		notes[0].Text += ": " + strings.TrimSuffix(first, "\r")
 	}
-	return append(notes, quote(rest)...)
+	return append(notes, Quote(rest)...)
 }
 
-func quote(text string) []Note {
+// Quote sets off what another program said.
+func Quote(text string) []Note {
 	var notes []Note
 	for line := range strings.Lines(text) {
 		line = strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")

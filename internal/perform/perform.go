@@ -46,7 +46,7 @@ const DefaultGrace = 5 * time.Second
 func New[Sensor ~sensorFunc, Guard ~guardFunc](planner *goap.Planner, actions []goap.ActionSpec, s Settings[Sensor, Guard]) *Performer {
 	p := &Performer{Planner: Planner{planner, s.Planning}, grace: s.Grace, stored: s.Stored}
 	p.Rules = engine.New(actions, engine.Config{
-		Policy: s.Policy, Sensors: len(s.Sensors) > 0, Guards: len(s.Guards) > 0,
+		Policy: s.Policy, Budget: s.Planning.Budget, Sensors: len(s.Sensors) > 0, Guards: len(s.Guards) > 0,
 		Parallel: s.Parallel, ManualRollback: s.ManualRollback, Resumable: s.Stored,
 	})
 	for _, sensor := range s.Sensors {

@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"github.com/goapher/goapher/adapter/sqlitestore"
+)
+
+const databaseVariable = "GOAPHER_DB"
+
+// A database is the --db flag: where runs are stored.
+type database struct{ flag string }
+
+func (d *database) attach(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&d.flag, "db", "", "the SQLite file at `PATH` keeps the runs (default: $"+databaseVariable+", or one in your state folder)")
+}
+
+func (d database) path() (string, error) {
+	if path := cmp.Or(d.flag, os.Getenv(databaseVariable)); path != "" {
+		return path, nil
+	}
+	folder, err := stateFolder()
+	if err != nil {
+		return "", fmt.Errorf("there is no folder for runs (%w): give --db", err)
+	}
+	return filepath.Join(folder, "goapher", "runs.db"), nil
+}
+
+func stateFolder() (string, error) {
+	if folder := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(folder) {
+		return folder, nil
+	}
+	switch runtime.GOOS {
+	case "windows":
+		return os.UserCacheDir() // %LocalAppData%
+	case "darwin":
+		return os.UserConfigDir() // ~/Library/Application Support
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "state"), err
+}
+
+// create opens the database, and makes it if there is none.
+func (d database) create(ctx context.Context) (*sqlitestore.Store, error) {
+	path, err := d.path()
+	if err != nil {
+		return nil, err
+	}
+	return sqlitestore.Open(ctx, path)
+}
+
+// open opens a database that exists, so that a slip in its name leaves no empty file behind.
+// The error for one that does not matches [fs.ErrNotExist].
+func (d database) open(ctx context.Context) (*sqlitestore.Store, error) {
+	path, err := d.path()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("no runs are stored at %s: %w", path, fs.ErrNotExist)
+	}
+	return sqlitestore.Open(ctx, path)
+}
