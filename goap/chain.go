@@ -61,7 +61,7 @@ func (t *tracer) explain() *NoPlanError {
 		}
 	}
 	need(t.task.Goal, theGoal, -1)
-	for i := 0; i < len(hops); i++ {
+	for i := 0; i < len(hops); i++ { //nolint:intrange // The list grows.
 		givers := t.giversOf(hops[i].test)
 		if e := t.obstacle(hops, i, givers); e != nil {
 			return e

@@ -53,8 +53,14 @@ func (q *inquiry) blameBudget(p *problem) *NoPlanError {
 		return nil
 	}
 	r := q.tryStrictly(p, func(p *problem) *task.Task { return p.task })
-	if !r.Found() {
+	switch {
+	case r.Found():
+	case r.Proven():
 		return nil
+	default:
+		return &NoPlanError{Cause: CauseBudget, Chain: []string{
+			"no plan fits in the budget", "the search could not tell whether a larger one would do",
+		}}
 	}
 	// Fix the resources one by one, each at the least that the earlier allow.
 	e := &NoPlanError{Cause: CauseBudget, LeastBudget: maps.Clone(q.opts.Budget)}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/graph"
+	"gonum.org/v1/gonum/graph/iterator"
 	"gonum.org/v1/gonum/graph/path"
 	"gonum.org/v1/gonum/graph/simple"
 
@@ -148,32 +150,77 @@ func (m *model) replay(steps []int) (sum float64) {
 	return sum + m.penalty(w)
 }
 
-// dijkstra returns the least objective, unless there are over most worlds.
-func (m *model) dijkstra(most int) (objective float64, ok bool) {
-	const end = -1
-	g := simple.NewWeightedDirectedGraph(0, math.Inf(1))
-	g.AddNode(simple.Node(0))
-	link := func(from, to int, weight float64) {
-		if known, _ := g.Weight(int64(from), int64(to)); weight < known {
-			g.SetWeightedEdge(simple.WeightedEdge{F: simple.Node(from), T: simple.Node(to), W: weight})
+// worlds is the graph of a model, for gonum: for each world, the least weight of
+// the way to each next. World 0 is the start, and every plan ends in theEnd.
+type worlds []map[int64]float64
+
+const theEnd = -1
+
+func (g worlds) From(id int64) graph.Nodes {
+	var next []graph.Node
+	if id != theEnd {
+		for to := range g[id] {
+			next = append(next, simple.Node(to))
 		}
 	}
-	worlds, ids := []world{m.start}, map[world]int{m.start: 0}
-	for id := 0; id < len(worlds); id++ {
-		if len(worlds) > most {
-			return 0, false
+	return iterator.NewOrderedNodes(next)
+}
+
+func (g worlds) Edge(from, to int64) graph.Edge {
+	return simple.Edge{F: simple.Node(from), T: simple.Node(to)}
+}
+
+func (g worlds) Weight(from, to int64) (weight float64, ok bool) {
+	weight, ok = g[from][to]
+	return weight, ok
+}
+
+// reachable lists the worlds, or returns nil if there are over most.
+func (m *model) reachable(most int) (list []world, ids map[world]int64) {
+	list, ids = []world{m.start}, map[world]int64{m.start: 0}
+	for done := 0; len(list) <= most; done++ {
+		if done == len(list) {
+			return list, ids
 		}
-		link(id, end, m.penalty(worlds[id]))
 		for i := range m.moves {
-			if next, allowed := m.step(worlds[id], i); allowed {
+			if next, allowed := m.step(list[done], i); allowed {
 				if _, known := ids[next]; !known {
-					ids[next], worlds = len(worlds), append(worlds, next)
+					ids[next], list = int64(len(list)), append(list, next)
 				}
-				link(id, ids[next], m.weight(i))
 			}
 		}
 	}
-	return path.DijkstraFrom(simple.Node(0), g).WeightTo(end), true
+	return nil, nil
+}
+
+// dijkstra returns the least objective, unless there are over most worlds, with
+// the budget or without.
+func (m *model) dijkstra(most int) (objective float64, ok bool) {
+	list, ids := m.reachable(most)
+	if rich := *m; list != nil && len(m.budget) > 0 {
+		rich.budget = nil
+		if more, _ := rich.reachable(most); more == nil {
+			return 0, false
+		}
+	}
+	if list == nil {
+		return 0, false
+	}
+	g := make(worlds, len(list))
+	for id, w := range list {
+		g[id] = map[int64]float64{}
+		if w.meets(m.goal) {
+			g[id][theEnd] = m.penalty(w)
+		}
+		for i := range m.moves {
+			if next, allowed := m.step(w, i); allowed {
+				if known, ok := g[id][ids[next]]; !ok || m.weight(i) < known {
+					g[id][ids[next]] = m.weight(i)
+				}
+			}
+		}
+	}
+	return path.DijkstraFrom(simple.Node(0), g).WeightTo(theEnd), true
 }
 
 func keyName(key int) string    { return string(rune('a' + key)) }

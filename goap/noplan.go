@@ -20,7 +20,7 @@ const (
 	CauseExcluded Cause = "excluded"
 	// CauseConflict means that each condition can be met, but not all at once.
 	CauseConflict Cause = "conflict"
-	// CauseBudget means that plans exist, but none within the budget.
+	// CauseBudget means that no plan fits in the budget.
 	CauseBudget Cause = "budget"
 	// CauseNumeric means that the numbers cannot work out.
 	CauseNumeric Cause = "numeric"
@@ -34,7 +34,8 @@ type NoPlanError struct {
 	// Hints point out likely slips, such as a misspelt key.
 	Hints []string `json:"hints,omitempty"`
 	// LeastBudget, for [CauseBudget], is a budget that would do: the given
-	// one, raised no further than is needed.
+	// one, raised no further than is needed. It is nil if the search for one
+	// gave up.
 	LeastBudget Resources `json:"least_budget,omitempty"`
 }
 

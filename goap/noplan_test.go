@@ -116,6 +116,17 @@ func TestTheLeastBudgetRaisesOnlyWhatIsShort(t *testing.T) {
 	assert.Equal(t, goap.Resources{"usd": 1, "seconds": 10}, job.noPlan(t).LeastBudget)
 }
 
+func TestABudgetIsBlamedEvenIfNoLargerOneIsFound(t *testing.T) {
+	job := puzzle(4)
+	for i := range job.actions {
+		job.actions[i].Uses = goap.Resources{"usd": 1}
+	}
+	job.opts = goap.PlanOptions{Budget: goap.Resources{"usd": 0}, MaxMemory: 1 << 14}
+	none := job.noPlan(t)
+	assert.EqualError(t, none, "no plan: no plan fits in the budget; the search could not tell whether a larger one would do")
+	assert.Nil(t, none.LeastBudget)
+}
+
 func TestAConflictIsProvenWithoutVisitingEveryState(t *testing.T) {
 	job, _ := upgrade(40)
 	job.goal[id("host", 0)], job.goal[id("host", 1)] = "down", "down"

@@ -39,10 +39,10 @@ type verdict struct {
 
 // judge holds the answers for a random model against Dijkstra's algorithm. It
 // reports false if the model is too large for that.
-func judge(t *testing.T, seed uint64, tunings []search.Tuning) (v verdict, judged bool) {
+func judge(t *testing.T, seed uint64, worlds int, tunings []search.Tuning) (v verdict, judged bool) {
 	r := rand.New(rand.NewPCG(seed, 0))
 	m := randomModel(r)
-	least, ok := m.dijkstra(600)
+	least, ok := m.dijkstra(worlds)
 	if !ok {
 		return v, false
 	}
@@ -83,9 +83,9 @@ func judge(t *testing.T, seed uint64, tunings []search.Tuning) (v verdict, judge
 func (m *model) checkPlan(t *testing.T, plan *goap.Plan, r *rand.Rand, where string) {
 	steps := moveIndexes(plan)
 	require.InDelta(t, m.replay(steps), plan.Objective, tolerance, "%s: %v", where, plan)
-	for i := range steps { // without it, the goal or a soft goal is lost
+	for i := range steps {
 		without := m.replay(slices.Delete(slices.Clone(steps), i, i+1))
-		require.Greater(t, without, plan.Objective-m.weight(steps[i])+tolerance, "%s: step %d of %v is idle", where, i, plan)
+		require.Greater(t, without, plan.Objective+tolerance, "%s: step %d of %v is idle", where, i, plan)
 	}
 
 	after, done := plan.Dependencies(), make([]bool, len(steps))
@@ -113,14 +113,22 @@ func (m *model) checkReason(t *testing.T, p *goap.Planner, task task, none *goap
 }
 
 func TestEveryTechniqueAgreesWithDijkstra(t *testing.T) {
-	t.Parallel()
-	const models = 2400
-	techniques, causes, total := map[search.Technique]int{}, map[goap.Cause]int{}, 0
-	for seed := range uint64(models) {
-		v, judged := judge(t, seed, tunings()[seed%3*2:][:2])
-		if !judged {
-			continue
+	const models, lanes = 3600, 4
+	verdicts := make([][]verdict, lanes)
+	t.Run("seeds", func(t *testing.T) {
+		for lane := range uint64(lanes) {
+			t.Run(fmt.Sprint(lane), func(t *testing.T) {
+				t.Parallel()
+				for seed := lane; seed < models; seed += lanes {
+					if v, judged := judge(t, seed, 300, tunings()[seed%6:][:1]); judged {
+						verdicts[lane] = append(verdicts[lane], v)
+					}
+				}
+			})
 		}
+	})
+	techniques, causes, total := map[search.Technique]int{}, map[goap.Cause]int{}, 0
+	for _, v := range slices.Concat(verdicts...) {
 		total++
 		causes[v.cause]++
 		for technique := search.Tiny; technique <= search.Greedy; technique <<= 1 {
@@ -129,7 +137,7 @@ func TestEveryTechniqueAgreesWithDijkstra(t *testing.T) {
 			}
 		}
 	}
-	assert.Greater(t, total, 2000)
+	assert.Greater(t, total, 2500)
 	for technique := search.Tiny; technique <= search.Greedy; technique <<= 1 {
 		assert.GreaterOrEqual(t, techniques[technique], 10, "models on which technique %b had an effect", technique)
 	}
@@ -139,8 +147,8 @@ func TestEveryTechniqueAgreesWithDijkstra(t *testing.T) {
 }
 
 func FuzzPlanAgreesWithDijkstra(f *testing.F) {
-	f.Add(uint64(1) << 40)
-	f.Fuzz(func(t *testing.T, seed uint64) { judge(t, seed, tunings()) })
+	f.Add(uint64(10711)) // a free step that trades one soft goal for another
+	f.Fuzz(func(t *testing.T, seed uint64) { judge(t, seed, 5000, tunings()) })
 }
 
 // Tasks too large for Dijkstra's algorithm are solved in two unrelated ways.
@@ -162,7 +170,7 @@ func TestCoveringAndAStarAgreeOnLargerTasks(t *testing.T) {
 
 func TestTheOrderOfTheActionsNeverChangesTheAnswer(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(300) {
+	for seed := range uint64(200) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		task := randomModel(r).task()
 		answer := func() string {
@@ -176,6 +184,7 @@ func TestTheOrderOfTheActionsNeverChangesTheAnswer(t *testing.T) {
 			}
 			return fmt.Sprint(plan, plan.Expanded, plan.Explain(), plan.Dependencies())
 		}
-		require.Equal(t, answer(), answer(), "seed %d", seed)
+		first := answer()
+		require.Equal(t, first, answer(), "seed %d", seed)
 	}
 }

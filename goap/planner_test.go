@@ -113,7 +113,7 @@ func TestASmallPlanTakesFewAllocations(t *testing.T) {
 func TestATaskTooHardToProveStillGetsAPlanAndABound(t *testing.T) {
 	t.Parallel()
 	job := puzzle(4)
-	job.opts.Effort = goap.DefaultEffort / 10
+	job.opts.Effort = goap.DefaultEffort / 25
 	plan := job.plan(t)
 	assert.False(t, plan.Optimal)
 	assert.Greater(t, plan.LowerBound, 15.0)
@@ -148,6 +148,14 @@ func (f *fuse) Err() error {
 		return f.err
 	}
 	return nil
+}
+
+func TestEndlessCountersCountAgainstTheMemoryLimit(t *testing.T) {
+	job := task{goal: needs{"n": 1}, opts: goap.PlanOptions{Optimal: true, MaxMemory: 1 << 20}}
+	job.add("up", 1, nil, gives{"n": goap.Add(2)})
+	job.add("down", 1, nil, gives{"n": goap.Add(-2)})
+	_, err := job.planOn(job.planner(t))
+	assert.ErrorIs(t, err, goap.ErrSearchLimit)
 }
 
 func TestPlanningStopsWhenItsContextEnds(t *testing.T) {

@@ -66,7 +66,7 @@ func (c *covering) decide(a int32, choice choice, weight int64) {
 // takeNeeded takes each action that is the only one left for some goal. It
 // reports whether a plan is still possible.
 func (c *covering) takeNeeded() bool {
-	for i := 0; i < len(c.goal); i++ { // take appends to the goal
+	for i := 0; i < len(c.goal); i++ { //nolint:intrange // take appends to the goal.
 		left, last := 0, int32(0)
 		for _, a := range c.graph.Givers(c.goal[i]) {
 			if c.choices[a] != banned {

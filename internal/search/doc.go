@@ -1,4 +1,5 @@
-// Package search finds cheapest plans for a [task.Task]. Start at [Solve].
+// Package search finds cheapest plans for a [task.Task]. Start at [Solve], or at
+// [TinyTask] for tasks that fit in a word.
 //
 // A task is first reduced to what can matter and split into independent parts.
 // A part in which nothing is ever undone is a choice of actions rather than of
@@ -6,7 +7,7 @@
 // goes to A* (astar.go), which starts blind and gets help in proportion to the
 // work that it has already spent (escalate.go): stubborn sets, mutexes, pattern
 // databases, flow bounds for counters, and a second A* with LM-cut. Where the
-// proof takes too long, a greedy search (greedy.go) supplies a plan.
+// proof takes too long, a greedy search (anytime.go) supplies a plan.
 //
 // Nothing here reads a clock, iterates over a map or depends on the machine.
 package search

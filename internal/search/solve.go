@@ -137,10 +137,7 @@ func (s *solver) part(t *task.Task, r *Result, prices []price, limit int64) {
 // offer makes plan, a list of indexes into t.Actions, the best if it is cheaper
 // and fits the budget.
 func (r *Result) offer(t *task.Task, plan []int32) {
-	var cost int64
-	for _, a := range plan {
-		cost += t.Actions[a].Cost
-	}
+	cost := costOf(t, plan)
 	if cost >= r.Cost || overrun(t, plan) >= 0 {
 		return
 	}

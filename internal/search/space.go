@@ -174,8 +174,10 @@ func (s *space) applicable(packed []uint64, values, out []int32) (_ []int32, tri
 
 // apply writes to next the state that action a makes of packed.
 func (s *space) apply(a int32, packed, next []uint64) {
-	for i, word := range packed {
-		next[i] = word
+	if len(packed) == 1 { // too short to be worth a call
+		next[0] = packed[0]
+	} else {
+		copy(next, packed)
 	}
 	r := &s.rules[a]
 	for _, p := range r.writes {

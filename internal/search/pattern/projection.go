@@ -88,7 +88,8 @@ func (l *Learner) explore(p *projection, maxArcs int) bool {
 	words, width := p.labels/64+1, len(p.vars)
 	admitted := l.admissions(p, words)
 	enabled, values := resized(&l.enabled, words), resized(&l.values, width)
-	ranks, arcs, ends := append(l.ranks[:0], p.rank(l.task.Start)), l.arcs[:0], l.ends[:0]
+	ranks, arcs, ends := l.ranks[:0], l.arcs[:0], l.ends[:0]
+	ranks = append(ranks, p.rank(l.task.Start))
 	p.ids[ranks[0]] = 0
 
 	for id := 0; id < len(ranks) && len(arcs) <= maxArcs; id++ {

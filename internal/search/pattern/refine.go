@@ -51,8 +51,8 @@ func (l *Learner) nameOf(vars []int32) []byte {
 // flaws returns the variables, of those that p has room for, on which its plan
 // from state first fails. They are valid until the next call.
 func (l *Learner) flaws(p *projection, from []int32, maxWeight int, merge bool) []int32 {
-	t, state := l.task, append(l.state[:0], from...)
-	l.state = state
+	t, state := l.task, resized(&l.state, len(from))
+	copy(state, from)
 	room := min(maxWeight/p.weight(), int(min(l.meter.Room()/64, maxRanks))/len(p.ids))
 	failures := func(out, tests []int32) []int32 {
 		l.meter.Spend(10 + 3*len(tests))

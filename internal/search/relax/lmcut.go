@@ -63,7 +63,8 @@ func (g *Graph) Spare(a int32) int64 {
 func (g *Graph) cutBefore(goal int32) []int32 {
 	g.unmark()
 	g.testMark[goal] = g.stamp
-	zone, entries := append(g.stack[:0], goal), g.entries[:0]
+	zone, entries := g.stack[:0], g.entries[:0]
+	zone = append(zone, goal)
 	steps := 0
 	for i := 0; i < len(zone); i++ {
 		givers := g.givers.At(zone[i])

@@ -33,7 +33,7 @@ func (t *Task) Reach() (tests, actions []bool) {
 		}
 	}
 	needers := t.Needers()
-	for i := 0; i < len(queue); i++ {
+	for i := 0; i < len(queue); i++ { //nolint:intrange // The queue grows.
 		for _, a := range needers.At(queue[i]) {
 			if missing[a]--; missing[a] == 0 {
 				run(a)
@@ -62,7 +62,7 @@ func (t *Task) Relevant(usable []bool) (tests, actions []bool) {
 	givers, writers := t.Givers(), t.Writers()
 	counted := make([]bool, len(t.Vars))
 	need(t.Goal)
-	for i := 0; i < len(queue); i++ {
+	for i := 0; i < len(queue); i++ { //nolint:intrange // The queue grows.
 		helpers := givers.At(queue[i])
 		// Any change to a counter may be a step on the way to the test.
 		if v := t.Tests[queue[i]].Var; t.Vars[v].Counter != nil && !counted[v] {

@@ -67,7 +67,9 @@ type Action struct {
 	Cost    int64
 	Uses    []int64 // an amount for each resource in Task.Budget
 	ID      int32   // kept by every transformation
-	Closing bool    // it can be put off until the end of any plan
+	// Closing actions can be put off until the end of any plan, and be chosen
+	// there: of those that give the same, the first that can run is the cheapest.
+	Closing bool
 }
 
 // Holds reports whether the state passes all the given tests.
