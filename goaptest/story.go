@@ -47,6 +47,7 @@ func (s *Story) String() string {
 				say("⚡", "the process dies, and the run is resumed")
 			}
 			suspended = false
+			continue
 		case event.Suspended:
 			suspended = true
 		}

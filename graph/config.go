@@ -28,7 +28,8 @@ type Config struct {
 	// the function, and an unsafe action is in doubt. Zero means 5 s.
 	Grace time.Duration
 	// ManualRollback leaves completed steps in place until [Graph.Rollback], and so rules out the routes that exist only
-	// after an undo. An attempt that its validator rejects is still undone at once.
+	// after an undo. An attempt that its validator rejects is still undone at once. A run keeps the setting that it
+	// began with.
 	ManualRollback bool
 
 	// Store keeps the runs. Without one, a run is gone when Invoke returns, even if it is only suspended.

@@ -107,8 +107,7 @@ func (g *Graph) control(ctx context.Context, id string, in engine.Input) (*Resul
 		return nil, err
 	}
 	if d.run.Seq == 0 {
-		_, err := d.close(fmt.Errorf("run %q: %w", id, ErrNotFound))
-		return nil, err
+		return d.close(fmt.Errorf("run %q: %w", id, ErrNotFound))
 	}
 	return d.proceed(in)
 }

@@ -30,6 +30,8 @@ type driver struct {
 	// signals has a bit for each signal that the store has passed on, and bell rings when one is added.
 	signals atomic.Uint32
 	bell    chan struct{}
+	// pausing stays set once a pause has come.
+	pausing atomic.Bool
 	// interrupted says that the run has been told of the end of ctx.
 	interrupted bool
 }
@@ -76,7 +78,7 @@ func (d *driver) drive(in engine.Input) error {
 // dispatch has a command carried out: in line, if nothing else can need the driver meanwhile.
 func (d *driver) dispatch(command engine.Command, alone bool) {
 	if alone && d.cfg.Parallel <= 1 && d.outstanding == 0 && d.answer == nil && len(d.run.Tasks) <= 1 {
-		d.answer = d.performer.Do(d.calls, command)
+		d.answer = d.perform(command)
 		return
 	}
 	if d.answers == nil {
@@ -84,7 +86,16 @@ func (d *driver) dispatch(command engine.Command, alone bool) {
 	}
 	d.outstanding++
 	command = engine.Detach(command)
-	go func() { d.answers <- d.performer.Do(d.calls, command) }()
+	go func() { d.answers <- d.perform(command) }()
+}
+
+// perform skips an attempt if a pause came while its intent was being stored: whoever asked has been told by now that
+// nothing more will begin.
+func (d *driver) perform(command engine.Command) engine.Input {
+	if attempt, ok := command.(engine.Execute); ok && d.pausing.Load() {
+		return engine.ExecuteAnswer{Action: attempt.Action, Skipped: true}
+	}
+	return d.performer.Do(d.calls, command)
 }
 
 // next waits for the next input. An interruption goes before the answers that it may have caused.
@@ -121,7 +132,9 @@ func (d *driver) next(wake time.Time) engine.Input {
 
 // abandon stops driving a run whose entries cannot be stored. The journal stays as a crash would have left it.
 func (d *driver) abandon(cause error) error {
-	d.cut(cause)
+	if d.cut(cause); d.unrecorded != nil {
+		return cause
+	}
 	for ; d.outstanding > 0; d.outstanding-- {
 		<-d.answers
 	}

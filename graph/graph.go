@@ -31,7 +31,7 @@ func New(actions []goap.ActionSpec, cfg Config) (*Graph, error) {
 
 	performer := perform.New(planner, actions, perform.Settings[Sensor, Guard]{
 		Policy: cfg.Policy, Sensors: cfg.Sensors, Guards: cfg.Guards, Planning: cfg.Planning,
-		Parallel: cfg.Parallel, ManualRollback: cfg.ManualRollback, Grace: cfg.Grace, Stored: cfg.Store != nil,
+		Parallel: cfg.Parallel, Grace: cfg.Grace, Stored: cfg.Store != nil,
 	})
 	return &Graph{cfg, performer.Rules, performer}, nil
 }

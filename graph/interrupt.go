@@ -48,6 +48,7 @@ func (d *driver) notify(signal Signal) {
 	case SignalLost:
 		d.cut(ErrLeaseLost)
 	case SignalPause:
+		d.pausing.Store(true)
 	}
 	select {
 	case d.bell <- struct{}{}:

@@ -69,7 +69,10 @@ func (g *Graph) create(ctx context.Context, goal goals.Goal, state goap.State, a
 		return nil, err
 	}
 
-	created := event.Created{Name: opts.Name, Source: opts.Source, State: state.Clone(), Seed: cmp.Or(opts.Seed, rand.Uint64())}
+	created := event.Created{
+		Name: opts.Name, Source: opts.Source, State: state.Clone(), Seed: cmp.Or(opts.Seed, rand.Uint64()),
+		ManualRollback: g.cfg.ManualRollback,
+	}
 	if goal != nil {
 		created.Goal = goal.Stages()
 	}

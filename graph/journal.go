@@ -71,13 +71,14 @@ func (g *Graph) open(ctx context.Context, id string) (*driver, error) {
 // record stores entries, and then tells the listeners.
 func (d *driver) record(entries []event.Entry) error {
 	if d.unrecorded != nil {
-		entries, d.unrecorded = append(d.unrecorded, entries...), nil
+		entries = append(d.unrecorded, entries...)
 	}
 	if d.lease != nil && len(entries) > 0 {
 		if err := d.lease.Append(d.detached, entries, infoOf(d.run)); err != nil {
 			return fmt.Errorf("the run could not be recorded: %w", err)
 		}
 	}
+	d.unrecorded = nil
 	for _, entry := range entries {
 		d.result.add(entry)
 		for _, listener := range d.cfg.Listeners {
@@ -105,6 +106,9 @@ func (d *driver) close(err error) (*Result, error) {
 			d.cfg.Logger.WarnContext(d.detached, "the lease was not released", "run", d.run.ID, "error", err)
 		}
 		d.cut(nil)
+	}
+	if d.unrecorded != nil || d.run.Seq == 0 {
+		return nil, err // there is no run
 	}
 	result := d.result
 	result.sum(d.run)

@@ -12,8 +12,10 @@ import (
 
 // Result is how a run stands.
 type Result struct {
-	ID     string `json:"id"`
-	Name   string `json:"name,omitempty"`
+	ID   string `json:"id"`
+	Name string `json:"name,omitempty"`
+	// Source is as in [RunOptions].
+	Source string `json:"source,omitempty"`
 	Status Status `json:"status"`
 	// Reason says why the run is suspended, or ended without its goal.
 	Reason string `json:"reason"`
@@ -56,7 +58,7 @@ type Attempt struct {
 	ID      int           `json:"id"`
 	Number  int           `json:"number"`
 	Outcome event.Outcome `json:"outcome"`
-	Error   string        `json:"error,omitempty"`
+	Error   string        `json:"error"`
 	// Advice is the recoverer's, for the attempt after this one.
 	Advice  string        `json:"advice,omitempty"`
 	Started time.Time     `json:"started"`
@@ -114,7 +116,7 @@ func (e *RunError) Unwrap() []error { return e.causes }
 func (r *Result) sum(run *engine.Run) {
 	r.ID, r.Name, r.Status, r.Reason, r.Action = run.ID, run.Created.Name, run.Status, run.Reason, run.Awaited
 	r.State, r.Replans, r.Cost, r.Spend, r.Overspend = run.World.State, run.Replans, run.Cost, run.Spend, run.Overspend
-	r.Created, r.Updated = run.Began, run.Now
+	r.Source, r.Created, r.Updated = run.Created.Source, run.Began, run.Now
 	if r.Attempts == nil {
 		r.Attempts = []Attempt{}
 	}

@@ -65,7 +65,8 @@ func TestOnAFullDiskNoActionStartsAndTheRunGoesOnLater(t *testing.T) {
 	store := open(t, tempPath(t))
 	require.NoError(t, store.Exec("PRAGMA max_page_count = 1"))
 	large := goap.State{"document": strings.Repeat("x", 1<<20)}
-	_, err := once(t, store, never(t)).Invoke(t.Context(), done, large, named)
+	result, err := once(t, store, never(t)).Invoke(t.Context(), done, large, named)
+	assert.Nil(t, result)
 	assert.ErrorContains(t, err, "the disk is full")
 
 	require.NoError(t, store.Exec("PRAGMA max_page_count = 1000000"))

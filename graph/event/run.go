@@ -14,6 +14,8 @@ type Created struct {
 	Goal  [][]goals.GoalSpec `json:"goal"`
 	State goap.State         `json:"state"`
 	Seed  uint64             `json:"seed,string"`
+	// ManualRollback leaves the run's completed steps in place until a rollback is asked for, whoever drives it.
+	ManualRollback bool `json:"manual_rollback,omitempty"`
 }
 
 // Started says that a process took the run up: at first, after a suspension, or after a crash.

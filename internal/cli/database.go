@@ -13,6 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/goapher/goapher/adapter/sqlitestore"
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/printable"
 )
 
 const databaseVariable = "GOAPHER_DB"
@@ -69,4 +72,35 @@ func (d database) open(ctx context.Context) (*sqlitestore.Store, error) {
 		return nil, fmt.Errorf("no runs are stored at %s: %w", path, fs.ErrNotExist)
 	}
 	return sqlitestore.Open(ctx, path)
+}
+
+func (d database) journal(ctx context.Context, id string) ([]event.Entry, error) {
+	store, err := d.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer store.Close()
+	return store.Journal(ctx, id)
+}
+
+// takeOneRun makes cmd take the id of a run.
+func (d *database) takeOneRun(cmd *cobra.Command) {
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return withUsageHint(cmd, fmt.Errorf("want the id of one run, got %d (goapher runs lists them)", len(args)))
+		}
+		return nil
+	}
+	cmd.ValidArgsFunction = d.completeRuns
+}
+
+func (d *database) completeRuns(cmd *cobra.Command, _ []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
+	if store, err := d.open(cmd.Context()); err == nil {
+		defer store.Close()
+		runs, _ := store.List(cmd.Context(), graph.Filter{}) // with none, the shell offers nothing
+		for _, run := range runs {
+			ids = append(ids, cobra.CompletionWithDesc(run.ID, printable.Line(run.Name+", "+string(run.Status))))
+		}
+	}
+	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 }

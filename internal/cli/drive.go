@@ -1,59 +1,75 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"os"
 	"os/signal"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/graph"
 )
 
-// A watch is the flags of every command that carries a run on.
-type watch struct {
-	quiet, verbose bool
-	journal        string
+// A watch is the flags that say how a run is shown.
+type watch struct{ quiet, verbose bool }
+
+// A drive is the flags of every command that carries a run on.
+type drive struct {
+	watch
+	db       database
+	parallel int
 }
 
-func (w *watch) attach(a *app, cmd *cobra.Command) {
+func (d *drive) attach(a *app, cmd *cobra.Command) {
 	a.addJSONFlag(cmd)
-	cmd.Flags().BoolVarP(&w.quiet, "quiet", "q", false, "show no progress")
-	cmd.Flags().BoolVarP(&w.verbose, "verbose", "v", false, "also show what commands print")
-	cmd.Flags().StringVar(&w.journal, "journal", "", "write the run's events to `FILE` as JSON lines, for goapher viz")
+	d.db.attach(cmd)
+	cmd.Flags().IntVar(&d.parallel, "parallel", 0, "run up to `N` independent steps at once (default: the file's, or 1)")
+	cmd.Flags().BoolVarP(&d.quiet, "quiet", "q", false, "show no progress")
+	cmd.Flags().BoolVarP(&d.verbose, "verbose", "v", false, "also show what commands print")
 	cmd.MarkFlagsMutuallyExclusive("quiet", "verbose")
 }
 
-// drive makes a graph, shows the progress of the run that carry takes on, and prints its result.
-func (a *app) drive(ctx context.Context, shown *progress, actions []goap.ActionSpec, config graph.Config,
-	carry func(context.Context, *graph.Graph) (*graph.Result, error),
-) error {
+// A session is a domain that is ready to be run, and the display of its progress.
+type session struct {
+	*domain.Domain
+	shown *progress
+}
+
+// prepare loads a domain to run it.
+func (d *drive) prepare(a *app, path string, file source) (session, error) {
+	if d.parallel < 0 {
+		return session{}, errors.New("--parallel must not be negative")
+	}
+	shown := d.progress(a)
+	file.output = shown.commandOutput()
+	dom, err := a.load(path, file)
+	if err != nil {
+		return session{}, err
+	}
+	dom.Config.Parallel = cmp.Or(d.parallel, dom.Config.Parallel)
+	dom.Config.Listeners = append(dom.Config.Listeners, shown.listen)
+	return session{dom, shown}, dom.Runnable()
+}
+
+// carry shows the progress of the run that request takes on. How the run went is in the result, and is no error.
+func (s session) carry(ctx context.Context, request func(*graph.Graph) (*graph.Result, error)) (*graph.Result, error) {
 	// A reader that goes away, as in "goapher run | head", must not kill a run in the middle of a step.
 	broken := make(chan os.Signal, 1)
 	signal.Notify(broken, syscall.SIGPIPE)
 	defer signal.Stop(broken)
 
-	config.Listeners = append(config.Listeners, shown.listen)
-	if shown.journal != "" {
-		journal, err := createJournal(shown.journal)
-		if err != nil {
-			return err
-		}
-		defer journal.close(a)
-		config.Listeners = append(config.Listeners, journal.listen)
-	}
-	g, err := graph.New(actions, config)
+	g, err := graph.New(s.Actions, s.Config)
 	if err != nil {
-		return err
+		return nil, err
 	}
-
-	stop := shown.start(ctx)
-	result, err := carry(ctx, g)
-	stop()
-	if result == nil {
-		return err
+	defer s.shown.start(ctx)()
+	result, err := request(g)
+	if errors.As(err, new(*graph.RunError)) {
+		err = nil
 	}
-	return a.printResult(result)
+	return result, err
 }

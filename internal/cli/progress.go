@@ -18,6 +18,8 @@ const redrawEvery = 100 * time.Millisecond
 // progress tells a run as it happens. On a terminal it also keeps a last line up to date with what is going on.
 type progress struct {
 	watch
+	// announce has the run's id shown, by which it can be found later.
+	announce bool
 
 	mu     sync.Mutex
 	screen screen
@@ -68,6 +70,9 @@ func (p *progress) start(ctx context.Context) (stop func()) {
 }
 
 func (p *progress) listen(_ context.Context, entry event.Entry) {
+	if p.announce && entry.Seq == 1 {
+		p.say(narrate.Note{Mark: "·", Text: "run " + entry.Run})
+	}
 	p.track(entry)
 	p.say(narrate.Entry(entry, p.screen.live())...)
 }

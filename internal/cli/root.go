@@ -7,10 +7,11 @@ import (
 )
 
 const (
-	groupPlan  = "plan"
-	groupRun   = "run"
-	groupStudy = "study"
-	groupFiles = "files"
+	groupPlan   = "plan"
+	groupRun    = "run"
+	groupStored = "stored"
+	groupStudy  = "study"
+	groupFiles  = "files"
 )
 
 func (a *app) root() *cobra.Command {
@@ -40,7 +41,9 @@ Exit status: 0 done; 1 no plan, or goal not reached; 2 bad input; 3 suspended.`,
 		}
 	}
 	group(groupPlan, "Plan:", a.planCommand(), a.explainCommand(), a.vizCommand())
-	group(groupRun, "Run:", a.runCommand())
+	group(groupRun, "Run:", a.runCommand(), a.resumeCommand(), a.pauseCommand(), a.cancelCommand(),
+		a.approveCommand(), a.denyCommand(), a.resolveCommand(), a.rollbackCommand())
+	group(groupStored, "Stored runs:", a.runsCommand(), a.showCommand(), a.exportCommand(), a.pruneCommand())
 	group(groupStudy, "Test and tune:", a.studyCommands()...)
 	group(groupFiles, "Domain files:", a.initCommand(), a.validateCommand(), a.schemaCommand())
 	root.AddCommand(a.versionCommand())

@@ -1,9 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -13,45 +13,83 @@ import (
 
 func (a *app) runCommand() *cobra.Command {
 	var (
-		file     source
-		watching watch
-		opts     graph.RunOptions
-		parallel int
+		file                  source
+		flags                 drive
+		opts                  graph.RunOptions
+		noStore, step, manual bool
 	)
 	cmd := &cobra.Command{
-		Use:     "run FILE",
-		Short:   "Run the actions until the goal holds",
-		Example: "  goapher run deploy.yaml\n  goapher run deploy.yaml --set version=1.4.2 --json",
+		Use:   "run FILE",
+		Short: "Run the actions until the goal holds",
+		Long: `Run the actions until the goal holds. The run is stored as it goes, so it can be
+resumed after an interrupt, a crash or a reboot.`,
+		Example: "  goapher run deploy.yaml\n  goapher run deploy.yaml --id release-1.4.2 --set version=1.4.2 --json",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if parallel < 0 {
-				return errors.New("--parallel must not be negative")
-			}
-			shown := watching.progress(a)
-			file.output = shown.commandOutput()
-			dom, err := a.load(args[0], file)
+			ctx := cmd.Context()
+			s, err := flags.prepare(a, args[0], file)
 			if err != nil {
 				return err
 			}
-			if err := dom.Runnable(); err != nil {
-				return err
-			}
-			opts.Name = dom.Name
+			opts.Name, s.Config.ManualRollback = s.Name, s.Config.ManualRollback || manual
 			if args[0] != "-" {
 				if opts.Source, err = filepath.Abs(args[0]); err != nil {
 					return err
 				}
 			}
-			config := dom.Config
-			config.Parallel = cmp.Or(parallel, config.Parallel)
-			return a.drive(cmd.Context(), shown, dom.Actions, config, func(ctx context.Context, g *graph.Graph) (*graph.Result, error) {
-				return g.Invoke(ctx, dom.Goal, dom.State, opts)
+			if !noStore {
+				store, err := flags.db.create(ctx)
+				if err != nil {
+					return err
+				}
+				defer store.Close()
+				if err := a.checkTaken(ctx, store, opts); err != nil {
+					return err
+				}
+				s.Config.Store, s.shown.announce = store, true
+			}
+
+			result, err := s.carry(ctx, func(g *graph.Graph) (*graph.Result, error) {
+				if !step {
+					return g.Invoke(ctx, s.Goal, s.State, opts)
+				}
+				submitted, err := g.Submit(ctx, s.Goal, s.State, opts)
+				if err != nil {
+					return nil, err
+				}
+				return g.Step(ctx, submitted.ID)
 			})
+			if err != nil {
+				return err
+			}
+			return a.printResult(result, flags.db, !noStore, outcome(result))
 		},
 	}
 	file.attach(cmd)
-	watching.attach(a, cmd)
-	cmd.Flags().StringVar(&opts.ID, "id", "", "name the run; its idempotency keys derive from this (default: random)")
+	flags.attach(a, cmd)
+	cmd.Flags().StringVar(&opts.ID, "id", "", "name the run; if it exists, carry it on or print its result (default: random)")
 	cmd.Flags().Uint64Var(&opts.Seed, "seed", 0, "fix the jitter (default: random)")
-	cmd.Flags().IntVar(&parallel, "parallel", 0, "run up to `N` independent steps at once (default: the file's, or 1)")
+	cmd.Flags().BoolVar(&step, "step", false, "pause after one step")
+	cmd.Flags().BoolVar(&manual, "manual-rollback", false, "leave completed steps in place until goapher rollback")
+	cmd.Flags().BoolVar(&noStore, "no-store", false, "store nothing: the run cannot be resumed, and an interrupt rolls it back")
+	for _, needsStore := range []string{"db", "step", "manual-rollback"} {
+		cmd.MarkFlagsMutuallyExclusive("no-store", needsStore)
+	}
 	return cmd
+}
+
+// checkTaken says so where an id names a stored run, and refuses one that belongs to another domain.
+func (a *app) checkTaken(ctx context.Context, store graph.Store, opts graph.RunOptions) error {
+	if opts.ID == "" {
+		return nil
+	}
+	switch stored, err := graph.Load(ctx, store, opts.ID); {
+	case errors.Is(err, graph.ErrNotFound):
+	case err != nil:
+		return err
+	case stored.Name != opts.Name:
+		return fmt.Errorf("run %q is a run of %q, not of %q: choose another --id", opts.ID, stored.Name, opts.Name)
+	case stored.Status.Final():
+		page{a.stderr}.linef("run %s has ended already, and is not run again", opts.ID)
+	}
+	return nil
 }

@@ -49,8 +49,15 @@ func (a *app) load(path string, s source) (*domain.Domain, error) {
 	if err != nil {
 		return nil, err
 	}
-	declared := slices.Collect(maps.Keys(dom.State))
-	for _, assignment := range s.set {
+	values, err := a.assignments(s.set, dom.State)
+	maps.Copy(dom.State, values)
+	return dom, err
+}
+
+// assignments reads the values of --set, for a state that is there already.
+func (a *app) assignments(set []string, state goap.State) (goap.State, error) {
+	declared, values := slices.Collect(maps.Keys(state)), goap.State{}
+	for _, assignment := range set {
 		key, text, ok := strings.Cut(assignment, "=")
 		if !ok || key == "" {
 			return nil, fmt.Errorf("--set %q: want KEY=VALUE", assignment)
@@ -58,11 +65,12 @@ func (a *app) load(path string, s source) (*domain.Domain, error) {
 		if guess, ok := nearest.Match(key, declared); ok && !slices.Contains(declared, key) {
 			page{a.stderr}.linef("warning: --set adds the new key %q (did you mean %q?)", key, guess)
 		}
-		if dom.State[key], err = parseValue(text, dom.State[key]); err != nil {
+		var err error
+		if values[key], err = parseValue(text, state[key]); err != nil {
 			return nil, fmt.Errorf("--set %s: %w", key, err)
 		}
 	}
-	return dom, nil
+	return values, nil
 }
 
 func (a *app) read(path string, opts domain.Options) (*domain.Domain, error) {

@@ -18,26 +18,34 @@ import (
 
 func (a *app) vizCommand() *cobra.Command {
 	var (
-		flags          search
-		format         string
-		whole, journal bool
+		flags                  search
+		format                 string
+		db                     database
+		whole, journal, stored bool
 	)
 	formats := []string{"text", "mermaid", "dot", "svg"}
 	cmd := &cobra.Command{
-		Use:   "viz FILE",
+		Use:   "viz (FILE | --run ID)",
 		Short: "Draw a plan, a domain or a run",
 		Example: `  goapher viz deploy.yaml --format mermaid
   goapher viz deploy.yaml --domain --format dot | dot -Tpng > domain.png
-  goapher run deploy.yaml --journal run.jsonl; goapher viz run.jsonl --format svg > run.svg`,
+  goapher viz --run release-1.4.2 --format svg > run.svg`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if format = strings.ToLower(format); !slices.Contains(formats, format) {
 				return fmt.Errorf("--format %s: want one of %s", format, strings.Join(formats, ", "))
 			}
 			var picture string
 			switch {
+			case stored:
+				var entries []event.Entry
+				entries, err = db.journal(cmd.Context(), args[0])
+				picture = drawRun(entries, format)
 			case journal || strings.EqualFold(filepath.Ext(args[0]), ".jsonl"):
 				var entries []event.Entry
 				entries, err = unlessInterrupted(a, func() ([]event.Entry, error) { return a.readJournal(args[0]) })
+				if slices.ContainsFunc(entries, func(e event.Entry) bool { return e.Run != entries[0].Run }) {
+					return fmt.Errorf("%s holds more than one run: export the one to draw", args[0])
+				}
 				picture = drawRun(entries, format)
 			case format == "svg":
 				err = errors.New("svg draws the timeline of a run; for a plan or a domain, pipe --format dot to dot -Tsvg")
@@ -56,8 +64,10 @@ func (a *app) vizCommand() *cobra.Command {
 	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"yaml", "yml", "json", "jsonl"}, cobra.ShellCompDirectiveFilterFileExt)
 	cmd.Flags().StringVarP(&format, "format", "f", "text", "text, mermaid, dot or, for a run, svg")
 	cmd.Flags().BoolVar(&whole, "domain", false, "draw every action and key, not the plan")
-	cmd.Flags().BoolVar(&journal, "journal", false, "FILE is the journal of a run (implied by .jsonl)")
-	cmd.MarkFlagsMutuallyExclusive("domain", "journal")
+	cmd.Flags().BoolVar(&journal, "journal", false, "FILE is the exported journal of a run (implied by .jsonl)")
+	cmd.Flags().BoolVar(&stored, "run", false, "draw the stored run with this id")
+	db.attach(cmd)
+	cmd.MarkFlagsMutuallyExclusive("domain", "journal", "run")
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	return cmd
 }

@@ -17,7 +17,7 @@ func (s *step) conclude() bool {
 			return s.reach(choice)
 		}
 		plan := s.planUndo(s.finalPurpose())
-		if s.ManualRollback {
+		if s.Created.ManualRollback {
 			plan.Steps, plan.Kept = nil, append(plan.Steps, plan.Kept...)
 		}
 		if len(plan.Steps)+len(plan.Kept)+len(plan.NoUndo) > 0 {

@@ -133,7 +133,7 @@ func (s *step) noPlanFound(answer PlanAnswer) {
 // tryUndoing starts to look for a plan that exists after undoing the latest steps, as few as will do.
 // It reports whether there is any step to undo.
 func (s *step) tryUndoing(r rung) bool {
-	if s.ManualRollback || len(s.Undos) == 0 {
+	if s.Created.ManualRollback || len(s.Undos) == 0 {
 		return false
 	}
 	undoable := s.planUndo(event.PurposeReroute).Steps

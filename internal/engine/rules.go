@@ -21,8 +21,6 @@ type Config struct {
 	Budget goap.Resources
 	// Parallel is how many steps may be in flight. Below 2, they run in the plan's order.
 	Parallel int
-	// ManualRollback leaves completed steps in place until a [Rollback] input.
-	ManualRollback bool
 	// Resumable says that the journal is kept, and may be taken up under other definitions.
 	Resumable bool
 }

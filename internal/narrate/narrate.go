@@ -34,6 +34,10 @@ func say(t Tone, mark, format string, args ...any) []Note {
 // Entry returns the lines for an entry. A live display leaves out what its status line shows.
 func Entry(entry event.Entry, live bool) []Note {
 	switch e := entry.Event.(type) {
+	case event.Started:
+		if e.Resumed {
+			return say(Accent, "▸", "resumed")
+		}
 	case event.Planned:
 		return narratePlan(e)
 	case event.AttemptStarted:

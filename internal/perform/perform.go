@@ -27,12 +27,11 @@ type (
 
 // Settings is the part of graph.Config that every driver shares.
 type Settings[Sensor ~sensorFunc, Guard ~guardFunc] struct {
-	Policy         policy.Policy
-	Sensors        []Sensor
-	Guards         []Guard
-	Planning       goap.PlanOptions
-	Parallel       int
-	ManualRollback bool
+	Policy   policy.Policy
+	Sensors  []Sensor
+	Guards   []Guard
+	Planning goap.PlanOptions
+	Parallel int
 	// Grace is how long to wait for a function to return once its context has ended. Zero means [DefaultGrace].
 	Grace time.Duration
 	// Stored says that the journal is kept, so that whatever enters the state must survive JSON.
@@ -47,7 +46,7 @@ func New[Sensor ~sensorFunc, Guard ~guardFunc](planner *goap.Planner, actions []
 	p := &Performer{Planner: Planner{planner, s.Planning}, grace: s.Grace, stored: s.Stored}
 	p.Rules = engine.New(actions, engine.Config{
 		Policy: s.Policy, Budget: s.Planning.Budget, Sensors: len(s.Sensors) > 0, Guards: len(s.Guards) > 0,
-		Parallel: s.Parallel, ManualRollback: s.ManualRollback, Resumable: s.Stored,
+		Parallel: s.Parallel, Resumable: s.Stored,
 	})
 	for _, sensor := range s.Sensors {
 		p.sensors = append(p.sensors, sensor)

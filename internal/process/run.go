@@ -32,7 +32,7 @@ type Exit struct {
 }
 
 // Run runs c in a process group of its own and waits for it. When ctx ends, the whole group is asked to stop, and
-// killed a second later. An error means that the command was never started.
+// killed a second later; if this process dies, the group is killed at once. An error means that the command was never started.
 func Run(ctx context.Context, c Command) (Exit, error) {
 	if err := ctx.Err(); err != nil {
 		return Exit{}, err
@@ -43,7 +43,9 @@ func Run(ctx context.Context, c Command) (Exit, error) {
 	if c.Output != nil {
 		cmd.Stdout, cmd.Stderr = c.Output, io.MultiWriter(&stderr, c.Output)
 	}
-	if err := cmd.Start(); err != nil {
+	tether := newTether()
+	defer tether.cut()
+	if err := tether.start(cmd, len(c.Args) == 0); err != nil {
 		return Exit{}, err
 	}
 

@@ -26,7 +26,7 @@ func New(actions []goap.ActionSpec, cfg graph.Config, goal goals.Goal, state goa
 	if err != nil {
 		return nil, err
 	}
-	s := &Simulator{created: event.Created{State: state.Clone()}}
+	s := &Simulator{created: event.Created{State: state.Clone(), ManualRollback: cfg.ManualRollback}}
 	if goal != nil {
 		s.created.Goal = goal.Stages()
 	}
@@ -35,7 +35,7 @@ func New(actions []goap.ActionSpec, cfg graph.Config, goal goals.Goal, state goa
 	}
 	s.performer = perform.New(planner, actions, perform.Settings[graph.Sensor, graph.Guard]{
 		Policy: cfg.Policy, Sensors: cfg.Sensors, Guards: cfg.Guards, Planning: cfg.Planning,
-		Parallel: cfg.Parallel, ManualRollback: cfg.ManualRollback,
+		Parallel: cfg.Parallel,
 	})
 	s.Rules = s.performer.Rules
 	return s, nil
