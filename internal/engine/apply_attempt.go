@@ -27,7 +27,8 @@ func (r *Run) attemptStarted(e event.AttemptStarted) {
 	t.Tries++
 
 	r.record(e.Action).Number = e.Number
-	r.Attempts = e.ID
+	r.LastID = e.ID
+	r.Attempts++
 	r.Cost += e.Cost
 	for resource, n := range e.Uses {
 		r.spend(resource, n)
@@ -59,6 +60,7 @@ func (r *Run) attemptFinished(e event.AttemptFinished) {
 // takeBack cancels the intent of an attempt that was never made.
 func (r *Run) takeBack(t *Task) {
 	r.record(t.Action).Number--
+	r.Attempts--
 	r.Cost -= t.Latest.Cost
 	for resource, n := range t.Latest.Uses {
 		r.spend(resource, -n)

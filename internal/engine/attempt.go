@@ -18,7 +18,7 @@ func (s *step) begin(index int) {
 	planned := s.Plan.Steps[index]
 	action, record := s.actions[planned.Action], s.record(planned.Action)
 	intent := event.AttemptStarted{
-		Action: action.Name, ID: s.Attempts + 1, Number: record.Number + 1, Step: index,
+		Action: action.Name, ID: s.LastID + 1, Number: record.Number + 1, Step: index,
 		IdempotencyKey: s.idempotencyKey(action.Name, record.Generation),
 		Cost:           planned.Cost, Uses: action.Uses,
 		Unsafe: action.Qos.Unsafe(), Undoable: action.Compensate != nil,

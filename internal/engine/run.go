@@ -44,9 +44,10 @@ type Run struct {
 	Undos   map[int]*Undo
 	Undoing Undoing
 
-	Attempts, Replans int
-	Cost              float64
-	Spend, Overspend  goap.Resources
+	// LastID is that of the latest intent. Attempts leaves out the intents that were skipped.
+	LastID, Attempts, Replans int
+	Cost                      float64
+	Spend, Overspend          goap.Resources
 
 	live *session
 	// spare is the latest task that was dropped, for the next to reuse.

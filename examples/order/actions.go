@@ -1,0 +1,64 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/qos"
+)
+
+func actions(shop client) []goap.ActionSpec {
+	reserve := goap.ActionSpec{
+		Name:    "reserve",
+		Effects: goap.Effects{"reservation": goap.Produced()},
+		Cost:    0.1,
+		Qos:     qos.Retry,
+		Execute: func(ctx context.Context, s goap.State) (goap.State, error) {
+			id, err := shop.create(ctx, "/reservations", s)
+			return goap.State{"reservation": id}, err
+		},
+		Compensate: func(ctx context.Context, s goap.State) error {
+			return shop.remove(ctx, "/reservations", s["reservation"])
+		},
+	}
+	ship := goap.ActionSpec{
+		Name:          "ship",
+		Preconditions: goap.Conditions{"charge": goap.Present()},
+		Effects:       goap.Effects{"parcel": goap.Produced()},
+		Cost:          4,
+		Qos:           qos.FireOnce,
+		Execute: func(ctx context.Context, s goap.State) (goap.State, error) {
+			id, err := shop.create(ctx, "/parcels", s)
+			return goap.State{"parcel": id}, err
+		},
+	}
+	return []goap.ActionSpec{reserve, charge(shop, "primary", 0.3), charge(shop, "backup", 0.9), ship}
+}
+
+// charge must never happen twice. After a timeout, Reconcile looks the charge up by its idempotency key.
+func charge(shop client, provider string, fee float64) goap.ActionSpec {
+	charges := "/" + provider + "-charges"
+	return goap.ActionSpec{
+		Name:          "charge_" + provider,
+		Preconditions: goap.Conditions{"reservation": goap.Present()},
+		Effects:       goap.Effects{"charge": goap.Produced()},
+		Cost:          fee,
+		Qos:           qos.ActionQos{MaxAttempts: 1, Timeout: time.Second},
+		Execute: func(ctx context.Context, s goap.State) (goap.State, error) {
+			id, err := shop.create(ctx, charges, s)
+			return goap.State{"charge": id}, err
+		},
+		Reconcile: func(ctx context.Context, _ goap.State) (goap.State, bool, error) {
+			id, err := shop.find(ctx, charges, graph.CallFrom(ctx).IdempotencyKey)
+			if status, ok := errors.AsType[*qos.HTTPError](err); ok && status.StatusCode == http.StatusNotFound {
+				return nil, false, nil
+			}
+			return goap.State{"charge": id}, err == nil, err
+		},
+		Compensate: func(ctx context.Context, s goap.State) error { return shop.remove(ctx, charges, s["charge"]) },
+	}
+}
