@@ -1,6 +1,7 @@
 package goaptest
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -31,7 +32,7 @@ func newStage(s Scenario, d director) (*stage, error) {
 // play makes one run. Its journal and ledger last until the next.
 func (st *stage) play() (*engine.Run, error) {
 	st.ledger.reset()
-	return st.Run(&st.trial)
+	return st.Run(context.Background(), &st.trial)
 }
 
 func (st *stage) Execute(_ time.Time, action *engine.Action, call engine.Call) sim.Reply {

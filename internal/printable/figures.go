@@ -31,3 +31,12 @@ func Duration(d time.Duration) time.Duration {
 func Collapse(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' }), " | ")
 }
+
+// Percent writes a share with two decimals, or with as many as keep it from reading as all or none.
+func Percent(share float64) string {
+	decimals := 2
+	for gap := 100 * min(share, 1-share); gap > 0 && gap < 0.01 && decimals < 8; gap *= 10 {
+		decimals++
+	}
+	return strconv.FormatFloat(100*share, 'f', decimals, 64) + "%"
+}

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/goapher/goapher/goals"
@@ -10,11 +11,13 @@ import (
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/qos"
 )
 
 // Simulator simulates runs of one set of actions toward one goal. It is safe for concurrent use.
 type Simulator struct {
 	Rules     *engine.Rules
+	actions   []goap.ActionSpec
 	performer *perform.Performer
 	created   event.Created
 }
@@ -26,7 +29,7 @@ func New(actions []goap.ActionSpec, cfg graph.Config, goal goals.Goal, state goa
 	if err != nil {
 		return nil, err
 	}
-	s := &Simulator{created: event.Created{State: state.Clone(), ManualRollback: cfg.ManualRollback}}
+	s := &Simulator{actions: slices.Clone(actions), created: event.Created{State: state.Clone(), ManualRollback: cfg.ManualRollback}}
 	if goal != nil {
 		s.created.Goal = goal.Stages()
 	}
@@ -41,11 +44,25 @@ func New(actions []goap.ActionSpec, cfg graph.Config, goal goals.Goal, state goa
 	return s, nil
 }
 
+// WithQos returns a simulator in which some actions are retried otherwise. It shares the planner, and a [Trial] may
+// pass between the two, so each action must stay as safe or as unsafe as it was.
+func (s *Simulator) WithQos(settings map[string]qos.ActionQos) *Simulator {
+	other := *s
+	other.actions = slices.Clone(s.actions)
+	for i, action := range other.actions {
+		if q, replaced := settings[action.Name]; replaced {
+			other.actions[i].Qos = q
+		}
+	}
+	other.Rules = engine.New(other.actions, s.Rules.Config)
+	return &other
+}
+
 // Epoch is when every simulated run begins.
 func Epoch() time.Time { return time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC) }
 
 // perform carries a command out at once, and says how long it takes.
-func (s *Simulator) perform(t *Trial, now time.Time, command engine.Command) (engine.Input, time.Duration) {
+func (s *Simulator) perform(ctx context.Context, t *Trial, run *engine.Run, now time.Time, command engine.Command) (engine.Input, time.Duration) {
 	switch c := command.(type) {
 	case engine.Execute:
 		return s.execute(t.World, now, c.Call)
@@ -54,11 +71,18 @@ func (s *Simulator) perform(t *Trial, now time.Time, command engine.Command) (en
 	case engine.Compensate:
 		return s.compensate(t.World, now, c.Call)
 	case engine.FindPlan:
-		answer, plan := s.performer.FindPlan(context.Background(), c)
-		if answer.Plan.Took = 0; plan != nil && t.Planned != nil {
-			t.Planned(plan)
+		if t.Planned != nil {
+			return s.findPlan(ctx, c, t.Planned), 0
 		}
-		return answer, 0
+		return t.plans.recall(run.Stage.Index, c, func() engine.Input { return s.findPlan(ctx, c, nil) }), 0
 	}
-	return s.performer.Do(context.Background(), command), 0
+	return s.performer.Do(ctx, command), 0
+}
+
+func (s *Simulator) findPlan(ctx context.Context, c engine.FindPlan, show func(*goap.Plan)) engine.Input {
+	answer, plan := s.performer.FindPlan(ctx, c)
+	if answer.Plan.Took = 0; plan != nil && show != nil {
+		show(plan)
+	}
+	return answer
 }

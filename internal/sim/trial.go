@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"time"
@@ -10,7 +11,8 @@ import (
 	"github.com/goapher/goapher/internal/engine"
 )
 
-// A Trial is the setting of one simulated run. It may be used for one run after another, which saves allocations.
+// A Trial is the setting of one simulated run. It may be used for one run of a simulator after another, which saves
+// allocations and planning.
 type Trial struct {
 	World World
 	// Seed places the jitter.
@@ -27,6 +29,7 @@ type Trial struct {
 	Planned func(*goap.Plan)
 
 	answers []answer
+	plans   plans
 }
 
 // Fate is what becomes of a write to the journal. After a crash, the run is resumed from the journal at once.
@@ -51,8 +54,9 @@ const maxInputs = 10_000_000
 // ErrEndless means that a run neither ends nor is suspended.
 var ErrEndless = errors.New("the run does not end")
 
-// Run simulates one run until it has ended or stays suspended.
-func (s *Simulator) Run(t *Trial) (*engine.Run, error) {
+// Run simulates one run until it has ended or stays suspended. The end of ctx only cuts planning short, and
+// spoils the trial.
+func (s *Simulator) Run(ctx context.Context, t *Trial) (*engine.Run, error) {
 	now, created := Epoch(), s.created
 	created.Seed = t.Seed
 	run, first := engine.NewRun("simulated", now, created)
@@ -70,7 +74,7 @@ func (s *Simulator) Run(t *Trial) (*engine.Run, error) {
 			out = engine.Output{Wake: now}
 		}
 		for _, command := range out.Commands {
-			input, took := s.perform(t, now, command)
+			input, took := s.perform(ctx, t, run, now, command)
 			t.answers = append(t.answers, answer{now.Add(took), input})
 		}
 

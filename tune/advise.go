@@ -1,0 +1,136 @@
+package tune
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/sim"
+)
+
+func (t *tuner) advise(ctx context.Context, actions []goap.ActionSpec, today, tuned *candidate) ([]Advice, error) {
+	before, err := t.witness(ctx, today)
+	if err != nil {
+		return nil, err
+	}
+	after, err := t.witness(ctx, tuned)
+	if err != nil {
+		return nil, err
+	}
+	var advice []Advice
+	for _, action := range actions {
+		if !t.canFail(action) {
+			continue
+		}
+		c := verdict{
+			Advice:  Advice{Action: action.Name, Today: action.Qos, Tuned: action.Qos},
+			profile: t.actors[action.Name].Profile, before: before[action.Name], after: after[action.Name],
+			with: tuned.Point, free: t.free,
+		}
+		if i := slices.IndexFunc(t.knobs, func(k knob) bool { return k.action == action.Name }); i >= 0 {
+			if err := t.weigh(ctx, &c, tuned, i); err != nil {
+				return nil, err
+			}
+		}
+		c.Why = c.sentence()
+		advice = append(advice, c.Advice)
+	}
+	return advice, nil
+}
+
+// weigh measures the alternatives to the recommended pick of one knob: today's, and each other number of attempts.
+func (t *tuner) weigh(ctx context.Context, v *verdict, tuned *candidate, i int) error {
+	k, picked := &t.knobs[i], tuned.picks[i]
+	v.Tuned, v.Changed, v.ByAttempts = k.qos(picked), picked != k.present(), map[int]Point{}
+	c, err := t.vary(ctx, tuned, with(tuned.picks, i, k.present()))
+	if err != nil {
+		return err
+	}
+	v.without, c = c.Point, tuned
+	for j, attempts := range k.attempts {
+		if c, err = t.vary(ctx, c, with(tuned.picks, i, pick{j, picked.backoff})); err != nil {
+			return err
+		}
+		v.ByAttempts[attempts] = c.Point
+	}
+	return nil
+}
+
+// conduct is what journals show of one action.
+type conduct struct {
+	retries, recoveries int
+	// successors counts the actions that came into the plan when this one was given up.
+	successors map[string]int
+}
+
+// successor returns the action that most often takes this one's place, or "".
+func (c conduct) successor() (best string) {
+	for _, action := range slices.Sorted(maps.Keys(c.successors)) {
+		if c.successors[action] > c.successors[best] {
+			best = action
+		}
+	}
+	return best
+}
+
+// witnessRuns is how many runs with a failure are read.
+const witnessRuns = 1500
+
+// witness makes some of a candidate's runs again, and reads their journals.
+func (t *tuner) witness(ctx context.Context, c *candidate) (map[string]conduct, error) {
+	w := newWorld(t.actors)
+	b, simulator := bench{w, sim.Trial{World: w, Attend: approve, Record: true}}, t.simulator(c.picks)
+	conducts := map[string]conduct{}
+	for n, left := 0, witnessRuns; n < len(c.samples) && left > 0 && ctx.Err() == nil; n++ {
+		if c.samples[n].streaks == nil {
+			continue
+		}
+		if _, err := b.run(ctx, simulator, c.series, n); err != nil {
+			return nil, err
+		}
+		read(b.trial.Journal, conducts)
+		left--
+	}
+	return conducts, ctx.Err()
+}
+
+func read(journal []event.Entry, conducts map[string]conduct) {
+	var plan []event.PlanStep
+	givenUp, failing := "", map[string]bool{}
+	for _, entry := range journal {
+		switch e := entry.Event.(type) {
+		case event.AttemptFinished:
+			c, succeeded := conducts[e.Action], e.Outcome == event.OutcomeSucceeded
+			if failing[e.Action] {
+				if c.retries++; succeeded {
+					c.recoveries++
+				}
+			}
+			conducts[e.Action], failing[e.Action] = c, !succeeded
+		case event.GaveUp:
+			givenUp, failing[e.Action] = e.Action, false
+		case event.Planned:
+			if successor := newcomer(plan, e.Steps); givenUp != "" && successor != "" {
+				c := conducts[givenUp]
+				if c.successors == nil {
+					c.successors = map[string]int{}
+				}
+				c.successors[successor]++
+				conducts[givenUp] = c
+			}
+			plan, givenUp = e.Steps, ""
+		}
+	}
+}
+
+// newcomer returns the first action of a plan that the one before it did not have, or "".
+func newcomer(old, steps []event.PlanStep) string {
+	for _, step := range steps {
+		if !slices.ContainsFunc(old, func(s event.PlanStep) bool { return s.Action == step.Action }) {
+			return step.Action
+		}
+	}
+	return ""
+}

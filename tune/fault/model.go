@@ -1,0 +1,79 @@
+package fault
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/nearest"
+)
+
+// Model holds the profile of each action by its name. An action without one never fails by itself.
+type Model map[string]Profile
+
+// Resolve returns the model with each group's outages and rate limit given to all of its actions.
+// It reports invalid profiles, names that are no action's, and groups whose actions disagree.
+func (m Model) Resolve(actions []goap.ActionSpec) (Model, error) {
+	var errs []error
+	names, groups := make([]string, len(actions)), map[string]Profile{}
+	for i, a := range actions {
+		names[i] = a.Name
+		p, shared := m[a.Name], groups[a.Group]
+		if err := p.Validate(); err != nil {
+			errs = append(errs, fmt.Errorf("the faults of %q: %w", a.Name, err))
+		}
+		if a.Group == "" {
+			continue
+		}
+		if differ(p.Outages, shared.Outages) || differ(p.RateLimit, shared.RateLimit) {
+			errs = append(errs, fmt.Errorf("the group %q shares its outages and its rate limit, but %q has others: give them once", a.Group, a.Name))
+		}
+		groups[a.Group] = shared.sharing(p)
+	}
+
+	resolved, unknown := Model{}, maps.Clone(m)
+	for _, a := range actions {
+		if p := m[a.Name].sharing(groups[a.Group]); p != (Profile{}) {
+			resolved[a.Name] = p
+		}
+		delete(unknown, a.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(unknown)) {
+		err := fmt.Errorf("there are faults for %q, but no such action", name)
+		if near, ok := nearest.Match(name, names); ok {
+			err = fmt.Errorf("%w (did you mean %q?)", err, near)
+		}
+		errs = append(errs, err)
+	}
+	return resolved, errors.Join(errs...)
+}
+
+func differ[T comparable](a, b T) bool {
+	var unset T
+	return a != unset && b != unset && a != b
+}
+
+func (p Profile) sharing(other Profile) Profile {
+	p.Outages, p.RateLimit = cmp.Or(p.Outages, other.Outages), cmp.Or(p.RateLimit, other.RateLimit)
+	return p
+}
+
+// SuccessRates returns the chance that a first attempt succeeds, for each action that can fail: that it comes outside
+// an outage, draws no error, and ends within its timeout. Given to goap.PlanOptions, it makes planning failure-aware.
+func (m Model) SuccessRates(actions []goap.ActionSpec) (map[string]float64, error) {
+	resolved, err := m.Resolve(actions)
+	if err != nil {
+		return nil, err
+	}
+	rates := map[string]float64{}
+	for _, a := range actions {
+		p := resolved[a.Name]
+		if rate := max(1-p.ErrorRate(), 0) * (1 - p.Outages.Downtime()) * p.within(a.Qos.Timeout); rate < 1 {
+			rates[a.Name] = rate
+		}
+	}
+	return rates, nil
+}

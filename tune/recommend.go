@@ -1,0 +1,131 @@
+package tune
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/qos"
+)
+
+// Recommendation is the best settings that were found, beside today's. Its figures come from runs that the search
+// never saw, so they are not flattered by it.
+type Recommendation struct {
+	Objective Objective
+	// Required is the success rate that was asked for, and Met says that Tuned reaches it. Where the search finds no
+	// settings that do, it recommends those that come closest.
+	Required float64
+	Met      bool
+
+	Today, Tuned *Summary
+	// Advice has an entry for each action that can fail, in the order of the actions.
+	Advice []Advice
+	// TradeOff holds the least of the objective that was found for each of several success rates, the lowest first.
+	TradeOff []Point
+}
+
+// Advice is what to do about one action.
+type Advice struct {
+	Action       string
+	Today, Tuned qos.ActionQos
+	// Changed says that Tuned is not Today.
+	Changed bool
+	// Why is a sentence for people.
+	Why string
+	// ByAttempts holds what each MaxAttempts comes to, with all else as recommended.
+	// It is nil for an action whose QoS leaves nothing to choose.
+	ByAttempts map[int]Point
+}
+
+// Recommend searches MaxAttempts and BackoffInitial, for each action that can fail, for the least of an objective at a
+// required success rate. It raises a BackoffMax that would be below BackoffInitial, and changes nothing else.
+//
+// It cannot know whether an action is safe to repeat, so an idempotent action stays idempotent, an unsafe one that may
+// be retried keeps at least two attempts, and one with no QoS or with qos.FireOnce is left alone. A change that gains
+// less than 0.3% is not recommended. The search is local: it does not prove that no settings are better.
+func Recommend(ctx context.Context, s Scenario, opts Options) (*Recommendation, error) {
+	t, err := newTuner(s, opts)
+	if err != nil {
+		return nil, err
+	}
+	found, err := t.search(ctx, dice(opts.Seed).fork(purpose("search")))
+	if err != nil {
+		return nil, err
+	}
+	today, err := t.measure(ctx, t.everywhere((*knob).present), dice(opts.Seed), t.opts.Runs)
+	if err != nil {
+		return nil, err
+	}
+	tuned, err := t.vary(ctx, today, found.best.picks)
+	if err != nil {
+		return nil, err
+	}
+
+	r := &Recommendation{
+		Objective: t.opts.Objective, Required: t.opts.SuccessRate, Met: tuned.SuccessRate >= t.opts.SuccessRate,
+		Today: summarize(today.samples), Tuned: summarize(tuned.samples),
+	}
+	if r.Advice, err = t.advise(ctx, s.Actions, today, tuned); err != nil {
+		return nil, err
+	}
+	if r.TradeOff, err = t.tradeOff(ctx, found.seen, tuned); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func newTuner(s Scenario, opts Options) (t *tuner, err error) {
+	t = &tuner{free: !slices.ContainsFunc(s.Actions, func(a goap.ActionSpec) bool { return a.Cost > 0 || a.CostFunc != nil })}
+	if t.opts, err = opts.complete(); err != nil {
+		return nil, err
+	}
+	if t.lab, err = newLab(s); err != nil {
+		return nil, err
+	}
+	for _, action := range s.Actions {
+		if t.canFail(action) && leastAttempts(action.Qos) > 0 {
+			t.knobs = append(t.knobs, newKnob(action, t.actors[action.Name], t.opts))
+		}
+	}
+	return t, nil
+}
+
+func (t *tuner) canFail(action goap.ActionSpec) bool {
+	a, timeout := t.actors[action.Name], action.Qos.Timeout
+	return a != nil && (a.ErrorRate() > 0 || a.Outages.MeanDown > 0 || a.RateLimit.Calls > 0 || timeout > 0 && a.LatencyAt(1) > timeout)
+}
+
+// tradeOffPoints is how many of the settings that the search saw are measured afresh.
+const tradeOffPoints = 6
+
+func (t *tuner) tradeOff(ctx context.Context, seen []candidate, tuned *candidate) ([]Point, error) {
+	rate := func(c *candidate) forecast {
+		return forecast{c.picks, int(math.Round((1 - c.SuccessRate) * maxRuns)), t.score(c.Point)}
+	}
+	forecasts := make([]forecast, len(seen))
+	for i := range seen {
+		forecasts[i] = rate(&seen[i])
+	}
+	measured := []*candidate{tuned}
+	for _, f := range thin(front(forecasts), tradeOffPoints) {
+		c, err := t.vary(ctx, measured[len(measured)-1], f.picks)
+		if err != nil {
+			return nil, err
+		}
+		measured = append(measured, c)
+	}
+	slices.SortStableFunc(measured, func(a, b *candidate) int { return a.failures - b.failures })
+
+	var points []Point
+	least := math.Inf(1)
+	for _, c := range measured {
+		if objective, _ := t.measures(c.Point); objective < least {
+			if least = objective; len(points) > 0 && points[0].SuccessRate == c.SuccessRate {
+				points = points[1:]
+			}
+			points = slices.Insert(points, 0, c.Point)
+		}
+	}
+	return points, nil
+}

@@ -1,0 +1,128 @@
+package tune
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/goapher/goapher/internal/printable"
+	"github.com/goapher/goapher/tune/fault"
+)
+
+// verdict is advice with its evidence.
+type verdict struct {
+	Advice
+	profile fault.Profile
+	// before and after are the action's conduct under today's settings and under the recommended ones.
+	before, after conduct
+	// with is what the recommended settings come to, and without the same but for this action's change.
+	with, without Point
+	free          bool
+}
+
+// sentence says what goes wrong, what to do, and what that was measured to gain.
+func (v *verdict) sentence() string {
+	cause := v.cause()
+	switch q := v.Today; {
+	case q.MaxAttempts == 1 && q.Unsafe():
+		return cause + ", but it must not be run twice: it is left alone."
+	case leastAttempts(q) == 0:
+		return cause + ", but it has no QoS: if it is safe to repeat, mark it idempotent and tune again."
+	case !v.Changed:
+		return cause + v.recovery() + ": no change gains enough to be worth making."
+	}
+	return fmt.Sprintf("%s%s: %s, which %s.", cause, v.recovery(), v.remedy(), v.effect())
+}
+
+// cause names what makes the most first attempts fail.
+func (v *verdict) cause() string {
+	p, timeout := v.profile, v.Today.Timeout
+	switch {
+	case p.Outages.Downtime() > 0 && p.ErrorRate() > 0:
+		return fmt.Sprintf("Outages last %v and %s of other attempts fail", printable.Duration(p.Outages.MeanDown), percent(p.ErrorRate()))
+	case p.Outages.Downtime() > 0:
+		return fmt.Sprintf("Outages last %v", printable.Duration(p.Outages.MeanDown))
+	case p.ErrorRate() > 0:
+		return percent(p.ErrorRate()) + " of attempts fail, each by its own chance"
+	case p.RateLimit.Calls > 0:
+		return fmt.Sprintf("It is limited to %s in %v", printable.Count(p.RateLimit.Calls, "call"), p.RateLimit.Per)
+	}
+	return fmt.Sprintf("Attempts can pass their timeout of %v", timeout)
+}
+
+// leastRetries is how many retries must have been seen for their success to be quoted.
+const leastRetries = 20
+
+// recovery says how often a retry helps. Only an outage or a rate limit makes that depend on the wait.
+func (v *verdict) recovery() string {
+	rate := func(c conduct) string { return fmt.Sprintf("%.0f%%", 100*float64(c.recoveries)/float64(c.retries)) }
+	before, after := v.before.retries >= leastRetries, v.after.retries >= leastRetries
+	switch {
+	case before && after && v.Changed && v.profile.Outages.Downtime() > 0 && rate(v.before) != rate(v.after):
+		return fmt.Sprintf(", so %s of retries succeed today, and %s as recommended", rate(v.before), rate(v.after))
+	case before:
+		return fmt.Sprintf(", so %s of retries succeed", rate(v.before))
+	case after:
+		return fmt.Sprintf(", so %s of retries succeed", rate(v.after))
+	}
+	return ""
+}
+
+func (v *verdict) remedy() string {
+	attempts, wait := v.Tuned.MaxAttempts, firstDelay(v.Tuned)
+	next := "replan"
+	if successor := v.after.successor(); successor != "" {
+		next = "switch to " + successor
+	}
+	waits := wait != firstDelay(v.Today)
+	switch {
+	case attempts <= 1 && waits:
+		return fmt.Sprintf("%s at once, and come back no sooner than %v later", next, wait)
+	case attempts <= 1:
+		return next + " at once"
+	case waits:
+		return fmt.Sprintf("make up to %d attempts, the second after %v, and then %s", attempts, wait, next)
+	}
+	return fmt.Sprintf("make up to %d attempts and then %s", attempts, next)
+}
+
+// effect compares the recommendation with itself but for this action's change.
+func (v *verdict) effect() string {
+	var gains, losses []string
+	note := func(better bool, gain, loss string, args ...any) {
+		if better {
+			gains = append(gains, fmt.Sprintf(gain, args...))
+		} else {
+			losses = append(losses, fmt.Sprintf(loss, args...))
+		}
+	}
+	if with, without := v.with.SuccessRate, v.without.SuccessRate; math.Abs(with-without) >= 0.0005 {
+		note(with > without, "raises success from %s to %s", "lowers success from %s to %s", printable.Percent(without), printable.Percent(with))
+	}
+	change := func(what string, with, without float64) {
+		if without > 0 && math.Abs(with/without-1) >= slight {
+			note(with < without, "saves %s of the %s", "adds %s to the %s", percent(math.Abs(with/without-1)), what)
+		}
+	}
+	if v.free {
+		change("attempts", v.with.MeanAttempts, v.without.MeanAttempts)
+	}
+	change("cost", v.with.MeanCost, v.without.MeanCost)
+	change("time", float64(v.with.MeanTime), float64(v.without.MeanTime))
+
+	switch {
+	case len(gains) == 0 && len(losses) == 0:
+		return "matters in too few runs to measure"
+	case len(gains) == 0 || len(losses) == 0:
+		return strings.Join(append(gains, losses...), " and ")
+	}
+	return strings.Join(gains, " and ") + ", but " + strings.Join(losses, " and ")
+}
+
+// percent keeps two digits.
+func percent(share float64) string {
+	if share >= 0.0995 {
+		return fmt.Sprintf("%.0f%%", 100*share)
+	}
+	return fmt.Sprintf("%.2g%%", 100*share)
+}
