@@ -13,6 +13,7 @@ import (
 const (
 	firstTurn   = 100
 	firstLesson = 600
+	rankEffort  = 100
 	mutexEffort = 2000
 )
 

@@ -19,11 +19,14 @@ type stubborn struct {
 
 	givers, needers  task.Index // by test
 	tests, writers   task.Index // by variable
+	goal             []int32    // in the order in which to seek them
+	urgency          []int64    // by test: of the needs that an action lacks, the most urgent is sought
 	members          []int32
 	isMember         []bool
 	sought           []bool  // by test: its givers are members
 	spared           []int32 // by variable: see disturb
-	offered, allowed int     // successors before and after pruning
+	offered, allowed int     // recent successors, before and after pruning
+	skipped          int     // states for which pruning did not seem to pay
 }
 
 const (
@@ -33,66 +36,95 @@ const (
 
 func newStubborn(t *task.Task, meter *work.Meter) *stubborn {
 	meter.Spend(20 * t.Size())
-	return &stubborn{
+	s := &stubborn{
 		task: t, meter: meter,
 		givers: t.Givers(), needers: t.Needers(), tests: t.TestsByVar(), writers: t.Writers(),
 		isMember: make([]bool, len(t.Actions)), sought: make([]bool, len(t.Tests)), spared: make([]int32, len(t.Vars)),
 	}
+	s.rankNeeds()
+	s.rankGoals()
+	return s
 }
 
-// pays reports whether pruning has so far been worth its time.
-func (s *stubborn) pays() bool { return s.offered < 200 || 5*s.allowed < 4*s.offered }
+// pays reports whether pruning has lately been worth its time. If not, it is
+// still tried now and then, since the states further on may differ.
+func (s *stubborn) pays() bool {
+	const fairTrial, memory, retryEvery = 200, 4000, 64
+	if s.offered > memory {
+		s.offered, s.allowed = s.offered/2, s.allowed/2
+	}
+	if s.offered < fairTrial || 5*s.allowed < 4*s.offered {
+		return true
+	}
+	s.skipped++
+	return s.skipped%retryEvery == 0
+}
 
 // prune filters, in place, the actions that can run in a state that is no goal.
 func (s *stubborn) prune(state, applicable []int32) []int32 {
 	if len(applicable) < 2 {
 		return applicable
 	}
+	unmet := slices.IndexFunc(s.goal, func(test int32) bool { return s.fails(test, state) })
+	s.meter.Spend(unmet)
+	s.collect(s.goal[unmet], state, len(applicable))
+	s.offered += len(applicable)
+	applicable = slices.DeleteFunc(applicable, func(a int32) bool { return !s.isMember[a] })
+	s.allowed += len(applicable)
+	return applicable
+}
+
+// collect builds the set for one goal test, but stops once enough members can run.
+func (s *stubborn) collect(goal int32, state []int32, enough int) {
 	clear(s.isMember)
 	clear(s.sought)
 	for v := range s.spared {
 		s.spared[v] = undisturbed
 	}
 	s.members = s.members[:0]
-	s.offered += len(applicable)
 
-	s.seekOneOf(s.task.Goal, state)
-	runnable := 0
-	for i := 0; i < len(s.members) && runnable < len(applicable); i++ {
+	s.seek(goal)
+	for i := 0; i < len(s.members) && enough > 0; i++ {
 		a := &s.task.Actions[s.members[i]]
 		if s.seekOneOf(a.Needs, state) {
 			continue
 		}
-		runnable++
+		enough--
 		for _, e := range a.Effects {
 			s.disturb(e)
 		}
 	}
-	s.meter.Spend(len(s.spared) + len(s.task.Goal) + 25*len(s.members))
-	applicable = slices.DeleteFunc(applicable, func(a int32) bool { return !s.isMember[a] })
-	s.allowed += len(applicable)
-	return applicable
+	s.meter.Spend(len(s.spared) + 25*len(s.members))
+}
+
+func (s *stubborn) fails(test int32, state []int32) bool {
+	t := &s.task.Tests[test]
+	return !t.Passes(state[t.Var])
 }
 
 // seekOneOf adds the givers of one of the tests that fail, if any does.
 func (s *stubborn) seekOneOf(tests, state []int32) (failed bool) {
 	chosen := int32(-1)
 	for _, i := range tests {
-		if test := s.task.Tests[i]; test.Passes(state[test.Var]) {
+		if !s.fails(i, state) {
 			continue
 		}
 		if s.sought[i] {
 			return true
 		}
-		if chosen < 0 {
+		if chosen < 0 || s.urgency[i] > s.urgency[chosen] {
 			chosen = i
 		}
 	}
 	if chosen >= 0 {
-		s.sought[chosen] = true
-		s.add(s.givers.At(chosen))
+		s.seek(chosen)
 	}
 	return chosen >= 0
+}
+
+func (s *stubborn) seek(test int32) {
+	s.sought[test] = true
+	s.add(s.givers.At(test))
 }
 
 // disturb adds the actions that e might disable, or that write something else
