@@ -43,7 +43,7 @@ linters:
     revive:
       rules:
         - name: context-as-argument
-          arguments: [{allowTypesBefore: "*testing.T,testing.TB"}]
+          arguments: [{allowTypesBefore: "*testing.T,*testing.B,testing.TB"}]
         - name: context-keys-type
         - name: error-return
         - name: error-strings

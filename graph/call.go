@@ -3,9 +3,11 @@ package graph
 import (
 	"context"
 	"math"
+	"strings"
 
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/internal/recap"
 )
 
 // Call is what an action's Execute, EffectValidator, Reconcile or Compensate can know of the call that it serves.
@@ -21,6 +23,29 @@ type Call struct {
 	Undoes string
 	// LastError is the error of the action's latest failed attempt, or nil.
 	LastError error
+	// Advice is what the [Recoverer] made of LastError.
+	Advice string
+
+	past *engine.Past
+}
+
+// Summary tells what has failed in the run so far and why, which steps were rolled back, and the goal, in at most
+// 8 KiB and with secrets masked. It is meant for a model's prompt, and is empty until something has failed.
+func (c Call) Summary() string {
+	if c.past == nil {
+		return ""
+	}
+	var attempts []recap.Attempt
+	for _, e := range c.past.Failures {
+		attempts = append(attempts, recap.Attempt{
+			Action: e.Action, Number: e.Number, Arguments: e.Arguments, Error: e.Error, Permanent: e.Failure.Permanent,
+		})
+	}
+	var choices []string
+	for _, goal := range c.past.Goals {
+		choices = append(choices, goal.String())
+	}
+	return recap.Write(attempts, c.past.Undone, []string{strings.Join(choices, "; or ")})
 }
 
 // CallFrom returns the call that ctx belongs to. Outside a run it returns the zero Call.
@@ -30,9 +55,9 @@ func CallFrom(ctx context.Context) Call {
 		return Call{}
 	}
 	c := &scope.Call
-	call := Call{RunID: c.Run, Action: c.Action, Attempt: c.Number, IdempotencyKey: c.Key, Undoes: c.Undoes}
+	call := Call{RunID: c.Run, Action: c.Action, Attempt: c.Number, IdempotencyKey: c.Key, Undoes: c.Undoes, past: c.Past}
 	if c.Last != nil {
-		call.LastError = engine.Revive(c.Last.Err, c.Last.Error, c.Last.Failure)
+		call.LastError, call.Advice = engine.Revive(c.Last.Err, c.Last.Error, c.Last.Failure), c.Last.Advice
 	}
 	return call
 }

@@ -18,6 +18,8 @@ type Config struct {
 	Sensors []Sensor
 	// Guards are asked before each step, though not before its retries.
 	Guards []Guard
+	// Recoverer, if set, reads the error of each failed attempt. Package recovery has one.
+	Recoverer Recoverer
 	// Planning sets the planner's effort, memory limit and success rates, and actions that no run may use.
 	// Its Budget limits each run as a whole, across the goals of a sequence. Its Soft is ignored: that belongs to a goal.
 	Planning goap.PlanOptions
@@ -48,6 +50,18 @@ type Sensor func(ctx context.Context, state goap.State) (goap.State, error)
 // A Guard vetoes a step by returning an error. The action is blacklisted and the run replans. The error may be
 // marked with qos.Permanent, qos.RetryAfter or qos.Abort.
 type Guard func(ctx context.Context, action string, state goap.State) error
+
+// A Recoverer tells the next attempt what to do differently. It must be safe for concurrent use.
+type Recoverer interface {
+	// Advise reads the error of a failed attempt. The advice reaches the action's next attempt in [Call].
+	//
+	// A permanent error bans the action, as qos.Permanent does. That verdict is passed over where the attempt may have
+	// happened, was rejected by its validator, or asked for a wait, and where the action has a RetryIf. Nothing that a
+	// recoverer says makes an unsafe action run again.
+	Advise(ctx context.Context, action string, err error) (advice string, permanent bool)
+	// Learn says how the attempt went that followed the advice.
+	Learn(advice string, succeeded bool)
+}
 
 // A Listener is told an entry once it is stored, and before the run acts on it. The entries of one run arrive in
 // order, and the run waits for the listener; those of different runs arrive concurrently. Its context has the values

@@ -30,7 +30,7 @@ func New(actions []goap.ActionSpec, cfg Config) (*Graph, error) {
 	}
 
 	performer := perform.New(planner, actions, perform.Settings[Sensor, Guard]{
-		Policy: cfg.Policy, Sensors: cfg.Sensors, Guards: cfg.Guards, Planning: cfg.Planning,
+		Policy: cfg.Policy, Sensors: cfg.Sensors, Guards: cfg.Guards, Recoverer: cfg.Recoverer, Planning: cfg.Planning,
 		Parallel: cfg.Parallel, Grace: cfg.Grace, Stored: cfg.Store != nil,
 	})
 	return &Graph{cfg, performer.Rules, performer}, nil

@@ -122,7 +122,7 @@ func TestAnActionKnowsItsCallAndReportsWhatItSpent(t *testing.T) {
 	require.NoError(t, err)
 	key := calls[0].IdempotencyKey
 	assert.NotEmpty(t, key)
-	assert.Equal(t, []graph.Call{
+	assert.EqualExportedValues(t, []graph.Call{
 		{RunID: "r", Action: "a", Attempt: 1, IdempotencyKey: key},
 		{RunID: "r", Action: "a", Attempt: 2, IdempotencyKey: key, LastError: errBroken},
 	}, calls)

@@ -32,7 +32,9 @@ func TestKillsAtRandomMomentsRepeatNoUnsafeActionAndLoseNoStep(t *testing.T) {
 	kills, doubts := 0, 0
 	for kills < 200 {
 		v := newVictim(t, binary)
-		v.finish(func() time.Duration { return time.Duration(random.Float64() * float64(whole) * (0.6 + float64(v.kills)/20)) })
+		v.finish(func() time.Duration {
+			return time.Duration(random.Float64() * float64(whole) * (0.6 + float64(v.kills)/20))
+		})
 		kills, doubts = kills+v.kills, doubts+v.doubts
 	}
 	assert.Positive(t, doubts, "no kill fell inside an attempt")

@@ -52,6 +52,8 @@ type AttemptFinished struct {
 	Failure qos.Failure `json:"failure,omitzero"`
 	// Advice is the recoverer's, for the next attempt.
 	Advice string `json:"advice,omitempty"`
+	// Arguments shows, where there is a recoverer, the values that the action's preconditions name, other than booleans.
+	Arguments string `json:"arguments,omitempty"`
 	// StillRunning says that Execute had not returned when the run stopped waiting for it.
 	StillRunning bool `json:"still_running,omitempty"`
 	// Err is the action's own error. It is not stored.

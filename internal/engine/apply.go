@@ -153,6 +153,9 @@ func (r *Run) undoFinished(e event.UndoFinished) {
 	record.Generation++
 	done := r.done(e.ID)
 	r.World.revert(done)
+	if !done.Rejected {
+		r.Past.undid(e.Action)
+	}
 	if done.Unsafe {
 		record.Standing--
 	}

@@ -54,6 +54,7 @@ func (r *Run) attemptFinished(e event.AttemptFinished) {
 		t.Ended, t.Failure, t.StillRunning = r.Now, e.Failure, t.StillRunning || e.StillRunning
 		record.Unknown = record.Unknown || e.Failure.Unknown
 		record.Last = new(e)
+		r.Past.failed(record.Last)
 	}
 }
 
@@ -76,6 +77,7 @@ func (r *Run) completed(e event.Completed) {
 	if t.Latest.Unsafe {
 		record.Standing++
 	}
+	r.Past.completed(e.Action)
 
 	done := Done{Step: event.Step{Action: e.Action, ID: e.ID}, Unsafe: t.Latest.Unsafe, Changes: e.Changes}
 	r.World.write(&done, e.Added, t.Latest.Undoable || t.Latest.Unsafe)

@@ -30,7 +30,7 @@ func (s *step) begin(index int) {
 func (s *step) call(intent *event.AttemptStarted) Call {
 	return Call{
 		Run: s.ID, Action: intent.Action, ID: intent.ID, Number: intent.Number, Key: intent.IdempotencyKey,
-		Last: s.record(intent.Action).Last, State: s.World.State,
+		Last: s.record(intent.Action).Last, Past: s.past(), State: s.World.State,
 	}
 }
 
@@ -54,7 +54,7 @@ func (in ExecuteAnswer) feed(s *step) {
 func (s *step) finish(t *Task, in ExecuteAnswer, took time.Duration) {
 	e := event.AttemptFinished{
 		Action: t.Action, ID: t.Latest.ID, Number: t.Latest.Number, Outcome: in.outcome(), Took: took,
-		Spent: in.Spent, Advice: in.Advice, StillRunning: in.StillRunning,
+		Spent: in.Spent, Advice: in.Advice, Arguments: in.Arguments, StillRunning: in.StillRunning,
 	}
 	if f := in.Fault; f != nil {
 		e.Error, e.Failure, e.Err = f.Message, f.Failure, f.Err

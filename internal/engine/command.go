@@ -57,6 +57,7 @@ type Call struct {
 	Key, Undoes string
 	// Last is the action's latest failure since it last succeeded.
 	Last  *event.AttemptFinished
+	Past  *Past
 	State goap.State
 }
 

@@ -78,7 +78,8 @@ type ExecuteAnswer struct {
 	Output goap.State
 	Spent  goap.Resources
 	Fault  *Fault
-	Advice string
+	// Advice and Arguments are set for a failure, where there is a recoverer.
+	Advice, Arguments string
 	// Rejected: Execute succeeded, and Fault is why its result is refused. Skipped: it was never called.
 	// StillRunning: it has not returned.
 	Rejected, Skipped, StillRunning bool

@@ -24,9 +24,9 @@ func after(d time.Duration) []goaptest.Reply { return []goaptest.Reply{goaptest.
 
 func TestIndependentStepsRunAtOnceUpToTheLimit(t *testing.T) {
 	slow := script{Actions: replies{"a": after(time.Minute), "b": after(time.Minute), "c": after(time.Minute), "join": after(time.Second)}}
-	for width, minutes := range map[int]time.Duration{1: 3, 2: 2, 3: 1, 8: 1} {
+	for width, took := range map[int]time.Duration{1: 3 * time.Minute, 2: 2 * time.Minute, 3: time.Minute, 8: time.Minute} {
 		result := goaptest.Run(t, fanIn(width), slow).Story.Result
-		assert.Equal(t, minutes*time.Minute+time.Second, result.Updated.Sub(result.Created))
+		assert.Equal(t, took+time.Second, result.Updated.Sub(result.Created))
 	}
 }
 

@@ -90,7 +90,8 @@ func TestJitterComesFromTheSeed(t *testing.T) {
 		return eventsOf[event.Waiting](goaptest.Run(t, s, script{Actions: replies{"a": {goaptest.Fail().Times(3)}}, Seed: seed}))
 	}
 	assert.Len(t, waits(1), 3)
-	assert.Equal(t, waits(1), waits(1))
+	first := waits(1)
+	assert.Equal(t, first, waits(1))
 	assert.NotEqual(t, waits(1), waits(2))
 }
 

@@ -36,6 +36,7 @@ type Run struct {
 	// Tasks are the steps in flight.
 	Tasks   []*Task
 	Actions map[string]*Record
+	Past    Past
 	// ClearingFailed says that an action has failed again since the blacklist was cleared for it.
 	ClearingFailed bool
 

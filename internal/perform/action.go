@@ -33,7 +33,11 @@ func (p *Performer) execute(ctx context.Context, c engine.Call) engine.ExecuteAn
 			answer.Rejected, answer.Output, err = false, nil, qos.Unknown(err)
 		}
 	}
-	answer.Fault, answer.StillRunning, answer.Spent = Fault(action.Qos, err), r.stillRunning, scope.Spent()
+	answer.Fault, answer.StillRunning = Fault(action.Qos, err), r.stillRunning
+	if p.recoverer != nil {
+		p.advise(scope, c, &answer)
+	}
+	answer.Spent = scope.Spent()
 	return answer
 }
 

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/scrub"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -121,13 +122,10 @@ func Fault(q qos.ActionQos, err error) (fault *engine.Fault) {
 			fault = &engine.Fault{Message: err.Error(), Failure: qos.Failure{Unknown: true}, Err: err}
 		}
 	}()
-	return &engine.Fault{Message: message(err), Failure: q.Classify(err), Err: err}
+	message := storableText(cmp.Or(err.Error(), "an error with no message"))
+	return &engine.Fault{Message: message, Failure: q.Classify(err), Err: err}
 }
 
-func message(err error) string {
-	text := cmp.Or(err.Error(), "an error with no message")
-	if len(text) > maxMessage {
-		text = text[:maxMessage/2] + " […] " + text[len(text)-maxMessage/2:]
-	}
-	return strings.ToValidUTF8(text, string(utf8.RuneError))
+func storableText(text string) string {
+	return strings.ToValidUTF8(scrub.Clip(text, maxMessage), string(utf8.RuneError))
 }

@@ -13,11 +13,12 @@ import (
 // Performer carries out commands. It is safe for concurrent use.
 type Performer struct {
 	Planner
-	Rules   *engine.Rules
-	sensors []sensorFunc
-	guards  []guardFunc
-	grace   time.Duration
-	stored  bool
+	Rules     *engine.Rules
+	sensors   []sensorFunc
+	guards    []guardFunc
+	recoverer Recoverer
+	grace     time.Duration
+	stored    bool
 }
 
 type (
@@ -27,11 +28,12 @@ type (
 
 // Settings is the part of graph.Config that every driver shares.
 type Settings[Sensor ~sensorFunc, Guard ~guardFunc] struct {
-	Policy   policy.Policy
-	Sensors  []Sensor
-	Guards   []Guard
-	Planning goap.PlanOptions
-	Parallel int
+	Policy    policy.Policy
+	Sensors   []Sensor
+	Guards    []Guard
+	Recoverer Recoverer
+	Planning  goap.PlanOptions
+	Parallel  int
 	// Grace is how long to wait for a function to return once its context has ended. Zero means [DefaultGrace].
 	Grace time.Duration
 	// Stored says that the journal is kept, so that whatever enters the state must survive JSON.
@@ -43,7 +45,7 @@ const DefaultGrace = 5 * time.Second
 
 // New returns the performer, with the rules, for actions from which planner was made.
 func New[Sensor ~sensorFunc, Guard ~guardFunc](planner *goap.Planner, actions []goap.ActionSpec, s Settings[Sensor, Guard]) *Performer {
-	p := &Performer{Planner: Planner{planner, s.Planning}, grace: s.Grace, stored: s.Stored}
+	p := &Performer{Planner: Planner{planner, s.Planning}, recoverer: s.Recoverer, grace: s.Grace, stored: s.Stored}
 	p.Rules = engine.New(actions, engine.Config{
 		Policy: s.Policy, Budget: s.Planning.Budget, Sensors: len(s.Sensors) > 0, Guards: len(s.Guards) > 0,
 		Parallel: s.Parallel, Resumable: s.Stored,

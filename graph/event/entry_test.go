@@ -1,0 +1,39 @@
+package event
+
+import (
+	"encoding/json"
+	"fmt"
+	"log"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func ExampleEntry_UnmarshalJSON() {
+	line := `{"run":"r","seq":4,"time":"2026-12-25T08:00:00Z","kind":"gave_up","data":{"action":"pay","banned":true}}`
+	var entry Entry
+	if err := json.Unmarshal([]byte(line), &entry); err != nil {
+		log.Fatal(err)
+	}
+	if e, ok := entry.Event.(GaveUp); ok {
+		fmt.Println(e.Action, e.Banned)
+	}
+	// Output: pay true
+}
+
+// Stored journals hold these names, so the list may only grow.
+func TestEveryKindOfEventIsReadUnderItsStoredName(t *testing.T) {
+	kinds := []string{
+		"created", "started", "goal_reached", "ending", "suspended", "finished", "planned", "deviated", "blacklist_cleared",
+		"sensed", "vetoed", "approved", "denied", "attempt_started", "attempt_finished", "waiting", "completed", "rejected",
+		"gave_up", "reconciled", "doubted", "resolved", "undo_planned", "undo_started", "undo_finished",
+	}
+	assert.Len(t, decoders, len(kinds))
+	for _, kind := range kinds {
+		var entry Entry
+		require.NoError(t, json.Unmarshal(fmt.Appendf(nil, `{"kind":%q,"data":{}}`, kind), &entry))
+		assert.Equal(t, kind, entry.Event.Kind())
+	}
+	assert.ErrorContains(t, json.Unmarshal([]byte(`{"kind":"teleported"}`), new(Entry)), "a newer version")
+}
