@@ -10,12 +10,12 @@ import (
 	"github.com/goapher/goapher/internal/sim"
 )
 
-func (t *tuner) advise(ctx context.Context, actions []goap.ActionSpec, today, tuned *candidate) ([]Advice, error) {
+func (t *tuner) advise(ctx context.Context, actions []goap.ActionSpec, today *candidate, tuned excerpt) ([]Advice, error) {
 	before, err := t.witness(ctx, today)
 	if err != nil {
 		return nil, err
 	}
-	after, err := t.witness(ctx, tuned)
+	after, err := t.witness(ctx, tuned.candidate)
 	if err != nil {
 		return nil, err
 	}
@@ -27,7 +27,7 @@ func (t *tuner) advise(ctx context.Context, actions []goap.ActionSpec, today, tu
 		c := verdict{
 			Advice:  Advice{Action: action.Name, Today: action.Qos, Tuned: action.Qos},
 			profile: t.actors[action.Name].Profile, before: before[action.Name], after: after[action.Name],
-			with: tuned.Point, free: t.free,
+			with: tuned.whole, free: t.free,
 		}
 		if i := slices.IndexFunc(t.knobs, func(k knob) bool { return k.action == action.Name }); i >= 0 {
 			if err := t.weigh(ctx, &c, tuned, i); err != nil {
@@ -41,19 +41,19 @@ func (t *tuner) advise(ctx context.Context, actions []goap.ActionSpec, today, tu
 }
 
 // weigh measures the alternatives to the recommended pick of one knob: today's, and each other number of attempts.
-func (t *tuner) weigh(ctx context.Context, v *verdict, tuned *candidate, i int) error {
+func (t *tuner) weigh(ctx context.Context, v *verdict, tuned excerpt, i int) error {
 	k, picked := &t.knobs[i], tuned.picks[i]
 	v.Tuned, v.Changed, v.ByAttempts = k.qos(picked), picked != k.present(), map[int]Point{}
-	c, err := t.vary(ctx, tuned, with(tuned.picks, i, k.present()))
+	c, err := t.vary(ctx, tuned.candidate, with(tuned.picks, i, k.present()))
 	if err != nil {
 		return err
 	}
-	v.without, c = c.Point, tuned
+	v.without, c = tuned.project(c), tuned.candidate
 	for j, attempts := range k.attempts {
 		if c, err = t.vary(ctx, c, with(tuned.picks, i, pick{j, picked.backoff})); err != nil {
 			return err
 		}
-		v.ByAttempts[attempts] = c.Point
+		v.ByAttempts[attempts] = tuned.project(c)
 	}
 	return nil
 }

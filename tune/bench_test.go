@@ -46,7 +46,7 @@ func BenchmarkAgainstTheGrid(b *testing.B) {
 		for _, objective := range []tune.Objective{tune.Cheapest, tune.Fastest} {
 			b.Run(name+"/"+string(objective), func(b *testing.B) {
 				opts := tune.Options{
-					Objective: objective, SuccessRate: 0.99, Runs: 20_000, Seed: 1,
+					Objective: objective, SuccessRate: 0.99, Runs: 10_000, Seed: 1,
 					Attempts: []int{1, 2, 3, 5, 10}, Backoffs: []time.Duration{250 * ms, 4 * time.Second, 15 * time.Second},
 				}
 				for b.Loop() {

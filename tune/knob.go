@@ -38,9 +38,13 @@ func firstDelay(q qos.ActionQos) time.Duration { return q.Delay(1, 0.5) }
 func newKnob(action goap.ActionSpec, a *actor, opts Options) knob {
 	q := action.Qos
 	attempts := slices.DeleteFunc(slices.Clone(opts.Attempts), func(n int) bool { return n < leastAttempts(q) })
+	backoffs := sortedWith(opts.Backoffs, firstDelay(q))
+	if a.Outages.MeanDown == 0 && a.RateLimit.Calls == 0 && a.RetryAfter == 0 {
+		backoffs = slices.Compact([]time.Duration{backoffs[0], firstDelay(q)}) // there is nothing to wait out
+	}
 	return knob{
 		action: action.Name, actor: a.index, today: q,
-		attempts: sortedWith(attempts, q.MaxAttempts), backoffs: sortedWith(opts.Backoffs, firstDelay(q)),
+		attempts: sortedWith(attempts, q.MaxAttempts), backoffs: backoffs,
 	}
 }
 

@@ -28,7 +28,8 @@ type Options struct {
 
 	// Attempts are the values of MaxAttempts to try, beside each action's own. Nil means 1, 2, 3, 4, 5, 7 and 10.
 	Attempts []int
-	// Backoffs are the values of BackoffInitial to try, beside each action's own.
+	// Backoffs are the values of BackoffInitial to try, beside each action's own. Of them, an action that has no
+	// outage, rate limit or RetryAfter to wait out is tried only with the shortest.
 	// Nil means 50 ms, 250 ms, 1 s, 4 s, 15 s and 1 min.
 	Backoffs []time.Duration
 

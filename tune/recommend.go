@@ -2,7 +2,6 @@ package tune
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/goapher/goapher/goap"
@@ -66,10 +65,10 @@ func Recommend(ctx context.Context, s Scenario, opts Options) (*Recommendation, 
 		Objective: t.opts.Objective, Required: t.opts.SuccessRate, Met: tuned.SuccessRate >= t.opts.SuccessRate,
 		Today: summarize(today.samples), Tuned: summarize(tuned.samples),
 	}
-	if r.Advice, err = t.advise(ctx, s.Actions, today, tuned); err != nil {
+	if r.Advice, err = t.advise(ctx, s.Actions, today, newExcerpt(tuned)); err != nil {
 		return nil, err
 	}
-	if r.TradeOff, err = t.tradeOff(ctx, found.seen, tuned); err != nil {
+	if r.TradeOff, err = t.tradeOff(ctx, found.seen, newExcerpt(tuned)); err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -94,38 +93,4 @@ func newTuner(s Scenario, opts Options) (t *tuner, err error) {
 func (t *tuner) canFail(action goap.ActionSpec) bool {
 	a, timeout := t.actors[action.Name], action.Qos.Timeout
 	return a != nil && (a.ErrorRate() > 0 || a.Outages.MeanDown > 0 || a.RateLimit.Calls > 0 || timeout > 0 && a.LatencyAt(1) > timeout)
-}
-
-// tradeOffPoints is how many of the settings that the search saw are measured afresh.
-const tradeOffPoints = 6
-
-func (t *tuner) tradeOff(ctx context.Context, seen []candidate, tuned *candidate) ([]Point, error) {
-	rate := func(c *candidate) forecast {
-		return forecast{c.picks, int(math.Round((1 - c.SuccessRate) * maxRuns)), t.score(c.Point)}
-	}
-	forecasts := make([]forecast, len(seen))
-	for i := range seen {
-		forecasts[i] = rate(&seen[i])
-	}
-	measured := []*candidate{tuned}
-	for _, f := range thin(front(forecasts), tradeOffPoints) {
-		c, err := t.vary(ctx, measured[len(measured)-1], f.picks)
-		if err != nil {
-			return nil, err
-		}
-		measured = append(measured, c)
-	}
-	slices.SortStableFunc(measured, func(a, b *candidate) int { return a.failures - b.failures })
-
-	var points []Point
-	least := math.Inf(1)
-	for _, c := range measured {
-		if objective, _ := t.measures(c.Point); objective < least {
-			if least = objective; len(points) > 0 && points[0].SuccessRate == c.SuccessRate {
-				points = points[1:]
-			}
-			points = slices.Insert(points, 0, c.Point)
-		}
-	}
-	return points, nil
 }

@@ -7,9 +7,9 @@ import (
 
 // The search looks widely on few runs, and then closely on many. Its work is counted in runs and attempts.
 const (
-	wideRuns, wideWork = 500, 700_000
+	wideRuns, wideWork = 500, 400_000
 	// A round of the close search gets as many runs as roundWork pays for, within limits.
-	roundWork, closeWork           = 600_000, 1_200_000
+	roundWork, closeWork           = 400_000, 600_000
 	leastCloseRuns, mostCloseRuns = 2_000, 40_000
 	// leastFailures is how many failures the required success rate must leave room for, if it is to be told from a
 	// lower one. maxRareRuns bounds the runs that are made for that.
