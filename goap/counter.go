@@ -29,6 +29,7 @@ type counter struct {
 	listed  int
 	open    bool
 	whole   bool          // it only ever holds integers
+	stock   bool          // see task.Counter
 	reach   task.Interval // holds every number that it can take
 	matters task.Interval // no test tells numbers beyond it from its ends
 	maps    []task.Map    // for key.adds
@@ -53,6 +54,7 @@ func (p *problem) newCounter(k int32) *counter {
 	}
 	c.bound(conditions)
 	c.list()
+	c.stock = c.isStock(conditions)
 	return c
 }
 
@@ -141,7 +143,7 @@ func (c *counter) variable() task.Var {
 	counter := &task.Counter{Open: c.open, Range: c.reach}
 	// Linear bounds need numbers, and small enough ones to compute with.
 	if !slices.ContainsFunc(c.values, func(v value) bool { return !v.numeric() || math.Abs(v.num.f) > 1e12 }) {
-		counter.Level = c.level
+		counter.Level, counter.Stock = c.level, c.stock
 	}
 	return task.Var{Size: int32(c.listed), Counter: counter}
 }

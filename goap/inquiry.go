@@ -14,7 +14,8 @@ import (
 // inquiry is a request that needs the full search, or an explanation.
 type inquiry struct {
 	request
-	limit int64
+	limit  int64
+	tuning search.Tuning
 	// single lists the actions that are held to one use. Each needs a bit of
 	// state and few plans want one twice, so most join only when one does.
 	single []int32
@@ -22,6 +23,9 @@ type inquiry struct {
 
 func (r *request) inquiry(ctx context.Context) *inquiry {
 	q := &inquiry{request: *r, limit: min(int64(cmp.Or(r.opts.Effort, DefaultEffort)), search.Unlimited)}
+	if q.tuning = r.tuning; r.outgrown {
+		q.tuning.Without |= search.Tiny
+	}
 	q.meter = work.NewMeter(ctx, cmp.Or(r.opts.MaxMemory, DefaultMaxMemory))
 	if r.opts.Optimal {
 		q.limit = search.Unlimited

@@ -151,6 +151,42 @@ func FuzzPlanAgreesWithDijkstra(f *testing.F) {
 	f.Fuzz(func(t *testing.T, seed uint64) { judge(t, seed, 5000, tunings()) })
 }
 
+func stubbornAlone() search.Tuning {
+	return search.Tuning{Without: ^(search.Tables | search.Stubborn), Eager: true}
+}
+
+// A wrong stubborn set shows only where the one order that it cuts off is the only
+// cheapest, which takes many models, and no other technique to cover for it.
+func TestStubbornSetsKeepACheapestPlan(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(6000) {
+		r := rand.New(rand.NewPCG(seed, 2))
+		m := randomWorkshop(r)
+		least, ok := m.dijkstra(100)
+		if !ok || math.IsInf(least, 1) {
+			continue
+		}
+		task := m.task()
+		p := task.planner(t)
+		p.Tune(stubbornAlone())
+		plan, err := task.planOn(p)
+		require.NoError(t, err, "seed %d", seed)
+		require.InDelta(t, least, plan.Objective, tolerance, "seed %d", seed)
+	}
+}
+
+func TestAGainIsSavedForWhenThereIsRoom(t *testing.T) {
+	job := task{state: goap.State{"water": 4}, goal: needs{"pumped": true, "washed": true, "water": goap.Gte(4)}}
+	job.add("pump", 1, nil, gives{"pumped": true, "water": goap.Add(1).Max(5)})
+	job.add("rain", 1, nil, gives{"wet": true, "water": goap.Add(1).Max(5)})
+	job.add("wash", 1, needs{"wet": true, "water": goap.Gte(2)}, gives{"washed": true, "water": goap.Add(-2)})
+	p := job.planner(t)
+	p.Tune(stubbornAlone())
+	plan, err := job.planOn(p)
+	require.NoError(t, err)
+	assert.InDelta(t, 3, plan.Cost, tolerance)
+}
+
 // Tasks too large for Dijkstra's algorithm are solved in two unrelated ways.
 func TestCoveringAndAStarAgreeOnLargerTasks(t *testing.T) {
 	t.Parallel()

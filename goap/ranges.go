@@ -3,6 +3,7 @@ package goap
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/goapher/goapher/internal/search/task"
 )
@@ -47,6 +48,16 @@ func (c *counter) bound(conditions []*condition) {
 	if lo := math.Ceil(named.Lo) - 1; !rises && lo > c.reach.Lo && math.Abs(lo) < exactBelow {
 		c.matters.Lo = lo
 	}
+}
+
+// isStock reports whether more of the counter is never worse.
+func (c *counter) isStock(conditions []*condition) bool {
+	return c.whole &&
+		!slices.ContainsFunc(c.key.values, func(l literal) bool { return l.written }) &&
+		!slices.ContainsFunc(c.maps, func(m task.Map) bool { return m.Change.Lo < 0 && m.Change.Lo != m.Change.Hi }) &&
+		!slices.ContainsFunc(conditions, func(cond *condition) bool {
+			return cond.predicate == nil || cond.predicate.parts&^(partGt|partGte) != 0
+		})
 }
 
 // limits describes c.reach, leaving out an end that is only where values stop

@@ -19,6 +19,7 @@ type request struct {
 	soft     [][]wish
 	weights  weights
 	excluded []int32
+	outgrown bool        // the tiny search has been tried, and ran out of room
 	meter    *work.Meter // nil until there is a full search
 }
 

@@ -7,9 +7,6 @@ import (
 	"github.com/goapher/goapher/internal/search/task"
 )
 
-// tinyTests is the number of conditions that fit in a word, one bit for each.
-const tinyTests = 64
-
 // tinyForm is a small set of actions compiled for [search.TinyTask].
 type tinyForm struct {
 	actions []search.TinyAction
@@ -21,7 +18,7 @@ type tinyForm struct {
 
 // newTinyForm returns nil unless the actions and their conditions are few.
 func newTinyForm(p *Planner) *tinyForm {
-	if len(p.actions) > search.TinyActions || len(p.tests) > tinyTests {
+	if len(p.actions) > search.TinyActions || len(p.tests) > search.TinyTests {
 		return nil
 	}
 	f := &tinyForm{actions: make([]search.TinyAction, len(p.actions))}
@@ -83,6 +80,7 @@ func (r *request) planTiny() (plan *Plan, decided bool) {
 	// plans out, so a plan that they allow is still the cheapest.
 	result := t.Solve()
 	if !result.Found() {
+		r.outgrown = !result.Proven()
 		return nil, result.Proven()
 	}
 	if len(r.repeated(result.Plan)) > 0 || sums && !r.addsUp(result.Plan) {
@@ -129,7 +127,7 @@ func (r *request) loadTiny(t *search.TinyTask) (sums, ok bool) {
 				continue
 			}
 		}
-		if free == tinyTests {
+		if free == search.TinyTests {
 			return sums, false
 		}
 		if known {

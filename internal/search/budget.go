@@ -9,6 +9,10 @@ func (s *solver) withinBudget(t *task.Task, limit int64) Result {
 	if len(t.Budget) == 0 {
 		return s.cheapest(t, limit)
 	}
+	if r := s.tiny(t); r.Proven() {
+		s.tuning.Note(TinyBudget)
+		return r
+	}
 	free := s.cheapest(t, s.trial(t, limit, 2))
 	if free.Bound >= task.Infinite || free.Found() && free.Proven() && overrun(t, free.Plan) < 0 {
 		return free

@@ -47,14 +47,13 @@ func (s *solver) escalate(t *task.Task, best *Result, prices []price, limit int6
 	size := int64(t.Size())
 	turn := firstTurn * size
 	c.lesson = firstLesson * size
-	if s.tuning.Eager {
-		turn = 100
-	}
 	if s.tuning.Uses(Tables) {
 		c.quick = newAstar(c.expedition, nil)
-		if c.run(c.quick, turn); best.Proven() {
-			return
-		}
+	}
+	if s.tuning.Eager {
+		turn = 100
+	} else if c.run(c.quick, turn); best.Proven() {
+		return
 	}
 	if c.equip(size); best.Proven() {
 		return
@@ -149,7 +148,8 @@ func (c *campaign) report() {
 			c.tuning.Note(technique)
 		}
 	}
-	note(Stubborn, c.stubborn != nil && c.stubborn.allowed < c.stubborn.offered)
+	note(Stubborn, c.stubborn != nil && c.stubborn.pruned > 0)
+	note(Stocks, c.stubborn != nil && c.stubborn.pruned > 0 && c.stubborn.stocked)
 	note(Patterns, c.guide.tables != nil)
 	note(Flows, c.guide.balance != nil)
 	note(Tables, c.quick != nil && c.quick.bound >= c.best.Cost)

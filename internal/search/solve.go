@@ -31,13 +31,16 @@ func (r Result) Proven() bool { return r.Bound >= r.Cost }
 // Technique is a set of the ways in which a search saves work.
 type Technique uint
 
-// The techniques. None changes the cost of a proven plan.
+// The techniques. None changes the cost of a proven plan. TinyBudget and Stocks
+// are switched off with the one before them.
 const (
 	Tiny Technique = 1 << iota
+	TinyBudget
 	Splitting
 	Covering
 	Dividing
 	Stubborn
+	Stocks // stubborn sets that know when more is never worse
 	Mutexes
 	Patterns
 	Flows
@@ -80,11 +83,17 @@ type solver struct {
 	tuning   Tuning
 	hurried  bool // a plan without a proof is of use
 	expanded int
+	small    *TinyTask // nil until needed
+	outgrown bool      // a tiny search has failed, and so would those of variants
 }
 
 // cheapest solves t, ignoring its budget.
 func (s *solver) cheapest(t *task.Task, limit int64) Result {
-	reduced := s.reduce(t.Priced(t.Costs()))
+	free := t.Priced(t.Costs())
+	if r := s.tiny(free); r.Proven() {
+		return r
+	}
+	reduced := s.reduce(free)
 	if reduced == nil {
 		return Result{Cost: task.Infinite, Bound: task.Infinite}
 	}

@@ -17,16 +17,19 @@ type stubborn struct {
 	task  *task.Task
 	meter *work.Meter
 
-	givers, needers  task.Index // by test
-	tests, writers   task.Index // by variable
-	goal             []int32    // in the order in which to seek them
-	urgency          []int64    // by test: of the needs that an action lacks, the most urgent is sought
-	members          []int32
-	isMember         []bool
-	sought           []bool  // by test: its givers are members
-	spared           []int32 // by variable: see disturb
-	offered, allowed int     // recent successors, before and after pruning
-	skipped          int     // states for which pruning did not seem to pay
+	givers, needers task.Index // by test
+	tests, writers  task.Index // by variable
+	goal            []int32    // in the order in which to seek them
+	urgency         []int64    // by test: of the needs that an action lacks, the most urgent is sought
+	members         []int32
+	isMember        []bool
+	sought          []bool     // by test: its givers are members
+	spared          []int32    // by variable: see disturb
+	stocks          []stockUse // by variable
+
+	offered, pruned, spent int64 // of late: successors, those cut off, and work
+	stocked                bool  // a stock has been met
+	skipped                int   // states for which pruning did not seem to pay
 }
 
 const (
@@ -40,20 +43,23 @@ func newStubborn(t *task.Task, meter *work.Meter) *stubborn {
 		task: t, meter: meter,
 		givers: t.Givers(), needers: t.Needers(), tests: t.TestsByVar(), writers: t.Writers(),
 		isMember: make([]bool, len(t.Actions)), sought: make([]bool, len(t.Tests)), spared: make([]int32, len(t.Vars)),
+		stocks: make([]stockUse, len(t.Vars)),
 	}
 	s.rankNeeds()
 	s.rankGoals()
 	return s
 }
 
-// pays reports whether pruning has lately been worth its time. If not, it is
-// still tried now and then, since the states further on may differ.
+// pays reports whether pruning has lately cut off a good part of the successors,
+// or a few for little work. If not, it is still tried now and then, since the
+// states further on may differ.
 func (s *stubborn) pays() bool {
 	const fairTrial, memory, retryEvery = 200, 4000, 64
+	const worth = 1500 // the work that a successor, with all that follows from it, would take
 	if s.offered > memory {
-		s.offered, s.allowed = s.offered/2, s.allowed/2
+		s.offered, s.pruned, s.spent = s.offered/2, s.pruned/2, s.spent/2
 	}
-	if s.offered < fairTrial || 5*s.allowed < 4*s.offered {
+	if s.offered < fairTrial || 5*s.pruned > s.offered || worth*s.pruned > s.spent {
 		return true
 	}
 	s.skipped++
@@ -66,11 +72,13 @@ func (s *stubborn) prune(state, applicable []int32) []int32 {
 		return applicable
 	}
 	unmet := slices.IndexFunc(s.goal, func(test int32) bool { return s.fails(test, state) })
+	began, offered := s.meter.Spent, len(applicable)
 	s.meter.Spend(unmet)
-	s.collect(s.goal[unmet], state, len(applicable))
-	s.offered += len(applicable)
+	s.collect(s.goal[unmet], state, offered)
 	applicable = slices.DeleteFunc(applicable, func(a int32) bool { return !s.isMember[a] })
-	s.allowed += len(applicable)
+	s.offered += int64(offered)
+	s.pruned += int64(offered - len(applicable))
+	s.spent += s.meter.Spent - began
 	return applicable
 }
 
@@ -78,6 +86,7 @@ func (s *stubborn) prune(state, applicable []int32) []int32 {
 func (s *stubborn) collect(goal int32, state []int32, enough int) {
 	clear(s.isMember)
 	clear(s.sought)
+	clear(s.stocks)
 	for v := range s.spared {
 		s.spared[v] = undisturbed
 	}
@@ -91,7 +100,9 @@ func (s *stubborn) collect(goal int32, state []int32, enough int) {
 		}
 		enough--
 		for _, e := range a.Effects {
-			s.disturb(e)
+			if !s.disturbStock(e, state[e.Var]) {
+				s.disturb(e)
+			}
 		}
 	}
 	s.meter.Spend(len(s.spared) + 25*len(s.members))
@@ -144,9 +155,14 @@ func (s *stubborn) disturb(e task.Effect) {
 			s.add(s.needers.At(test))
 		}
 	}
-	writers := s.writers.At(e.Var)
+	s.addWriters(e.Var, func(other task.Effect) bool { return spare == spareNone || other != e })
+}
+
+// addWriters adds the actions whose effect on v clashes.
+func (s *stubborn) addWriters(v int32, clashes func(task.Effect) bool) {
+	writers := s.writers.At(v)
 	for i, a := range writers {
-		if !s.isMember[a] && (spare == spareNone || !slices.Contains(s.task.Actions[a].Effects, e)) {
+		if !s.isMember[a] && slices.ContainsFunc(s.task.Actions[a].Effects, func(e task.Effect) bool { return e.Var == v && clashes(e) }) {
 			s.add(writers[i : i+1])
 		}
 	}

@@ -9,6 +9,8 @@ import (
 const (
 	// TinyActions is the most actions that a [TinyTask] can have.
 	TinyActions = 64
+	// TinyTests is the most tests: one for each bit of a word.
+	TinyTests = 64
 	// tinyNodes bounds a tiny search to about the time that setting up any
 	// other would take.
 	tinyNodes = 255
@@ -27,6 +29,10 @@ type TinyAction struct {
 type TinyTask struct {
 	Actions     []TinyAction
 	Start, Goal uint64
+
+	budget []int64
+	uses   [][]int64 // by action, if there is a budget
+	left   []int64   // by node, what it leaves of each resource
 
 	useful [TinyActions]TinyAction
 	ids    [TinyActions]int32
@@ -61,7 +67,7 @@ func (t *TinyTask) Solve() Result {
 	clear(t.slots[:])
 	start := t.Start & relevant
 	t.nodes[1], *t.slot(start) = tinyNode{state: start}, 1
-	t.heap = append(t.heap[:0], 1)
+	t.heap, t.left = append(t.heap[:0], 1), append(append(t.left[:0], t.budget...), t.budget...)
 	count, last := uint8(1), tinyNode{}
 	for len(t.heap) > 0 && t.heap[0]>>8 < r.Cost {
 		id := uint8(t.pop())
@@ -75,7 +81,7 @@ func (t *TinyTask) Solve() Result {
 			a := &actions[i]
 			next, cost := n.state&^a.Clears|a.Sets, n.cost+a.Cost
 			// A step that makes no further test pass cannot help.
-			if a.Needs&^n.state != 0 || next&^n.state == 0 || cost >= r.Cost {
+			if a.Needs&^n.state != 0 || next&^n.state == 0 || cost >= r.Cost || len(t.budget) > 0 && !t.affords(id, i, count) {
 				continue
 			}
 			child := tinyNode{state: next, cost: cost, parent: id, action: uint8(i)}
@@ -84,6 +90,9 @@ func (t *TinyTask) Solve() Result {
 				continue
 			}
 			slot := t.slot(next)
+			if len(t.budget) > 0 {
+				slot = t.labelSlot(child)
+			}
 			switch {
 			case *slot != 0 && t.nodes[*slot].cost <= cost:
 				continue
@@ -104,9 +113,11 @@ func (t *TinyTask) Solve() Result {
 	return r
 }
 
+func tinyHash(state uint64) uint64 { return state * 0x9e3779b97f4a7c15 >> 55 }
+
 // slot returns the place in the hash table for a state's node.
 func (t *TinyTask) slot(state uint64) *uint8 {
-	for i := state * 0x9e3779b97f4a7c15 >> 55; ; i++ {
+	for i := tinyHash(state); ; i++ {
 		if slot := &t.slots[i%tinySlots]; *slot == 0 || t.nodes[*slot].state == state {
 			return slot
 		}

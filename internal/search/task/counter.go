@@ -11,6 +11,9 @@ type Counter struct {
 	Level func(val int32) float64
 	// Range holds every number that the variable can reach.
 	Range Interval
+	// Stock says that more is never worse: every test is a lower bound, and
+	// every effect either never lowers the level or takes a fixed amount.
+	Stock bool
 }
 
 // Set is a set of values of one variable.
