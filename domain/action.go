@@ -7,6 +7,7 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/document"
 	"github.com/goapher/goapher/qos"
+	"github.com/goapher/goapher/tune/fault"
 )
 
 // maxActions is the largest number of actions in one file.
@@ -17,6 +18,7 @@ type actionKeys struct {
 	spec                               goap.ActionSpec
 	run, verify, reconcile, compensate operation
 	permanentExitCodes                 []int
+	faults                             fault.Profile
 	finish                             func(*decoder, *goap.ActionSpec) // of a [Kind]
 }
 
@@ -47,6 +49,9 @@ func action(opts Options) shape[goap.ActionSpec] {
 			d.about(subject, func() {
 				keys := table.read(d, n)
 				spec = keys.bind(opts)
+				if keys.faults != (fault.Profile{}) {
+					d.faults[spec.Name] = keys.faults
+				}
 				if keys.finish != nil {
 					keys.finish(d, &spec)
 				}
@@ -72,6 +77,7 @@ func actionTable(opts Options) *table[actionKeys] {
 		field("compensate", "Undoes the action.", op, func(a *a, o operation) { a.compensate = o }),
 		field("permanent_exit_codes", "Exit codes of run after which trying again is hopeless.",
 			listOf(whole("an exit code from 1 to 255", 1, 255)), func(a *a, codes []int) { a.permanentExitCodes = codes }),
+		field("faults", "How it goes wrong in goapher simulate and goapher tune.", faults(), func(a *a, p fault.Profile) { a.faults = p }),
 	})
 	ways := []string{"run", "http"}
 	for _, kind := range opts.Kinds {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/goapher/goapher/internal/document"
 	"github.com/goapher/goapher/internal/nearest"
+	"github.com/goapher/goapher/tune/fault"
 )
 
 // A decoder collects every problem of one file, each with the place that it was reading at the time.
@@ -15,6 +16,8 @@ type decoder struct {
 	problems []*Error
 	found    int                     // problems, those past the limit included
 	damaged  map[*document.Node]bool // actions that could not be read whole
+	faults   fault.Model             // of the actions read so far
+	mentions []mention               // of actions, by tests
 
 	subject string   // the thing being read, such as `action "publish"`
 	path    []string // the keys that lead from the subject to the value being read

@@ -14,6 +14,7 @@ import (
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/document"
 	"github.com/goapher/goapher/internal/textfile"
+	"github.com/goapher/goapher/tune/fault"
 )
 
 // A Domain is the content of a valid domain file.
@@ -27,7 +28,12 @@ type Domain struct {
 	Goal    goals.Goal
 	Actions []goap.ActionSpec
 	// Config holds the other limits, as a policy; the budget of the whole run; and how many steps may run at once.
+	// With failure_aware, it also holds the success rates that follow from Faults.
 	Config graph.Config
+	// Faults says how the actions go wrong, for package tune. It is never nil.
+	Faults fault.Model
+	// Tests are for package domaintest.
+	Tests []Test
 
 	file  string
 	lines []int // of each action
@@ -66,7 +72,7 @@ func (o Options) Load(path string) (*Domain, error) {
 // Parse reads a domain from data, which is YAML or JSON in UTF-8 or UTF-16. Errors call the file name.
 // It takes time and memory in proportion to the size of data.
 func Parse(name string, data []byte, opts Options) (*Domain, error) {
-	d := &decoder{file: name, damaged: map[*document.Node]bool{}}
+	d := &decoder{file: name, damaged: map[*document.Node]bool{}, faults: fault.Model{}}
 	root := d.parse(name, data)
 	if root == nil {
 		return nil, d.err()

@@ -39,6 +39,10 @@ func mistakesOfForm() []mistake {
 		{withKeys("qos: {backoff_max: 1s, backoff_max_ms: 5}"), `5: action "a": qos: "backoff_max" and "backoff_max_ms" cannot`},
 		{withKeys("run: x", "http: {url: 'http://h/'}"), `6: action "a": "run" and "http" cannot be used together`},
 		{withKeys("http: {method: GET}"), `5: action "a": http: missing key "url"`},
+		{withKeys("faults: {failure_rate: 30}"), `5: action "a": faults.failure_rate: want a fraction from 0 to 1`},
+		{withKeys("faults: {outages: {mean_up: 1m}}"), `5: action "a": faults.outages: missing key "mean_down"`},
+		{none + "goal: {}\ntests: [{name: t, plan: [], no_plan: true}]", `3: test "t": "plan" and "no_plan" cannot`},
+		{none + "goal: {}\ntests: [{name: t, run: {actions: {a: timout}}}]", `3: test "t": run.actions.a: unknown value "timout"`},
 		{withKeys("permanent_exit_codes: [0]"), `5: action "a": permanent_exit_codes: want an exit code from 1 to 255, got 0`},
 	}
 }
@@ -46,6 +50,13 @@ func mistakesOfForm() []mistake {
 func mistakesOfMeaning() []mistake {
 	const start = "goal: {}\nactions:\n"
 	return []mistake{
+		{withKeys("faults: {failure_rate: 0.6, refusal_rate: 0.6}"), `5: action "a": faults: the rates add up to 1.2`},
+		{withKeys("faults: {latency_p99: 1s}"), `5: action "a": faults: the 99th percentile`},
+		{start + "  - {name: a, group: g, faults: {rate_limit: {calls: 1, per: 1s}}}\n  - {name: b, group: g, faults: {rate_limit: {calls: 2, per: 1s}}}",
+			`4: action "b": faults: the group "g" shares`},
+		{start + "  - name: fetch\ntests:\n  - name: t\n    plan: {never: fecth}", `6: test "t": there is no action "fecth" (did you mean "fetch"?)`},
+		{start + "  - name: a\ntests: [{name: t}]", `4: test "t": it tests nothing`},
+		{start + "  - name: a\ntests: [{name: t, run: {actions: {a: {reply: fail, returns: {}}}}}]", `4: test "t": run.actions.a: "returns" needs`},
 		{"# nothing", ` the file is empty`},
 		{"actions: []\ngoal: {done}", `2: goal.done: the value is missing`},
 		{"actions: []\ngoal: {n: {}}", `2: goal.n: an empty test`},

@@ -10,8 +10,9 @@ import (
 // fileKeys is a domain as it is written, before its limits are shared out between the goal and the policy.
 type fileKeys struct {
 	Domain
-	goal   goalKeys
-	limits limitKeys
+	goal         goalKeys
+	limits       limitKeys
+	failureAware bool
 }
 
 // fileTable is the root of all the tables.
@@ -29,7 +30,9 @@ func fileTable(opts Options) *table[fileKeys] {
 	rows = append(rows,
 		field("limits", "When to give up.", limits(), func(f *f, l limitKeys) { f.limits = l }),
 		field("parallel", "How many independent steps may run at once. Default: 1.", count(1), func(f *f, n int) { f.Config.Parallel = n }),
+		field("failure_aware", "Plans weigh each action's cost by how often its faults make it fail.", boolean(), func(f *f, b bool) { f.failureAware = b }),
 		required(field("actions", "What can be done.", actions(opts), func(f *f, a []goap.ActionSpec) { f.Actions = a })),
+		field("tests", "What goapher test checks.", listOf(test()), func(f *f, t []Test) { f.Tests = t }),
 	)
 	return newTable(rows...).oneOf("goal", "any_of", "sequence")
 }
@@ -41,7 +44,7 @@ func readFile(d *decoder, root *document.Node, opts Options) *Domain {
 	}
 	keys := fileTable(opts).read(d, root)
 	dom := &keys.Domain
-	dom.file, dom.State = d.file, dom.State.Clone()
+	dom.file, dom.State, dom.Faults = d.file, dom.State.Clone(), d.faults
 
 	keys.goal.spec.Budget, keys.goal.spec.MaxReplans = keys.limits.budget, keys.limits.maxReplans
 	dom.Goal = keys.goal.goal()
@@ -53,5 +56,7 @@ func readFile(d *decoder, root *document.Node, opts Options) *Domain {
 		}
 		checkDefinitions(d, dom.Actions, list.Children)
 	}
+	dom.checkMentions(d)
+	dom.checkFaults(d, keys.failureAware)
 	return dom
 }

@@ -19,10 +19,13 @@ type Leg struct {
 }
 
 // Plan returns the plans that a run would follow if nothing failed. The planner must be made from dom.Actions.
-// The budget and the soft goals are the domain's, whatever opts says of them.
+// The budget and the soft goals are the domain's, whatever opts says of them; so are the success rates, unless opts has some.
 //
 // Where a stage has no plan, the error wraps a [*goap.NoPlanError] for each of its alternatives.
 func (dom *Domain) Plan(ctx context.Context, planner *goap.Planner, opts goap.PlanOptions) ([]Leg, error) {
+	if opts.SuccessRates == nil {
+		opts.SuccessRates = dom.Config.Planning.SuccessRates
+	}
 	stages := dom.Goal.Stages()
 	legs, state, left := make([]Leg, 0, len(stages)), dom.State, dom.Config.Planning.Budget
 	for i, choices := range stages {

@@ -39,12 +39,31 @@ actions:
     qos: *retry
     compensate_qos: RETRY
     permanent_exit_codes: [2]
+    faults:
+      {failure_rate: 0.1, refusal_rate: 0.1, unknown_rate: 0.1, timeout_rate: 0.1, permanent_rate: 0.1, retry_after: 1s, latency: 1s,
+       latency_p99: 2s, outages: {mean_up: 1h, mean_down: 1m, as: timeout}, rate_limit: {calls: 2, per: 1s}}
     run: [sleep, 1]
     verify: test -s f
     reconcile: {http: {url: "${env.URL}/a", expect: {ok: true}, save: {id: items.0.id}}}
     compensate: {http: {method: DELETE, url: "http://h/${state.id}", form: {a: b}}}
   - name: b
     http: {url: "http://h/", headers: {A: b}, json: {a: ["${call.attempt}"]}}
+failure_aware: true
+tests:
+  - {name: short, plan: [a], survives: 0, explore: {never: {n: 2}}}
+  - {name: none, state: {n: 0}, goal: {n: 9}, qos: {a: RETRY}, without: b, no_plan: true}
+  - name: long
+    plan: {steps: [a], contains: a, never: [b], order: [a, b], cost_at_most: 1}
+    explore: {faults: 0, crashes: 2, never: [{n: 2}]}
+    run:
+      actions: {a: [fail, {reply: refuse, times: 2, retry_after: 1s}, {returns: {id: 1}, after: 1s, spends: {usd: 1}}]}
+      undos: {a: {reply: time_out, applied: true, always: true}}
+      reconciles: {a: fail}
+      crash_before: 1
+      crash_after: [2]
+      attended: true
+      deny: [a]
+      expect: {status: in_doubt, calls: {a: 1}, attempts: [a], replans: 0, waits: [1s], compensated: [], state: {n: 1}}
 `
 
 // conforms validates a YAML text against the schema.

@@ -43,7 +43,7 @@ type Failure struct {
 
 // String returns the reason, the story, and the script as Go code.
 func (f *Failure) String() string {
-	return fmt.Sprintf("%s\n\n%v\n\nTo repeat it, give goaptest.Run this script:\n\n%s", f.Reason, f.Story, f.Script.source())
+	return fmt.Sprintf("%s\n\n%v\n\nTo repeat it, give goaptest.Run this script:\n\n%s", f.Reason, f.Story, f.Script)
 }
 
 // Explore tries every combination of a few faults and crashes, and asserts that each run keeps the invariants.
@@ -103,7 +103,7 @@ func newExplorer(s Scenario, opts ExploreOptions) (*explorer, error) {
 	}
 	e.trial.Attend = e.attend
 	for i, invariant := range opts.Invariants {
-		if err := invariant.validate(); err != nil {
+		if err := cmp.Or(invariant.validate(), s.knowsKeys(invariant.Never)); err != nil {
 			return e, fmt.Errorf("invariant %d: %w", i+1, err)
 		}
 		if len(invariant.Never) > 0 {

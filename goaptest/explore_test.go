@@ -83,6 +83,18 @@ func TestExploreRefusesWhatItCannotFinishOrCheck(t *testing.T) {
 	assert.Contains(t, r.failures[1], "neither Never nor Check")
 }
 
+func TestASlipInAnInvariantOrAScriptCannotMakeATestPass(t *testing.T) {
+	var r recorder
+	goaptest.Explore(&r, order(), goaptest.ExploreOptions{Invariants: []goaptest.Invariant{{Never: goap.Conditions{"shiped": true}}}})
+	goaptest.Run(&r, order(), goaptest.Script{Undos: goaptest.Replies{"ship": {goaptest.Fail()}}})
+	goaptest.Run(&r, order(), goaptest.Script{Reconciles: goaptest.Replies{"ship": {goaptest.Fail()}}})
+	assert.Equal(t, []string{
+		`goaptest: invariant 1: there is no key "shiped" (did you mean "shipped"?)`,
+		`goaptest: the script answers the undo of "ship", which has none`,
+		`goaptest: the script answers the reconcile of "ship", which has none`,
+	}, r.failures)
+}
+
 func TestExploreReportsARunThatStaysPaused(t *testing.T) {
 	s := order()
 	s.Config.Sensors = []graph.Sensor{failingSensor(errors.New("no signal"))}

@@ -18,7 +18,8 @@ type Invariant struct {
 	// Name says it in words: "never shipped without being paid".
 	Name string
 	// Never describes a state that the world must not be in after any side effect or undo. It is the true state,
-	// which includes what happened although the run was told of a timeout.
+	// which includes what happened although the run was told of a timeout. Each key must be in the scenario's
+	// state or in an effect, so that a typing slip cannot make a test pass.
 	Never goap.Conditions
 	// Check is given each run once it has ended.
 	Check func(*Story) error

@@ -1,11 +1,13 @@
 package goaptest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/goapher/goapher/goap"
@@ -22,7 +24,7 @@ type Reply struct {
 	timesOut bool
 	// extra counts the calls that it answers beyond the first.
 	extra int
-	// source is how Go code writes it.
+	// source is the call that made it. It is empty for [Succeed].
 	source string
 }
 
@@ -30,10 +32,14 @@ type Reply struct {
 func Succeed() Reply { return Reply{} }
 
 // Return is an attempt that goes well and returns a state.
-func Return(output goap.State) Reply { return Reply{sim: sim.Reply{Output: output}} }
+func Return(output goap.State) Reply {
+	return Reply{sim: sim.Reply{Output: output}, source: fmt.Sprintf("Return(%#v)", output)}
+}
 
 // Error is a call that returns err, which may be marked with the classes of package qos.
-func Error(err error) Reply { return Reply{sim: sim.Reply{Err: err}} }
+func Error(err error) Reply {
+	return failure(fmt.Sprintf("Error(errors.New(%q))", fmt.Sprint(err)), err)
+}
 
 // Fail is a call that returns a plain error.
 func Fail() Reply { return failure("Fail()", errors.New("scripted failure")) }
@@ -62,12 +68,12 @@ func Reject() Reply {
 }
 
 func failure(source string, err error) Reply {
-	return Reply{sim: sim.Reply{Err: err}, source: "goaptest." + source}
+	return Reply{sim: sim.Reply{Err: err}, source: source}
 }
 
 // Applied says that the call took effect although it failed, as Reconcile or a person will find.
 func (r Reply) Applied() Reply {
-	r.applied, r.source = true, r.source+".Applied()"
+	r.applied = true
 	return r
 }
 
@@ -91,6 +97,27 @@ func (r Reply) Spending(resource string, amount float64) Reply {
 	r.sim.Spent = maps.Collect(maps.All(r.sim.Spent))
 	r.sim.Spent[resource] += amount
 	return r
+}
+
+// String returns the reply as Go code. Of the error given to [Error], it shows only the message.
+func (r Reply) String() string {
+	code := "goaptest." + cmp.Or(r.source, "Succeed()")
+	if r.applied {
+		code += ".Applied()"
+	}
+	if r.sim.Took > 0 {
+		code += fmt.Sprintf(".After(%d /* %[1]v */)", r.sim.Took)
+	}
+	for _, resource := range slices.Sorted(maps.Keys(r.sim.Spent)) {
+		code += fmt.Sprintf(".Spending(%q, %v)", resource, r.sim.Spent[resource])
+	}
+	switch r.extra {
+	case 0:
+		return code
+	case math.MaxInt - 1:
+		return code + ".Always()"
+	}
+	return fmt.Sprintf("%s.Times(%d)", code, r.extra+1)
 }
 
 // happens reports whether the call takes effect.

@@ -1,6 +1,7 @@
 package goaptest
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -33,6 +34,14 @@ func Run(t T, s Scenario, script Script) *RunAssertions {
 func follow(s Scenario, script Script) (*Story, error) {
 	if err := s.knows(script.named()...); err != nil {
 		return nil, err
+	}
+	for _, action := range s.Actions {
+		if len(script.Undos[action.Name]) > 0 && action.Compensate == nil {
+			return nil, fmt.Errorf("the script answers the undo of %q, which has none", action.Name)
+		}
+		if len(script.Reconciles[action.Name]) > 0 && action.Reconcile == nil {
+			return nil, fmt.Errorf("the script answers the reconcile of %q, which has none", action.Name)
+		}
 	}
 	st, err := newStage(s, &reading{script: &script, calls: map[callee]int{}})
 	if err != nil {

@@ -63,6 +63,11 @@ func TestRepliesReturnStateAndReportSpending(t *testing.T) {
 	assert.Equal(t, goap.Resources{"usd": 0.25}, run.Story.Result.Spend)
 }
 
+func TestALongStoryKeepsItsStartAndItsEnd(t *testing.T) {
+	story := goaptest.Run(t, order(), goaptest.Script{Actions: goaptest.Replies{"reserve": {goaptest.Fail().Always()}}}).Story.String()
+	assert.Regexp(t, `^▸ plan(.*\n){15}… \d+ more lines(\n.*){14}\n■ terminated.*$`, story)
+}
+
 func TestAFailedRunAssertionShowsTheStory(t *testing.T) {
 	var r recorder
 	run := goaptest.Run(&r, order(), goaptest.Script{Actions: goaptest.Replies{"ship": {goaptest.Fail()}}})

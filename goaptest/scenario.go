@@ -49,13 +49,23 @@ func (s Scenario) simulator() (*sim.Simulator, error) {
 // knows returns an error for the first name that is no action's, so that a typing slip cannot make a test pass.
 func (s Scenario) knows(names ...string) error {
 	for _, name := range names {
-		if slices.ContainsFunc(s.Actions, func(a goap.ActionSpec) bool { return a.Name == name }) {
-			continue
+		if !slices.ContainsFunc(s.Actions, func(a goap.ActionSpec) bool { return a.Name == name }) {
+			return nearest.Unknown("action", name, s.names())
 		}
-		if near, ok := nearest.Match(name, s.names()); ok {
-			return fmt.Errorf("there is no action %q (did you mean %q?)", name, near)
+	}
+	return nil
+}
+
+// knowsKeys returns an error for the first key that neither the state nor any effect has, and that so never changes.
+func (s Scenario) knowsKeys(conditions goap.Conditions) error {
+	keys := slices.Collect(maps.Keys(s.State))
+	for _, action := range s.Actions {
+		keys = slices.AppendSeq(keys, maps.Keys(action.Effects))
+	}
+	for _, key := range slices.Sorted(maps.Keys(conditions)) {
+		if !slices.Contains(keys, key) {
+			return nearest.Unknown("key", key, keys)
 		}
-		return fmt.Errorf("there is no action %q", name)
 	}
 	return nil
 }

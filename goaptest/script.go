@@ -1,7 +1,6 @@
 package goaptest
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -101,8 +100,8 @@ func (r *reading) write() sim.Fate {
 	return sim.Stored
 }
 
-// source returns the script as Go code. It serves for the scripts that this package makes itself.
-func (s *Script) source() string {
+// String returns the script as Go code.
+func (s Script) String() string {
 	lines := []string{"goaptest.Script{"}
 	for f, field := range [...]string{"Actions", "Undos", "Reconciles"} {
 		replies := *s.replies(function(f))
@@ -113,11 +112,7 @@ func (s *Script) source() string {
 		for _, action := range slices.Sorted(maps.Keys(replies)) {
 			var sources []string
 			for _, reply := range replies[action] {
-				source := cmp.Or(reply.source, "goaptest.Succeed()")
-				if reply.extra > 0 {
-					source += ".Always()"
-				}
-				sources = append(sources, source)
+				sources = append(sources, reply.String())
 			}
 			lines = append(lines, fmt.Sprintf("\t\t%q: {%s},", action, strings.Join(sources, ", ")))
 		}
@@ -130,5 +125,14 @@ func (s *Script) source() string {
 		}
 		lines = append(lines, "\tCrashes: []goaptest.Crash{"+strings.Join(crashes, ", ")+"},")
 	}
-	return strings.Join(append(lines, "\tAttended: true,", "}"), "\n")
+	if s.Attended {
+		lines = append(lines, "\tAttended: true,")
+	}
+	if len(s.Deny) > 0 {
+		lines = append(lines, fmt.Sprintf("\tDeny: %#v,", s.Deny))
+	}
+	if s.Seed != 0 {
+		lines = append(lines, fmt.Sprintf("\tSeed: %d,", s.Seed))
+	}
+	return strings.Join(append(lines, "}"), "\n")
 }

@@ -33,7 +33,10 @@ func (st *stage) story() (*Story, error) {
 	return story, err
 }
 
-// String tells the run, one line for each thing that happened.
+// A story of more than maxLines, which is one of many retries, keeps only so many at its start and its end.
+const maxLines, keptLines = 60, 15
+
+// String tells the run, one line for each thing that happened. It leaves out the middle of a long one.
 func (s *Story) String() string {
 	var lines []string
 	say := func(mark, text string) { lines = append(lines, printable.Line(mark+" "+text)) }
@@ -58,6 +61,9 @@ func (s *Story) String() string {
 	say("■", strings.TrimSuffix(fmt.Sprintf("%s: %s", s.Result.Status, s.Result.Reason), ": "))
 	if len(s.Standing) > 0 {
 		say(" ", "in place: "+strings.Join(s.Standing, ", "))
+	}
+	if len(lines) > maxLines {
+		lines = slices.Replace(lines, keptLines, len(lines)-keptLines, fmt.Sprintf("… %d more lines", len(lines)-2*keptLines))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -1,14 +1,12 @@
 package tune_test
 
 import (
-	"math"
-	"slices"
+	"fmt"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/policy"
 	"github.com/goapher/goapher/tune"
 	"github.com/goapher/goapher/tune/fault"
@@ -35,58 +33,23 @@ func BenchmarkRecommend(b *testing.B) {
 	}
 }
 
-// BenchmarkAgainstTheGrid reports how far above the best of an exhaustive grid a recommendation is.
+// BenchmarkAgainstTheGrid reports how far above the best of an exhaustive grid the recommendations are.
 func BenchmarkAgainstTheGrid(b *testing.B) {
 	deadline := mirrored()
 	deadline.Goal, deadline.Config.Policy = done(3), policy.MaxWallClock(20*time.Second)
-	shared := mirrored()
-	shared.Faults["mirror"] = fault.Profile{Latency: time.Second, FailureRate: 0.1, Outages: fault.Outages{MeanUp: time.Minute, MeanDown: 10 * time.Second}}
-	domains := map[string]tune.Scenario{"mirror": mirrored(), "deadline": deadline, "two outages": shared, "chain": pipeline(2, 1)}
-	for name, s := range domains {
-		for _, objective := range []tune.Objective{tune.Cheapest, tune.Fastest} {
-			b.Run(name+"/"+string(objective), func(b *testing.B) {
-				opts := tune.Options{
-					Objective: objective, SuccessRate: 0.99, Runs: 10_000, Seed: 1,
-					Attempts: []int{1, 2, 3, 5, 10}, Backoffs: []time.Duration{250 * ms, 4 * time.Second, 15 * time.Second},
+	both := mirrored()
+	both.Faults["mirror"] = fault.Profile{Latency: time.Second, FailureRate: 0.1, Outages: fault.Outages{MeanUp: time.Minute, MeanDown: 10 * time.Second}}
+	for name, s := range map[string]tune.Scenario{"mirror": mirrored(), "deadline": deadline, "two outages": both, "chain": pipeline(2, 1)} {
+		b.Run(name, func(b *testing.B) {
+			opts := tune.Options{Runs: 10_000, Seed: 1, Attempts: []int{1, 2, 3, 5, 10}, Backoffs: []time.Duration{250 * ms, 4 * time.Second, 15 * time.Second}}
+			for b.Loop() {
+				all := grid(b, s, opts)
+				for _, opts.Objective = range []tune.Objective{tune.Cheapest, tune.Fastest} {
+					for _, opts.SuccessRate = range []float64{0.95, 0.99} {
+						b.ReportMetric(100*gap(b, s, opts, all), fmt.Sprintf("%%above/%s@%v", opts.Objective, opts.SuccessRate))
+					}
 				}
-				for b.Loop() {
-					gap, r := gapToTheGrid(b, s, opts)
-					b.ReportMetric(100*gap, "%above")
-					b.ReportMetric(100*r.Tuned.SuccessRate.Value, "%success")
-				}
-			})
-		}
-	}
-}
-
-// gapToTheGrid simulates every combination of the options' values, on the runs on which a recommendation is reported.
-func gapToTheGrid(t testing.TB, s tune.Scenario, opts tune.Options) (float64, *tune.Recommendation) {
-	t.Helper()
-	r, err := tune.Recommend(t.Context(), s, opts)
-	require.NoError(t, err)
-	objective := func(s *tune.Summary) float64 {
-		if opts.Objective == tune.Fastest {
-			return s.MeanTime.Value.Seconds()
-		}
-		return s.MeanCost.Value
-	}
-	best := math.Inf(1)
-	s.Actions = slices.Clone(s.Actions)
-	var grid func(rest []goap.ActionSpec)
-	grid = func(rest []goap.ActionSpec) {
-		if len(rest) == 0 {
-			if summary := simulate(t, s, opts.Runs); summary.SuccessRate.Value >= opts.SuccessRate {
-				best = min(best, objective(summary))
 			}
-			return
-		}
-		for _, rest[0].Qos.MaxAttempts = range opts.Attempts {
-			for _, rest[0].Qos.BackoffInitial = range opts.Backoffs {
-				grid(rest[1:])
-			}
-		}
+		})
 	}
-	grid(s.Actions)
-	require.False(t, math.IsInf(best, 0), "nothing in the grid reaches the success rate")
-	return objective(r.Tuned)/best - 1, r
 }

@@ -18,7 +18,9 @@ import (
 
 const ms = time.Millisecond
 
-func idempotent(attempts int) qos.ActionQos { return qos.ActionQos{MaxAttempts: attempts, Idempotent: true} }
+func idempotent(attempts int) qos.ActionQos {
+	return qos.ActionQos{MaxAttempts: attempts, Idempotent: true}
+}
 
 func done(maxReplans int) goals.GoalSpec {
 	return goals.GoalSpec{Conditions: goap.Conditions{"done": true}, MaxReplans: maxReplans}

@@ -9,7 +9,7 @@ import (
 const (
 	wideRuns, wideWork = 500, 400_000
 	// A round of the close search gets as many runs as roundWork pays for, within limits.
-	roundWork, closeWork           = 400_000, 600_000
+	roundWork, closeWork          = 400_000, 600_000
 	leastCloseRuns, mostCloseRuns = 2_000, 40_000
 	// leastFailures is how many failures the required success rate must leave room for, if it is to be told from a
 	// lower one. maxRareRuns bounds the runs that are made for that.

@@ -70,7 +70,7 @@ func TestARateLimitMakesARunWaitForTheNextWindow(t *testing.T) {
 	goal.Conditions, s.Actions[0].Effects = goap.Conditions{"pages": 5}, goap.Effects{"pages": goap.Add(1)}
 	s.Goal = goal
 	got := simulate(t, s, 10)
-	assert.Equal(t, 21*time.Second, got.MeanTime.Value)
+	assert.Equal(t, 23*time.Second, got.MeanTime.Value) // a refusal takes its second too, so windows open at 0, 11 and 22 s
 	assert.Equal(t, 7.0, got.MeanAttempts.Value)
 }
 
@@ -160,5 +160,5 @@ func TestSimulateRefusesBadInputAndStopsWithItsContext(t *testing.T) {
 
 	s.Faults["mirorr"] = fault.Profile{}
 	_, err = tune.Simulate(t.Context(), s, tune.SimulateOptions{})
-	assert.ErrorContains(t, err, `"mirorr", but no such action (did you mean "mirror"?)`)
+	assert.ErrorContains(t, err, `there is no action "mirorr" (did you mean "mirror"?)`)
 }

@@ -22,14 +22,17 @@ func (m Model) Resolve(actions []goap.ActionSpec) (Model, error) {
 	for i, a := range actions {
 		names[i] = a.Name
 		p, shared := m[a.Name], groups[a.Group]
+		refuse := func(err error) {
+			errs = append(errs, &goap.DefinitionError{Index: i, Action: a.Name, Field: "Faults", Err: err})
+		}
 		if err := p.Validate(); err != nil {
-			errs = append(errs, fmt.Errorf("the faults of %q: %w", a.Name, err))
+			refuse(err)
 		}
 		if a.Group == "" {
 			continue
 		}
 		if differ(p.Outages, shared.Outages) || differ(p.RateLimit, shared.RateLimit) {
-			errs = append(errs, fmt.Errorf("the group %q shares its outages and its rate limit, but %q has others: give them once", a.Group, a.Name))
+			refuse(fmt.Errorf("the group %q shares its outages and its rate limit, and already has others: give them once", a.Group))
 		}
 		groups[a.Group] = shared.sharing(p)
 	}
@@ -42,11 +45,7 @@ func (m Model) Resolve(actions []goap.ActionSpec) (Model, error) {
 		delete(unknown, a.Name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(unknown)) {
-		err := fmt.Errorf("there are faults for %q, but no such action", name)
-		if near, ok := nearest.Match(name, names); ok {
-			err = fmt.Errorf("%w (did you mean %q?)", err, near)
-		}
-		errs = append(errs, err)
+		errs = append(errs, fmt.Errorf("faults: %w", nearest.Unknown("action", name, names)))
 	}
 	return resolved, errors.Join(errs...)
 }

@@ -1,0 +1,99 @@
+package domaintest
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/goapher/goapher/domain"
+	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goaptest"
+	"github.com/goapher/goapher/graph"
+)
+
+// Check runs one of a domain's tests. It reports each failure to t, and returns whether there was none.
+func Check(t goaptest.T, dom *domain.Domain, test domain.Test) bool {
+	t.Helper()
+	r, s := &reporter{T: t}, scenario(dom, test)
+	if test.Plan != nil {
+		checkPlan(goaptest.Plan(r, s), test.Plan)
+	}
+	if test.NoPlan != nil {
+		goaptest.Plan(r, s).None(test.NoPlan...)
+	}
+	if test.Run != nil {
+		checkRun(goaptest.Run(r, s, script(test.Run)), test.Run.Expect)
+	}
+	if test.Survives != nil {
+		goaptest.Survives(r, s, *test.Survives)
+	}
+	if test.Explore != nil {
+		goaptest.Explore(r, s, exploreOptions(test.Explore))
+	}
+	return !r.failed
+}
+
+// reporter passes failures on, with the script of a failing run as a file writes it rather than as Go.
+type reporter struct {
+	goaptest.T
+	failed bool
+}
+
+func (r *reporter) Errorf(format string, args ...any) {
+	r.Helper()
+	r.failed = true
+	for i, arg := range args {
+		if f, ok := arg.(*goaptest.Failure); ok {
+			args[i] = describe(f)
+		}
+	}
+	r.T.Errorf(format, args...)
+}
+
+func scenario(dom *domain.Domain, test domain.Test) goaptest.Scenario {
+	s := goaptest.Scenario{Actions: dom.Actions, Goal: dom.Goal, State: dom.State.Clone(), Config: dom.Config, Qos: test.Qos}
+	maps.Copy(s.State, test.State)
+	s.Config.Planning.Exclude = slices.Concat(s.Config.Planning.Exclude, test.Without)
+	if test.Goal != nil {
+		first := dom.Goal.Stages()[0][0]
+		s.Goal = goals.GoalSpec{Conditions: test.Goal, MaxReplans: first.MaxReplans, Replan: first.Replan}
+	}
+	return s
+}
+
+// checkPlan stops at the first failure, since each shows the whole plan.
+func checkPlan(plan *goaptest.PlanAssertions, want *domain.PlanTest) {
+	holds := plan.Contains(slices.Concat(want.Contains, want.Order)...) && plan.Never(want.Never...) &&
+		(want.Steps == nil || plan.Equal(want.Steps...)) &&
+		(want.CostAtMost == nil || plan.CostAtMost(*want.CostAtMost))
+	for i := 1; holds && i < len(want.Order); i++ {
+		holds = plan.Before(want.Order[i-1], want.Order[i])
+	}
+}
+
+// checkRun stops at the first failure, since each shows the whole story.
+func checkRun(run *goaptest.RunAssertions, want domain.Expectation) {
+	holds := run.Status(cmp.Or(want.Status, graph.GoalAchieved)) &&
+		(want.Attempts == nil || run.Attempts(want.Attempts...)) &&
+		(want.Replans == nil || run.Replans(*want.Replans)) &&
+		(want.Waits == nil || run.Waits(want.Waits...)) &&
+		(want.Compensated == nil || run.Compensated(want.Compensated...)) &&
+		run.State(want.State)
+	for _, action := range slices.Sorted(maps.Keys(want.Calls)) {
+		holds = holds && run.Calls(action, want.Calls[action])
+	}
+}
+
+func exploreOptions(test *domain.ExploreTest) goaptest.ExploreOptions {
+	limit := func(n *int) int {
+		if n == nil {
+			return 0
+		}
+		return cmp.Or(*n, goaptest.None)
+	}
+	opts := goaptest.ExploreOptions{Faults: limit(test.Faults), Crashes: limit(test.Crashes)}
+	for _, never := range test.Never {
+		opts.Invariants = append(opts.Invariants, goaptest.Invariant{Name: "a state that must never arise", Never: never})
+	}
+	return opts
+}

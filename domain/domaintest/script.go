@@ -1,0 +1,116 @@
+package domaintest
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/goapher/goapher/domain"
+	"github.com/goapher/goapher/goaptest"
+	"github.com/goapher/goapher/qos"
+)
+
+// words returns the replies by the word that a file has for each.
+func words() map[string]goaptest.Reply {
+	return map[string]goaptest.Reply{
+		"succeed": goaptest.Succeed(), "fail": goaptest.Fail(), "fail_permanently": goaptest.FailPermanently(),
+		"refuse": goaptest.Refuse(), "time_out": goaptest.TimeOut(), "reject": goaptest.Reject(),
+	}
+}
+
+func script(test *domain.RunTest) goaptest.Script {
+	s := goaptest.Script{
+		Actions: replies(test.Actions), Undos: replies(test.Undos), Reconciles: replies(test.Reconciles),
+		Attended: test.Attended, Deny: test.Deny,
+	}
+	for _, write := range test.CrashBefore {
+		s.Crashes = append(s.Crashes, goaptest.Crash{Write: write})
+	}
+	for _, write := range test.CrashAfter {
+		s.Crashes = append(s.Crashes, goaptest.Crash{Write: write, Stored: true})
+	}
+	return s
+}
+
+func replies(written map[string][]domain.Reply) goaptest.Replies {
+	all := goaptest.Replies{}
+	for action, list := range written {
+		for _, r := range list {
+			all[action] = append(all[action], reply(r))
+		}
+	}
+	return all
+}
+
+func reply(written domain.Reply) goaptest.Reply {
+	r := words()[written.Reply]
+	if written.Returns != nil {
+		r = goaptest.Return(written.Returns)
+	}
+	if written.RetryAfter > 0 {
+		r = goaptest.Error(qos.RetryAfter(errors.New("scripted refusal"), written.RetryAfter))
+	}
+	if written.Applied {
+		r = r.Applied()
+	}
+	if written.After > 0 {
+		r = r.After(written.After)
+	}
+	for resource, amount := range written.Spends {
+		r = r.Spending(resource, amount)
+	}
+	if written.Always {
+		return r.Always()
+	}
+	return r.Times(max(written.Times, 1))
+}
+
+// describe is [goaptest.Failure.String] for people who write no Go.
+func describe(f *goaptest.Failure) string {
+	lines := []string{f.Reason, "", f.Story.String(), "", "To repeat it, give a test this run:", "", "run:"}
+	section := func(key string, replies goaptest.Replies) {
+		if len(replies) > 0 {
+			lines = append(lines, "  "+key+":")
+		}
+		for _, action := range slices.Sorted(maps.Keys(replies)) {
+			var list []string
+			for _, r := range replies[action] {
+				list = append(list, spell(r))
+			}
+			lines = append(lines, fmt.Sprintf("    %q: [%s]", action, strings.Join(list, ", ")))
+		}
+	}
+	section("actions", f.Script.Actions)
+	section("undos", f.Script.Undos)
+	section("reconciles", f.Script.Reconciles)
+
+	writes := map[string][]string{}
+	for _, crash := range f.Script.Crashes {
+		key := "crash_before"
+		if crash.Stored {
+			key = "crash_after"
+		}
+		writes[key] = append(writes[key], fmt.Sprint(crash.Write))
+	}
+	for _, key := range slices.Sorted(maps.Keys(writes)) {
+		lines = append(lines, fmt.Sprintf("  %s: [%s]", key, strings.Join(writes[key], ", ")))
+	}
+	return strings.Join(append(lines, "  attended: true"), "\n")
+}
+
+// spell writes one of the replies that Explore and Survives give.
+func spell(r goaptest.Reply) string {
+	for word, known := range words() {
+		switch r.String() {
+		case known.String():
+			return word
+		case known.Applied().String():
+			return "{reply: " + word + ", applied: true}"
+		case known.Always().String():
+			return "{reply: " + word + ", always: true}"
+		}
+	}
+	return r.String()
+}

@@ -1,0 +1,79 @@
+package domain
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/document"
+)
+
+func runTest() shape[RunTest] {
+	type r = RunTest
+	type replies = map[string][]Reply
+	script := defined("replies", byAction(oneOrMore(reply())))
+	return newTable(
+		field("actions", "The replies to each action's attempts, in order. Later ones succeed.", script, func(r *r, s replies) { r.Actions = s }),
+		field("undos", "The replies to each action's compensate.", script, func(r *r, s replies) { r.Undos = s }),
+		field("reconciles", "The replies to each action's reconcile.", script, func(r *r, s replies) { r.Reconciles = s }),
+		field("crash_before", "Writes to the journal, from 1, just before which the process dies.",
+			oneOrMore(count(1)), func(r *r, writes []int) { r.CrashBefore = writes }),
+		field("crash_after", "Writes to the journal, from 1, just after which the process dies.",
+			oneOrMore(count(1)), func(r *r, writes []int) { r.CrashAfter = writes }),
+		field("attended", "A person approves each step, and resolves each doubt truthfully.", boolean(), func(r *r, b bool) { r.Attended = b }),
+		field("deny", "Actions that the person does not approve.", actionNames(), func(r *r, names []string) { r.Deny = names }),
+		field("expect", "What must be true of the run.", expectation(), func(r *r, e Expectation) { r.Expect = e }),
+	).shape()
+}
+
+func expectation() shape[Expectation] {
+	type r = Expectation
+	statuses := map[string]graph.Status{}
+	for _, status := range event.Statuses() {
+		if status.Final() || status.Suspended() {
+			statuses[string(status)] = status
+		}
+	}
+	return newTable(
+		field("status", "How it ends. Default: goal_achieved.", choice(statuses), func(r *r, s graph.Status) { r.Status = s }),
+		field("calls", "How many attempts each of these actions has.", byAction(count(0)), func(r *r, n map[string]int) { r.Calls = n }),
+		field("attempts", "The action of every attempt, in order.", actionNames(), func(r *r, names []string) { r.Attempts = names }),
+		field("replans", "How many plans are made after a failure.", count(0), func(r *r, n int) { r.Replans = &n }),
+		field("waits", "The length of every wait, in order.", oneOrMore(duration()), func(r *r, d []time.Duration) { r.Waits = d }),
+		field("compensated", "The steps that are undone, in order.", actionNames(), func(r *r, names []string) { r.Compensated = names }),
+		field("state", "Conditions on the final state.", conditions(), func(r *r, c goap.Conditions) { r.State = c }),
+	).shape()
+}
+
+func reply() shape[Reply] {
+	type r = Reply
+	words := map[string]string{}
+	for _, word := range []string{"succeed", "fail", "fail_permanently", "refuse", "time_out", "reject"} {
+		words[word] = word
+	}
+	word := choice(words)
+	settings := newTable(
+		field("reply", "How the call goes. Default: succeed.", word, func(r *r, s string) { r.Reply = s }),
+		field("times", "How many calls in a row go so. Default: 1.", count(1), func(r *r, n int) { r.Times = n }),
+		field("always", "Every call from then on goes so.", boolean(), func(r *r, b bool) { r.Always = b }),
+		field("applied", "It took effect although it failed.", boolean(), func(r *r, b bool) { r.Applied = b }),
+		field("after", "How long the call takes.", duration(), func(r *r, d time.Duration) { r.After = d }),
+		field("retry_after", "The wait that a refusal asks for.", duration(), func(r *r, d time.Duration) { r.RetryAfter = d }),
+		field("returns", "The state that a success returns.", mapOf(data()), func(r *r, s map[string]any) { r.Returns = s }),
+		field("spends", "What the call reports that it used.", mapOf(amount()), func(r *r, s map[string]float64) { r.Spends = s }),
+	).either("times", "always")
+
+	short := convert(word, func(s string) (r, error) { return r{Reply: s}, nil })
+	return convert(forked(document.String, short, settings.shape()), func(r r) (r, error) {
+		switch r.Reply, r.Times = cmp.Or(r.Reply, "succeed"), max(r.Times, 1); {
+		case r.Returns != nil && r.Reply != "succeed":
+			return r, errors.New(`"returns" needs the reply succeed`)
+		case r.RetryAfter != 0 && r.Reply != "refuse":
+			return r, errors.New(`"retry_after" needs the reply refuse`)
+		}
+		return r, nil
+	})
+}
