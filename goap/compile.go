@@ -73,7 +73,10 @@ func compile(specs []ActionSpec) (*Planner, error) {
 	slices.SortFunc(order, func(a, b named) int { return cmp.Or(cmp.Compare(a.name, b.name), a.index-b.index) })
 
 	c := compiler{
-		Planner:    &Planner{actions: make([]action, len(specs)), keyIndex: make(map[string]int32, len(specs)/2)},
+		Planner: &Planner{
+			actions: make([]action, len(specs)), tests: make([]test, 0, len(specs)/2),
+			keys: make([]key, 0, len(specs)/2), keyIndex: make(map[string]int32, len(specs)/2),
+		},
 		review:     review{specs: specs},
 		predicates: map[keyed[string]]int32{}, additions: map[keyed[addition]]int32{},
 		needs: make([]int32, 0, needs), effects: make([]effect, 0, effects),

@@ -52,6 +52,7 @@ func (r *request) newProblem(single []int32, soft [][]wish) *problem {
 // addWishes adds a test for each wish, and a key for each stranger.
 func (p *problem) addWishes(wishes []wish, strangers map[string]int32) []int32 {
 	ids := make([]int32, len(wishes))
+	p.tests = slices.Grow(p.tests, len(wishes))
 	for i, w := range wishes {
 		t, known := test{condition: w.condition, index: -1}, false
 		if t.key, known = p.keyIndex[w.name]; known {

@@ -8,8 +8,7 @@ import (
 
 // tiny solves t as a [TinyTask], if it is one. The result is proven or says nothing.
 func (s *solver) tiny(t *task.Task) Result {
-	counted := func(v task.Var) bool { return v.Counter != nil }
-	if s.outgrown || !s.tuning.Uses(Tiny) || len(t.Actions) > TinyActions || len(t.Tests) > TinyTests || slices.ContainsFunc(t.Vars, counted) {
+	if s.outgrown || !s.tuning.Uses(Tiny) || len(t.Actions) > TinyActions || len(t.Tests) > TinyTests || t.Counted() {
 		return Result{Cost: task.Infinite}
 	}
 	if s.small == nil {

@@ -59,7 +59,10 @@ func (t *Task) Relevant(usable []bool) (tests, actions []bool) {
 		}
 	}
 
-	givers, writers := t.Givers(), t.Writers()
+	givers, writers := t.Givers(), Index{}
+	if t.Counted() {
+		writers = t.Writers()
+	}
 	counted := make([]bool, len(t.Vars))
 	need(t.Goal)
 	for i := 0; i < len(queue); i++ { //nolint:intrange // The queue grows.

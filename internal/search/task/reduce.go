@@ -13,6 +13,9 @@ func (t *Task) Reduce() *Task {
 		}
 		t.dropDominated(usable)
 		tests, actions := t.Relevant(usable)
+		if round > 0 && !slices.Contains(actions, false) && !slices.Contains(tests, false) {
+			return t
+		}
 		smaller := t.keep(tests, actions)
 		// Dropping actions can make more of them idle, but with quickly
 		// falling returns.
@@ -27,7 +30,7 @@ func (t *Task) Reduce() *Task {
 func (t *Task) keep(tests, actions []bool) *Task {
 	r := newRenaming(t, tests, actions)
 	out := &Task{Vars: r.vars, Tests: r.tests, Start: r.start, Budget: t.Budget}
-	out.Goal = r.appendTests(nil, t.Goal)
+	out.Goal = r.appendTests(make([]int32, 0, len(t.Goal)), t.Goal)
 
 	var nActions, nNeeds, nEffects int
 	for a := range t.Actions {

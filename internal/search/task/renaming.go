@@ -14,7 +14,15 @@ type renaming struct {
 }
 
 func newRenaming(t *Task, tests, actions []bool) *renaming {
-	r := &renaming{first: t.Facts()}
+	n := 0
+	for _, kept := range tests {
+		if kept {
+			n++
+		}
+	}
+	r := &renaming{first: t.Facts(), tests: make([]Test, 0, n)}
+	n = min(n, len(t.Vars))
+	r.vars, r.start = make([]Var, 0, n), make([]int32, 0, n)
 	r.newVar = filled(len(t.Vars), -1)
 	r.newTest = filled(len(t.Tests), -1)
 	r.newVal = filled(int(r.first[len(t.Vars)]), -1)

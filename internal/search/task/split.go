@@ -10,10 +10,7 @@ func (t *Task) Split() []*Task {
 	if n <= 1 {
 		return []*Task{t}
 	}
-	parts := make([]*Task, n)
-	for i := range parts {
-		parts[i] = &Task{}
-	}
+	parts := t.emptyParts(part, n)
 	newVar, newTest := make([]int32, len(t.Vars)), make([]int32, len(t.Tests))
 	for v := range t.Vars {
 		p := parts[part[v]]
@@ -29,24 +26,48 @@ func (t *Task) Split() []*Task {
 		p := parts[part[t.Tests[test].Var]]
 		p.Goal = append(p.Goal, newTest[test])
 	}
-	renamed := func(tests []int32) []int32 {
-		out := make([]int32, len(tests))
-		for i, test := range tests {
-			out[i] = newTest[test]
-		}
-		return out
-	}
+	ids, effects := make([]int32, 0, 2*len(t.Actions)), make([]Effect, 0, 2*len(t.Actions))
 	for _, a := range t.Actions {
 		p := parts[part[a.Effects[0].Var]]
-		effects := make([]Effect, len(a.Effects))
-		for i, e := range a.Effects {
-			e.Var = newVar[e.Var]
-			effects[i] = e
+		for _, tests := range []*[]int32{&a.Needs, &a.Gives} {
+			from := len(ids)
+			for _, test := range *tests {
+				ids = append(ids, newTest[test])
+			}
+			*tests = slices.Clip(ids[from:])
 		}
-		a.Needs, a.Gives, a.Effects = renamed(a.Needs), renamed(a.Gives), effects
+		from := len(effects)
+		for _, e := range a.Effects {
+			e.Var = newVar[e.Var]
+			effects = append(effects, e)
+		}
+		a.Effects = slices.Clip(effects[from:])
 		p.Actions = append(p.Actions, a)
 	}
 	slices.SortStableFunc(parts, func(a, b *Task) int { return len(a.Actions) - len(b.Actions) })
+	return parts
+}
+
+// emptyParts returns n tasks with room for the variables, tests and actions that
+// part assigns to them.
+func (t *Task) emptyParts(part []int32, n int32) []*Task {
+	sizes := make([]struct{ vars, tests, actions int }, n)
+	for _, p := range part {
+		sizes[p].vars++
+	}
+	for _, test := range t.Tests {
+		sizes[part[test.Var]].tests++
+	}
+	for i := range t.Actions {
+		sizes[part[t.Actions[i].Effects[0].Var]].actions++
+	}
+	parts := make([]*Task, n)
+	for i, size := range sizes {
+		parts[i] = &Task{
+			Vars: make([]Var, 0, size.vars), Start: make([]int32, 0, size.vars),
+			Tests: make([]Test, 0, size.tests), Actions: make([]Action, 0, size.actions),
+		}
+	}
 	return parts
 }
 

@@ -130,5 +130,10 @@ func (t *Task) Priced(costs []int64) *Task {
 	return &out
 }
 
+// Counted reports whether t has a counter.
+func (t *Task) Counted() bool {
+	return slices.ContainsFunc(t.Vars, func(v Var) bool { return v.Counter != nil })
+}
+
 // Endless reports whether t may have no end of states.
 func (t *Task) Endless() bool { return slices.ContainsFunc(t.Vars, Var.Open) }
