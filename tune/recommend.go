@@ -12,8 +12,8 @@ import (
 // never saw, so they are not flattered by it.
 type Recommendation struct {
 	Objective Objective
-	// Required is the success rate that was asked for, and Met says that Tuned reaches it. Where the search finds no
-	// settings that do, it recommends those that come closest.
+	// Required is the success rate that was asked for, and Met says that Tuned reaches it, or that it did in the
+	// search and misses it here by no more than chance. Where no settings are found that do, Tuned comes closest.
 	Required float64
 	Met      bool
 
@@ -62,9 +62,9 @@ func Recommend(ctx context.Context, s Scenario, opts Options) (*Recommendation, 
 	}
 
 	r := &Recommendation{
-		Objective: t.opts.Objective, Required: t.opts.SuccessRate, Met: tuned.SuccessRate >= t.opts.SuccessRate,
-		Today: summarize(today.samples), Tuned: summarize(tuned.samples),
+		Objective: t.opts.Objective, Required: t.opts.SuccessRate, Today: summarize(today.samples), Tuned: summarize(tuned.samples),
 	}
+	r.Met = r.Tuned.SuccessRate.Value >= r.Required || found.best.SuccessRate >= r.Required && r.Tuned.SuccessRate.High >= r.Required
 	if r.Advice, err = t.advise(ctx, s.Actions, today, newExcerpt(tuned)); err != nil {
 		return nil, err
 	}

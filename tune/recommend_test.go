@@ -44,7 +44,7 @@ func grid(t testing.TB, s tune.Scenario, opts tune.Options) (all []*tune.Summary
 	return all
 }
 
-// gap returns how far the recommendation is above the best of a grid. Both must reach the success rate.
+// gap returns how far the recommendation is above the best of those in a grid that reach the success rate.
 func gap(t testing.TB, s tune.Scenario, opts tune.Options, grid []*tune.Summary) float64 {
 	objective := func(s *tune.Summary) float64 {
 		if opts.Objective == tune.Fastest {
@@ -64,7 +64,7 @@ func gap(t testing.TB, s tune.Scenario, opts tune.Options, grid []*tune.Summary)
 }
 
 func TestTheRecommendationIsWithinTwoPercentOfAnExhaustiveGrid(t *testing.T) {
-	opts := tune.Options{SuccessRate: 0.99, Runs: 1000, Seed: 1, Attempts: []int{1, 2, 5}, Backoffs: []time.Duration{250 * ms, 15 * time.Second}}
+	opts := tune.Options{SuccessRate: 0.995, Runs: 2000, Seed: 1, Attempts: []int{1, 2, 5}, Backoffs: []time.Duration{250 * ms, 15 * time.Second}}
 	all := grid(t, mirrored(), opts)
 	for _, opts.Objective = range []tune.Objective{tune.Cheapest, tune.Fastest} {
 		assert.Less(t, gap(t, mirrored(), opts, all), 0.02, opts.Objective)

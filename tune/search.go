@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"slices"
 )
@@ -37,14 +38,16 @@ func (t *tuner) search(ctx context.Context, series dice) (*descent, error) {
 		return nil, err
 	}
 	if d.excess(d.best.failures) > 0 {
-		// The required rate is out of reach. The last run in a thousand is not worth any price.
-		d.allowed = d.best.failures + int(runs)/1000
-		if err := d.round(ctx); err != nil {
-			return nil, err
+		// The required rate is out of reach, or barely within it. The last run in a thousand is not worth any price.
+		if d.best.SuccessRate < t.opts.SuccessRate {
+			d.allowed = d.best.failures + int(runs)/1000
 		}
+		err = cmp.Or(d.round(ctx), d.simplify(ctx))
+	} else {
+		err = cmp.Or(d.simplify(ctx), d.confirm(ctx, series.fork(purpose("confirm"))))
 	}
 	d.seen = append(d.seen, wide.seen...)
-	return d, d.simplify(ctx)
+	return d, err
 }
 
 // searchWidely descends from today's settings and, while there is work to spare, from the extremes: no single knob

@@ -13,28 +13,28 @@ import (
 
 // Summary sums up simulated runs. Its means and percentiles are over all of them, those that failed too.
 type Summary struct {
-	Runs     int                  `json:"runs"`
-	Statuses map[graph.Status]int `json:"statuses"`
+	Runs     int
+	Statuses map[graph.Status]int
 
-	SuccessRate  Estimate[float64] `json:"success_rate"`
-	MeanCost     Estimate[float64] `json:"mean_cost"`
-	MeanAttempts Estimate[float64] `json:"mean_attempts"`
-	MeanReplans  Estimate[float64] `json:"mean_replans"`
+	SuccessRate  Estimate[float64]
+	MeanCost     Estimate[float64]
+	MeanAttempts Estimate[float64]
+	MeanReplans  Estimate[float64]
 
-	MeanTime Estimate[time.Duration] `json:"mean_time_ns"`
-	P50      Estimate[time.Duration] `json:"p50_ns"`
-	P95      Estimate[time.Duration] `json:"p95_ns"`
-	P99      Estimate[time.Duration] `json:"p99_ns"`
+	MeanTime Estimate[time.Duration]
+	P50      Estimate[time.Duration]
+	P95      Estimate[time.Duration]
+	P99      Estimate[time.Duration]
 	// Times holds the time of each run, the shortest first.
-	Times []time.Duration `json:"-"`
+	Times []time.Duration
 }
 
 // Estimate is a measured value with its 95% confidence interval. The interval covers the luck of the simulation, and
 // not any error in the fault model.
 type Estimate[T float64 | time.Duration] struct {
-	Value T `json:"value"`
-	Low   T `json:"low"`
-	High  T `json:"high"`
+	Value T
+	Low   T
+	High  T
 }
 
 // tail is the chance that is left on each side of an interval.

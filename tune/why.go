@@ -114,9 +114,16 @@ func (v *verdict) effect() string {
 	case len(gains) == 0 && len(losses) == 0:
 		return "matters in too few runs to measure"
 	case len(gains) == 0 || len(losses) == 0:
-		return strings.Join(append(gains, losses...), " and ")
+		return list(append(gains, losses...))
 	}
-	return strings.Join(gains, " and ") + ", but " + strings.Join(losses, " and ")
+	return list(gains) + ", but " + list(losses)
+}
+
+func list(items []string) string {
+	if last := len(items) - 1; last > 0 {
+		return strings.Join(items[:last], ", ") + " and " + items[last]
+	}
+	return items[0]
 }
 
 // percent keeps two digits.

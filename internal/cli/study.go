@@ -1,5 +1,99 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
 
-func (a *app) studyCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/goapher/goapher/domain"
+	"github.com/goapher/goapher/tune"
+)
+
+func (a *app) studyCommands() []*cobra.Command {
+	return []*cobra.Command{a.testCommand(), a.simulateCommand(), a.tuneCommand()}
+}
+
+// A study is the arguments that simulate and tune share.
+type study struct {
+	source
+	evidence
+	runs   int
+	seed   uint64
+	report string
+}
+
+func (s *study) attach(a *app, cmd *cobra.Command) {
+	s.source.attach(cmd)
+	s.evidence.attach(cmd)
+	a.addJSONFlag(cmd)
+	cmd.Flags().IntVar(&s.runs, "runs", 10_000, "how many runs to simulate")
+	cmd.Flags().Uint64Var(&s.seed, "seed", 0, "chooses the luck of the runs; the same seed gives the same result")
+	cmd.Flags().StringVar(&s.report, "report", "", "also write a page with charts to this HTML `FILE`")
+}
+
+// subject is what a study is of.
+type subject struct {
+	*domain.Domain
+	fitted tune.Fitted
+}
+
+func (s subject) scenario() tune.Scenario {
+	return tune.Scenario{Actions: s.Actions, Goal: s.Goal, State: s.State, Config: s.Config, Faults: s.Faults}
+}
+
+// prepare loads the domain, and fits its faults if that was asked for.
+func (s *study) prepare(ctx context.Context, a *app, path string) (sub subject, err error) {
+	if s.runs < 1 {
+		return sub, errors.New("--runs must be at least 1")
+	}
+	for _, input := range append([]string{path, s.db.flag}, s.journals...) {
+		if sameFile(s.report, input) {
+			return sub, fmt.Errorf("--report would write over %s", input)
+		}
+	}
+	if sub.Domain, err = a.load(path, s.source); err != nil {
+		return sub, err
+	}
+	if sub.fitted, err = s.fit(ctx, a, sub.Domain); err != nil {
+		return sub, err
+	}
+	if len(sub.Faults) == 0 && sub.fitted.Model == nil {
+		page{a.stderr}.linef("warning: no action has faults, so every attempt succeeds: add faults: {failure_rate: 0.3}, say, or use --fit")
+	}
+	return sub, nil
+}
+
+func sameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
+
+func (s *study) writeReport(write func(io.Writer) error) error {
+	if s.report == "" {
+		return nil
+	}
+	var page bytes.Buffer
+	err := write(&page)
+	if err == nil {
+		err = os.WriteFile(s.report, page.Bytes(), 0o666)
+	}
+	if err != nil {
+		return fmt.Errorf("--report: %w", err)
+	}
+	return nil
+}
+
+// cutOff turns the error of work that was interrupted into the exit status for that.
+func (a *app) cutOff(err error) error {
+	if errors.Is(err, context.Canceled) {
+		page{a.stderr}.linef("interrupted")
+		return exitNotReached
+	}
+	return err
+}

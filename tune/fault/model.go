@@ -76,3 +76,27 @@ func (m Model) SuccessRates(actions []goap.ActionSpec) (map[string]float64, erro
 	}
 	return rates, nil
 }
+
+// Updated returns the model with the profiles of a newer one, such as a fitted one, in place of its own. The newer
+// one's outages replace those of the whole group. A rate limit stays unless the newer profile has one.
+func (m Model) Updated(actions []goap.ActionSpec, newer Model) Model {
+	replaced := map[string]bool{}
+	for _, a := range actions {
+		if _, has := newer[a.Name]; has && a.Group != "" {
+			replaced[a.Group] = true
+		}
+	}
+	updated := Model{}
+	maps.Copy(updated, m)
+	for _, a := range actions {
+		if p, has := updated[a.Name]; has && replaced[a.Group] {
+			p.Outages = Outages{}
+			updated[a.Name] = p
+		}
+	}
+	for name, p := range newer {
+		p.RateLimit = cmp.Or(p.RateLimit, m[name].RateLimit)
+		updated[name] = p
+	}
+	return updated
+}
