@@ -24,7 +24,7 @@ func (d *descent) confirm(ctx context.Context, series dice) error {
 	seen = front(seen)
 
 	required, searched := d.opts.SuccessRate, len(d.best.samples)
-	runs := max(int(min(confirmWork/(1+d.best.MeanAttempts), mostConfirmRuns)), searched)
+	runs := max(int(d.effort()*min(confirmWork/(1+d.best.MeanAttempts), mostConfirmRuns)), searched)
 	tested, err := d.measure(ctx, d.best.picks, series, runs)
 	if err != nil {
 		return err

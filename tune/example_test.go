@@ -41,14 +41,14 @@ func ExampleRecommend() {
 			"mirror": {Latency: 600 * time.Millisecond},
 		},
 	}
-	r, err := tune.Recommend(ctx, s, tune.Options{Objective: tune.Fastest, SuccessRate: 0.99})
+	r, err := tune.Recommend(ctx, s, tune.Options{Objective: tune.Fastest, SuccessRate: 0.99, Runs: 2000})
 	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(r.Advice[0].Why)
 	fmt.Print(r.Go())
 	// Output:
-	// Outages last 40s, so 2% of retries succeed: switch to mirror at once, which saves 7.3% of the cost and saves 24% of the time.
+	// Outages last 40s, so 5% of retries succeed: switch to mirror at once, which saves 6.4% of the cost and saves 23% of the time.
 	// map[string]qos.ActionQos{
 	// 	"fetch": {MaxAttempts: 1, Idempotent: true, Jitter: 0.2},
 	// }

@@ -7,6 +7,7 @@ import (
 )
 
 // The search looks widely on few runs, and then closely on many. Its work is counted in runs and attempts.
+// The figures are for the default of Options.Runs: see [tuner.effort].
 const (
 	wideRuns, wideWork = 500, 400_000
 	// A round of the close search gets as many runs as roundWork pays for, within limits.
@@ -17,13 +18,16 @@ const (
 	leastFailures, maxRareRuns = 30, 300_000
 )
 
+// effort scales the search with the precision that was asked for.
+func (t *tuner) effort() float64 { return min(float64(t.opts.Runs)/defaultRuns, 10) }
+
 // search returns the descent that found the best picks.
 func (t *tuner) search(ctx context.Context, series dice) (*descent, error) {
 	wide, runWork, err := t.searchWidely(ctx, series)
-	if err != nil {
-		return nil, err
+	if err != nil || len(t.knobs) == 0 {
+		return wide, err
 	}
-	runs := min(max(roundWork/runWork, leastCloseRuns), mostCloseRuns)
+	runs := max(t.effort()*min(max(roundWork/runWork, leastCloseRuns), mostCloseRuns), wideRuns)
 	if required := t.opts.SuccessRate; required < 1 {
 		runs = max(runs, min(leastFailures/(1-required), maxRareRuns))
 	}
@@ -34,7 +38,7 @@ func (t *tuner) search(ctx context.Context, series dice) (*descent, error) {
 	if _, err := d.try(ctx, d.best, t.everywhere((*knob).present)); err != nil {
 		return nil, err
 	}
-	if err := d.run(ctx, t.work.Load()+closeWork); err != nil {
+	if err := d.run(ctx, t.work.Load()+int64(t.effort()*closeWork)); err != nil {
 		return nil, err
 	}
 	if d.excess(d.best.failures) > 0 {
@@ -60,15 +64,16 @@ func (t *tuner) searchWidely(ctx context.Context, series dice) (best *descent, r
 		func(k *knob) pick { return pick{0, len(k.backoffs) - 1} },
 	}
 	var seen []candidate
+	until := int64(t.effort() * wideWork)
 	for _, start := range starts {
-		if t.work.Load() > wideWork {
+		if t.work.Load() > until {
 			break
 		}
 		d := &descent{tuner: t, allowed: int((1 - t.opts.SuccessRate) * wideRuns), reach: len(t.opts.Backoffs)}
 		if d.best, err = t.measure(ctx, t.everywhere(start), series, wideRuns); err != nil {
 			return nil, 0, err
 		}
-		if err := d.run(ctx, wideWork); err != nil {
+		if err := d.run(ctx, until); err != nil {
 			return nil, 0, err
 		}
 		if seen = slices.Concat(seen, d.seen); best == nil || d.compare(d.best, best.best) < 0 {

@@ -42,6 +42,8 @@ func (v *verdict) cause() string {
 		return fmt.Sprintf("Outages last %v and %s of other attempts fail", printable.Duration(p.Outages.MeanDown), percent(p.ErrorRate()))
 	case p.Outages.Downtime() > 0:
 		return fmt.Sprintf("Outages last %v", printable.Duration(p.Outages.MeanDown))
+	case p.ErrorRate() >= 1:
+		return "Every attempt fails"
 	case p.ErrorRate() > 0:
 		return percent(p.ErrorRate()) + " of attempts fail, each by its own chance"
 	case p.RateLimit.Calls > 0:
@@ -60,6 +62,7 @@ func (v *verdict) recovery() string {
 	switch {
 	case before && after && v.Changed && v.profile.Outages.Downtime() > 0 && rate(v.before) != rate(v.after):
 		return fmt.Sprintf(", so %s of retries succeed today, and %s as recommended", rate(v.before), rate(v.after))
+	case v.profile.ErrorRate() >= 1:
 	case before:
 		return fmt.Sprintf(", so %s of retries succeed", rate(v.before))
 	case after:

@@ -51,7 +51,7 @@ func ExampleTable() {
 func TestNamesStayTextAndEveryChartIsWellFormedWhateverTheRuns(t *testing.T) {
 	const name = "<script>$\\x^{&\"\x1b"
 	for _, p := range []fault.Profile{{}, {FailureRate: 1}, {Latency: 1}, {Latency: 700 * time.Hour}, {FailureRate: 0.01, Latency: 1, LatencyP99: time.Hour}} {
-		for _, runs := range []int{1, 500} {
+		for _, runs := range []int{1, 100} {
 			opts := tune.Options{Objective: tune.Fastest, Runs: runs, Attempts: []int{2}, Backoffs: []time.Duration{}, SuccessRate: 0.5}
 			r, err := tune.Recommend(t.Context(), scenario(name, p), opts)
 			require.NoError(t, err)
