@@ -20,6 +20,8 @@ func BenchmarkPlan(b *testing.B) {
 	blocked.opts.Exclude = []string{id("provider", 2, 0), id("provider", 2, 1)}
 	budgeted.opts.Budget = goap.Resources{"seconds": 18}
 	counted.state["credits"] = 8
+	cornered := hunter()
+	cornered.opts.Exclude = []string{"hide"}
 	for _, a := range counted.actions {
 		a.Preconditions["credits"], a.Effects["credits"] = goap.Gte(1), goap.Add(-1)
 	}
@@ -29,6 +31,7 @@ func BenchmarkPlan(b *testing.B) {
 		{"five-steps-with-a-counter", counted},
 		{"five-steps-tight-budget", budgeted},
 		{"no-plan-blacklisted", blocked},
+		{"no-plan-blacklisted-game", cornered},
 	} {
 		b.Run(t.name, func(b *testing.B) {
 			p := t.planner(b)
@@ -68,6 +71,7 @@ func BenchmarkProof(b *testing.B) {
 		namedTask{"upgrade-121", upgrade30},
 		namedTask{"upgrade-401", upgrade100},
 		namedTask{"bakery-6", bakery(5)},
+		namedTask{"bakery-6-twelve-loaves", bakery(12)},
 		namedTask{"puzzle-192", puzzle(3)},
 	)
 }

@@ -14,8 +14,7 @@ import (
 // inquiry is a request that needs the full search, or an explanation.
 type inquiry struct {
 	request
-	limit  int64
-	tuning search.Tuning
+	limit int64
 	// single lists the actions that are held to one use. Each needs a bit of
 	// state and few plans want one twice, so most join only when one does.
 	single []int32
@@ -23,9 +22,6 @@ type inquiry struct {
 
 func (r *request) inquiry(ctx context.Context) *inquiry {
 	q := &inquiry{request: *r, limit: min(int64(cmp.Or(r.opts.Effort, DefaultEffort)), search.Unlimited)}
-	if q.tuning = r.tuning; r.outgrown {
-		q.tuning.Without |= search.Tiny
-	}
 	q.meter = work.NewMeter(ctx, cmp.Or(r.opts.MaxMemory, DefaultMaxMemory))
 	if r.opts.Optimal {
 		q.limit = search.Unlimited
@@ -87,5 +83,5 @@ func (q *inquiry) settle(ctx context.Context, best *Plan) (*Plan, error) {
 	case q.meter.Spent < q.limit:
 		return nil, fmt.Errorf("%w: out of memory; raise PlanOptions.MaxMemory", ErrSearchLimit)
 	}
-	return nil, fmt.Errorf("%w: no plan found within the effort, and none ruled out", ErrSearchLimit)
+	return nil, fmt.Errorf("%w: no plan found within the effort, and none ruled out; an optimal search has no such limit", ErrSearchLimit)
 }

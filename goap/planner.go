@@ -56,7 +56,7 @@ func (p *Planner) Plan(ctx context.Context, state State, goal Conditions, opts P
 	if err := ctx.Err(); err != nil {
 		return nil, fmt.Errorf("planning: %w", err)
 	}
-	r := request{Planner: p, state: state, opts: opts}
+	r := request{Planner: p, state: state, opts: opts, tuning: p.tuning}
 	if err := r.prepare(goal); err != nil {
 		return nil, err
 	}

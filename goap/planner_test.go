@@ -121,6 +121,13 @@ func TestATaskTooHardToProveStillGetsAPlanAndABound(t *testing.T) {
 	assert.Equal(t, plan.Steps, job.plan(t).Steps, "effort is work, not time")
 }
 
+func TestALongPlanAmongManyActionsIsFoundWithLittleEffort(t *testing.T) {
+	t.Parallel()
+	job := lift(30)
+	job.opts.Effort = goap.DefaultEffort / 10
+	assert.GreaterOrEqual(t, len(job.plan(t).Steps), 60)
+}
+
 func TestALimitIsNeverTakenForNoPlan(t *testing.T) {
 	job := puzzle(4)
 	p := job.planner(t)

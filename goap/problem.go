@@ -54,7 +54,8 @@ func (p *problem) addWishes(wishes []wish, strangers map[string]int32) []int32 {
 	ids := make([]int32, len(wishes))
 	p.tests = slices.Grow(p.tests, len(wishes))
 	for i, w := range wishes {
-		t, known := test{condition: w.condition, index: -1}, false
+		t := test{condition: w.condition, index: -1}
+		var known bool
 		if t.key, known = p.keyIndex[w.name]; known {
 			t.index = p.keys[t.key].find(w.literal)
 		} else if t.key, known = strangers[w.name]; !known {

@@ -6,20 +6,21 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goapher/goapher/internal/search"
 	"github.com/goapher/goapher/internal/search/work"
 )
 
 // request is one call of Plan, with its arguments checked and compiled.
 type request struct {
 	*Planner
-	state State
-	opts  PlanOptions
+	state  State
+	opts   PlanOptions
+	tuning search.Tuning // the planner's, less what has been tried in vain
 
 	goal     []wish
 	soft     [][]wish
 	weights  weights
 	excluded []int32
-	outgrown bool        // the tiny search has been tried, and ran out of room
 	meter    *work.Meter // nil until there is a full search
 }
 

@@ -198,6 +198,25 @@ func puzzle(side int) (t task) {
 	return t
 }
 
+// lift takes each passenger from one floor to another. It has many actions, and
+// many plans that look alike.
+func lift(passengers int) (t task) {
+	r, floors := seeded(), 2*passengers
+	t.state, t.goal = goap.State{"floor": 0}, needs{}
+	for from := range floors {
+		for to := range floors {
+			t.add(id("go", from, to), 1, needs{"floor": from}, gives{"floor": to})
+		}
+	}
+	for p := range passengers {
+		aboard, served := id("aboard", p), id("served", p)
+		t.add(id("board", p), 1, needs{"floor": r.IntN(floors)}, gives{aboard: true})
+		t.add(id("leave", p), 1, needs{"floor": r.IntN(floors), aboard: true}, gives{aboard: false, served: true})
+		t.goal[served] = true
+	}
+	return t
+}
+
 // checklist has items that are each checked alone, or a few together.
 func checklist(items int) (t task) {
 	r := seeded()

@@ -79,8 +79,10 @@ func (r *request) planTiny() (plan *Plan, decided bool) {
 	// It knows nothing of sums, budgets and single uses. They can only rule
 	// plans out, so a plan that they allow is still the cheapest.
 	result := t.Solve()
+	if !result.Proven() {
+		r.tuning.Without |= search.Tiny
+	}
 	if !result.Found() {
-		r.outgrown = !result.Proven()
 		return nil, result.Proven()
 	}
 	if len(r.repeated(result.Plan)) > 0 || sums && !r.addsUp(result.Plan) {

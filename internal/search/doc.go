@@ -1,7 +1,8 @@
 // Package search finds cheapest plans for a [task.Task]. Start at [Solve], or at
 // [TinyTask] for tasks that fit in a word.
 //
-// A task is first reduced to what can matter and split into independent parts.
+// A task that fits in a word is tried as such. Otherwise it is reduced to what
+// can matter, and split into independent parts.
 // A part in which nothing is ever undone is a choice of actions rather than of
 // their order, and goes to a branch-and-bound search (cover.go). Any other part
 // goes to A* (astar.go), which starts blind and gets help in proportion to the

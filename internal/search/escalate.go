@@ -1,8 +1,6 @@
 package search
 
 import (
-	"math"
-
 	"github.com/goapher/goapher/internal/search/flow"
 	"github.com/goapher/goapher/internal/search/mutex"
 	"github.com/goapher/goapher/internal/search/pattern"
@@ -15,6 +13,7 @@ const (
 	firstLesson = 600
 	rankEffort  = 100
 	mutexEffort = 2000
+	firstForay  = 40_000
 )
 
 // maxLead bounds the ratio of the two searches' turns, since the one that is
@@ -62,24 +61,16 @@ func (s *solver) escalate(t *task.Task, best *Result, prices []price, limit int6
 		c.careful = newAstar(c.expedition, newCutter(t, prices, s.meter))
 	}
 
-	greedyAt := s.meter.Spent + min((limit-s.meter.Spent)/10, 1<<28)
-	if s.tuning.Eager {
-		greedyAt = 0
-	}
+	forays := c.forays(size, s.hurried)
 	for ; !best.Proven() && s.meter.Before(limit); turn += turn / 8 {
 		quick, careful := c.shares(turn)
 		c.run(c.quick, quick)
 		c.run(c.careful, careful)
 		c.learn(quick + careful/3)
-		if s.meter.Spent > greedyAt && !best.Proven() && s.tuning.Uses(Greedy) {
-			// Where only a proof will do, a plan merely prunes the search for it.
-			effort := int64(1 << 24)
-			if s.hurried {
-				effort = (limit - s.meter.Spent) / 4 * 3
-			}
+		if len(forays) > 0 && s.meter.Spent > forays[0].after && !best.Proven() {
 			s.tuning.Note(Greedy)
-			c.findPlans(s.meter.Spent + effort)
-			greedyAt = math.MaxInt64
+			c.findPlans(s.meter.Spent + min(forays[0].effort, (limit-s.meter.Spent)/8*7))
+			forays = forays[1:]
 		}
 	}
 }

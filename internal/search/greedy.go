@@ -3,7 +3,6 @@ package search
 import (
 	"slices"
 
-	"github.com/goapher/goapher/internal/search/relax"
 	"github.com/goapher/goapher/internal/search/task"
 )
 
@@ -12,9 +11,8 @@ import (
 // when its turn comes, and the nodes that it suggests get a second, favoured queue.
 type greedy struct {
 	*expedition
-	graph   *relax.Graph // nil while the guide alone leads
-	lengths []int64      // costs, raised so that no step looks free
-	weight  int64        // in quarters, of the estimate against the cost so far; 0 ignores that cost
+	manner
+	lengths []int64 // costs, raised so that no step looks free
 
 	nodes        *store
 	all, helpful *openList
@@ -44,7 +42,8 @@ func (g *greedy) run(limit int64) {
 	g.all.push(rank{}, item{node: root})
 
 	nearest, favour, known := task.Infinite, 0, g.best.Cost
-	for !g.all.empty() && g.best.Cost == known && g.meter.Before(limit) {
+	progressed := g.meter.Spent
+	for !g.all.empty() && g.best.Cost == known && g.meter.Before(min(limit, progressed+g.patience)) {
 		queue := g.all
 		if favour >= 0 && !g.helpful.empty() {
 			queue, favour = g.helpful, favour-1
@@ -54,7 +53,7 @@ func (g *greedy) run(limit int64) {
 		if r, it := queue.pop(); !g.visited[it.node] || it.note == noteRest {
 			g.visited[it.node] = true
 			if h := g.expand(r, it); h < nearest {
-				nearest, favour = h, min(favour, boost)+boost
+				nearest, favour, progressed = h, min(favour, boost)+boost, g.meter.Spent
 			}
 		}
 	}
@@ -73,6 +72,9 @@ func (g *greedy) expand(at rank, it item) (h int64) {
 	var tried int
 	g.children, tried = g.space.applicable(g.packed, g.state, g.children)
 	g.meter.Spend(4*tried + 2*len(g.state))
+	if g.bold {
+		g.lookAhead(id, h)
+	}
 	for _, a := range slices.Backward(g.children) {
 		g.meter.Spend(50 + 4*len(g.next))
 		cost := g.nodes.at(id).cost() + g.task.Actions[a].Cost
@@ -87,10 +89,7 @@ func (g *greedy) expand(at rank, it item) (h int64) {
 		if g.graph != nil {
 			left = h
 		}
-		r := rank{left, cost}
-		if g.weight > 0 {
-			r = rank{cost + left/4*g.weight + left%4*g.weight/4, left}
-		}
+		r := g.rank(cost, left)
 		if g.all.push(r, item{node: child}); g.suggested[a] {
 			g.helpful.push(r, item{node: child})
 		}
@@ -100,6 +99,13 @@ func (g *greedy) expand(at rank, it item) (h int64) {
 		}
 	}
 	return h
+}
+
+func (g *greedy) rank(cost, left int64) rank {
+	if g.weight == 0 {
+		return rank{left, cost}
+	}
+	return rank{cost + left/4*g.weight + left%4*g.weight/4, left}
 }
 
 // estimate rates g.state, and notes the actions that it suggests.
