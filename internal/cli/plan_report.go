@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -46,7 +47,7 @@ func newPlanReport(dom *domain.Domain, legs []domain.Leg, err error) (*planRepor
 	case errors.As(err, &r.NoPlan):
 		r.Status, r.Explanation = statusNoPlan, err.Error()
 	case unfinished(err):
-		r.Status, r.Explanation = statusSearchLimit, "the search was stopped before it had an answer: "+err.Error()
+		r.Status, r.Explanation = statusSearchLimit, "the search stopped before it had an answer: "+whyUnfinished(err)
 	case err != nil:
 		return nil, err
 	default:
@@ -59,6 +60,16 @@ func newPlanReport(dom *domain.Domain, legs []domain.Leg, err error) (*planRepor
 		r.Explanation = strings.Join(sentences, "\n")
 	}
 	return r, nil
+}
+
+func whyUnfinished(err error) string {
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return "--timeout has passed"
+	case errors.Is(err, context.Canceled):
+		return "it was interrupted"
+	}
+	return err.Error()
 }
 
 func (r *planReport) add(plan *goap.Plan) {
