@@ -33,6 +33,7 @@ func environment(call graph.Call, s goap.State, text string) ([]string, error) {
 		"GOAPHER_IDEMPOTENCY_KEY="+withoutNUL(call.IdempotencyKey),
 		"GOAPHER_UNDOES="+withoutNUL(call.Undoes),
 		"GOAPHER_LAST_ERROR="+lastError(call),
+		"GOAPHER_ADVICE="+withoutNUL(call.Advice),
 	)
 
 	keys, room := keysByVariable(s), maxEnvironmentBytes

@@ -76,7 +76,7 @@ func period() shape[time.Duration] {
 
 // checkFaults finds groups that disagree about what they share, and hands the model to the planner if the file asks.
 func (dom *Domain) checkFaults(d *decoder, failureAware bool) {
-	if d.found > 0 || len(dom.Faults) == 0 {
+	if d.found > 0 || len(dom.Faults) == 0 && !failureAware {
 		return
 	}
 	rates, err := dom.Faults.SuccessRates(dom.Actions)

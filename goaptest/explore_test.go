@@ -85,11 +85,11 @@ func TestExploreRefusesWhatItCannotFinishOrCheck(t *testing.T) {
 
 func TestASlipInAnInvariantOrAScriptCannotMakeATestPass(t *testing.T) {
 	var r recorder
-	goaptest.Explore(&r, order(), goaptest.ExploreOptions{Invariants: []goaptest.Invariant{{Never: goap.Conditions{"shiped": true}}}})
+	goaptest.Explore(&r, order(), goaptest.ExploreOptions{Invariants: []goaptest.Invariant{{Never: goap.Conditions{"shipper": true}}}})
 	goaptest.Run(&r, order(), goaptest.Script{Undos: goaptest.Replies{"ship": {goaptest.Fail()}}})
 	goaptest.Run(&r, order(), goaptest.Script{Reconciles: goaptest.Replies{"ship": {goaptest.Fail()}}})
 	assert.Equal(t, []string{
-		`goaptest: invariant 1: there is no key "shiped" (did you mean "shipped"?)`,
+		`goaptest: invariant 1: there is no key "shipper" (did you mean "shipped"?)`,
 		`goaptest: the script answers the undo of "ship", which has none`,
 		`goaptest: the script answers the reconcile of "ship", which has none`,
 	}, r.failures)

@@ -39,9 +39,14 @@ func BenchmarkAgainstTheGrid(b *testing.B) {
 	deadline.Goal, deadline.Config.Policy = done(3), policy.MaxWallClock(20*time.Second)
 	both := mirrored()
 	both.Faults["mirror"] = fault.Profile{Latency: time.Second, FailureRate: 0.1, Outages: fault.Outages{MeanUp: time.Minute, MeanDown: 10 * time.Second}}
-	for name, s := range map[string]tune.Scenario{"mirror": mirrored(), "deadline": deadline, "two outages": both, "chain": pipeline(2, 1)} {
+	for name, s := range map[string]tune.Scenario{
+		"mirror": mirrored(), "deadline": deadline, "two outages": both, "chain of 2": pipeline(2, 1), "chain of 3": pipeline(3, 1),
+	} {
 		b.Run(name, func(b *testing.B) {
 			opts := tune.Options{Runs: 10_000, Seed: 1, Attempts: []int{1, 2, 3, 5, 10}, Backoffs: []time.Duration{250 * ms, 4 * time.Second, 15 * time.Second}}
+			if len(s.Actions) > 2 {
+				opts.Attempts, opts.Backoffs = []int{1, 3, 10}, []time.Duration{250 * ms, 15 * time.Second}
+			}
 			for b.Loop() {
 				all := grid(b, s, opts)
 				for _, opts.Objective = range []tune.Objective{tune.Cheapest, tune.Fastest} {

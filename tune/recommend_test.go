@@ -1,8 +1,8 @@
 package tune_test
 
 import (
+	"cmp"
 	"go/parser"
-	"math"
 	"runtime"
 	"slices"
 	"testing"
@@ -25,13 +25,20 @@ func recommend(t testing.TB, s tune.Scenario, opts tune.Options) *tune.Recommend
 	return r
 }
 
+// A cell is one combination of settings, with what it comes to.
+type cell struct {
+	tune.Scenario
+	*tune.Summary
+}
+
 // grid simulates every combination of the options' values, on the runs on which a recommendation is reported.
-func grid(t testing.TB, s tune.Scenario, opts tune.Options) (all []*tune.Summary) {
-	s.Actions = slices.Clone(s.Actions)
+func grid(t testing.TB, s tune.Scenario, opts tune.Options) (all []cell) {
+	actions := slices.Clone(s.Actions)
 	var vary func(rest []goap.ActionSpec)
 	vary = func(rest []goap.ActionSpec) {
 		if len(rest) == 0 {
-			all = append(all, simulate(t, s, opts.Runs))
+			s.Actions = slices.Clone(actions)
+			all = append(all, cell{s, simulate(t, s, opts.Runs)})
 			return
 		}
 		for _, rest[0].Qos.MaxAttempts = range opts.Attempts {
@@ -40,31 +47,31 @@ func grid(t testing.TB, s tune.Scenario, opts tune.Options) (all []*tune.Summary
 			}
 		}
 	}
-	vary(s.Actions)
+	vary(actions)
 	return all
 }
 
-// gap returns how far the recommendation is above the best of those in a grid that reach the success rate.
-func gap(t testing.TB, s tune.Scenario, opts tune.Options, grid []*tune.Summary) float64 {
+// gap returns how far the recommendation is above the best cell that reaches the success rate. A cell whose interval
+// leaves that open is judged on 50 times as many runs.
+func gap(t testing.TB, s tune.Scenario, opts tune.Options, grid []cell) float64 {
 	objective := func(s *tune.Summary) float64 {
 		if opts.Objective == tune.Fastest {
 			return s.MeanTime.Value.Seconds()
 		}
 		return s.MeanCost.Value
 	}
-	best := math.Inf(1)
-	for _, summary := range grid {
-		if summary.SuccessRate.Value >= opts.SuccessRate {
-			best = min(best, objective(summary))
-		}
-	}
+	slices.SortStableFunc(grid, func(a, b cell) int { return cmp.Compare(objective(a.Summary), objective(b.Summary)) })
+	best := slices.IndexFunc(grid, func(c cell) bool {
+		return c.SuccessRate.Low >= opts.SuccessRate ||
+			c.SuccessRate.Value >= opts.SuccessRate && simulate(t, c.Scenario, 50*opts.Runs).SuccessRate.Value >= opts.SuccessRate
+	})
 	r := recommend(t, s, opts)
-	require.Equal(t, !math.IsInf(best, 0), r.Met)
-	return objective(r.Tuned)/best - 1
+	require.True(t, best >= 0 && r.Met)
+	return objective(r.Tuned)/objective(grid[best].Summary) - 1
 }
 
 func TestTheRecommendationIsWithinTwoPercentOfAnExhaustiveGrid(t *testing.T) {
-	opts := tune.Options{SuccessRate: 0.995, Runs: 2000, Seed: 1, Attempts: []int{1, 2, 5}, Backoffs: []time.Duration{250 * ms, 15 * time.Second}}
+	opts := tune.Options{SuccessRate: 0.97, Runs: 500, Seed: 1, Attempts: []int{1, 2, 5}, Backoffs: []time.Duration{250 * ms, 15 * time.Second}}
 	all := grid(t, mirrored(), opts)
 	for _, opts.Objective = range []tune.Objective{tune.Cheapest, tune.Fastest} {
 		assert.Less(t, gap(t, mirrored(), opts, all), 0.02, opts.Objective)

@@ -103,7 +103,11 @@ func (v *verdict) effect() string {
 		note(with > without, "raises success from %s to %s", "lowers success from %s to %s", printable.Percent(without), printable.Percent(with))
 	}
 	change := func(what string, with, without float64) {
-		if without > 0 && math.Abs(with/without-1) >= slight {
+		switch {
+		case without == 0:
+		case with >= 2*without:
+			losses = append(losses, fmt.Sprintf("multiplies the %s by %.1f", what, with/without))
+		case math.Abs(with/without-1) >= slight:
 			note(with < without, "saves %s of the %s", "adds %s to the %s", percent(math.Abs(with/without-1)), what)
 		}
 	}

@@ -93,7 +93,7 @@ func (c chart) svg() string {
 	canvas := vgsvg.New(width, height)
 	whole := draw.New(canvas)
 	whole.SetColor(color.White)
-	whole.Fill(whole.Rectangle.Path())
+	whole.Fill(whole.Path())
 	legend := c.Legend
 	c.Legend = plot.NewLegend()
 	c.Draw(draw.Crop(whole, 4, -legendWidth, 4, -8))
@@ -101,6 +101,6 @@ func (c chart) svg() string {
 
 	var b strings.Builder
 	_, _ = canvas.WriteTo(&b) // a Builder takes everything
-	element := b.String()[strings.Index(b.String(), "<svg"):]
-	return strings.ReplaceAll(element, `style="font-family:Liberation Sans;`, `style="font-family:Liberation Sans,Arial,sans-serif;`)
+	_, element, _ := strings.Cut(b.String(), "<svg")
+	return "<svg" + strings.ReplaceAll(element, `style="font-family:Liberation Sans;`, `style="font-family:Liberation Sans,Arial,sans-serif;`)
 }
