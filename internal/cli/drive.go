@@ -22,12 +22,16 @@ type drive struct {
 	watch
 	db       database
 	parallel int
+	advisers advisers
+	recover  bool
 }
 
 func (d *drive) attach(a *app, cmd *cobra.Command) {
 	a.addJSONFlag(cmd)
 	d.db.attach(cmd)
 	cmd.Flags().IntVar(&d.parallel, "parallel", 0, "run up to `N` independent steps at once (default: the file's, or 1)")
+	d.advisers.attach(cmd)
+	cmd.Flags().BoolVar(&d.recover, "recover", false, "give an action up at once when its error reads as permanent")
 	cmd.Flags().BoolVarP(&d.quiet, "quiet", "q", false, "show no progress")
 	cmd.Flags().BoolVarP(&d.verbose, "verbose", "v", false, "also show what commands print")
 	cmd.MarkFlagsMutuallyExclusive("quiet", "verbose")
@@ -48,6 +52,9 @@ func (d *drive) prepare(a *app, path string, file source) (session, error) {
 	file.output = shown.commandOutput()
 	dom, err := a.load(path, file)
 	if err != nil {
+		return session{}, err
+	}
+	if dom.Config.Recoverer, err = d.advisers.forRuns(d.recover); err != nil {
 		return session{}, err
 	}
 	dom.Config.Parallel = cmp.Or(d.parallel, dom.Config.Parallel)

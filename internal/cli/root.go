@@ -11,6 +11,7 @@ const (
 	groupRun    = "run"
 	groupStored = "stored"
 	groupStudy  = "study"
+	groupErrors = "errors"
 	groupFiles  = "files"
 )
 
@@ -45,6 +46,7 @@ Exit status: 0 done; 1 no plan, or goal not reached; 2 bad input; 3 suspended.`,
 		a.approveCommand(), a.denyCommand(), a.resolveCommand(), a.rollbackCommand())
 	group(groupStored, "Stored runs:", a.runsCommand(), a.showCommand(), a.exportCommand(), a.pruneCommand())
 	group(groupStudy, "Test and tune:", a.studyCommands()...)
+	group(groupErrors, "Errors:", a.recoverCommand(), a.analyzeCommand(), a.patternsCommand(), a.buildIndexCommand())
 	group(groupFiles, "Domain files:", a.initCommand(), a.validateCommand(), a.schemaCommand())
 	root.AddCommand(a.versionCommand())
 	refuseUnknownTopics(root)

@@ -123,7 +123,10 @@ func narrateAttempt(e event.AttemptFinished) []Note {
 		how = "failed"
 	}
 	notes := withDetail(say(Bad, "✗", "%s: attempt %d %s", e.Action, e.Number, how), e.Error)
-	return append(notes, Quote(e.Advice)...)
+	if e.Advice != "" {
+		notes = append(notes, Note{Faint, "  ↳", printable.Collapse(e.Advice)})
+	}
+	return notes
 }
 
 func narrateReconcile(e event.Reconciled) []Note {

@@ -1,0 +1,158 @@
+package recovery
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/goapher/goapher/qos"
+)
+
+// A Failure is an error to be diagnosed.
+type Failure struct {
+	// Err is the error. For one that is only text, use errors.New.
+	Err error
+	// Tool names what failed, such as "bash" or "write_file". It helps where the text leaves the category open.
+	Tool string
+	// Context is free-form: what was being done, say. An embedder and a model see it; regular expressions do not.
+	Context string
+}
+
+// A Diagnosis says what an error is, and what to do about it.
+type Diagnosis struct {
+	Category Category `json:"category"`
+	// Permanent says that the same call will fail again. An error that nothing matched is taken to be transient.
+	// Neither verdict says that the call did nothing: only qos.Classify can.
+	Permanent bool `json:"permanent"`
+	// Matched is false where Advice is only a general hint.
+	Matched bool   `json:"matched"`
+	Advice  string `json:"recovery_prompt"`
+	Method  Method `json:"method"`
+	// Matches lists the best patterns. The first gave the advice.
+	Matches []Match `json:"matches,omitempty"`
+}
+
+// Method is how a diagnosis was reached.
+type Method string
+
+// The methods, in the order in which they are tried.
+const (
+	ByType       Method = "type"
+	ByRegexp     Method = "regexp"
+	BySimilarity Method = "similarity"
+	ByModel      Method = "model"
+	Unmatched    Method = "unmatched"
+)
+
+// A Match is a pattern that fits an error.
+type Match struct {
+	ID     string `json:"id"`
+	Advice string `json:"recovery_prompt"`
+	// Similarity is 1 for a match by type or by regular expression.
+	Similarity  float64  `json:"similarity"`
+	SuccessRate *float64 `json:"success_rate,omitempty"`
+}
+
+// A candidate is a rule that fits an error.
+type candidate struct {
+	*rule
+	similarity float64
+}
+
+// certain is the similarity below which a look-alike lends its advice, but is not trusted to end the retries.
+const certain = 0.9
+
+// Diagnose always has an answer: where an embedder or a model fails, it does without.
+func (r *Recoverer) Diagnose(ctx context.Context, f Failure) Diagnosis {
+	d := r.diagnose(ctx, f, true)
+	r.count(d)
+	return d
+}
+
+func (r *Recoverer) diagnose(ctx context.Context, f Failure, online bool) Diagnosis {
+	if f.Err == nil {
+		f.Err = errors.New("")
+	}
+	text := newErrorText(textOf(f.Err))
+	kind, isTyped := readType(f.Err)
+	method, found := ByRegexp, r.matching(text)
+	if isTyped {
+		method, found = ByType, r.narrow(found, kind)
+	} else if len(found) == 0 {
+		method, found = BySimilarity, r.similar(ctx, text, f.Context, online)
+	}
+
+	var d Diagnosis
+	if len(found) > 0 {
+		d = r.conclude(method, found, categoryOfTool(f.Tool))
+	} else if online && r.cfg.Ask != nil {
+		d = r.askModel(ctx, text, f)
+	}
+	if !d.Matched {
+		d = Diagnosis{Category: cmp.Or(kind.category, categoryOfTool(f.Tool)), Method: Unmatched}
+		d.Advice = d.Category.generalAdvice()
+	}
+	if isTyped && kind.category != ReadError { // the type of a failed open does not say whether it was to write
+		d.Category = kind.category
+	}
+
+	marks := qos.Classify(f.Err)
+	d.Permanent = marks.Permanent || marks.Abort || d.Permanent && !marks.Unknown && marks.RetryAfter == 0
+	return d
+}
+
+// matching returns the rules whose expressions match, in their order. General ones count only if no other does.
+func (r *Recoverer) matching(text *errorText) (found []candidate) {
+	for _, general := range []bool{false, true} {
+		for _, rule := range r.rules {
+			if rule.general == general && rule.matches(text) {
+				found = append(found, candidate{rule, 1})
+			}
+		}
+		if found != nil {
+			break
+		}
+	}
+	return found
+}
+
+// narrow returns the pattern for an error's type, unless the text has a match that refines it, or one of the user's.
+func (r *Recoverer) narrow(found []candidate, kind typed) []candidate {
+	found = slices.DeleteFunc(found, func(c candidate) bool { return c.builtIn && (!kind.refinable || c.Category != kind.category) })
+	own := r.matching(newErrorText(kind.phrase))
+	if len(found) == 0 || len(own) > 0 && found[0].general && slices.Index(r.rules, own[0].rule) < slices.Index(r.rules, found[0].rule) {
+		return own
+	}
+	return found
+}
+
+// conclude takes the category and the verdict from the first match. Success rates then rank those that agree with it:
+// a rate limit is easier to recover from than a spent quota, but that is no reason to take one for the other.
+func (r *Recoverer) conclude(method Method, found []candidate, toolCategory Category) Diagnosis {
+	first := found[0]
+	merit := func(c candidate) float64 {
+		if c.Category != first.Category || c.Permanent != first.Permanent || c.builtIn != first.builtIn {
+			return -1
+		}
+		return c.similarity * r.record(c.rule).estimate()
+	}
+	merits := make(map[*rule]float64, len(found))
+	for _, c := range found {
+		merits[c.rule] = merit(c)
+	}
+	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Compare(merits[b.rule], merits[a.rule]) })
+
+	d := Diagnosis{
+		Category: first.Category, Permanent: first.Permanent && first.similarity >= certain,
+		Matched: true, Advice: found[0].Advice, Method: method,
+	}
+	for _, c := range found[:min(len(found), r.cfg.TopK)] {
+		d.Matches = append(d.Matches, Match{c.ID, c.Advice, c.similarity, r.record(c.rule).rate()})
+	}
+	// "No such file" reads the same whatever was to be done with the file.
+	if first.Category == ReadError && first.general && (toolCategory == WriteError || toolCategory == EditError) {
+		d.Category = toolCategory
+	}
+	return d
+}

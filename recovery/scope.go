@@ -1,0 +1,112 @@
+package recovery
+
+import (
+	"container/list"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	maxKeyedScopes = 10_000
+	maxDoubts      = 1000
+)
+
+// A scope is where failures are counted. Its size is bounded by the number of tools.
+type scope struct {
+	mu      sync.Mutex
+	streaks map[string]streak
+	summary Summary
+	doubts  []digest
+}
+
+// A streak is a tool's failed calls in a row.
+type streak struct {
+	failures int
+	latest   time.Time
+}
+
+type digest [sha256.Size]byte
+
+func digestOf(tool string, args map[string]any) digest {
+	encoded, _ := json.Marshal(args) // arguments that are not JSON all count as the same, which errs on the safe side
+	return sha256.Sum256(append([]byte(tool+"\x00"), encoded...))
+}
+
+func newScope() *scope { return &scope{streaks: map[string]streak{}} }
+
+func (s *scope) with(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+}
+
+func (s *scope) doubt(call digest) {
+	s.with(func() { s.doubts = append(s.doubts[max(len(s.doubts)+1-maxDoubts, 0):], call) })
+}
+
+func (s *scope) inDoubt(call digest) (found bool) {
+	s.with(func() { found = slices.Contains(s.doubts, call) })
+	return found
+}
+
+type scopeKey struct{ *Reflector }
+
+// Invocation returns a context with a scope of its own, in which failures are counted afresh. Calls whose context has
+// no scope share a global one.
+func (r *Reflector) Invocation(ctx context.Context) context.Context {
+	return context.WithValue(ctx, scopeKey{r}, newScope())
+}
+
+// Keyed returns a context in the scope of a key, such as a user. The 10,000 keys that were last used are remembered.
+func (r *Reflector) Keyed(ctx context.Context, key string) context.Context {
+	return context.WithValue(ctx, scopeKey{r}, r.keyed.get(sha256.Sum256([]byte(key))))
+}
+
+// Summary returns the failures in ctx's scope, of the tools that have not succeeded since.
+func (r *Reflector) Summary(ctx context.Context) (summary Summary) {
+	s := r.scopeOf(ctx)
+	s.with(func() { summary = s.summary })
+	return summary
+}
+
+// Reset forgets all that happened in ctx's scope, the calls in doubt too.
+func (r *Reflector) Reset(ctx context.Context) {
+	s := r.scopeOf(ctx)
+	s.with(func() { s.streaks, s.summary, s.doubts = map[string]streak{}, Summary{}, nil })
+}
+
+func (r *Reflector) scopeOf(ctx context.Context) *scope {
+	if s, ok := ctx.Value(scopeKey{r}).(*scope); ok {
+		return s
+	}
+	return r.global
+}
+
+// recentScopes drops the scope that was least recently used.
+type recentScopes struct {
+	mu     sync.Mutex
+	byKey  map[digest]*list.Element
+	recent list.List
+}
+
+type keyedScope struct {
+	key digest
+	*scope
+}
+
+func (c *recentScopes) get(key digest) *scope {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.byKey[key] == nil {
+		c.byKey[key] = c.recent.PushFront(keyedScope{key, newScope()})
+	}
+	c.recent.MoveToFront(c.byKey[key])
+	if c.recent.Len() > maxKeyedScopes {
+		delete(c.byKey, c.recent.Remove(c.recent.Back()).(keyedScope).key)
+	}
+	return c.byKey[key].Value.(keyedScope).scope
+}
