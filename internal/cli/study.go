@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/goapher/goapher/domain"
+	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/tune"
 )
 
@@ -62,7 +63,13 @@ func (s *study) prepare(ctx context.Context, a *app, path string) (sub subject, 
 	if sub.fitted, err = s.fit(ctx, a, sub.Domain); err != nil {
 		return sub, err
 	}
-	if len(sub.Faults) == 0 && sub.fitted.Model == nil {
+	planner, err := goap.NewPlanner(sub.Actions)
+	if err != nil {
+		return sub, err
+	}
+	if _, err := sub.Plan(ctx, planner, goap.PlanOptions{}); errors.As(err, new(*goap.NoPlanError)) {
+		page{a.stderr}.linef("warning: no run can succeed: %v", err)
+	} else if len(sub.Faults) == 0 {
 		page{a.stderr}.linef("warning: no action has faults, so every attempt succeeds: add faults: {failure_rate: 0.3}, say, or use --fit")
 	}
 	return sub, nil

@@ -61,8 +61,9 @@ the file is not changed. The exit status is 1 if no settings reach the rate.`,
 	flags.attach(a, cmd)
 	cmd.Flags().StringVar(&objective, "objective", string(tune.Cheapest), "what to minimise: cheapest or fastest")
 	cmd.Flags().Float64Var(&opts.SuccessRate, "success-rate", 0.99, "the share of the runs that must reach the goal")
-	cmd.Flags().IntSliceVar(&opts.Attempts, "attempts", nil, "the values of max_attempts to try (default 1,2,3,4,5,7,10)")
-	cmd.Flags().DurationSliceVar(&opts.Backoffs, "backoffs", nil, "the values of backoff_initial to try (default 50ms,250ms,1s,4s,15s,1m)")
+	cmd.Flags().IntSliceVar(&opts.Attempts, "attempts", nil, "the values `N,...` of max_attempts to try (default 1,2,3,4,5,7,10)")
+	cmd.Flags().DurationSliceVar(&opts.Backoffs, "backoffs", nil, "the values `D,...` of backoff_initial to try (default 50ms,250ms,1s,4s,15s,1m)")
+	cmd.Flag("backoffs").DefValue = "" // or the help shows "[]"
 	objectives := []string{string(tune.Cheapest), string(tune.Fastest)}
 	_ = cmd.RegisterFlagCompletionFunc("objective", cobra.FixedCompletions(objectives, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	return cmd
