@@ -2,6 +2,7 @@ package graph
 
 import (
 	"context"
+	"encoding/json"
 	"log/slog"
 	"time"
 
@@ -76,4 +77,7 @@ type RunOptions struct {
 	Seed uint64
 	// Name says what the run is, for people. Source says where its actions are defined, for whoever resumes it.
 	Name, Source string
+	// Attachment is any JSON that the caller wants kept with the run. The run does not read it, and the first entry of
+	// its journal has it.
+	Attachment json.RawMessage
 }

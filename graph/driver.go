@@ -7,6 +7,7 @@ import (
 
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/worker"
 )
 
 // driver drives one run in this process: it feeds inputs to the step function, records the entries, and has the
@@ -34,13 +35,17 @@ type driver struct {
 	pausing atomic.Bool
 	// interrupted says that the run has been told of the end of ctx.
 	interrupted bool
+
+	// seat is set where a server drives the run. stop is the seat's, until the run has been told of it.
+	seat *worker.Seat
+	stop <-chan struct{}
 }
 
 // proceed gives the run an input, drives it until it is suspended or has ended, and lets go of it.
 func (d *driver) proceed(in engine.Input) (*Result, error) {
 	_, proceeding := in.(engine.Proceed)
 	_, pausing := in.(engine.Pause)
-	if proceeding && d.run.Status.Final() || pausing && d.run.Status.Suspended() {
+	if proceeding && d.run.Status.Final() || pausing && d.run.Status.Suspended() && d.run.Reason != worker.Stopped {
 		return d.close(nil)
 	}
 	if err := d.rules.Accepts(d.run, in); err != nil {
@@ -101,6 +106,7 @@ func (d *driver) perform(command engine.Command) engine.Input {
 // next waits for the next input. An interruption goes before the answers that it may have caused.
 func (d *driver) next(wake time.Time) engine.Input {
 	var alarm <-chan time.Time
+	var vacancy worker.Pool
 	for {
 		if in := d.interruption(); in != nil {
 			return in
@@ -119,11 +125,20 @@ func (d *driver) next(wake time.Time) engine.Input {
 		if alarm == nil && !wake.IsZero() {
 			alarm = time.After(time.Until(wake))
 		}
+		if d.outstanding == 0 {
+			d.seat.Leave()
+		}
 		select {
 		case d.answer = <-d.answers:
 			d.outstanding--
 		case <-alarm:
+			if vacancy = d.seat.Vacancy(); vacancy == nil {
+				return engine.Proceed{}
+			}
+		case vacancy <- struct{}{}:
+			d.seat.Taken = true
 			return engine.Proceed{}
+		case <-d.stop:
 		case <-done:
 		case <-d.bell:
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/worker"
 )
 
 var (
@@ -20,12 +21,33 @@ func (d *driver) interruption() engine.Input {
 			return signal.input()
 		}
 	}
+	if in := d.serverRequest(); in != nil {
+		return in
+	}
 	if !d.interrupted && d.ctx.Err() != nil {
 		cause := context.Cause(d.ctx)
 		if !errors.Is(cause, d.ctx.Err()) {
 			cause = fmt.Errorf("%w: %w", d.ctx.Err(), cause)
 		}
 		return d.interrupt(cause)
+	}
+	return nil
+}
+
+// serverRequest returns what the run's seat asks of it and it has not been given yet, or nil.
+func (d *driver) serverRequest() engine.Input {
+	if d.seat == nil {
+		return nil
+	}
+	select {
+	case <-d.stop:
+		d.stop = nil
+		return engine.Pause{Reason: worker.Stopped}
+	default:
+	}
+	if d.seat.OneStep {
+		d.seat.OneStep = false
+		return engine.Proceed{Steps: 1}
 	}
 	return nil
 }

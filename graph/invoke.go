@@ -71,7 +71,7 @@ func (g *Graph) create(ctx context.Context, goal goals.Goal, state goap.State, a
 
 	created := event.Created{
 		Name: opts.Name, Source: opts.Source, State: state.Clone(), Seed: cmp.Or(opts.Seed, rand.Uint64()),
-		ManualRollback: g.cfg.ManualRollback,
+		ManualRollback: g.cfg.ManualRollback, Attachment: opts.Attachment,
 	}
 	if goal != nil {
 		created.Goal = goal.Stages()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/worker"
 )
 
 // Load returns a stored run as it stands. It needs neither the run's actions nor its lease.
@@ -51,6 +52,9 @@ func (g *Graph) open(ctx context.Context, id string) (*driver, error) {
 	}
 	d.calls, d.cut = context.WithCancelCause(ctx)
 	d.bell = make(chan struct{}, 1)
+	if d.seat = worker.SeatOf(ctx, id); d.seat != nil {
+		d.stop = d.seat.Stop
+	}
 
 	var err error
 	if d.lease, err = store.Acquire(d.detached, id, d.notify); err != nil {

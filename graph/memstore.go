@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -139,12 +140,26 @@ func (s *memoryStore) List(_ context.Context, filter Filter) ([]RunInfo, error) 
 	var page []RunInfo
 	for i := len(runs) - 1; i >= 0 && len(page) < filter.Limit; i-- {
 		info := runs[i].info
-		if (filter.Name == "" || info.Name == filter.Name) &&
+		if (filter.Name == "" || info.Name == filter.Name) && (contains(info.ID, filter.Search) || contains(info.Name, filter.Search)) &&
 			(len(filter.Statuses) == 0 || slices.Contains(filter.Statuses, info.Status)) {
 			page = append(page, info)
 		}
 	}
 	return page, nil
+}
+
+func contains(text, part string) bool {
+	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
+}
+
+func (s *memoryStore) Count(context.Context) (map[Status]int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	counts := map[Status]int{}
+	for _, run := range s.order {
+		counts[run.info.Status]++
+	}
+	return counts, nil
 }
 
 func (s *memoryStore) Prune(_ context.Context, before time.Time) (int, error) {

@@ -25,6 +25,8 @@ type Store interface {
 	Journal(ctx context.Context, id string) ([]event.Entry, error)
 	// List returns the runs that match a filter, the newest first.
 	List(ctx context.Context, filter Filter) ([]RunInfo, error)
+	// Count returns how many runs have each status, and leaves out those that none has.
+	Count(ctx context.Context) (map[Status]int, error)
 	// Prune deletes the final runs that were last updated before a time and are not leased, and counts them.
 	Prune(ctx context.Context, before time.Time) (int, error)
 
@@ -79,6 +81,8 @@ type Filter struct {
 	Statuses []Status
 	// Name, if set, is the name that the runs must have.
 	Name string
+	// Search, if set, is text that a run's id or name must contain. The case of ASCII letters does not matter.
+	Search string
 	// After is the id of the last run of the page before. List returns [ErrNotFound] if there is no such run.
 	After string
 	// Limit is the most runs to return. Zero or less means DefaultLimit.

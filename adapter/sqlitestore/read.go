@@ -57,7 +57,8 @@ func (s *Store) Journal(ctx context.Context, id string) ([]event.Entry, error) {
 	return journal, nil
 }
 
-// List returns the runs that match a filter, the newest first. Its time does not grow with the number of stored runs.
+// List returns the runs that match a filter, the newest first. Only with a Search does its time grow with the number
+// of stored runs.
 func (s *Store) List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo, error) {
 	var before int64 = math.MaxInt64
 	if filter.After != "" {
@@ -83,18 +84,34 @@ func (s *Store) List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo,
 	return page, err
 }
 
+// Count returns how many runs have each status. Its time does not grow with their number.
+func (s *Store) Count(ctx context.Context) (map[graph.Status]int, error) {
+	counts := map[graph.Status]int{}
+	err := s.each(ctx, func(rows *sql.Rows) error {
+		var status graph.Status
+		var runs int
+		err := rows.Scan(&status, &runs)
+		counts[status] = runs
+		return err
+	}, "SELECT status, runs FROM counts WHERE runs > 0")
+	return counts, err
+}
+
 // selectRuns returns a query for the keys of one page. It reads one stretch of an index for each status, and merges them.
 func selectRuns(filter graph.Filter, before int64) (query string, args []any) {
 	if filter.Limit <= 0 {
 		filter.Limit = graph.DefaultLimit
 	}
-	args = []any{before, filter.Limit, filter.Name}
+	args = []any{before, filter.Limit, filter.Name, filter.Search}
 	statuses, from := slices.Compact(slices.Sorted(slices.Values(filter.Statuses))), "SELECT pk FROM runs WHERE pk < ?1"
 	if filter.Name != "" {
 		from += " AND name = ?3"
 		if len(statuses) == 0 {
 			statuses = event.Statuses()
 		}
+	}
+	if filter.Search != "" {
+		from += " AND (instr(lower(id), lower(?4)) OR instr(lower(name), lower(?4)))"
 	}
 	stretches := []string{from}
 	if len(statuses) > 0 {

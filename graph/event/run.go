@@ -1,6 +1,8 @@
 package event
 
 import (
+	"encoding/json"
+
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 )
@@ -16,6 +18,8 @@ type Created struct {
 	Seed  uint64             `json:"seed,string"`
 	// ManualRollback leaves the run's completed steps in place until a rollback is asked for, whoever drives it.
 	ManualRollback bool `json:"manual_rollback,omitempty"`
+	// Attachment is the caller's own.
+	Attachment json.RawMessage `json:"attachment,omitempty"`
 }
 
 // Started says that a process took the run up: at first, after a suspension, or after a crash.

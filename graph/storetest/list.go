@@ -29,8 +29,25 @@ func (s suite) list() {
 	assert.Equal(t, []string{"c"}, s.ids(graph.Filter{Statuses: suspended, After: "a"}))
 	assert.Equal(t, []string{"b", "c"}, s.ids(graph.Filter{Name: "order"}))
 	assert.Equal(t, []string{"c"}, s.ids(graph.Filter{Name: "order", Statuses: suspended[:1]}))
+	assert.Equal(t, []string{"b", "d", "c"}, s.ids(graph.Filter{Search: "D"}))
+	assert.Equal(t, []string{"c"}, s.ids(graph.Filter{Search: "rde", Statuses: suspended[:1]}))
+	assert.Empty(t, s.ids(graph.Filter{Search: "%"}))
 	_, err = s.store.List(t.Context(), graph.Filter{After: "z"})
 	assert.ErrorIs(t, err, graph.ErrNotFound)
+}
+
+func (s suite) count() {
+	t, ctx := s.t, s.t.Context()
+	for _, run := range []graph.RunInfo{info("a", graph.Pending), info("b", graph.Paused), info("c", graph.Cancelled)} {
+		s.put(run)
+	}
+	require.NoError(t, s.acquire("a", ignore).Append(ctx, entries("a", 2), info("a", graph.Paused)))
+	_, err := s.store.Prune(ctx, day(5))
+	require.NoError(t, err)
+
+	counts, err := s.store.Count(ctx)
+	require.NoError(t, err)
+	assert.Equal(t, map[graph.Status]int{graph.Paused: 2}, counts)
 }
 
 func (s suite) prune() {

@@ -17,6 +17,25 @@ CREATE TABLE runs (
 CREATE INDEX runs_by_status ON runs (status);
 CREATE INDEX runs_by_name ON runs (name, status);
 
+-- How many runs have each status.
+CREATE TABLE counts (
+    status TEXT PRIMARY KEY,
+    runs   INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TRIGGER count_new_run AFTER INSERT ON runs BEGIN
+    INSERT INTO counts VALUES (new.status, 1) ON CONFLICT DO UPDATE SET runs = runs + 1;
+END;
+
+CREATE TRIGGER count_changed_run AFTER UPDATE OF status ON runs WHEN new.status <> old.status BEGIN
+    UPDATE counts SET runs = runs - 1 WHERE status = old.status;
+    INSERT INTO counts VALUES (new.status, 1) ON CONFLICT DO UPDATE SET runs = runs + 1;
+END;
+
+CREATE TRIGGER count_deleted_run AFTER DELETE ON runs BEGIN
+    UPDATE counts SET runs = runs - 1 WHERE status = old.status;
+END;
+
 CREATE TABLE entries (
     run   INTEGER NOT NULL, -- runs.pk
     seq   INTEGER NOT NULL,
