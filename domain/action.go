@@ -100,6 +100,7 @@ func specKeys() []key[goap.ActionSpec] {
 		field("group", "Actions of one group are blacklisted together.", text(), func(s *s, v string) { s.Group = v }),
 		field("repeatable", "Lets an unsafe action be planned more than once.", boolean(), func(s *s, b bool) { s.Repeatable = b }),
 		field("require_approval", "Suspends the run before this action.", boolean(), func(s *s, b bool) { s.RequireApproval = b }),
+		field("task_queue", "On Temporal, only the workers that serve this queue run it.", text(), func(s *s, v string) { s.TaskQueue = v }),
 		field("compensate_qos", "How compensate is retried. Default: five attempts.", actionQos(),
 			func(s *s, q qos.ActionQos) { s.CompensateQos = q }),
 	}

@@ -36,6 +36,9 @@ type ActionSpec struct {
 	Repeatable bool
 	// RequireApproval suspends a run before the action, until it is approved.
 	RequireApproval bool
+	// TaskQueue, if set, leaves the action's functions to the Temporal workers
+	// that serve this queue. A run in one process ignores it.
+	TaskQueue string
 
 	// Execute does the work, on its own copy of the state. The keys that it
 	// changes in the state it returns override the declared Effects. It may be

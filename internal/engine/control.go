@@ -46,21 +46,28 @@ func ValidateGoal(stages [][]goals.GoalSpec) error {
 	return nil
 }
 
-// Accepts returns why a request cannot be given to the run, or nil. The answers to commands need no such check.
-func (r *Rules) Accepts(run *Run, in Input) error {
-	allowed, want := !run.Status.Final(), "unfinished"
+// Allows returns why the run's status rules a request out, or nil.
+func (r *Run) Allows(in Input) error {
+	allowed, want := !r.Status.Final(), "unfinished"
 	switch in.(type) {
 	case Approve, Deny:
-		allowed, want = run.Status == event.AwaitingApproval, "awaiting approval"
+		allowed, want = r.Status == event.AwaitingApproval, "awaiting approval"
 	case Resolve:
-		allowed, want = run.Status == event.InDoubt, "in doubt"
+		allowed, want = r.Status == event.InDoubt, "in doubt"
 	case Rollback:
-		allowed, want = run.Status.Final(), "finished"
+		allowed, want = r.Status.Final(), "finished"
 	}
 	if !allowed {
-		return fmt.Errorf("%w: run %q is %s, not %s", ErrWrongStatus, run.ID, run.Status, want)
+		return fmt.Errorf("%w: run %q is %s, not %s", ErrWrongStatus, r.ID, r.Status, want)
 	}
+	return nil
+}
 
+// Accepts returns why a request cannot be given to the run, or nil. The answers to commands need no such check.
+func (r *Rules) Accepts(run *Run, in Input) error {
+	if err := run.Allows(in); err != nil {
+		return err
+	}
 	for _, t := range run.Tasks {
 		if r.actions[t.Action] == nil {
 			return fmt.Errorf("run %q cannot go on: it was in the middle of action %q, which is no longer defined", run.ID, t.Action)
@@ -109,6 +116,8 @@ func (in Pause) feed(s *step) {
 func (in Cancel) feed(s *step) {
 	s.end(event.Cancelled, cmp.Or(in.Reason, "cancelled on request"), in.Err)
 }
+
+func (in Terminate) feed(s *step) { s.end(event.Terminated, in.Reason, nil) }
 
 func (in Approve) feed(s *step) {
 	s.emit(event.Approved{Action: s.awaited, Changes: Changed(s.World.State, in.Values)})

@@ -28,6 +28,9 @@ type Cancel struct {
 	Err error `json:"-"`
 }
 
+// Terminate ends a run that has met a limit of its driver.
+type Terminate struct{ Reason string }
+
 // Approve allows the step that awaits approval, and puts Values in the state.
 type Approve struct{ Values goap.State }
 
@@ -60,6 +63,8 @@ type PlanAnswer struct {
 	Fault *Fault
 	// Proven is set where the fault is that no plan exists.
 	Proven goap.Cause
+	// Definitions, if set, is the digest of the actions that the planner knew, which another process may not share.
+	Definitions string
 }
 
 // SenseAnswer answers [Sense].

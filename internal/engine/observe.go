@@ -109,6 +109,9 @@ func (s *step) deviation() string {
 			continue
 		}
 		action := s.actions[s.Plan.Steps[i].Action]
+		if action == nil {
+			return s.Plan.Steps[i].Action + " is not defined"
+		}
 		if !action.Preconditions.Holds(state) {
 			return fmt.Sprintf("%s needs %v", action.Name, unmet(action.Preconditions, state))
 		}

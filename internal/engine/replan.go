@@ -85,6 +85,12 @@ func (in PlanAnswer) feed(s *step) {
 	default:
 		s.noPlanFound(in)
 	}
+	if !s.live.observing {
+		s.live.search = search{}
+	}
+	if in.Definitions != "" && in.Definitions != s.Definitions {
+		s.live.checked = false
+	}
 }
 
 func (s *step) planFound(plan event.Planned) {

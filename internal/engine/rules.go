@@ -62,6 +62,9 @@ func New(actions []goap.ActionSpec, cfg Config) *Rules {
 // Action returns the named action, or nil.
 func (r *Rules) Action(name string) *Action { return r.actions[name] }
 
+// Digest sums up the definitions, where the journal is kept.
+func (r *Rules) Digest() string { return r.definitions() }
+
 // digest sums up everything in the definitions that a plan depends on.
 func (r *Rules) digest() string {
 	if !r.Resumable {

@@ -56,6 +56,8 @@ func (r *Rules) Step(run *Run, now time.Time, in Input) Output {
 	if fresh {
 		s.awaited = run.Awaited
 		s.takeUp()
+	} else if definitions := r.definitions(); definitions != run.Definitions { // the session came from another process
+		s.emit(event.Started{Resumed: true, Definitions: definitions})
 	}
 	in.feed(s)
 	for s.Status == event.Running && s.advance() {

@@ -51,7 +51,10 @@ func (in CompensateAnswer) feed(s *step) {
 
 	if f := in.Fault; f != nil {
 		e.Error, e.Err = f.Message, f.Err
-		q := s.actions[undo.Action].UndoQos()
+		q := qos.FireOnce // the action may have gone while its undo was out
+		if action := s.actions[undo.Action]; action != nil {
+			q = action.UndoQos()
+		}
 		failure := f.Failure
 		failure.RetryAfter = 0 // an undo has no other route to try, so it waits however long it is asked to
 		if verdict, delay := q.Decide(failure, undo.Failures+1, s.random(in.ID, undo.Number)); verdict == qos.TryAgain {

@@ -44,7 +44,7 @@ func (p *Performer) execute(ctx context.Context, c engine.Call) engine.ExecuteAn
 // validate returns why the result of an attempt is refused, or nil. It takes out of output what cannot be stored.
 func (p *Performer) validate(ctx context.Context, action *engine.Action, state, output goap.State) error {
 	if p.stored {
-		if err := dropUnstorable(output); err != nil {
+		if err := p.keepStorable(state, output); err != nil {
 			return qos.Permanent(err)
 		}
 	}

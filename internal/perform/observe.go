@@ -22,7 +22,7 @@ func (p *Performer) sense(ctx context.Context, c engine.Sense) engine.SenseAnswe
 	}
 	changes := engine.Changed(c.State, seen)
 	if p.stored {
-		if err := dropUnstorable(changes); err != nil {
+		if err := p.keepStorable(c.State, changes); err != nil {
 			return engine.SenseAnswer{Fault: Fault(qos.ActionQos{}, qos.Permanent(err))}
 		}
 	}

@@ -19,6 +19,7 @@ type Performer struct {
 	recoverer Recoverer
 	grace     time.Duration
 	stored    bool
+	maxState  int
 }
 
 type (
@@ -38,6 +39,8 @@ type Settings[Sensor ~sensorFunc, Guard ~guardFunc] struct {
 	Grace time.Duration
 	// Stored says that the journal is kept, so that whatever enters the state must survive JSON.
 	Stored bool
+	// MaxState, if positive, is how many bytes of JSON a stored state may take.
+	MaxState int
 }
 
 // DefaultGrace is the default of [Settings.Grace].
@@ -45,7 +48,7 @@ const DefaultGrace = 5 * time.Second
 
 // New returns the performer, with the rules, for actions from which planner was made.
 func New[Sensor ~sensorFunc, Guard ~guardFunc](planner *goap.Planner, actions []goap.ActionSpec, s Settings[Sensor, Guard]) *Performer {
-	p := &Performer{Planner: Planner{planner, s.Planning}, recoverer: s.Recoverer, grace: s.Grace, stored: s.Stored}
+	p := &Performer{Planner: Planner{planner, s.Planning}, recoverer: s.Recoverer, grace: s.Grace, stored: s.Stored, maxState: s.MaxState}
 	p.Rules = engine.New(actions, engine.Config{
 		Policy: s.Policy, Budget: s.Planning.Budget, Sensors: len(s.Sensors) > 0, Guards: len(s.Guards) > 0,
 		Parallel: s.Parallel, Resumable: s.Stored,

@@ -1,6 +1,7 @@
 package perform
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,51 @@ import (
 
 // Storable returns an error that names each key of state that JSON cannot hold.
 func Storable(state goap.State) error { return dropUnstorable(maps.Clone(state)) }
+
+// Fits returns an error, which names the largest key, if state with changes is more than limit bytes of JSON.
+func Fits(state, changes goap.State, limit int) error {
+	return dropOversize(state, maps.Clone(changes), limit)
+}
+
+// keepStorable takes out of changes what cannot be stored, and returns an error that says why.
+func (p *Performer) keepStorable(state, changes goap.State) error {
+	err := dropUnstorable(changes)
+	if p.maxState > 0 {
+		err = errors.Join(err, dropOversize(state, changes, p.maxState))
+	}
+	return err
+}
+
+// dropOversize removes the largest of changes until the state fits. An undo still gets the rest, such as an id.
+func dropOversize(state, changes goap.State, limit int) error {
+	after, sizes, total := state.Clone(), map[string]int{}, 0
+	maps.Copy(after, changes)
+	for key, value := range after {
+		sizes[key] = sizeOf(key, value)
+		total += sizes[key]
+	}
+	if total <= limit {
+		return nil
+	}
+	keys := slices.SortedFunc(maps.Keys(sizes), func(a, b string) int { return cmp.Or(sizes[b]-sizes[a], cmp.Compare(a, b)) })
+	err := fmt.Errorf("the state is too large: %d bytes of JSON, where the limit is %d; its largest key is %.50q, of %d: "+
+		"keep such a value elsewhere, and its address in the state", total, limit, keys[0], sizes[keys[0]])
+	for _, key := range keys {
+		if _, changed := changes[key]; changed && total > limit {
+			delete(changes, key)
+			total += sizeOf(key, state[key]) - sizes[key]
+		}
+	}
+	return err
+}
+
+func sizeOf(key string, value any) int {
+	if value == nil {
+		return 0
+	}
+	text, _ := json.Marshal(map[string]any{key: value}) // the value is known to be storable
+	return len(text)
+}
 
 // dropUnstorable removes the keys that JSON cannot hold, and returns an error that names them.
 func dropUnstorable(state goap.State) error {

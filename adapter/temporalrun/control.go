@@ -1,0 +1,156 @@
+package temporalrun
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/sdk/client"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/perform"
+)
+
+// Resume carries on a run that is pending or suspended, and returns as [Client.Invoke] does. For one that is running,
+// it only waits. For one that has ended, it returns the result.
+func (c *Client) Resume(ctx context.Context, id string) (*graph.Result, error) {
+	return withOutcome(c.update(ctx, id, request{Verb: verbResume}))
+}
+
+// Step is as graph.Graph.Step.
+func (c *Client) Step(ctx context.Context, id string) (*graph.Result, error) {
+	return c.update(ctx, id, request{Verb: verbResume, Steps: 1})
+}
+
+// Approve is as graph.Graph.Approve.
+func (c *Client) Approve(ctx context.Context, id string, values goap.State) (*graph.Result, error) {
+	return withOutcome(c.update(ctx, id, request{Verb: verbApprove, Values: values}))
+}
+
+// Deny is as graph.Graph.Deny.
+func (c *Client) Deny(ctx context.Context, id, reason string) (*graph.Result, error) {
+	return withOutcome(c.update(ctx, id, request{Verb: verbDeny, Reason: reason}))
+}
+
+// Resolve is as graph.Graph.Resolve.
+func (c *Client) Resolve(ctx context.Context, id string, r graph.Resolution) (*graph.Result, error) {
+	return withOutcome(c.update(ctx, id, request{Verb: verbResolve, Applied: r.Applied, Values: r.Output}))
+}
+
+// Pause has a run suspended once its attempts in flight have returned, and does not wait for that. An attempt that is
+// queued for a worker is in flight.
+func (c *Client) Pause(ctx context.Context, id string) (*graph.Result, error) {
+	run, _, err := c.prepare(ctx, id, engine.Pause{})
+	if err != nil {
+		return run, err
+	}
+	if err := c.temporal.SignalWorkflow(ctx, id, "", pauseSignal, nil); err != nil && !closed(err) {
+		return run, fmt.Errorf("pause run %q: %w", id, err)
+	}
+	return c.Load(ctx, id)
+}
+
+// Cancel cuts short a run's attempts in flight, and waits until it is rolled back or in doubt. Cancelling the workflow
+// by Temporal's own means does the same. The error says only whether the request could be made.
+func (c *Client) Cancel(ctx context.Context, id string) (*graph.Result, error) {
+	run, h, err := c.prepare(ctx, id, engine.Cancel{})
+	if err != nil {
+		return run, err
+	}
+	if err := c.temporal.CancelWorkflow(ctx, id, ""); err != nil && !closed(err) {
+		return run, fmt.Errorf("cancel run %q: %w", id, err)
+	}
+	ending := func(entry event.Entry) bool {
+		_, is := entry.Event.(event.Ending)
+		return is
+	}
+	if run.Status == graph.Paused && slices.ContainsFunc(h.journal, ending) { // Temporal takes only one cancel
+		return c.update(ctx, id, request{Verb: verbResume})
+	}
+	return c.wait(ctx, id, len(h.journal), func(journal []event.Entry) bool {
+		return restsAfter(len(h.journal))(journal) && slices.ContainsFunc(journal, ending)
+	})
+}
+
+// Rollback is as graph.Graph.Rollback. It starts another workflow under the run's id.
+func (c *Client) Rollback(ctx context.Context, id string) (*graph.Result, error) {
+	run, h, err := c.prepare(ctx, id, engine.Rollback{})
+	if err != nil {
+		return run, err
+	}
+	packed, err := pack(h.journal)
+	if err != nil {
+		return run, err
+	}
+	begun, err := c.open(ctx, infoOf(h.run), opening{Packed: packed, Request: &request{Verb: verbRollback}}, client.StartWorkflowOptions{
+		TaskQueue: h.queue, WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE,
+	})
+	if err == nil && !begun {
+		err = fmt.Errorf("run %q: %w", id, graph.ErrLeased)
+	}
+	if err != nil {
+		return run, err
+	}
+	return c.wait(ctx, id, len(h.journal), restsAfter(len(h.journal)+1))
+}
+
+// update makes a request of the workflow, and waits until the run rests again.
+func (c *Client) update(ctx context.Context, id string, r request) (*graph.Result, error) {
+	if err := perform.Storable(r.Values); err != nil {
+		return nil, err
+	}
+	if err := perform.Fits(r.Values, nil, maxState(1)); err != nil {
+		return nil, err
+	}
+	run, h, err := c.prepare(ctx, id, r.input())
+	switch {
+	case run != nil && r.Verb == verbResume && run.Status.Final():
+		return run, nil
+	case err != nil:
+		return run, err
+	case r.Verb == verbResume && r.Steps == 0 && (run.Status == graph.Running || run.Status == graph.Pending && h.requested):
+		return c.wait(ctx, id, len(h.journal), restsAfter(len(h.journal)))
+	}
+
+	var seq int
+	handle, err := c.temporal.UpdateWorkflow(ctx, client.UpdateWorkflowOptions{
+		WorkflowID: id, UpdateName: string(r.Verb), Args: []any{r}, WaitForStage: client.WorkflowUpdateStageCompleted,
+	})
+	if err == nil {
+		err = handle.Get(ctx, &seq)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return run, ctx.Err()
+	case closed(err): // since it was read, so that reading it again gives the answer
+		return c.update(ctx, id, r)
+	case err != nil:
+		return run, fromTemporal(id, err)
+	}
+	return c.wait(ctx, id, len(h.journal), restsAfter(seq))
+}
+
+// prepare reads a run, and refuses a request that its status rules out. That needs no worker.
+func (c *Client) prepare(ctx context.Context, id string, in engine.Input) (*graph.Result, *history, error) {
+	h, err := c.read(ctx, id, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	run, err := graph.Replay(h.journal)
+	if err != nil {
+		return nil, nil, err
+	}
+	if h.stopped != nil {
+		return run, h, h.stopped
+	}
+	return run, h, h.run.Allows(in)
+}
+
+// closed reports whether a request failed because the workflow has just ended.
+func closed(err error) bool { return errors.As(err, new(*serviceerror.NotFound)) }

@@ -1,0 +1,104 @@
+package temporalrun
+
+import (
+	"slices"
+	"time"
+
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/goapher/goapher/internal/engine"
+)
+
+const (
+	// forever stands in for no timeout, which Temporal does not have. The worker bounds each call by the action's own
+	// timeout, and its heartbeats show that it is there to do so.
+	forever = 10 * 365 * 24 * time.Hour
+	// maxAskings is how many workers may be lost over one question. It may be what kills them.
+	maxAskings = 10
+)
+
+// task is the input of an activity.
+type task[C engine.Command] struct {
+	Command C `json:"command"`
+	// Trace is the W3C traceparent of the span that the call belongs to.
+	Trace string `json:"trace,omitempty"`
+}
+
+// A flight is an order whose activity is out.
+type flight struct {
+	order
+	future workflow.Future
+	cancel workflow.CancelFunc
+}
+
+func (f flight) landed() bool { return f.future.IsReady() }
+
+func (d *driver) dispatch(o order) {
+	options := workflow.ActivityOptions{
+		StartToCloseTimeout: forever,
+		HeartbeatTimeout:    d.opts.LostAfter,
+		WaitForCancellation: true,
+		RetryPolicy:         &temporal.RetryPolicy{MaximumAttempts: 1},
+		Summary:             o.Action,
+	}
+	if o.Kind.asksOnly() {
+		options.RetryPolicy.MaximumAttempts = maxAskings
+	}
+	if action := d.performer.Rules.Action(o.Action); action != nil {
+		options.TaskQueue = queueName(workflow.GetInfo(d.ctx).TaskQueueName, action.TaskQueue)
+	}
+	trace := d.trace
+	if span, ok := d.spans[o.Action]; ok {
+		trace = traceOf(span)
+	}
+	ctx, cancel := workflow.WithCancel(workflow.WithActivityOptions(d.ctx, options))
+	future := workflow.ExecuteActivity(ctx, string(o.Kind), task[engine.Command]{o.command, trace})
+	o.command = nil // it was only lent
+	d.flights = append(d.flights, flight{o, future, cancel})
+}
+
+func (d *driver) collectAnswers() {
+	d.flights = slices.DeleteFunc(d.flights, func(f flight) bool {
+		if !f.landed() {
+			return false
+		}
+		var a answer
+		if err := f.future.Get(d.ctx, &a); err != nil {
+			a = f.unanswered(err)
+		}
+		d.answers = append(d.answers, a)
+		return true
+	})
+}
+
+// cutShort asks for the attempts in flight to stop. Each is still answered.
+func (d *driver) cutShort() {
+	for _, f := range d.flights {
+		if !f.Kind.outlastsEnding() {
+			f.cancel()
+		}
+	}
+}
+
+// An alarm is the durable timer of a run that waits. The zero value never rings.
+type alarm struct {
+	at     time.Time
+	timer  workflow.Future
+	cancel workflow.CancelFunc
+}
+
+func (a alarm) rung() bool { return a.timer != nil && a.timer.IsReady() }
+
+func (d *driver) setAlarm(at time.Time) {
+	if at.Equal(d.alarm.at) {
+		return
+	}
+	if d.alarm.timer != nil && !d.alarm.rung() {
+		d.alarm.cancel()
+	}
+	if d.alarm = (alarm{at: at}); !at.IsZero() {
+		ctx, cancel := workflow.WithCancel(d.ctx)
+		d.alarm.timer, d.alarm.cancel = workflow.NewTimer(ctx, at.Sub(workflow.Now(ctx))), cancel
+	}
+}

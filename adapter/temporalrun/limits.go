@@ -1,0 +1,30 @@
+package temporalrun
+
+import (
+	"encoding/json"
+
+	"go.temporal.io/sdk/workflow"
+)
+
+// The limits follow from those of a Temporal server with its default settings: 2 MiB for one payload, 4 MiB for all
+// that one workflow task sends, and 51,200 events or 50 MiB for one history.
+const (
+	maxPayload = 2<<20 - 64<<10
+
+	// Half of a history is kept for the rollback of a run that cannot continue as new.
+	maxHistoryEvents = 25_000
+	maxHistoryBytes  = 25 << 20
+)
+
+// maxState is how large the state may be. For each step in flight, one workflow task may record a result and send a
+// copy of the state.
+func maxState(parallel int) int { return 2 << 20 / (max(parallel, 1) + 1) }
+
+func fitsPayload(value any) bool {
+	text, err := json.Marshal(value)
+	return err == nil && len(text) <= maxPayload
+}
+
+func historyIsFull(info *workflow.Info) bool {
+	return info.GetCurrentHistoryLength() > maxHistoryEvents || info.GetCurrentHistorySize() > maxHistoryBytes
+}

@@ -1,0 +1,89 @@
+package temporalrun
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/workflow/v1"
+	"go.temporal.io/api/workflowservice/v1"
+
+	"github.com/goapher/goapher/graph"
+)
+
+// Status asks a run's workflow how it stands. Unlike [Client.Load] it reads no history, but a worker must answer.
+func (c *Client) Status(ctx context.Context, id string) (graph.RunInfo, error) {
+	var info graph.RunInfo
+	value, err := c.temporal.QueryWorkflow(ctx, id, "", statusQuery)
+	if err == nil {
+		err = value.Get(&info)
+	}
+	if err != nil {
+		return info, readError(ctx, id, err)
+	}
+	return info, nil
+}
+
+// List returns the namespace's runs that match a filter, in Temporal's order: those that have not ended, and then the
+// latest to end. The list lags by a moment, and a run's counts are those of its latest change of status.
+//
+// It reads through the workflows until it has enough. A filter with no final status reads only the open ones.
+func (c *Client) List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo, error) {
+	request := &workflowservice.ListWorkflowExecutionsRequest{
+		Query: "WorkflowType = '" + workflowType + "' AND ExecutionStatus != 'ContinuedAsNew'",
+	}
+	if len(filter.Statuses) > 0 && !slices.ContainsFunc(filter.Statuses, graph.Status.Final) {
+		request.Query = "WorkflowType = '" + workflowType + "' AND ExecutionStatus = 'Running'"
+	}
+	limit, after := cmp.Or(max(filter.Limit, 0), graph.DefaultLimit), filter.After
+	runs, seen := []graph.RunInfo{}, map[string]bool{}
+	for {
+		page, err := c.temporal.ListWorkflow(ctx, request)
+		if err != nil {
+			return nil, fmt.Errorf("list the runs: %w", err)
+		}
+		for _, execution := range page.GetExecutions() {
+			info, err := c.listing(execution)
+			switch {
+			case err != nil:
+				return nil, err
+			case seen[info.ID]: // a rollback by hand is a second workflow
+			case after != "":
+				if info.ID == after {
+					after = ""
+				}
+			case matches(filter, info):
+				if runs = append(runs, info); len(runs) == limit {
+					return runs, nil
+				}
+			}
+			seen[info.ID] = true
+		}
+		if request.NextPageToken = page.GetNextPageToken(); len(request.NextPageToken) > 0 {
+			continue
+		}
+		if after != "" {
+			return nil, fmt.Errorf("run %q: %w", after, graph.ErrNotFound)
+		}
+		return runs, nil
+	}
+}
+
+func (c *Client) listing(execution *workflow.WorkflowExecutionInfo) (graph.RunInfo, error) {
+	info := graph.RunInfo{ID: execution.GetExecution().GetWorkflowId()}
+	if memo := execution.GetMemo().GetFields()[infoMemo]; memo != nil {
+		if err := c.opts.DataConverter.FromPayload(memo, &info); err != nil {
+			return info, fmt.Errorf("run %q: %w", info.ID, err)
+		}
+	}
+	if status := execution.GetStatus(); status != enums.WORKFLOW_EXECUTION_STATUS_RUNNING && !info.Status.Final() {
+		info.Status, info.Reason = graph.Terminated, fmt.Sprintf("its workflow is %v", status)
+	}
+	return info, nil
+}
+
+func matches(filter graph.Filter, info graph.RunInfo) bool {
+	return (filter.Name == "" || filter.Name == info.Name) && (len(filter.Statuses) == 0 || slices.Contains(filter.Statuses, info.Status))
+}

@@ -1,0 +1,139 @@
+package temporalrun
+
+import (
+	"errors"
+	"fmt"
+
+	"go.temporal.io/sdk/temporal"
+
+	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/qos"
+)
+
+// A kind is a kind of command, and the type of the activity that carries it out.
+type kind string
+
+const (
+	kindPlan       kind = "goapher.plan"
+	kindSense      kind = "goapher.sense"
+	kindGuard      kind = "goapher.guard"
+	kindExecute    kind = "goapher.execute"
+	kindReconcile  kind = "goapher.reconcile"
+	kindCompensate kind = "goapher.compensate"
+)
+
+// asksOnly reports whether the command changes nothing, so that Temporal may repeat it when its worker is lost.
+func (k kind) asksOnly() bool { return k != kindExecute && k != kindCompensate }
+
+// outlastsEnding reports whether the command is carried out in full although the run is ending.
+func (k kind) outlastsEnding() bool { return k == kindReconcile || k == kindCompensate }
+
+// An order is what a history keeps of a command.
+type order struct {
+	Kind   kind   `json:"kind"`
+	Action string `json:"action,omitempty"`
+	ID     int    `json:"id,omitempty"`
+	// command is nil in a replay, where the activity has been given it already.
+	command engine.Command
+}
+
+func orderOf(command engine.Command) order {
+	switch c := command.(type) {
+	case engine.FindPlan:
+		return order{Kind: kindPlan, command: c}
+	case engine.Sense:
+		return order{Kind: kindSense, command: c}
+	case engine.Guard:
+		return order{Kind: kindGuard, command: c}
+	case engine.Execute:
+		return order{kindExecute, c.Action, c.ID, c}
+	case engine.Reconcile:
+		return order{kindReconcile, c.Action, c.ID, c}
+	case engine.Compensate:
+		return order{kindCompensate, c.Action, c.ID, c}
+	}
+	panic(fmt.Sprintf("temporalrun: unknown command %T", command))
+}
+
+// An answer is the result of an activity. One of its fields is set.
+type answer struct {
+	Plan       *engine.PlanAnswer       `json:"plan,omitempty"`
+	Sense      *engine.SenseAnswer      `json:"sense,omitempty"`
+	Guard      *engine.GuardAnswer      `json:"guard,omitempty"`
+	Execute    *engine.ExecuteAnswer    `json:"execute,omitempty"`
+	Reconcile  *engine.ReconcileAnswer  `json:"reconcile,omitempty"`
+	Compensate *engine.CompensateAnswer `json:"compensate,omitempty"`
+}
+
+func answerOf(in engine.Input) answer {
+	switch in := in.(type) {
+	case engine.PlanAnswer:
+		return answer{Plan: &in}
+	case engine.SenseAnswer:
+		return answer{Sense: &in}
+	case engine.GuardAnswer:
+		return answer{Guard: &in}
+	case engine.ExecuteAnswer:
+		return answer{Execute: &in}
+	case engine.ReconcileAnswer:
+		return answer{Reconcile: &in}
+	case engine.CompensateAnswer:
+		return answer{Compensate: &in}
+	}
+	panic(fmt.Sprintf("temporalrun: unknown answer %T", in))
+}
+
+func (a answer) input() engine.Input {
+	switch {
+	case a.Plan != nil:
+		return *a.Plan
+	case a.Sense != nil:
+		return *a.Sense
+	case a.Guard != nil:
+		return *a.Guard
+	case a.Execute != nil:
+		return *a.Execute
+	case a.Reconcile != nil:
+		return *a.Reconcile
+	}
+	return *a.Compensate
+}
+
+// failed answers the order with an error.
+func (o order) failed(err error) answer {
+	fault := perform.Fault(qos.ActionQos{}, err)
+	switch o.Kind {
+	case kindPlan:
+		return answerOf(engine.PlanAnswer{Fault: fault})
+	case kindSense:
+		return answerOf(engine.SenseAnswer{Fault: fault})
+	case kindGuard:
+		return answerOf(engine.GuardAnswer{Veto: fault})
+	case kindExecute:
+		return answerOf(engine.ExecuteAnswer{Action: o.Action, Fault: fault})
+	case kindReconcile:
+		return answerOf(engine.ReconcileAnswer{Action: o.Action, Fault: fault})
+	}
+	return answerOf(engine.CompensateAnswer{ID: o.ID, Fault: fault})
+}
+
+// withdrawn answers an order that no worker was given.
+func (o order) withdrawn() answer {
+	if o.Kind == kindExecute {
+		return answerOf(engine.ExecuteAnswer{Action: o.Action, Skipped: true})
+	}
+	return o.failed(errors.New("the run is ending"))
+}
+
+// unanswered answers an order whose activity ended without a result. An attempt that a worker has begun always
+// returns one, so an activity that was cancelled had not begun. Of any other, nothing is known.
+func (o order) unanswered(err error) answer {
+	if temporal.IsCanceledError(err) {
+		return o.withdrawn()
+	}
+	if temporal.IsTimeoutError(err) {
+		return o.failed(qos.Unknown(errors.New("its worker was lost")))
+	}
+	return o.failed(qos.Unknown(fmt.Errorf("its activity failed: %w", err)))
+}

@@ -1,0 +1,160 @@
+package temporalrun
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"go.temporal.io/api/enums/v1"
+	historypb "go.temporal.io/api/history/v1"
+	"go.temporal.io/api/serviceerror"
+
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/engine"
+)
+
+// The SDK records a side effect as a marker with this name, and its value under this key.
+const sideEffectMarker, sideEffectData = "SideEffect", "data"
+
+// Journal returns a run's entries in order, or graph.ErrNotFound. It needs no worker.
+func (c *Client) Journal(ctx context.Context, id string) ([]event.Entry, error) {
+	h, err := c.read(ctx, id, nil)
+	if err != nil {
+		return nil, err
+	}
+	return h.journal, nil
+}
+
+// Load returns a run as it stands. It needs no worker.
+func (c *Client) Load(ctx context.Context, id string) (*graph.Result, error) {
+	journal, err := c.Journal(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return graph.Replay(journal)
+}
+
+// history is what has been read of a run's workflows.
+type history struct {
+	journal []event.Entry
+	run     *engine.Run
+	queue   string
+	// requested says that the workflow began with something to do.
+	requested bool
+	// next is the workflow in which the run continues, if any.
+	next string
+	// stopped is set where the workflow has ended, but the run has not.
+	stopped error
+}
+
+// wait follows a run until its journal is done, and tells the listeners of the entries after the first few.
+func (c *Client) wait(ctx context.Context, id string, told int, done func([]event.Entry) bool) (*graph.Result, error) {
+	h, err := c.read(ctx, id, func(journal []event.Entry) bool {
+		for ; told < len(journal); told++ {
+			tell(context.WithoutCancel(ctx), c.opts.Listeners, nil, journal[told])
+		}
+		return done(journal)
+	})
+	if len(h.journal) == 0 {
+		return nil, err
+	}
+	result, damaged := graph.Replay(h.journal)
+	if err == nil {
+		err = errors.Join(damaged, h.stopped)
+	}
+	return result, err
+}
+
+// restsAfter returns a test for a journal of at least n entries, whose run is suspended or has ended.
+func restsAfter(n int) func([]event.Entry) bool {
+	return func(journal []event.Entry) bool {
+		switch journal[len(journal)-1].Event.(type) {
+		case event.Suspended, event.Finished:
+			return len(journal) >= n
+		}
+		return false
+	}
+}
+
+// read reads a run's history: what there is now or, given done, until that is content. The history is never nil.
+func (c *Client) read(ctx context.Context, id string, done func([]event.Entry) bool) (*history, error) {
+	h := &history{run: &engine.Run{}}
+	for {
+		events := c.temporal.GetWorkflowHistory(ctx, id, h.next, done != nil, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
+		for h.next = ""; events.HasNext(); {
+			e, err := events.Next()
+			if err == nil {
+				err = c.take(h, id, e)
+			}
+			if err != nil {
+				return h, readError(ctx, id, err)
+			}
+			if done != nil && done(h.journal) {
+				return h, nil
+			}
+		}
+		if h.next == "" {
+			return h, nil
+		}
+	}
+}
+
+func readError(ctx context.Context, id string, err error) error {
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case errors.As(err, new(*serviceerror.NotFound)):
+		err = graph.ErrNotFound
+	}
+	return fmt.Errorf("run %q: %w", id, err)
+}
+
+// take adds one event to the history.
+func (c *Client) take(h *history, id string, e *historypb.HistoryEvent) error {
+	switch e.GetEventType() {
+	case enums.EVENT_TYPE_WORKFLOW_EXECUTION_STARTED:
+		started := e.GetWorkflowExecutionStartedEventAttributes()
+		if name := started.GetWorkflowType().GetName(); name != workflowType {
+			return fmt.Errorf("the id belongs to a workflow of type %q", name)
+		}
+		var o opening
+		if err := c.opts.DataConverter.FromPayloads(started.GetInput(), &o); err != nil {
+			return err
+		}
+		journal, err := o.journal()
+		if err != nil {
+			return err
+		}
+		*h = history{run: &engine.Run{}, queue: started.GetTaskQueue().GetName(), requested: o.Request != nil}
+		return h.add(journal)
+
+	case enums.EVENT_TYPE_MARKER_RECORDED:
+		if marker := e.GetMarkerRecordedEventAttributes(); marker.GetMarkerName() == sideEffectMarker {
+			var made decision
+			if err := c.opts.DataConverter.FromPayloads(marker.GetDetails()[sideEffectData], &made); err != nil {
+				return err
+			}
+			return h.add(made.Entries)
+		}
+
+	case enums.EVENT_TYPE_WORKFLOW_EXECUTION_CONTINUED_AS_NEW:
+		h.next = e.GetWorkflowExecutionContinuedAsNewEventAttributes().GetNewExecutionRunId()
+
+	case enums.EVENT_TYPE_WORKFLOW_EXECUTION_TERMINATED, enums.EVENT_TYPE_WORKFLOW_EXECUTION_TIMED_OUT, enums.EVENT_TYPE_WORKFLOW_EXECUTION_FAILED:
+		if !h.run.Status.Final() {
+			h.stopped = fmt.Errorf("run %q cannot go on, and was not rolled back: its history ends with %v", id, e.GetEventType())
+		}
+	}
+	return nil
+}
+
+func (h *history) add(entries []event.Entry) error {
+	for _, entry := range entries {
+		if err := h.run.Apply(entry); err != nil {
+			return err
+		}
+		h.journal = append(h.journal, entry)
+	}
+	return nil
+}

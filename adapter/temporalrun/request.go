@@ -1,0 +1,138 @@
+package temporalrun
+
+import (
+	"errors"
+	"fmt"
+
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/perform"
+)
+
+// A verb is a kind of request. The first four are also the names of the workflow's updates.
+type verb string
+
+const (
+	verbResume   verb = "resume"
+	verbApprove  verb = "approve"
+	verbDeny     verb = "deny"
+	verbResolve  verb = "resolve"
+	verbRollback verb = "rollback"
+)
+
+// request is what a person asks of a run, and the argument of an update.
+type request struct {
+	Verb    verb       `json:"verb,omitempty"`
+	Steps   int        `json:"steps,omitempty"`
+	Values  goap.State `json:"values,omitempty"`
+	Reason  string     `json:"reason,omitempty"`
+	Applied bool       `json:"applied,omitempty"`
+}
+
+func (r request) input() engine.Input {
+	switch r.Verb {
+	case verbApprove:
+		return engine.Approve{Values: r.Values}
+	case verbDeny:
+		return engine.Deny{Reason: r.Reason}
+	case verbResolve:
+		return engine.Resolve{Applied: r.Applied, Output: r.Values}
+	case verbRollback:
+		return engine.Rollback{}
+	}
+	return engine.Proceed{Steps: r.Steps}
+}
+
+// A ticket is a request that waits for its turn.
+type ticket struct {
+	input engine.Input
+	// Once it is done, seq is the length of the journal after it.
+	done    bool
+	seq     int
+	refusal *refusal
+}
+
+func (d *driver) enqueue(in engine.Input) *ticket {
+	t := &ticket{input: in}
+	d.tickets = append(d.tickets, t)
+	return t
+}
+
+// listen sets up the workflow's query and updates. An update answers with the length of the journal after it.
+func (d *driver) listen() error {
+	errs := []error{workflow.SetQueryHandler(d.ctx, statusQuery, func() (graph.RunInfo, error) { return infoOf(d.run), nil })}
+	for _, v := range []verb{verbResume, verbApprove, verbDeny, verbResolve} {
+		handle := func(ctx workflow.Context, r request) (int, error) {
+			r.Verb = v
+			t := d.enqueue(r.input())
+			ctx, _ = workflow.NewDisconnectedContext(ctx) // a cancelled run may still have to be resolved
+			if err := workflow.Await(ctx, func() bool { return t.done }); err != nil {
+				return 0, err
+			}
+			return t.seq, t.refusal.toTemporal()
+		}
+		validate := func(r request) error {
+			r.Verb = v
+			return d.refuse(r.input()).toTemporal()
+		}
+		errs = append(errs, workflow.SetUpdateHandlerWithOptions(d.ctx, string(v), handle, workflow.UpdateHandlerOptions{Validator: validate}))
+	}
+	return errors.Join(errs...)
+}
+
+// refuse returns why a request cannot be given to the run, or nil.
+func (d *driver) refuse(in engine.Input) *refusal {
+	var values goap.State
+	switch in := in.(type) {
+	case engine.Approve:
+		values = in.Values
+	case engine.Resolve:
+		values = in.Output
+	}
+	err := d.performer.Rules.Accepts(d.run, in)
+	if err == nil && len(values) > 0 {
+		err = perform.Fits(d.run.World.State, values, d.maxState)
+	}
+	if err == nil {
+		return nil
+	}
+	return &refusal{err.Error(), errors.Is(err, graph.ErrWrongStatus)}
+}
+
+// A refusal is the error of a request, in a form that reaches the client.
+type refusal struct { //nolint:errname // it is named after what it is in a history
+	Message     string `json:"message"`
+	WrongStatus bool   `json:"wrong_status,omitempty"`
+}
+
+const refusalType = "refused"
+
+func (r *refusal) Error() string        { return r.Message }
+func (r *refusal) Is(target error) bool { return r.WrongStatus && target == graph.ErrWrongStatus }
+
+func (r *refusal) toTemporal() error {
+	if r == nil {
+		return nil
+	}
+	return temporal.NewNonRetryableApplicationError(r.Message, refusalType, nil, r)
+}
+
+// fromTemporal returns the refusal in the error of an update or, if it holds none, that error.
+func fromTemporal(id string, err error) error {
+	var r refusal
+	if failed, ok := errors.AsType[*temporal.ApplicationError](err); ok && failed.Type() == refusalType && failed.Details(&r) == nil {
+		return &r
+	}
+	return fmt.Errorf("run %q: %w", id, err)
+}
+
+func infoOf(run *engine.Run) graph.RunInfo {
+	return graph.RunInfo{
+		ID: run.ID, Name: run.Created.Name, Source: run.Created.Source, Status: run.Status, Reason: run.Reason,
+		Attempts: run.Attempts, Replans: run.Replans, Created: run.Began, Updated: run.Now,
+	}
+}

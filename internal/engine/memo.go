@@ -1,0 +1,76 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/goapher/goapher/graph/event"
+)
+
+// Memo is a run's [session] as data. With the journal, it lets another process go on as if nothing had happened,
+// while commands are still out. Temporal's histories hold it, so its JSON must stay readable.
+type Memo struct {
+	Calls       int                  `json:"calls,omitempty"`
+	Observing   bool                 `json:"observing,omitempty"`
+	Reconciling map[int]bool         `json:"reconciling,omitempty"`
+	Undoing     map[int]bool         `json:"undoing,omitempty"`
+	Announced   map[string]time.Time `json:"announced,omitempty"`
+
+	Sensed         bool            `json:"sensed,omitempty"`
+	SensedAt       time.Time       `json:"sensed_at,omitzero"`
+	SenseOutdated  bool            `json:"sense_outdated,omitempty"`
+	SensorFailures int             `json:"sensor_failures,omitempty"`
+	SenseAgainAt   time.Time       `json:"sense_again_at,omitzero"`
+	Allowed        map[string]bool `json:"allowed,omitempty"`
+	Guarding       string          `json:"guarding,omitempty"`
+	Checked        bool            `json:"checked,omitempty"`
+
+	Rung     rung           `json:"rung,omitempty"`
+	Cleared  *event.Planned `json:"cleared,omitempty"`
+	Blocked  PlanAnswer     `json:"blocked,omitzero"`
+	Undoable []event.Step   `json:"undoable,omitempty"`
+	Undone   int            `json:"undone,omitempty"`
+
+	Pause     *Pause `json:"pause,omitempty"`
+	StepsLeft int    `json:"steps_left,omitempty"`
+}
+
+// Memo returns the run's session, or nil if nobody is driving it.
+func (r *Run) Memo() *Memo {
+	s := r.live
+	if s == nil {
+		return nil
+	}
+	return &Memo{
+		Calls: s.calls, Observing: s.observing,
+		Reconciling: maps.Clone(s.reconciling), Undoing: maps.Clone(s.undoing), Announced: maps.Clone(s.announced),
+		Sensed: s.sensed, SensedAt: s.sensing.at, SenseOutdated: s.sensing.outdated,
+		SensorFailures: s.sensing.failures, SenseAgainAt: s.sensing.retryAt,
+		Allowed: maps.Clone(s.allowed), Guarding: s.guarding, Checked: s.checked,
+		Rung: s.search.rung, Cleared: s.search.cleared, Blocked: s.search.blocked,
+		Undoable: slices.Clone(s.search.undoable), Undone: s.search.undone,
+		Pause: s.pause, StepsLeft: s.stepsLeft,
+	}
+}
+
+// Recall gives the run the session that it had when its journal was as long as it is now. It keeps m.
+func (r *Run) Recall(m *Memo) {
+	if r.live = nil; m == nil {
+		return
+	}
+	r.live = &session{
+		calls: m.Calls, observing: m.Observing, reconciling: m.Reconciling, undoing: m.Undoing, announced: m.Announced,
+		sensed:  m.Sensed,
+		sensing: sensing{at: m.SensedAt, outdated: m.SenseOutdated, failures: m.SensorFailures, retryAt: m.SenseAgainAt},
+		allowed: m.Allowed, guarding: m.Guarding, checked: m.Checked,
+		search: search{rung: m.Rung, cleared: m.Cleared, blocked: m.Blocked, undoable: m.Undoable, undone: m.Undone},
+		pause:  m.Pause, stepsLeft: m.StepsLeft,
+	}
+	if m.Rung == afterUndoAvoidingBlacklist || m.Rung == afterUndoAvoidingBans {
+		r.live.search.world = r.World.sketch()
+		for _, step := range m.Undoable[:m.Undone] {
+			r.live.search.world.revert(r.done(step.ID))
+		}
+	}
+}
