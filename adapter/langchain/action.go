@@ -1,0 +1,160 @@
+package langchain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/qos"
+)
+
+// A Prompt says what an action asks a model, and where the answer goes.
+type Prompt struct {
+	// System is sent as it is.
+	System string
+	// Template is a text/template over the state, which it sees as JSON would give it back, so that it reads the same
+	// after a resume: {{.question}}, {{.review.score}}, {{json .review}}. A missing key is an error.
+	Template string
+	// Output is the key that receives the answer. It is added to the action's effects as produced.
+	Output string
+}
+
+// Action returns spec with an Execute that asks the model for text. An answer that is empty, cut off or rejected by
+// spec's EffectValidator is a failed attempt, and the next prompt carries the reason and the recoverer's advice.
+//
+// If spec has no QoS it gets qos.Retry, since asking again does no harm. It is declared to use one of [Calls].
+func Action(m *Model, spec goap.ActionSpec, p Prompt) (goap.ActionSpec, error) {
+	return p.complete(m, spec, textForm())
+}
+
+// JSONAction is [Action] for an answer of type T, which goap.Key[T] reads. The prompt gets T's JSON Schema, with the
+// descriptions in its jsonschema tags. The answer must fit that schema, and pass T's method Validate() error, if any.
+func JSONAction[T any](m *Model, spec goap.ActionSpec, p Prompt) (goap.ActionSpec, error) {
+	s, err := shapeOf[T]()
+	if err != nil {
+		return spec, fmt.Errorf("action %q: %w", spec.Name, err)
+	}
+	return p.complete(m, spec, jsonForm[T](s))
+}
+
+func (p Prompt) complete(m *Model, spec goap.ActionSpec, f form) (goap.ActionSpec, error) {
+	render, err := parseTemplate(p.Template)
+	if err == nil && (m == nil || p.Output == "" || strings.TrimSpace(p.Template) == "") {
+		err = errors.New("it needs a Model, a Template and an Output")
+	}
+	if err != nil {
+		return spec, fmt.Errorf("action %q: %w", spec.Name, err)
+	}
+	step{func(context.Context) (*Model, error) { return m, nil }, p.System, render, p.Output, f}.install(&spec)
+	return spec, nil
+}
+
+// A form is how an answer is asked for, and read.
+type form struct {
+	request func(system, prompt string) request
+	read    func(answer string) (any, error)
+}
+
+func textForm() form {
+	return form{prompted, func(answer string) (any, error) { return answer, nil }}
+}
+
+func jsonForm[T any](s shape) form {
+	return form{s.request, func(answer string) (any, error) { return decode[T](s, answer) }}
+}
+
+// A step is an action that a model does.
+type step struct {
+	model  func(context.Context) (*Model, error)
+	system string
+	render renderer
+	output string
+	form
+}
+
+func (s step) install(spec *goap.ActionSpec) {
+	spec.Effects = withDefault(spec.Effects, s.output, any(goap.Produced()))
+	spec.Uses = withDefault(spec.Uses, Calls, 1)
+	if q := &spec.Qos; q.MaxAttempts == 0 && !q.Idempotent {
+		q.MaxAttempts, q.Idempotent, q.Jitter = qos.Retry.MaxAttempts, true, max(q.Jitter, qos.Retry.Jitter)
+	}
+	if q := &spec.Qos; q.Idempotent && q.RetryIf == nil {
+		// To a recoverer, bad JSON is permanent. But the next answer will differ, and we mark what is hopeless ourselves.
+		q.RetryIf = func(error) bool { return true }
+	}
+	spec.Execute = s.execute
+	if validate := spec.EffectValidator; validate != nil {
+		spec.EffectValidator = func(ctx context.Context, before, after goap.State) error {
+			return quoting(validate(ctx, before, after), after[s.output])
+		}
+	}
+}
+
+func (s step) execute(ctx context.Context, state goap.State) (goap.State, error) {
+	m, err := s.model(ctx)
+	if err != nil {
+		return nil, neverBegan(err)
+	}
+	prompt, err := s.render(ctx, state)
+	if err != nil {
+		return nil, neverBegan(err)
+	}
+	a, err := m.generate(ctx, s.request(s.system, prompt+reflection(graph.CallFrom(ctx))))
+	if err != nil {
+		return nil, err
+	}
+	value, err := s.read(a.text)
+	if err != nil {
+		return nil, quoting(errors.New(err.Error()), a.text) // "unexpected EOF" in an answer is no lost connection
+	}
+	return goap.State{s.output: value}, nil
+}
+
+// reflection tells the model what was wrong with its earlier answers. It has no use for the provider's troubles.
+func reflection(call graph.Call) string {
+	if call.LastError == nil {
+		return ""
+	}
+	if f := qos.Classify(call.LastError); f.NotApplied || f.Unknown {
+		if call.Attempt <= 2 {
+			return ""
+		}
+		return "\n\n" + call.Summary()
+	}
+	var b strings.Builder
+	if call.Attempt > 2 {
+		fmt.Fprintf(&b, "\n\n%s", call.Summary())
+	}
+	fmt.Fprintf(&b, "\n\nYour last answer could not be used: %s", scrub.Text(call.LastError.Error(), 4<<10))
+	if call.Advice != "" {
+		fmt.Fprintf(&b, "\nAdvice: %s", call.Advice)
+	}
+	return b.String() + "\nAnswer again, without that mistake."
+}
+
+// quoting adds an answer to the error that it caused. The journal keeps errors, so the next prompt has it after a
+// resume too.
+func quoting(err error, answer any) error {
+	if err == nil {
+		return nil
+	}
+	text, ok := answer.(string)
+	if !ok {
+		text = jsonText(answer)
+	}
+	return fmt.Errorf("%w; the answer was: %s", err, strings.Join(strings.Fields(scrub.Text(text, 1000)), " "))
+}
+
+func neverBegan(err error) error { return qos.Permanent(qos.NotApplied(err)) }
+
+// withDefault returns a copy of m that has the key.
+func withDefault[M ~map[string]V, V any](m M, key string, value V) M {
+	result := M{key: value}
+	maps.Copy(result, m)
+	return result
+}

@@ -1,0 +1,152 @@
+package langchain
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tmc/langchaingo/llms"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/reply"
+	"github.com/goapher/goapher/qos"
+)
+
+const defaultTimeout = 30 * time.Second
+
+// A Model is a language model, with what it costs. Get one from [Open], or put any langchaingo client in LLM and give
+// that client [HTTPClient]. It is safe for concurrent use.
+type Model struct {
+	LLM llms.Model
+	// Name is for messages.
+	Name  string
+	Price Price
+	// Timeout bounds one call. Zero means 30 s.
+	Timeout time.Duration
+	// Options are added to every call.
+	Options []llms.CallOption
+
+	key  string // masked in all that comes back
+	mock bool
+}
+
+// A request is one call of a model.
+type request struct {
+	messages []llms.MessageContent
+	options  []llms.CallOption
+	// placeholder is what the mock answers, where plain text would not do.
+	placeholder string
+}
+
+func prompted(system, prompt string) request {
+	var r request
+	if system != "" {
+		r.say(llms.ChatMessageTypeSystem, system)
+	}
+	r.say(llms.ChatMessageTypeHuman, prompt)
+	return r
+}
+
+func (r *request) say(role llms.ChatMessageType, text string) {
+	r.messages = append(r.messages, llms.TextParts(role, text))
+}
+
+// An answer is what came of a request. Its spend is set even if the call failed.
+type answer struct {
+	text  string
+	calls []llms.ToolCall
+	spend goap.Resources
+}
+
+var (
+	errEmpty  = errors.New("the answer is empty")
+	errCutOff = errors.New("the answer was cut off at the limit on its tokens")
+)
+
+// Ask makes one call, and returns the text of the answer. Inside a run, what it uses counts against the budget.
+// It fits recovery.Config.Ask.
+func (m *Model) Ask(ctx context.Context, prompt string) (string, error) {
+	a, err := m.generate(ctx, prompted("", prompt))
+	return a.text, err
+}
+
+// CreateEmbedding returns a vector for each text, which makes the model a recovery.Embedder. Name a model that embeds.
+func (m *Model) CreateEmbedding(ctx context.Context, texts []string) (vectors [][]float32, err error) {
+	embedder, ok := m.LLM.(embedder)
+	if !ok {
+		return nil, qos.Permanent(fmt.Errorf("%v cannot embed text", m))
+	}
+	err = m.exchange(ctx, func(ctx context.Context) (err error) {
+		vectors, err = embedder.CreateEmbedding(ctx, texts)
+		return err
+	})
+	m.charge(ctx, nil, err)
+	return vectors, err
+}
+
+type embedder interface {
+	CreateEmbedding(ctx context.Context, texts []string) ([][]float32, error)
+}
+
+// String returns the model's name. That of the mock says what it is.
+func (m *Model) String() string { return cmp.Or(m.Name, "the model") }
+
+// generate makes one call.
+func (m *Model) generate(ctx context.Context, r request) (answer, error) {
+	if m.mock {
+		return answer{text: r.mockAnswer(), spend: m.charge(ctx, nil, nil)}, nil
+	}
+	if m.LLM == nil {
+		return answer{}, qos.Permanent(qos.NotApplied(fmt.Errorf("%v has no LLM", m)))
+	}
+	var choices []*llms.ContentChoice
+	err := m.exchange(ctx, func(ctx context.Context) error {
+		response, err := m.LLM.GenerateContent(ctx, r.messages, slices.Concat(m.Options, r.options)...)
+		if response != nil {
+			choices = slices.DeleteFunc(response.Choices, func(c *llms.ContentChoice) bool { return c == nil })
+		}
+		return err
+	})
+	a := answer{spend: m.charge(ctx, choices, err)}
+	if err != nil {
+		return a, err
+	}
+
+	// Anthropic's client gives each block of one answer as a choice.
+	var text strings.Builder
+	for _, choice := range choices {
+		if slices.Contains([]string{"length", "max_tokens"}, choice.StopReason) {
+			return a, errCutOff
+		}
+		text.WriteString(choice.Content)
+		a.calls = append(a.calls, choice.ToolCalls...)
+	}
+	if a.text = m.mask(reply.Text(text.String())); a.text == "" && len(a.calls) == 0 {
+		return a, errEmpty
+	}
+	return a, nil
+}
+
+// persist is generate with retries, for calls that no action's QoS covers.
+func (m *Model) persist(ctx context.Context, r request) (a answer, err error) {
+	spend := goap.Resources{}
+	err = qos.Do(ctx, qos.Retry, func(ctx context.Context) (err error) {
+		a, err = m.generate(ctx, r)
+		add(spend, a.spend)
+		return err
+	})
+	a.spend = spend
+	return a, err
+}
+
+func (m *Model) mask(text string) string {
+	const shortest = 8 // a local server takes any word for a key, and that word is no secret
+	if len(m.key) < shortest {
+		return text
+	}
+	return strings.ReplaceAll(text, m.key, "[MASKED]")
+}

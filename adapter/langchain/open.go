@@ -1,0 +1,117 @@
+package langchain
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tmc/langchaingo/llms"
+)
+
+// ErrNoModel means that neither the settings nor the environment name a model.
+var ErrNoModel = errors.New("no model is configured: set MODEL_NAME, say to ollama/llama3.2, openai/gpt-4o-mini, " +
+	"anthropic/claude-haiku-4-5 or gemini/gemini-2.5-flash; or set USE_MOCK_LLM=true to try things with placeholder answers")
+
+// Settings choose a model. What they leave out comes from the environment.
+type Settings struct {
+	// Name is the model's, after "ollama/", "openai/", "anthropic/" or "gemini/". Without one of those, the provider
+	// follows from the name, and is Ollama for a name that is not known. Empty means $MODEL_NAME.
+	Name string
+	// BaseURL is where the provider answers. Empty means $OLLAMA_BASE_URL, $OPENAI_BASE_URL, $ANTHROPIC_BASE_URL or
+	// $GOOGLE_GEMINI_BASE_URL, and then the provider's usual address.
+	BaseURL string
+	// APIKey, if empty, is $OPENAI_API_KEY, $ANTHROPIC_API_KEY, or $GEMINI_API_KEY or $GOOGLE_API_KEY. Those keys are
+	// never sent to a BaseURL that is given here.
+	APIKey string
+	// Timeout bounds one call. Zero means $LLM_TIMEOUT_SECONDS, and then 30 s.
+	Timeout time.Duration
+	Price   Price
+	// MaxTokens bounds an answer. Zero means the provider's own limit, or 4,096 for Anthropic, which has none.
+	MaxTokens   int
+	Temperature float64
+}
+
+// Open returns the model of the settings. It makes no connection. Where $USE_MOCK_LLM is true, it returns a mock
+// whatever the settings say: one that calls nobody, and marks its answers with "[mock]".
+func Open(s Settings) (*Model, error) {
+	mock, err := mockRequested()
+	if err != nil {
+		return nil, err
+	}
+	if mock {
+		return &Model{Name: mockName, mock: true}, nil
+	}
+	if s.Name = cmp.Or(s.Name, env("MODEL_NAME")); s.Name == "" {
+		return nil, ErrNoModel
+	}
+	if s.Timeout == 0 {
+		if s.Timeout, err = timeoutFromEnv(); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.validate(); err != nil {
+		return nil, err
+	}
+
+	p, name := providerOf(s.Name)
+	at, err := p.locate(name, s)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Name, err)
+	}
+	llm, err := p.client(at)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Name, err)
+	}
+	return &Model{LLM: llm, Name: p.name + "/" + name, Price: s.Price, Timeout: s.Timeout, key: at.key, Options: []llms.CallOption{
+		// OpenAI's client looks at the call's model, not at its own, to leave out what a reasoning model refuses.
+		llms.WithModel(name), llms.WithMaxTokens(cmp.Or(s.MaxTokens, p.maxTokens)), llms.WithTemperature(s.Temperature),
+	}}, nil
+}
+
+func (s Settings) validate() error {
+	for _, number := range []float64{s.Price.Input, s.Price.Output, s.Temperature, float64(s.MaxTokens), s.Timeout.Seconds()} {
+		if !(number >= 0) || math.IsInf(number, 0) {
+			return fmt.Errorf("a price, a temperature, a limit on tokens or a timeout is %v: want a number from 0 up", number)
+		}
+	}
+	return nil
+}
+
+// env reads a variable as people set it, in a file with CRLF line ends too.
+func env(names ...string) string {
+	for _, name := range names {
+		if value := strings.TrimSpace(os.Getenv(name)); value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+func mockRequested() (bool, error) {
+	switch value := env("USE_MOCK_LLM"); strings.ToLower(value) {
+	case "1", "true", "yes", "on":
+		return true, nil
+	case "", "0", "false", "no", "off":
+		return false, nil
+	default:
+		return false, fmt.Errorf("USE_MOCK_LLM is %q: want true or false", value)
+	}
+}
+
+func timeoutFromEnv() (time.Duration, error) {
+	const day = 24 * 60 * 60
+	value := env("LLM_TIMEOUT_SECONDS")
+	if value == "" {
+		return defaultTimeout, nil
+	}
+	seconds, err := strconv.ParseFloat(value, 64)
+	if err != nil || !(seconds > 0 && seconds <= day) {
+		return 0, fmt.Errorf("LLM_TIMEOUT_SECONDS is %q: want a number of seconds, above 0 and up to %d", value, day)
+	}
+	return time.Duration(seconds * float64(time.Second)), nil
+}

@@ -1,0 +1,132 @@
+package langchain
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/tmc/langchaingo/llms"
+	"github.com/tmc/langchaingo/llms/anthropic"
+	"github.com/tmc/langchaingo/llms/ollama"
+	"github.com/tmc/langchaingo/llms/openai"
+)
+
+// A provider is one way to reach models.
+type provider struct {
+	name      string
+	models    *regexp.Regexp // the names that are known to be its own
+	home      string
+	urlVar    string
+	keyVars   []string // none if it needs no key
+	maxTokens int
+	client    func(endpoint) (llms.Model, error)
+}
+
+// An endpoint is where one model answers.
+type endpoint struct{ model, url, key string }
+
+func providers() []provider {
+	return []provider{
+		{name: "ollama", home: "http://localhost:11434", urlVar: "OLLAMA_BASE_URL", client: ollamaClient},
+		{
+			name: "openai", models: regexp.MustCompile(`^(gpt-\d|o\d|chatgpt-|text-embedding-[3a])`), client: openAIClient,
+			home: "https://api.openai.com/v1", urlVar: "OPENAI_BASE_URL", keyVars: []string{"OPENAI_API_KEY"},
+		},
+		{
+			name: "anthropic", models: regexp.MustCompile(`^claude-`), client: anthropicClient, maxTokens: 4096,
+			home: "https://api.anthropic.com", urlVar: "ANTHROPIC_BASE_URL", keyVars: []string{"ANTHROPIC_API_KEY"},
+		},
+		{
+			name: "gemini", models: regexp.MustCompile(`^gemini-`), client: geminiClient,
+			home: "https://generativelanguage.googleapis.com", urlVar: "GOOGLE_GEMINI_BASE_URL",
+			keyVars: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"},
+		},
+	}
+}
+
+// providerOf returns the provider of a model, and the name by which that provider knows it.
+func providerOf(name string) (provider, string) {
+	all := providers()
+	prefix, rest, prefixed := strings.Cut(name, "/")
+	for _, p := range all {
+		if prefixed && strings.EqualFold(prefix, p.name) {
+			return p, rest
+		}
+		if p.models != nil && p.models.MatchString(name) {
+			return p, name
+		}
+	}
+	return all[0], name
+}
+
+func (p provider) locate(model string, s Settings) (endpoint, error) {
+	at := endpoint{model, strings.TrimRight(cmp.Or(s.BaseURL, env(p.urlVar), p.home), "/"), strings.TrimSpace(s.APIKey)}
+	if at.key == "" && (s.BaseURL == "" || at.url == p.home) {
+		at.key = env(p.keyVars...)
+	}
+	switch address, err := url.Parse(at.url); {
+	case model == "":
+		return at, errors.New("the name of a model must follow the provider")
+	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
+		return at, fmt.Errorf("the base URL (or %s) must look like %s", p.urlVar, p.home)
+	case at.key == "" && at.url == p.home && p.keyVars != nil:
+		return at, fmt.Errorf("%w: set %s", ErrBadKey, p.keyVars[0])
+	}
+	// Given no key, the clients would look for one in the environment themselves.
+	at.key = cmp.Or(at.key, "none")
+	return at, nil
+}
+
+func (at endpoint) under(path string) endpoint {
+	at.url = strings.TrimSuffix(at.url, path) + path
+	return at
+}
+
+func openAIClient(at endpoint) (llms.Model, error) {
+	return openai.New(openai.WithModel(at.model), openai.WithEmbeddingModel(at.model), openai.WithBaseURL(at.url),
+		openai.WithToken(at.key), openai.WithHTTPClient(HTTPClient()))
+}
+
+func anthropicClient(at endpoint) (llms.Model, error) {
+	return anthropic.New(anthropic.WithModel(at.model), anthropic.WithBaseURL(at.under("/v1").url),
+		anthropic.WithToken(at.key), anthropic.WithHTTPClient(HTTPClient()))
+}
+
+// geminiClient uses Gemini's OpenAI-compatible endpoint: langchaingo's own client would link Google's cloud libraries.
+func geminiClient(at endpoint) (llms.Model, error) { return openAIClient(at.under("/v1beta/openai")) }
+
+func ollamaClient(at endpoint) (llms.Model, error) {
+	at.url = strings.TrimSuffix(at.url, "/v1")
+	native, err := ollama.New(ollama.WithModel(at.model), ollama.WithServerURL(at.url), ollama.WithHTTPClient(HTTPClient()))
+	if err != nil {
+		return nil, err
+	}
+	compatible, err := openAIClient(at.under("/v1"))
+	return ollamaWithTools{native, compatible}, err
+}
+
+// ollamaWithTools mends two things that langchaingo's client for Ollama drops: tools, for which it turns to Ollama's
+// OpenAI-compatible endpoint, and the reason why an answer stopped.
+type ollamaWithTools struct {
+	*ollama.LLM
+	compatible llms.Model
+}
+
+func (o ollamaWithTools) GenerateContent(ctx context.Context, messages []llms.MessageContent, options ...llms.CallOption) (*llms.ContentResponse, error) {
+	var call llms.CallOptions
+	for _, set := range options {
+		set(&call)
+	}
+	if len(call.Tools) > 0 {
+		return o.compatible.GenerateContent(ctx, messages, append(options, openai.WithLegacyMaxTokensField())...)
+	}
+	response, err := o.LLM.GenerateContent(ctx, messages, options...)
+	if err == nil && call.MaxTokens > 0 && count(response.Choices[0].GenerationInfo, "CompletionTokens") >= float64(call.MaxTokens) {
+		response.Choices[0].StopReason = "length"
+	}
+	return response, err
+}

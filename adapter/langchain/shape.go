@@ -1,0 +1,93 @@
+package langchain
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/tmc/langchaingo/llms"
+
+	"github.com/goapher/goapher/internal/reply"
+)
+
+// A shape is the JSON schema of an answer, or of a tool's arguments.
+type shape struct {
+	resolved *jsonschema.Resolved
+	text     json.RawMessage
+}
+
+func newShape(schema *jsonschema.Schema) (shape, error) {
+	text, err := json.Marshal(schema)
+	if err != nil {
+		return shape{}, err
+	}
+	resolved, err := schema.Resolve(nil)
+	return shape{resolved, text}, err
+}
+
+func shapeOf[T any]() (shape, error) {
+	schema, err := jsonschema.For[T](nil)
+	if err != nil {
+		return shape{}, err
+	}
+	return newShape(schema)
+}
+
+func parseShape(text []byte) (shape, error) {
+	var schema jsonschema.Schema
+	if err := json.Unmarshal(text, &schema); err != nil {
+		return shape{}, err
+	}
+	return newShape(&schema)
+}
+
+// request returns a request for an answer of this shape.
+func (s shape) request(system, prompt string) request {
+	r := prompted(system, fmt.Sprintf("%s\n\nAnswer with JSON and nothing else. It must fit this JSON Schema:\n%s", prompt, s.text))
+	r.placeholder = placeholder(s.resolved.Schema())
+	if s.resolved.Schema().Type == "object" { // the providers' JSON modes know nothing else
+		r.options = append(r.options, llms.WithJSONMode())
+	}
+	return r
+}
+
+func (s shape) check(text []byte) error {
+	var value any
+	if err := json.Unmarshal(text, &value); err != nil {
+		return err
+	}
+	if err := s.resolved.Validate(value); err != nil {
+		return fmt.Errorf("the JSON does not fit the schema: %s", strings.NewReplacer("validating root: ", "", "validating ", "at ").Replace(err.Error()))
+	}
+	return nil
+}
+
+// decode finds the JSON in an answer, and checks it against the shape and against T's own Validate, if it has one.
+func decode[T any](s shape, answer string) (value T, err error) {
+	text, err := reply.JSON(answer)
+	if err != nil {
+		return value, err
+	}
+	if err := s.check(text); err != nil {
+		return value, err
+	}
+	if err := json.Unmarshal(text, &value); err != nil {
+		return value, err
+	}
+	if v, ok := any(&value).(interface{ Validate() error }); ok {
+		err = v.Validate()
+	}
+	return value, err
+}
+
+// jsonText is for prompts: it escapes no HTML, and shows what JSON cannot hold as Go would print it.
+func jsonText(value any) string {
+	var b strings.Builder
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	if encoder.Encode(value) != nil {
+		return fmt.Sprint(value)
+	}
+	return strings.TrimSpace(b.String())
+}

@@ -1,0 +1,68 @@
+package langchain
+
+import (
+	"context"
+	"reflect"
+
+	"github.com/tmc/langchaingo/llms"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/qos"
+)
+
+// The resources that a call of a model spends. Name them in a budget, in policy.MaxSpend, or in an action's Uses.
+const (
+	Calls  = "llm_calls"
+	Tokens = "tokens"
+	USD    = "usd"
+)
+
+// Price is what a million tokens cost, in dollars. With no price, an attempt is charged the [USD] that it declares.
+type Price struct {
+	Input  float64 `json:"input"`
+	Output float64 `json:"output"`
+}
+
+// charge reports what a call used, to the run if there is one. Where the provider may have served the call but gave
+// no count, it reports no tokens, so that the attempt is charged what it declared.
+func (m *Model) charge(ctx context.Context, choices []*llms.ContentChoice, err error) goap.Resources {
+	spend := goap.Resources{Calls: 1}
+	var input, output float64
+	if len(choices) > 0 { // each has the count of the whole call
+		info := choices[0].GenerationInfo
+		input = count(info, "PromptTokens", "InputTokens", "input_tokens") +
+			count(info, "CacheCreationInputTokens") + count(info, "CacheReadInputTokens")
+		output = count(info, "CompletionTokens", "OutputTokens", "output_tokens")
+		output = max(output, count(info, "TotalTokens")-input) // Gemini's thinking shows only in the total
+	}
+	if refused := qos.Classify(err).NotApplied; refused || input+output > 0 {
+		spend[Tokens] = input + output
+		if refused || m.Price != (Price{}) {
+			spend[USD] = (input*m.Price.Input + output*m.Price.Output) / 1e6
+		}
+	}
+	for resource, amount := range spend {
+		graph.Spend(ctx, resource, amount)
+	}
+	return spend
+}
+
+// count returns the first of the keys that holds a number. The clients differ in its name and in its type.
+func count(info map[string]any, keys ...string) float64 {
+	for _, key := range keys {
+		switch v := reflect.ValueOf(info[key]); {
+		case v.CanInt():
+			return float64(v.Int())
+		case v.CanFloat():
+			return v.Float()
+		}
+	}
+	return 0
+}
+
+func add(total, more goap.Resources) {
+	for resource, amount := range more {
+		total[resource] += amount
+	}
+}
