@@ -1,0 +1,46 @@
+package server
+
+import (
+	"context"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/server/internal/queue"
+	"github.com/goapher/goapher/server/internal/view"
+)
+
+type health struct {
+	Status string `json:"status" enum:"healthy"`
+}
+
+func (s *Server) health(ctx context.Context, _ *struct{}) (*reply[health], error) {
+	if s.draining.Err() != nil {
+		return nil, queue.ErrClosed
+	}
+	_, err := s.cfg.Store.Count(ctx)
+	return replyWith(health{"healthy"}, err)
+}
+
+type info struct {
+	Manual  bool         `json:"manual"`
+	NoModel string       `json:"no_model,omitempty" doc:"Set if descriptions cannot be submitted. It says how to configure a model."`
+	Domains []domainInfo `json:"domains" nullable:"false"`
+}
+
+type domainInfo struct {
+	Name        string     `json:"name"`
+	Description string     `json:"description,omitempty"`
+	Goal        string     `json:"goal,omitempty"`
+	State       goap.State `json:"state"`
+}
+
+func (s *Server) info(context.Context, *struct{}) (*reply[info], error) {
+	answer := info{Manual: s.cfg.Manual, Domains: []domainInfo{}}
+	for _, d := range s.cfg.Domains {
+		listed := domainInfo{Name: d.Name, Description: d.Description, State: view.Masked(d.State)}
+		if d.Goal != nil {
+			listed.Goal = view.GoalText(d.Goal.Stages())
+		}
+		answer.Domains = append(answer.Domains, listed)
+	}
+	return replyWith(answer, nil)
+}

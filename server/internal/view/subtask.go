@@ -1,0 +1,104 @@
+package view
+
+import (
+	"time"
+
+	"github.com/goapher/goapher/graph/event"
+)
+
+// Outline is what is known of a task beside its journal.
+type Outline struct {
+	Description string
+	// Expected names the actions that the first plan is expected to have.
+	Expected []string
+	// About holds what is known of each action, by its name.
+	About map[string]About
+	// Ordered says that About has the dependencies of every action.
+	Ordered bool
+}
+
+// About describes an action.
+type About struct {
+	Title, Description string
+	DependsOn          []string
+}
+
+// Progress is how far a subtask has come.
+type Progress string
+
+// The progress of a subtask.
+const (
+	Pending          Progress = "pending"
+	InProgress       Progress = "in_progress"
+	Retrying         Progress = "retrying"
+	AwaitingApproval Progress = "awaiting_approval"
+	InDoubt          Progress = "in_doubt"
+	Completed        Progress = "completed"
+	Failed           Progress = "failed"
+	Skipped          Progress = "skipped"
+	Undoing          Progress = "undoing"
+	Undone           Progress = "undone"
+	UndoFailed       Progress = "undo_failed"
+)
+
+// Subtask is a step. It stays the same one through replans, until it is completed.
+type Subtask struct {
+	ID          string     `json:"id" doc:"The action's name, followed by #2 and so on where it comes again."`
+	Action      string     `json:"action"`
+	Title       string     `json:"title"`
+	Description string     `json:"description,omitempty"`
+	Status      Progress   `json:"status" enum:"pending,in_progress,retrying,awaiting_approval,in_doubt,completed,failed,skipped,undoing,undone,undo_failed"`
+	Reason      string     `json:"reason,omitempty" doc:"Why it failed, or is in doubt."`
+	DependsOn   []string   `json:"depends_on" nullable:"false" doc:"The subtasks that it follows."`
+	Plan        int        `json:"plan" doc:"The latest plan that has it, from 1; 0 before the task has begun."`
+	Blacklisted bool       `json:"blacklisted,omitempty" doc:"Plans avoid its action while there is another route."`
+	Banned      bool       `json:"banned,omitempty" doc:"Its action is out for the rest of the task."`
+	Abandoned   bool       `json:"abandoned,omitempty" doc:"The task took a route that does not need it."`
+	Attempts    []*Attempt `json:"attempts" nullable:"false"`
+	Undos       []*Attempt `json:"undos,omitempty" doc:"The calls of its undo."`
+	NextRetryAt time.Time  `json:"next_retry_at,omitzero"`
+
+	// completedBy is the id of the attempt that completed it, or 0.
+	completedBy int
+}
+
+// Attempt is one call of an action, or of its undo.
+type Attempt struct {
+	Number     int           `json:"number"`
+	Outcome    event.Outcome `json:"outcome" enum:"running,succeeded,failed,not_applied,unknown,rejected"`
+	Error      string        `json:"error,omitempty"`
+	Advice     string        `json:"advice,omitempty" doc:"What the next attempt should do differently."`
+	StartedAt  time.Time     `json:"started_at"`
+	Duration   float64       `json:"duration" doc:"In seconds."`
+	RetryDelay float64       `json:"retry_delay,omitempty" doc:"The wait that was set after it, in seconds."`
+
+	ended time.Time
+}
+
+func (a *Attempt) finish(at time.Time, took time.Duration, outcome event.Outcome, message string) {
+	a.ended, a.Duration, a.Outcome, a.Error = at, took.Seconds(), outcome, message
+}
+
+func last(attempts []*Attempt) *Attempt {
+	if len(attempts) == 0 {
+		return nil
+	}
+	return attempts[len(attempts)-1]
+}
+
+// open reports whether the subtask is still to be completed or given up.
+func (s *Subtask) open() bool { return s.completedBy == 0 && s.Status != Failed && s.Status != Skipped }
+
+// rest sets the status of an open subtask on which nothing is being done.
+func (s *Subtask) rest() {
+	if s.Status = Pending; len(s.Attempts) > 0 {
+		s.Status = Retrying
+	}
+}
+
+// drop takes an open subtask out of the plan.
+func (s *Subtask) drop() {
+	if s.Status, s.NextRetryAt = Skipped, (time.Time{}); len(s.Attempts) > 0 {
+		s.Status = Failed
+	}
+}

@@ -1,0 +1,93 @@
+package view
+
+import (
+	"strings"
+	"time"
+
+	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/scrub"
+)
+
+// Heading is what a list shows of a task.
+type Heading struct {
+	ID        string       `json:"task_id"`
+	Title     string       `json:"title" doc:"The title that it was submitted with, or its domain's name."`
+	Status    graph.Status `json:"status" enum:"pending,running,paused,awaiting_approval,in_doubt,goal_achieved,no_plan,action_failed,terminated,cancelled"`
+	Queue     Queue        `json:"queue" enum:"pending,in_progress,suspended,completed,failed" doc:"The count of the queue summary that includes it."`
+	Reason    string       `json:"reason,omitempty" doc:"Why it is suspended, or ended without its goal."`
+	Attempts  int          `json:"attempts"`
+	Replans   int          `json:"replans"`
+	CreatedAt time.Time    `json:"created_at"`
+	UpdatedAt time.Time    `json:"updated_at"`
+}
+
+// HeadingOf returns the heading of a stored run.
+func HeadingOf(r graph.RunInfo) Heading {
+	return Heading{r.ID, r.Name, r.Status, QueueOf(r.Status), r.Reason, r.Attempts, r.Replans, r.Created, r.Updated}
+}
+
+// Task is how a run stands.
+type Task struct {
+	Heading
+	Description    string         `json:"description,omitempty"`
+	Goal           string         `json:"goal"`
+	Action         string         `json:"action,omitempty" doc:"The action that awaits approval or is in doubt."`
+	Subtasks       []*Subtask     `json:"subtasks" nullable:"false" doc:"The steps of all its plans."`
+	ExecutionOrder []string       `json:"execution_order" nullable:"false" doc:"The subtasks that were begun, in that order, and then those still planned."`
+	State          goap.State     `json:"state" doc:"Values under names such as password or token are masked."`
+	Cost           float64        `json:"cost"`
+	Spend          goap.Resources `json:"spend,omitempty"`
+	ReadOnly       string         `json:"read_only,omitempty" doc:"Why this server cannot carry the task on."`
+	AsOf           time.Time      `json:"as_of" doc:"The server's clock."`
+}
+
+// Fold returns the task that a journal adds up to. Until it has a plan, its subtasks are those of the outline.
+func Fold(journal []event.Entry, outline Outline) (*Task, error) {
+	r, err := graph.Replay(journal)
+	if err != nil {
+		return nil, err
+	}
+	steps := newSteps(outline)
+	for _, entry := range journal {
+		steps.read(entry)
+	}
+	created, _ := journal[0].Event.(event.Created)
+	return &Task{
+		Heading:     Heading{r.ID, r.Name, r.Status, QueueOf(r.Status), r.Reason, len(r.Attempts), r.Replans, r.Created, r.Updated},
+		Description: outline.Description, Goal: GoalText(created.Goal), Action: r.Action,
+		Subtasks: steps.subtasks(), ExecutionOrder: steps.order(),
+		State: Masked(r.State), Cost: r.Cost, Spend: r.Spend, AsOf: time.Now().UTC(),
+	}, nil
+}
+
+// GoalText puts a goal on one line.
+func GoalText(stages [][]goals.GoalSpec) string {
+	var texts []string
+	for _, choices := range stages {
+		var names []string
+		for _, goal := range choices {
+			names = append(names, goal.String())
+		}
+		texts = append(texts, strings.Join(names, " or "))
+	}
+	return strings.Join(texts, ", then ")
+}
+
+// Masked returns a copy of a state without the text under names that suggest a secret.
+func Masked(state goap.State) goap.State {
+	shown := make(goap.State, len(state))
+	for key, value := range state {
+		shown[key] = mask(key, value)
+	}
+	return shown
+}
+
+func mask(key string, value any) any {
+	if _, isText := value.(string); isText && scrub.IsSecret(key) {
+		return scrub.Mask
+	}
+	return value
+}

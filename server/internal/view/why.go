@@ -1,0 +1,63 @@
+package view
+
+import "github.com/goapher/goapher/graph/event"
+
+// why returns the reason for a decision, or "" for an event that is none.
+func why(e event.Event) string {
+	switch e := e.(type) {
+	case event.Planned:
+		if e.Optimal {
+			return whyPlanned(e.Cause) + "This is the cheapest way to the goal."
+		}
+		return whyPlanned(e.Cause) + "This is the best plan that the search found."
+	case event.Waiting:
+		return "It may be tried again, after its backoff."
+	case event.GaveUp:
+		if e.Banned {
+			return "It may not run again: " + e.Reason
+		}
+		return "Plans avoid it while there is another route: " + e.Reason
+	case event.BlacklistCleared:
+		return "Every plan needs an action that was set aside."
+	case event.UndoPlanned:
+		return whyUndone(e)
+	case event.Suspended:
+		return e.Reason
+	case event.Finished:
+		return e.Reason
+	}
+	return ""
+}
+
+func whyPlanned(cause event.Cause) string {
+	switch cause {
+	case event.CauseFailure:
+		return "A step was given up. "
+	case event.CauseDeviation:
+		return "The last plan no longer reached the goal. "
+	case event.CauseVeto:
+		return "A step was refused. "
+	case event.CauseChange:
+		return "The actions were redefined. "
+	case event.CauseRoutine:
+		return "The goal asks for a new plan after every step. "
+	}
+	return ""
+}
+
+func whyUndone(e event.UndoPlanned) string {
+	reason := "The task ends without its goal."
+	switch e.Purpose {
+	case event.PurposeCleanup:
+		reason = "The goal was reached by another route."
+	case event.PurposeReroute:
+		reason = "A plan exists only without these steps."
+	}
+	if len(e.NoUndo) > 0 {
+		reason += " There is no undo for " + actions(e.NoUndo) + "."
+	}
+	if len(e.Kept) > 0 {
+		reason += " Still needed, or to be undone by hand: " + actions(e.Kept) + "."
+	}
+	return reason
+}

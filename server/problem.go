@@ -1,0 +1,54 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/server/internal/queue"
+)
+
+// problem returns an error that is answered as problem+json.
+func problem(status int, format string, args ...any) error {
+	return &huma.ErrorModel{Status: status, Title: http.StatusText(status), Detail: fmt.Sprintf(format, args...)}
+}
+
+func invalid(format string, args ...any) error {
+	return problem(http.StatusUnprocessableEntity, format, args...)
+}
+
+func conflict(format string, args ...any) error { return problem(http.StatusConflict, format, args...) }
+
+// explain gives an error its status. The cause of one that is the server's own goes to the log, not to the caller.
+func (s *Server) explain(err error) error {
+	switch {
+	case errors.As(err, new(*huma.ErrorModel)):
+	case errors.Is(err, graph.ErrNotFound):
+		err = problem(http.StatusNotFound, "there is no such task")
+	case errors.Is(err, graph.ErrWrongStatus), errors.Is(err, graph.ErrLeased):
+		err = conflict("%v", err)
+	case errors.Is(err, queue.ErrFull):
+		err = problem(http.StatusTooManyRequests, "the queue is full, with %d unfinished tasks: try again shortly", s.cfg.QueueLimit)
+	case errors.Is(err, queue.ErrClosed), errors.Is(err, context.Canceled):
+		err = problem(http.StatusServiceUnavailable, "%v", queue.ErrClosed)
+	default:
+		s.cfg.Logger.Error("a request failed", "error", err)
+		err = problem(http.StatusInternalServerError, "the request failed: the server's log says why")
+	}
+	if p, _ := errors.AsType[*huma.ErrorModel](err); p.Status == http.StatusTooManyRequests || p.Status == http.StatusServiceUnavailable {
+		return huma.ErrorWithHeaders(err, http.Header{"Retry-After": {"1"}})
+	}
+	return err
+}
+
+// refuse answers a request that does not reach an operation.
+func refuse(w http.ResponseWriter, status int, format string, args ...any) {
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(problem(status, format, args...)) // the caller may have left
+}

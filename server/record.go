@@ -1,0 +1,86 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/server/internal/view"
+)
+
+// A submission is what is kept of the request that made a task. It is part of the stored format.
+type submission struct {
+	// Request is a digest, by which a repeated request is told from another with the same Idempotency-Key.
+	Request string `json:"request"`
+	// Expected is the forecast of the first plan.
+	Expected []string `json:"expected,omitempty"`
+	Demo     bool     `json:"demo,omitempty"`
+}
+
+// attachment is the form in which a run holds its submission.
+type attachment struct {
+	Submission *submission `json:"goapher_task"`
+}
+
+// A record is a stored run.
+type record struct {
+	journal []event.Entry
+	created event.Created
+	submission
+	// submitted is false for a run that did not come through a server.
+	submitted bool
+}
+
+func (s *Server) load(ctx context.Context, id string) (*record, error) {
+	journal, err := s.cfg.Store.Journal(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if len(journal) == 0 {
+		return nil, fmt.Errorf("the journal of run %q is empty", id)
+	}
+	r := &record{journal: journal}
+	r.created, _ = journal[0].Event.(event.Created)
+	var a attachment
+	if json.Unmarshal(r.created.Attachment, &a) == nil && a.Submission != nil {
+		r.submission, r.submitted = *a.Submission, true
+	}
+	return r, nil
+}
+
+// programOf returns the actions with which a run began.
+func (s *Server) programOf(r *record) (*program, error) {
+	if r.Demo {
+		return s.demo, nil
+	}
+	if p := s.domains[r.created.Name]; p != nil && p.Source == r.created.Source {
+		return p, nil
+	}
+	if r.created.Source == "" {
+		return nil, conflict("this server has not loaded the domain %q", r.created.Name)
+	}
+	return nil, conflict("this server has not loaded the domain %q from %s", r.created.Name, r.created.Source)
+}
+
+// taskOf returns how a run stands.
+func (s *Server) taskOf(r *record) (*view.Task, error) {
+	outline := view.Outline{Expected: r.Expected}
+	p, unknown := s.programOf(r)
+	if unknown == nil {
+		outline.Description, outline.About = p.Description, p.about
+	}
+	task, err := view.Fold(r.journal, outline)
+	if err == nil && unknown != nil {
+		task.ReadOnly = unknown.Error()
+	}
+	return task, err
+}
+
+func (s *Server) task(ctx context.Context, id string) (*view.Task, error) {
+	r, err := s.load(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return s.taskOf(r)
+}

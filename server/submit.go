@@ -1,0 +1,101 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base32"
+	"encoding/json"
+	"errors"
+
+	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/server/internal/queue"
+	"github.com/goapher/goapher/server/internal/view"
+)
+
+type submitted struct {
+	Replayed string `header:"Idempotent-Replayed" doc:"true, if the task was there already."`
+	Body     *view.Task
+}
+
+// A draft is a task that is about to be stored.
+type draft struct {
+	*program
+	goal  goals.Goal
+	state goap.State
+	submission
+}
+
+// submit stores the task that prepare drafts and puts it in line, unless the key has made a task already.
+// A key decides the task's id, so that the store itself keeps two tasks from having one key.
+func (s *Server) submit(ctx context.Context, key string, request any, prepare func() (draft, error)) (*submitted, error) {
+	encoded, err := json.Marshal(request)
+	if err != nil {
+		return nil, invalid("%v", err)
+	}
+	id, fingerprint := digest(cmp.Or(key, rand.Text())), digest(string(encoded))
+	for {
+		if key != "" {
+			if answer, err := s.replay(ctx, id, fingerprint); !errors.Is(err, graph.ErrNotFound) {
+				return answer, err
+			}
+		}
+		job, mine, err := s.queue.Admit(id)
+		if err != nil {
+			return nil, err
+		}
+		if mine {
+			return s.create(ctx, job, fingerprint, prepare)
+		}
+		select { // the same request is being answered
+		case <-job.Begun:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func (s *Server) create(ctx context.Context, job *queue.Job, fingerprint string, prepare func() (draft, error)) (*submitted, error) {
+	place := queue.Out
+	defer func() { job.Finish(place) }()
+	d, err := prepare()
+	if err != nil {
+		return nil, err
+	}
+	d.Request, d.Expected = fingerprint, s.forecast(ctx, d.program, d.goal, d.state)
+	attached, err := json.Marshal(attachment{&d.submission})
+	if err != nil {
+		return nil, err
+	}
+	opts := graph.RunOptions{ID: job.ID, Name: d.Name, Source: d.Source, Attachment: attached}
+	if _, err := d.graph.Submit(ctx, d.goal, d.state, opts); err != nil {
+		return nil, err
+	}
+	place = queue.Last
+	answer, err := s.replay(ctx, job.ID, fingerprint) // another process may have been first
+	if err == nil {
+		answer.Replayed = ""
+	}
+	return answer, err
+}
+
+func (s *Server) replay(ctx context.Context, id, fingerprint string) (*submitted, error) {
+	r, err := s.load(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if r.Request != fingerprint {
+		return nil, invalid("the Idempotency-Key was used for another request, which made task %s", id)
+	}
+	task, err := s.taskOf(r)
+	return &submitted{"true", task}, err
+}
+
+// digest returns 80 bits of a hash, in the form of a run's id.
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").EncodeToString(sum[:10])
+}
