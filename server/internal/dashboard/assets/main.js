@@ -1,1 +1,86 @@
+import { get, post } from "./api.js";
+import { isLive, refresher, report } from "./connection.js";
+import { controls, step } from "./controls.js";
+import { $, toast } from "./dom.js";
+import { onKey, showShortcuts } from "./keys.js";
+import { refreshList, showList, showMore } from "./list.js";
+import { showReport } from "./report.js";
+import { go, link, route } from "./route.js";
+import { follow } from "./stream.js";
+import { submitTask } from "./submit.js";
+import { refreshTask, showTask, shownTask, tick } from "./task.js";
+import { applyTheme, switchTheme } from "./theme.js";
+import { showTiles } from "./tiles.js";
 
+const refreshQueue = refresher(async () => {
+  const [summary, info] = await Promise.all([get("queue/summary"), get("info")]);
+  showTiles(summary);
+  $("next").hidden = !info.manual;
+}, 400);
+
+function refresh() {
+  refreshQueue();
+  refreshList();
+  refreshTask();
+}
+
+const open = (task) => task && go({ task: task.task_id });
+
+// A button names its action with data-act. These are the ones that need no task.
+const actions = {
+  submit: async () => open(await submitTask()),
+  demo: async () => open(await post("demo/recovery")),
+  next: async () => open(await step()),
+  more: (button) => showMore(button.dataset.status),
+  theme: switchTheme,
+  help: showShortcuts,
+};
+const taskActions = { ...controls, report: showReport };
+
+async function onClick(event) {
+  const button = event.target.closest("[data-act]");
+  if (!button || button.ariaBusy === "true") return;
+  const { act } = button.dataset;
+  button.ariaBusy = "true";
+  try {
+    if (act in actions) await actions[act](button);
+    else if (shownTask()) await taskActions[act](shownTask());
+  } catch (error) {
+    toast(error.message, "bad");
+  }
+  button.ariaBusy = null;
+  refresh();
+}
+
+function onEvent(name, data) {
+  if (name === "reset") return refresh();
+  if (name === "summary") showTiles(data);
+  if (name === "summary" || data.task_id === route().task) refreshTask();
+  refreshList();
+}
+
+let openTask = route().task;
+
+function onRoute() {
+  if (document.activeElement !== $("search")) $("search").value = route().q ?? "";
+  showTiles();
+  showList();
+  showTask();
+  refresh();
+  if (openTask !== route().task) scrollTo(0, 0);
+  openTask = route().task;
+}
+
+applyTheme();
+onRoute();
+addEventListener("hashchange", onRoute);
+addEventListener("resize", tick);
+document.addEventListener("click", onClick);
+document.addEventListener("keydown", onKey);
+$("search").addEventListener("input", (event) => location.replace(link({ q: event.target.value.trim() })));
+follow({ onEvent, onLive: (live) => report({ live }) });
+
+setInterval(() => shownTask()?.status === "running" && tick(), 100);
+// Polling stands in for a stream that is down. It goes on slowly beside one, for the runs of other processes.
+let polls = 0;
+setInterval(() => !document.hidden && (!isLive() || ++polls % 5 === 0) && refresh(), 2000);

@@ -1,0 +1,68 @@
+import { ask, field } from "./dialog.js";
+
+const tokenKey = "goapher.token";
+
+/** An answer that is an error. Any other failure means that the server was not reached. */
+export class Problem extends Error {
+  constructor(status, body) {
+    const details = (body.errors ?? []).map((error) => `${error.location}: ${error.message}`);
+    super(details.join("; ") || body.detail || `the server answered ${status}`);
+    this.status = status;
+  }
+}
+
+function send(path, init, token) {
+  return fetch(`api/v1/${path}`, { ...init, headers: { ...init.headers, ...(token && { Authorization: `Bearer ${token}` }) } });
+}
+
+export async function request(path, init = {}) {
+  for (;;) {
+    const token = sessionStorage.getItem(tokenKey);
+    const response = await send(path, init, token);
+    if (response.ok) return response;
+    if (response.status !== 401) throw new Problem(response.status, await response.json().catch(() => ({})));
+    if (token === sessionStorage.getItem(tokenKey)) await signIn();
+  }
+}
+
+export const get = async (path) => (await request(path)).json();
+
+export async function post(path, body, headers = {}) {
+  return (await request(path, { method: "POST", body, headers: { "Content-Type": "application/json", ...headers } })).json();
+}
+
+export const taskPath = (id, action) => `tasks/${encodeURIComponent(id)}/${action}`;
+
+/** Returns the JSON of plain values, and of objects that someone typed. Those go as typed, so that long numbers keep their digits. */
+export function bodyOf(values, typed = {}) {
+  const members = Object.entries(values).map(([name, value]) => `"${name}":${JSON.stringify(value)}`);
+  for (const [name, text] of Object.entries(typed)) {
+    if (!text?.trim()) continue;
+    try {
+      if (!text.trim().startsWith("{")) throw new Error("it must begin with {");
+      JSON.parse(text);
+    } catch (error) {
+      throw new Error(`${name} is not a JSON object: ${error.message}`);
+    }
+    members.push(`"${name}":${text}`);
+  }
+  return `{${members.join(",")}}`;
+}
+
+let signingIn;
+
+function signIn() {
+  signingIn ??= ask({
+    title: "Sign in",
+    text: "This server asks for its token. It is kept until you close this tab.",
+    fields: [field("Token", "input", { name: "token", type: "password", required: true, autocomplete: "current-password" })],
+    confirm: "Sign in",
+    required: true,
+    async submit({ token }) {
+      const fits = /^[!-~]+$/.test(token.trim()) && (await send("info", {}, token.trim())).status !== 401;
+      if (!fits) throw new Error("That is not the server's token.");
+      sessionStorage.setItem(tokenKey, token.trim());
+    },
+  }).finally(() => (signingIn = undefined));
+  return signingIn;
+}

@@ -1,0 +1,83 @@
+import { h } from "./dom.js";
+import { count, countdown, label, tone } from "./format.js";
+
+const [height, minWidth, maxWidth] = [56, 136, 200];
+const marks = { completed: "✓", failed: "✕", undone: "↶", undoing: "↶", undo_failed: "!", in_doubt: "?", awaiting_approval: "?", retrying: "↻", skipped: "–" };
+
+/** Draws the steps of all the task's plans: across if they fit in room pixels, and otherwise down. */
+export function graph(task, room) {
+  const nodes = arrange(task);
+  const layers = Math.max(...nodes.map((node) => node.layer)) + 1;
+  const lanes = Math.max(...nodes.map((node) => node.lane)) + 1;
+  const across = layers * (minWidth + 28) - 28 <= room;
+  const [columns, rows, gapX, gapY] = across ? [layers, lanes, 28, 16] : [lanes, layers, 14, 26];
+  const width = Math.floor(Math.max(minWidth, Math.min(across ? maxWidth : 280, (room + gapX) / columns - gapX)));
+  for (const node of nodes) {
+    node.x = (across ? node.layer : node.lane) * (width + gapX);
+    node.y = (across ? node.lane : node.layer) * (height + gapY);
+  }
+
+  const curve = (from, to) => {
+    if (across) {
+      const [x, y, endY] = [from.x + width, from.y + height / 2, to.y + height / 2];
+      return `M${x} ${y}H${to.x - gapX}C${to.x - 8} ${y} ${to.x - gapX + 8} ${endY} ${to.x} ${endY}`;
+    }
+    const [x, y, endX] = [from.x + width / 2, from.y + height, to.x + width / 2];
+    return `M${x} ${y}V${to.y - gapY}C${x} ${to.y - 4} ${endX} ${to.y - gapY + 4} ${endX} ${to.y}`;
+  };
+  const edges = nodes.flatMap((to) => to.parents.map((from) => h("path", { d: curve(from, to), "data-left": to.left || from.left })));
+  const size = { width: columns * (width + gapX) - gapX, height: rows * (height + gapY) - gapY };
+  return h("div.graph", { role: "list", style: `width:${size.width}px;height:${size.height}px` },
+    h("svg", { ...size, "aria-hidden": "true" }, edges),
+    nodes.map((node) => box(node, `left:${node.x}px;top:${node.y}px;width:${width}px;height:${height}px`)));
+}
+
+/** Gives each step a layer after those that it follows, and a lane. Older steps choose first, so a replan branches off. */
+function arrange(task) {
+  const latest = Math.max(...task.subtasks.map((subtask) => subtask.plan));
+  const nodes = task.subtasks.map(stepNode);
+  const byID = new Map(nodes.map((node) => [node.subtask.id, node]));
+  for (const node of nodes) node.parents = node.subtask.depends_on.map((id) => byID.get(id)).filter(Boolean);
+  const planned = nodes.filter((node) => node.subtask.plan === latest);
+  const followed = new Set(planned.flatMap((node) => node.parents));
+  const goal = { ...goalNode(task), parents: planned.filter((node) => !followed.has(node)) };
+
+  const taken = new Set();
+  const place = (node) => {
+    if (node.layer !== undefined) return;
+    node.layer = 0;
+    node.parents.forEach(place);
+    node.layer = Math.max(-1, ...node.parents.map((parent) => parent.layer)) + 1;
+    node.lane = node.parents.length ? Math.min(...node.parents.map((parent) => parent.lane ?? 0)) : 0;
+    while (taken.has(`${node.layer} ${node.lane}`)) node.lane++;
+    taken.add(`${node.layer} ${node.lane}`);
+  };
+  [...nodes.toSorted((a, b) => a.subtask.plan - b.subtask.plan), goal].forEach(place);
+  return [...nodes, goal];
+}
+
+function stepNode(subtask) {
+  const { status, attempts, abandoned } = subtask;
+  const words = [abandoned && status === "skipped" ? "Abandoned" : label(status)];
+  if (subtask.next_retry_at) words[0] = countdown(subtask.next_retry_at);
+  else if (subtask.banned) words.push("banned");
+  else if (subtask.blacklisted) words.push("blacklisted");
+  else if (abandoned && status !== "skipped") words.push("abandoned");
+  else if (attempts.length > 1) words.push(status === "in_progress" ? `attempt ${attempts.length}` : count(attempts.length, "attempt"));
+  return {
+    subtask, status, key: `step ${subtask.id}`, title: subtask.title, detail: words.join(", "), mark: marks[status],
+    hint: [subtask.title, words.join(", "), subtask.description, subtask.reason].filter(Boolean).join("\n"),
+    left: Boolean(abandoned) || ["failed", "skipped", "undone"].includes(status),
+  };
+}
+
+function goalNode(task) {
+  const status = { completed: "completed", failed: "skipped" }[task.queue] ?? "pending";
+  const title = { completed: "Goal reached", skipped: "Goal missed", pending: "Goal" }[status];
+  return { key: "goal", status, title, detail: task.goal, hint: task.goal, mark: marks[status], left: status === "skipped" };
+}
+
+function box(node, style) {
+  const attributes = { role: "listitem", style, title: node.hint, "data-key": node.key, "data-status": node.status, "data-tone": tone(node.status), "data-left": node.left };
+  return h("div.node", attributes, h("span.mark", { "aria-hidden": "true" }, node.mark), h("strong", {}, node.title), h("small", {}, node.detail));
+}

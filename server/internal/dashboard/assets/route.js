@@ -1,0 +1,12 @@
+// What is shown stands in the address, so every view is a link: #task=ID&status=failed&q=text.
+
+export const route = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+
+/** Returns the link to the present view with some changes. An empty value removes its key. */
+export function link(changes) {
+  return "#" + new URLSearchParams(Object.entries({ ...route(), ...changes }).filter(([, value]) => value));
+}
+
+export function go(changes) {
+  location.hash = link(changes);
+}

@@ -1,0 +1,30 @@
+import { $, h, render } from "./dom.js";
+import { link, route } from "./route.js";
+
+export const queues = {
+  suspended: ["Needs a person", "person"],
+  pending: ["Pending", "faint"],
+  in_progress: ["In progress", "accent"],
+  completed: ["Completed", "good"],
+  failed: ["Failed", "bad"],
+};
+
+let latest = {};
+
+/** Each tile is also the list's filter. */
+export function showTiles(summary = latest) {
+  latest = summary;
+  const tiles = Object.entries(queues).map(([queue, [label, tone]]) => {
+    const chosen = route().status === queue;
+    const attributes = {
+      href: link({ status: chosen ? "" : queue }),
+      "aria-current": chosen && "true",
+      "data-key": queue,
+      "data-tone": tone,
+      "data-urgent": queue === "suspended" && summary[queue] > 0,
+    };
+    return h("a.tile.card", attributes, h("span", {}, label), h("strong", {}, summary[queue]?.toLocaleString("en") ?? "–"));
+  });
+  render($("tiles"), tiles);
+  document.title = summary.suspended ? `(${summary.suspended}) goapher` : "goapher";
+}
