@@ -1,0 +1,137 @@
+package telemetry
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/codes"
+	"go.opentelemetry.io/otel/trace"
+
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/scrub"
+)
+
+// A run is one stretch of a run: from where this process takes it up until it is suspended or has ended.
+// The stretch may begin at any entry, so nothing may count on the entries before it.
+type run struct {
+	*Observer
+	id string
+	// seq is that of the latest entry, and is guarded by the observer's lock.
+	seq int
+
+	mu    sync.Mutex
+	name  string
+	span  trace.Span
+	steps map[string]*step
+	// began and now are the times of the span's first entry and of the latest.
+	began, now time.Time
+	// resuming says that the latest entry took the run up again, and planned that the stretch has had a plan.
+	resuming, planned bool
+	// byHand says that the stretch is the rollback of a run that had ended.
+	byHand bool
+}
+
+func (r *run) take(ctx context.Context, entry event.Entry) {
+	if created, ok := entry.Event.(event.Created); ok {
+		r.name = created.Name
+		return // the run may stay pending for long
+	}
+	if r.now = entry.Time; r.span == nil {
+		r.began = r.now
+		_, r.span = r.tracer.Start(ctx, "run", trace.WithTimestamp(r.now), trace.WithAttributes(
+			attribute.String("goapher.run.id", r.id), attribute.Bool("goapher.run.resumed", entry.Seq > 2)))
+		if r.name != "" {
+			r.span.SetAttributes(attribute.String("goapher.run.name", readable(r.name)))
+		}
+	}
+	ctx = trace.ContextWithSpan(ctx, r.span)
+	resuming := r.resuming
+	r.resuming = false
+
+	switch e := entry.Event.(type) {
+	case event.Started:
+		r.resuming = e.Resumed
+	case event.Planned:
+		r.plan(ctx, e)
+	case event.UndoPlanned:
+		r.byHand = r.byHand || resuming && e.Purpose != event.PurposeReroute
+	case event.Suspended:
+		r.finish(ctx, e.Status, e.Reason)
+	case event.Finished:
+		r.finish(ctx, e.Status, e.Reason)
+
+	case event.Deviated:
+		r.note(r.span, e, attribute.String("goapher.reason", readable(e.Reason)))
+	case event.Vetoed:
+		r.note(r.span, e, attribute.String(actionKey, e.Action), attribute.String("goapher.reason", readable(e.Reason)))
+	case event.Approved:
+		r.note(r.span, e, attribute.String(actionKey, e.Action))
+	case event.Denied:
+		r.note(r.span, e, attribute.String(actionKey, e.Action))
+	case event.Waiting:
+		r.note(r.span, e, attribute.String(actionKey, e.Action), attribute.Float64("goapher.wait", e.Until.Sub(r.now).Seconds()))
+	default:
+		r.takeForStep(ctx, e)
+	}
+}
+
+func (r *run) plan(ctx context.Context, e event.Planned) {
+	r.planned = true
+	ctx, span := r.tracer.Start(ctx, "plan", trace.WithTimestamp(r.ago(e.Took)), trace.WithAttributes(
+		attribute.String(causeKey, string(e.Cause)), attribute.Int("goapher.plan.steps", len(e.Steps)),
+		attribute.Float64("goapher.plan.cost", e.Cost), attribute.Bool("goapher.plan.optimal", e.Optimal)))
+	r.meters.planned(ctx, e)
+	r.end(span, "")
+}
+
+func (r *run) finish(ctx context.Context, status event.Status, reason string) {
+	if !r.byHand || !status.Final() {
+		r.meters.rested(ctx, status)
+	}
+	r.span.SetAttributes(attribute.String(statusKey, string(status)))
+	if status == event.GoalAchieved || status == event.Paused || status == event.AwaitingApproval {
+		reason = ""
+	}
+	r.close(reason)
+}
+
+// abandon ends the spans of a stretch whose end this process will not hear of. The run may be nil.
+func (r *run) abandon() {
+	if r == nil {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.span != nil {
+		r.close("")
+	}
+}
+
+func (r *run) close(failure string) {
+	for action := range r.steps {
+		r.endStep(action, "")
+	}
+	r.end(r.span, failure)
+}
+
+// end ends a span, which may be nil, as an error if there is a failure.
+func (r *run) end(span trace.Span, failure string) {
+	if span == nil {
+		return
+	}
+	if failure != "" {
+		span.SetStatus(codes.Error, readable(failure))
+	}
+	span.End(trace.WithTimestamp(r.now))
+}
+
+func (r *run) note(span trace.Span, e event.Event, attrs ...attribute.KeyValue) {
+	span.AddEvent(e.Kind(), trace.WithTimestamp(r.now), trace.WithAttributes(attrs...))
+}
+
+// ago returns when something began that has just ended, but no time before the run's span.
+func (r *run) ago(took time.Duration) time.Time { return r.now.Add(-min(took, r.now.Sub(r.began))) }
+
+func readable(text string) string { return scrub.Text(text, 1<<10) }
