@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/workflow/v1"
@@ -85,5 +86,6 @@ func (c *Client) listing(execution *workflow.WorkflowExecutionInfo) (graph.RunIn
 }
 
 func matches(filter graph.Filter, info graph.RunInfo) bool {
-	return (filter.Name == "" || filter.Name == info.Name) && (len(filter.Statuses) == 0 || slices.Contains(filter.Statuses, info.Status))
+	has := func(text string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(filter.Search)) }
+	return (has(info.ID) || has(info.Name)) && (filter.Name == "" || filter.Name == info.Name) && (len(filter.Statuses) == 0 || slices.Contains(filter.Statuses, info.Status))
 }

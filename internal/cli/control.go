@@ -7,12 +7,25 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 )
 
+// A steerer is a *graph.Graph, or the client of a Temporal cluster.
+type steerer interface {
+	Resume(ctx context.Context, id string) (*graph.Result, error)
+	Step(ctx context.Context, id string) (*graph.Result, error)
+	Pause(ctx context.Context, id string) (*graph.Result, error)
+	Cancel(ctx context.Context, id string) (*graph.Result, error)
+	Rollback(ctx context.Context, id string) (*graph.Result, error)
+	Approve(ctx context.Context, id string, values goap.State) (*graph.Result, error)
+	Deny(ctx context.Context, id, reason string) (*graph.Result, error)
+	Resolve(ctx context.Context, id string, r graph.Resolution) (*graph.Result, error)
+}
+
 // A control is a command that makes a request of a stored run.
 type control struct {
-	request func(ctx context.Context, g *graph.Graph, run *graph.Result) (*graph.Result, error)
+	request func(ctx context.Context, g steerer, run *graph.Result) (*graph.Result, error)
 	// signal, if set, makes the request of a run that is being driven. That needs no domain file.
 	signal graph.Signal
 	// exit is the exit status for the result. Nil means [outcome].
@@ -29,7 +42,10 @@ func (a *app) controlCommand(cmd *cobra.Command, c control) *cobra.Command {
 		c.exit = outcome
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		ctx, id := cmd.Context(), args[0]
+		ctx, id := underCaller(cmd.Context()), args[0]
+		if flags.cluster.chosen() {
+			return a.controlOnTemporal(ctx, flags, id, c)
+		}
 		store, err := flags.db.open(ctx)
 		if err != nil {
 			return err
@@ -66,7 +82,7 @@ func (a *app) resumeCommand() *cobra.Command {
 	var step bool
 	cmd := &cobra.Command{Use: "resume ID", Short: "Carry on a run that was paused, or whose process died"}
 	cmd.Flags().BoolVar(&step, "step", false, "pause again after one step")
-	return a.controlCommand(cmd, control{request: func(ctx context.Context, g *graph.Graph, run *graph.Result) (*graph.Result, error) {
+	return a.controlCommand(cmd, control{request: func(ctx context.Context, g steerer, run *graph.Result) (*graph.Result, error) {
 		if step {
 			return g.Step(ctx, run.ID)
 		}
@@ -77,7 +93,7 @@ func (a *app) resumeCommand() *cobra.Command {
 func (a *app) pauseCommand() *cobra.Command {
 	return a.controlCommand(&cobra.Command{Use: "pause ID", Short: "Suspend a run once its attempts in flight have returned"}, control{
 		signal: graph.SignalPause,
-		request: func(ctx context.Context, g *graph.Graph, run *graph.Result) (*graph.Result, error) {
+		request: func(ctx context.Context, g steerer, run *graph.Result) (*graph.Result, error) {
 			return g.Pause(ctx, run.ID)
 		},
 		exit: func(*graph.Result) error { return nil },
@@ -87,7 +103,7 @@ func (a *app) pauseCommand() *cobra.Command {
 func (a *app) cancelCommand() *cobra.Command {
 	return a.controlCommand(&cobra.Command{Use: "cancel ID", Short: "End a run, and undo its steps"}, control{
 		signal: graph.SignalCancel,
-		request: func(ctx context.Context, g *graph.Graph, run *graph.Result) (*graph.Result, error) {
+		request: func(ctx context.Context, g steerer, run *graph.Result) (*graph.Result, error) {
 			return g.Cancel(ctx, run.ID)
 		},
 		exit: undoOutcome,
@@ -96,7 +112,7 @@ func (a *app) cancelCommand() *cobra.Command {
 
 func (a *app) rollbackCommand() *cobra.Command {
 	return a.controlCommand(&cobra.Command{Use: "rollback ID", Short: "Undo what a finished run left in place"}, control{
-		request: func(ctx context.Context, g *graph.Graph, run *graph.Result) (*graph.Result, error) {
+		request: func(ctx context.Context, g steerer, run *graph.Result) (*graph.Result, error) {
 			return g.Rollback(ctx, run.ID)
 		},
 		exit: undoOutcome,

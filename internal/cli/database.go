@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/goapher/goapher/adapter/sqlitestore"
+	"github.com/goapher/goapher/adapter/temporalrun"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/printable"
@@ -81,6 +82,21 @@ func (d database) journal(ctx context.Context, id string) ([]event.Entry, error)
 	}
 	defer store.Close()
 	return store.Journal(ctx, id)
+}
+
+// An archive is where runs can be read: a database, or a Temporal cluster.
+type archive interface {
+	Journal(ctx context.Context, id string) ([]event.Entry, error)
+	List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo, error)
+	Close() error
+}
+
+// openArchive opens the cluster, if one was chosen, or else the database.
+func openArchive(ctx context.Context, db database, c cluster) (archive, error) {
+	if c.chosen() {
+		return c.connect(ctx, temporalrun.ClientOptions{})
+	}
+	return db.open(ctx)
 }
 
 // takeOneRun makes cmd take the id of a run.

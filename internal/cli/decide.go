@@ -12,7 +12,7 @@ func (a *app) approveCommand() *cobra.Command {
 	var set []string
 	cmd := &cobra.Command{Use: "approve ID", Short: "Allow the step that awaits approval, and carry the run on"}
 	cmd.Flags().StringArrayVar(&set, "set", nil, "put a value in the state: `KEY=VALUE` (repeatable)")
-	return a.controlCommand(cmd, control{request: func(ctx context.Context, g *graph.Graph, run *graph.Result) (*graph.Result, error) {
+	return a.controlCommand(cmd, control{request: func(ctx context.Context, g steerer, run *graph.Result) (*graph.Result, error) {
 		values, err := a.assignments(set, run.State)
 		if err != nil {
 			return nil, err
@@ -25,7 +25,7 @@ func (a *app) denyCommand() *cobra.Command {
 	var reason string
 	cmd := &cobra.Command{Use: "deny ID", Short: "Ban the action that awaits approval, and carry the run on"}
 	cmd.Flags().StringVar(&reason, "reason", "", "say why, for the journal")
-	return a.controlCommand(cmd, control{request: func(ctx context.Context, g *graph.Graph, run *graph.Result) (*graph.Result, error) {
+	return a.controlCommand(cmd, control{request: func(ctx context.Context, g steerer, run *graph.Result) (*graph.Result, error) {
 		return g.Deny(ctx, run.ID, reason)
 	}})
 }
@@ -46,7 +46,7 @@ func (a *app) resolveCommand() *cobra.Command {
 	cmd.MarkFlagsOneRequired("applied", "not-applied")
 	cmd.MarkFlagsMutuallyExclusive("applied", "not-applied")
 	cmd.MarkFlagsMutuallyExclusive("set", "not-applied")
-	return a.controlCommand(cmd, control{request: func(ctx context.Context, g *graph.Graph, run *graph.Result) (*graph.Result, error) {
+	return a.controlCommand(cmd, control{request: func(ctx context.Context, g steerer, run *graph.Result) (*graph.Result, error) {
 		output, err := a.assignments(set, run.State)
 		if err != nil {
 			return nil, err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -21,6 +22,7 @@ type watch struct{ quiet, verbose bool }
 type drive struct {
 	watch
 	db       database
+	cluster  cluster
 	parallel int
 	advisers advisers
 	recover  bool
@@ -29,6 +31,12 @@ type drive struct {
 func (d *drive) attach(a *app, cmd *cobra.Command) {
 	a.addJSONFlag(cmd)
 	d.db.attach(cmd)
+	d.cluster.attach(cmd)
+	d.attachRules(cmd)
+}
+
+// attachRules adds the flags of the process that runs the actions.
+func (d *drive) attachRules(cmd *cobra.Command) {
 	cmd.Flags().IntVar(&d.parallel, "parallel", 0, "run up to `N` independent steps at once (default: the file's, or 1)")
 	d.advisers.attach(cmd)
 	cmd.Flags().BoolVar(&d.recover, "recover", false, "give an action up at once when its error reads as permanent")
@@ -37,29 +45,39 @@ func (d *drive) attach(a *app, cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive("quiet", "verbose")
 }
 
+// load reads a domain, and applies the flags to it.
+func (d *drive) load(a *app, path string, file source) (*domain.Domain, error) {
+	if d.parallel < 0 {
+		return nil, errors.New("--parallel must not be negative")
+	}
+	dom, err := a.load(path, file)
+	if err != nil {
+		return nil, err
+	}
+	if dom.Config.Recoverer, err = d.advisers.forRuns(d.recover); err != nil {
+		return nil, err
+	}
+	dom.Config.Parallel = cmp.Or(d.parallel, dom.Config.Parallel)
+	return dom, dom.Runnable()
+}
+
 // A session is a domain that is ready to be run, and the display of its progress.
 type session struct {
 	*domain.Domain
+	app   *app
 	shown *progress
 }
 
 // prepare loads a domain to run it.
 func (d *drive) prepare(a *app, path string, file source) (session, error) {
-	if d.parallel < 0 {
-		return session{}, errors.New("--parallel must not be negative")
-	}
 	shown := d.progress(a)
 	file.output = shown.commandOutput()
-	dom, err := a.load(path, file)
+	dom, err := d.load(a, path, file)
 	if err != nil {
 		return session{}, err
 	}
-	if dom.Config.Recoverer, err = d.advisers.forRuns(d.recover); err != nil {
-		return session{}, err
-	}
-	dom.Config.Parallel = cmp.Or(d.parallel, dom.Config.Parallel)
 	dom.Config.Listeners = append(dom.Config.Listeners, shown.listen)
-	return session{dom, shown}, dom.Runnable()
+	return session{dom, a, shown}, nil
 }
 
 // carry shows the progress of the run that request takes on. How the run went is in the result, and is no error.
@@ -69,7 +87,14 @@ func (s session) carry(ctx context.Context, request func(*graph.Graph) (*graph.R
 	signal.Notify(broken, syscall.SIGPIPE)
 	defer signal.Stop(broken)
 
-	g, err := graph.New(s.Actions, s.Config)
+	monitor, err := s.app.startMonitor(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer monitor.stop()
+	cfg := s.Config
+	cfg.Listeners = slices.Concat(cfg.Listeners, monitor.listeners)
+	g, err := graph.New(monitor.wrap(s.Actions), cfg)
 	if err != nil {
 		return nil, err
 	}

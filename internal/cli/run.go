@@ -25,7 +25,7 @@ func (a *app) runCommand() *cobra.Command {
 resumed after an interrupt, a crash or a reboot.`,
 		Example: "  goapher run deploy.yaml\n  goapher run deploy.yaml --id release-1.4.2 --set version=1.4.2 --json",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			ctx := cmd.Context()
+			ctx := underCaller(cmd.Context())
 			s, err := flags.prepare(a, args[0], file)
 			if err != nil {
 				return err
@@ -35,6 +35,9 @@ resumed after an interrupt, a crash or a reboot.`,
 				if opts.Source, err = filepath.Abs(args[0]); err != nil {
 					return err
 				}
+			}
+			if flags.cluster.chosen() {
+				return a.runOnTemporal(ctx, flags.cluster, s, opts, step)
 			}
 			if !noStore {
 				store, err := flags.db.create(ctx)
@@ -66,6 +69,7 @@ resumed after an interrupt, a crash or a reboot.`,
 	}
 	file.attach(cmd)
 	flags.attach(a, cmd)
+	flags.cluster.attachQueue(cmd)
 	cmd.Flags().StringVar(&opts.ID, "id", "", "name the run; if it exists, carry it on or print its result (default: random)")
 	cmd.Flags().Uint64Var(&opts.Seed, "seed", 0, "fix the jitter (default: random)")
 	cmd.Flags().BoolVar(&step, "step", false, "pause after one step")
@@ -78,12 +82,18 @@ resumed after an interrupt, a crash or a reboot.`,
 }
 
 // checkTaken says so where an id names a stored run, and refuses one that belongs to another domain.
-func (a *app) checkTaken(ctx context.Context, store graph.Store, opts graph.RunOptions) error {
+func (a *app) checkTaken(ctx context.Context, runs archive, opts graph.RunOptions) error {
 	if opts.ID == "" {
 		return nil
 	}
-	switch stored, err := graph.Load(ctx, store, opts.ID); {
-	case errors.Is(err, graph.ErrNotFound):
+	journal, err := runs.Journal(ctx, opts.ID)
+	if errors.Is(err, graph.ErrNotFound) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	switch stored, err := graph.Replay(journal); {
 	case err != nil:
 		return err
 	case stored.Name != opts.Name:

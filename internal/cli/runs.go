@@ -19,6 +19,7 @@ import (
 func (a *app) runsCommand() *cobra.Command {
 	var (
 		db       database
+		on       cluster
 		filter   graph.Filter
 		statuses []string
 	)
@@ -35,8 +36,8 @@ func (a *app) runsCommand() *cobra.Command {
 				return errors.New("--limit must be at least 1")
 			}
 			runs := []graph.RunInfo{}
-			switch store, err := db.open(cmd.Context()); {
-			case errors.Is(err, fs.ErrNotExist) && db.flag == "": // nothing has been run yet
+			switch store, err := openArchive(cmd.Context(), db, on); {
+			case errors.Is(err, fs.ErrNotExist) && db.flag == "" && !on.chosen(): // nothing has been run yet
 			case err != nil:
 				return err
 			default:
@@ -52,6 +53,7 @@ func (a *app) runsCommand() *cobra.Command {
 	}
 	a.addJSONFlag(cmd)
 	db.attach(cmd)
+	on.attach(cmd)
 	cmd.Flags().StringSliceVar(&statuses, "status", nil, "list only runs with these statuses")
 	cmd.Flags().StringVar(&filter.Name, "name", "", "list only the runs of the domain with this name")
 	cmd.Flags().IntVar(&filter.Limit, "limit", 20, "list at most `N` runs")

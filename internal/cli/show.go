@@ -15,12 +15,20 @@ import (
 )
 
 func (a *app) showCommand() *cobra.Command {
-	var db database
+	var (
+		db database
+		on cluster
+	)
 	cmd := &cobra.Command{
 		Use:   "show ID",
 		Short: "Tell what a stored run has done, and how it stands",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			journal, err := db.journal(cmd.Context(), args[0])
+			runs, err := openArchive(cmd.Context(), db, on)
+			if err != nil {
+				return err
+			}
+			defer runs.Close()
+			journal, err := runs.Journal(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
@@ -33,12 +41,17 @@ func (a *app) showCommand() *cobra.Command {
 				writeStory(p, journal)
 				writeState(p, result)
 				writeResult(p, result)
-				writeNextSteps(p, result, db)
+				if on.chosen() {
+					on.writeNextSteps(p, result)
+				} else {
+					writeNextSteps(p, result, db)
+				}
 			})
 		},
 	}
 	a.addJSONFlag(cmd)
 	db.attach(cmd)
+	on.attach(cmd)
 	db.takeOneRun(cmd)
 	return cmd
 }
