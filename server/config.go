@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/goapher/goapher/adapter/langchain"
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
@@ -24,6 +25,8 @@ type Config struct {
 	// Store keeps the tasks. Nil keeps them in memory. The caller closes it, after [Server.Shutdown].
 	Store graph.Store
 
+	// Model decomposes the tasks that are described in words, and does their subtasks. Without one they are refused.
+	Model *langchain.Model
 	// SubtaskQos is how the subtasks of a described task are retried. Without MaxAttempts it is ten retries, from 1 s
 	// doubling to 300 s, with ±10% jitter.
 	SubtaskQos qos.ActionQos

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 
+	"github.com/goapher/goapher/adapter/langchain"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/server/internal/queue"
 	"github.com/goapher/goapher/server/internal/view"
@@ -22,6 +23,7 @@ func (s *Server) health(ctx context.Context, _ *struct{}) (*reply[health], error
 
 type info struct {
 	Manual  bool         `json:"manual"`
+	Model   string       `json:"model,omitempty" doc:"The name of the one that decomposes descriptions."`
 	NoModel string       `json:"no_model,omitempty" doc:"Set if descriptions cannot be submitted. It says how to configure a model."`
 	Domains []domainInfo `json:"domains" nullable:"false"`
 }
@@ -35,6 +37,11 @@ type domainInfo struct {
 
 func (s *Server) info(context.Context, *struct{}) (*reply[info], error) {
 	answer := info{Manual: s.cfg.Manual, Domains: []domainInfo{}}
+	if s.cfg.Model == nil {
+		answer.NoModel = langchain.ErrNoModel.Error()
+	} else {
+		answer.Model = s.cfg.Model.Name
+	}
 	for _, d := range s.cfg.Domains {
 		listed := domainInfo{Name: d.Name, Description: d.Description, State: view.Masked(d.State)}
 		if d.Goal != nil {

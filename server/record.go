@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/goapher/goapher/adapter/langchain"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/server/internal/view"
 )
@@ -15,7 +16,9 @@ type submission struct {
 	Request string `json:"request"`
 	// Expected is the forecast of the first plan.
 	Expected []string `json:"expected,omitempty"`
-	Demo     bool     `json:"demo,omitempty"`
+	// Demo or Breakdown is set for a task that has no domain.
+	Demo      bool                 `json:"demo,omitempty"`
+	Breakdown *langchain.Breakdown `json:"breakdown,omitempty"`
 }
 
 // attachment is the form in which a run holds its submission.
@@ -51,8 +54,11 @@ func (s *Server) load(ctx context.Context, id string) (*record, error) {
 
 // programOf returns the actions with which a run began.
 func (s *Server) programOf(r *record) (*program, error) {
-	if r.Demo {
+	switch {
+	case r.Demo:
 		return s.demo, nil
+	case r.Breakdown != nil:
+		return s.compileBreakdown(r.Breakdown)
 	}
 	if p := s.domains[r.created.Name]; p != nil && p.Source == r.created.Source {
 		return p, nil
@@ -65,16 +71,28 @@ func (s *Server) programOf(r *record) (*program, error) {
 
 // taskOf returns how a run stands.
 func (s *Server) taskOf(r *record) (*view.Task, error) {
-	outline := view.Outline{Expected: r.Expected}
-	p, unknown := s.programOf(r)
-	if unknown == nil {
-		outline.Description, outline.About = p.Description, p.about
-	}
+	outline, missing := s.outline(r)
+	outline.Expected = r.Expected
 	task, err := view.Fold(r.journal, outline)
-	if err == nil && unknown != nil {
-		task.ReadOnly = unknown.Error()
+	if err == nil && missing != nil {
+		task.ReadOnly = missing.Error()
 	}
 	return task, err
+}
+
+// outline returns what is known of a run's actions, and what the server lacks to run them. It compiles nothing.
+func (s *Server) outline(r *record) (_ view.Outline, missing error) {
+	if r.Breakdown != nil {
+		if s.cfg.Model == nil {
+			missing = langchain.ErrNoModel
+		}
+		return outlineOf(r.Breakdown), missing
+	}
+	p, missing := s.programOf(r)
+	if missing != nil {
+		return view.Outline{}, missing
+	}
+	return view.Outline{Description: p.Description, About: p.about}, nil
 }
 
 func (s *Server) task(ctx context.Context, id string) (*view.Task, error) {

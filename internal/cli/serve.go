@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/goapher/goapher/adapter/langchain"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/server"
 )
@@ -70,6 +71,16 @@ func (a *app) serve(ctx context.Context, s serving, files []string) error {
 	defer store.Close()
 	s.Store = store
 
+	monitor, metrics, err := a.startScrapedMonitor(ctx)
+	if err != nil {
+		return err
+	}
+	defer monitor.stop()
+	s.Metrics, s.Listeners = metrics, append(s.Listeners, monitor.listeners...)
+	for i, served := range s.Domains {
+		s.Domains[i].Actions = monitor.wrap(served.Actions)
+	}
+
 	handler, err := server.New(s.Config)
 	if err != nil {
 		return err
@@ -93,6 +104,9 @@ func (a *app) configure(s *serving, files []string) (err error) {
 	s.Logger = slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: level}))
 	s.Listeners = append(s.Listeners, logEndings(s.Logger))
 	if s.SubtaskQos, err = subtaskQos(); err != nil {
+		return err
+	}
+	if s.Model, err = langchain.Open(langchain.Settings{}); err != nil && !errors.Is(err, langchain.ErrNoModel) {
 		return err
 	}
 	if s.Recoverer, err = s.advisers.recoverer(); err != nil {

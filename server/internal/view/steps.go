@@ -77,6 +77,7 @@ func (s *steps) adopt(e event.Planned) {
 			}
 		}
 	}
+	s.all = append(slices.DeleteFunc(s.all, func(step *Subtask) bool { return step.Plan == s.plans }), s.plan...)
 }
 
 func (s *steps) add(action string) *Subtask {

@@ -26,7 +26,7 @@ export function ask({ title, text, fields, confirm, danger, dismiss = "Close", r
       if (form.ariaBusy === "true") return;
       [form.ariaBusy, error.textContent] = ["true", ""];
       try {
-        result = await submit(Object.fromEntries(new FormData(form)));
+        result = await submit?.(Object.fromEntries(new FormData(form)));
         dialog.close();
       } catch (failure) {
         error.textContent = failure.message;

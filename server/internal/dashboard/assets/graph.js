@@ -38,6 +38,7 @@ function arrange(task) {
   const nodes = task.subtasks.map(stepNode);
   const byID = new Map(nodes.map((node) => [node.subtask.id, node]));
   for (const node of nodes) node.parents = node.subtask.depends_on.map((id) => byID.get(id)).filter(Boolean);
+  for (const node of nodes.filter((node) => !node.left)) node.parents = pastAbandoned(node.parents);
   const planned = nodes.filter((node) => node.subtask.plan === latest);
   const followed = new Set(planned.flatMap((node) => node.parents));
   const goal = { ...goalNode(task), parents: planned.filter((node) => !followed.has(node)) };
@@ -52,8 +53,17 @@ function arrange(task) {
     while (taken.has(`${node.layer} ${node.lane}`)) node.lane++;
     taken.add(`${node.layer} ${node.lane}`);
   };
-  [...nodes.toSorted((a, b) => a.subtask.plan - b.subtask.plan), goal].forEach(place);
+  [...nodes, goal].forEach(place);
   return [...nodes, goal];
+}
+
+/** The route that was taken does not lead through a step that it turned out not to need. */
+function pastAbandoned(parents) {
+  const reached = new Set(parents);
+  for (const node of reached) {
+    if (node.subtask.abandoned) node.parents.forEach((parent) => reached.add(parent));
+  }
+  return [...reached].filter((node) => !node.subtask.abandoned);
 }
 
 function stepNode(subtask) {

@@ -4,13 +4,13 @@ import { h } from "./dom.js";
 
 /** Asks for a new task, and resolves with it once it is stored. */
 export async function submitTask() {
-  const { domains, no_model: noModel } = await get("info");
+  const { domains, model, no_model: noModel } = await get("info");
   const options = [...domains.map(({ name }) => h("option", { value: name }, name)), h("option", { value: "" }, "Describe it in words")];
   const choice = h("select", { name: "domain" }, options);
   const details = h("div.stack");
   const showDetails = () => {
     const domain = domains.find(({ name }) => name === choice.value);
-    details.replaceChildren(...(domain ? domainFields(domain) : descriptionFields(noModel, domains.length)).filter(Boolean));
+    details.replaceChildren(...(domain ? domainFields(domain) : descriptionFields(model, noModel, domains.length)).filter(Boolean));
   };
   choice.addEventListener("change", showDetails);
   showDetails();
@@ -31,14 +31,14 @@ function domainFields(domain) {
   return [
     domain.description && h("p.muted", {}, domain.description),
     jsonField("State", "state", JSON.stringify(domain.state), "Optional: a JSON object, laid over the domain's own state."),
-    jsonField("Goal", "goal", domain.goal, "Optional: conditions as a JSON object, in place of the domain's own goal."),
+    jsonField("Goal", "goal", '{"key": true}', domain.goal ? `Optional: conditions as a JSON object, in place of ${domain.goal}.` : "Conditions, as a JSON object."),
   ];
 }
 
-function descriptionFields(noModel, domains) {
+function descriptionFields(model, noModel, domains) {
   return [
     noModel && h("p.banner", { "data-tone": "caution" }, noModel, !domains && "\nOr serve a domain file: goapher serve FILE."),
     field("Title", "input", { name: "title", required: true, maxlength: 200 }),
-    field("Description", "textarea", { name: "description", rows: 5, maxlength: 20000 }, "The model splits it into subtasks, which may take a while."),
+    field("Description", "textarea", { name: "description", rows: 5, maxlength: 20000 }, model && `It is split into subtasks by ${model}, which may take a while.`),
   ];
 }
