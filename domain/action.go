@@ -19,7 +19,7 @@ type actionKeys struct {
 	run, verify, reconcile, compensate operation
 	permanentExitCodes                 []int
 	faults                             fault.Profile
-	finish                             func(*decoder, *goap.ActionSpec) // of a [Kind]
+	finish                             func(*decoder, *goap.ActionSpec, Options) // of a [Kind]
 }
 
 func actions(opts Options) shape[[]goap.ActionSpec] {
@@ -53,7 +53,7 @@ func action(opts Options) shape[goap.ActionSpec] {
 					d.faults[spec.Name] = keys.faults
 				}
 				if keys.finish != nil {
-					keys.finish(d, &spec)
+					keys.finish(d, &spec, opts)
 				}
 			})
 			if d.found > before {

@@ -111,7 +111,9 @@ func TestAKindsMistakesAreReportedLikeAnyOther(t *testing.T) {
 		Model string   `json:"model"`
 		Stop  []string `json:"stop,omitempty"`
 	}
-	kind := domain.NewKind("ask", "", func(_ *goap.ActionSpec, s settings) error { return fmt.Errorf("no model %q", s.Model) })
+	kind := domain.NewKind("ask", "", func(_ *goap.ActionSpec, s settings, _ domain.Options) error {
+		return fmt.Errorf("no model %q", s.Model)
+	})
 	for keys, want := range map[string]string{
 		"{}":                    `ask: missing key "model"`,
 		"{moodel: m}":           `ask: unknown key "moodel" (did you mean "model"?)`,

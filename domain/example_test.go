@@ -74,7 +74,7 @@ func ExampleNewKind() {
 		Text  string `json:"text" jsonschema:"What to say."`
 		Times int    `json:"times,omitempty"`
 	}
-	say := domain.NewKind("say", "Prints a text.", func(action *goap.ActionSpec, s speech) error {
+	say := domain.NewKind("say", "Prints a text.", func(action *goap.ActionSpec, s speech, _ domain.Options) error {
 		action.Execute = func(context.Context, goap.State) (goap.State, error) {
 			for range max(s.Times, 1) {
 				fmt.Println(s.Text)

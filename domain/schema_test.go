@@ -95,7 +95,7 @@ func TestSchemaDescribesAddedKinds(t *testing.T) {
 	type settings struct {
 		Model string `json:"model"`
 	}
-	opts := domain.Options{Kinds: []domain.Kind{domain.NewKind("ask", "", func(*goap.ActionSpec, settings) error { return nil })}}
+	opts := domain.Options{Kinds: []domain.Kind{domain.NewKind("ask", "", func(*goap.ActionSpec, settings, domain.Options) error { return nil })}}
 	assert.NoError(t, conforms(t, opts, withKeys("ask: {model: m}")))
 	assert.Error(t, conforms(t, opts, withKeys("ask: {}")))
 	assert.Error(t, conforms(t, domain.Options{}, withKeys("ask: {model: m}")))

@@ -1,149 +1,66 @@
 package domain
 
 import (
+	"context"
 	"errors"
-	"fmt"
-	"os"
-	"slices"
-	"strconv"
-	"strings"
+	"sync"
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/qos"
 )
 
-// A template is text with placeholders: ${state.KEY}, ${env.NAME} and ${call.FIELD}. $${ is a plain ${.
-type template []piece
+// A Template is a setting of a [Kind] in whose texts ${state.KEY}, ${env.NAME} and ${call.FIELD} stand for values.
+// What comes from the environment is masked in the errors of the action.
+type Template struct{ fill jsonTemplate }
 
-// A piece is plain text if it has no source, and otherwise the name of a value in that source.
-type piece struct {
-	source source
-	text   string
-}
+// Given reports whether the file has the setting.
+func (t Template) Given() bool { return t.fill != nil }
 
-type source string
-
-const (
-	plain     source = ""
-	fromState source = "state"
-	fromEnv   source = "env"
-	fromCall  source = "call"
-)
-
-func templated() shape[template] { return convert(text(), parseTemplate) }
-
-func parseTemplate(text string) (template, error) {
-	var t template
-	for {
-		before, after, found := strings.Cut(text, "${")
-		if found && strings.HasSuffix(before, "$") {
-			t, text = append(t, piece{text: before + "{"}), after
-			continue
-		}
-		if before != "" {
-			t = append(t, piece{text: before})
-		}
-		if !found {
-			return t, nil
-		}
-		inside, rest, closed := strings.Cut(after, "}")
-		if !closed {
-			return nil, errors.New("a ${ is never closed; write $${ for a plain one")
-		}
-		p, err := parsePlaceholder(inside)
-		if err != nil {
-			return nil, err
-		}
-		t, text = append(t, p), rest
+// Value returns the setting with its values in place, or nil if it was left out. A text that is one placeholder becomes
+// that value, with its type. Within other text, a list or a mapping is written as JSON.
+func (t Template) Value(ctx context.Context, state goap.State) (any, error) {
+	if !t.Given() {
+		return nil, nil
 	}
-}
-
-func parsePlaceholder(inside string) (piece, error) {
-	from, name, _ := strings.Cut(strings.TrimSpace(inside), ".")
-	p := piece{source: source(from), text: name}
-	if name == "" || !slices.Contains([]source{fromState, fromEnv, fromCall}, p.source) {
-		return p, fmt.Errorf("unknown placeholder ${%s}: write ${state.KEY}, ${env.NAME} or ${call.FIELD}", inside)
+	values := &scope{state: state, call: graph.CallFrom(ctx), whole: true}
+	value, err := t.fill(values)
+	if used, ok := ctx.Value(usedSecretsKey{}).(*usedSecrets); ok {
+		used.mu.Lock()
+		defer used.mu.Unlock()
+		used.secrets = append(used.secrets, values.secrets...)
 	}
-	if _, known := callField(graph.Call{}, name); p.source == fromCall && !known {
-		return p, fmt.Errorf("unknown placeholder %v: a call has run_id, action, attempt, idempotency_key and undoes", p)
+	return value, err
+}
+
+// Text is [Template.Value] as text, which is empty if the setting was left out.
+func (t Template) Text(ctx context.Context, state goap.State) (string, error) {
+	value, err := t.Value(ctx, state)
+	if text, ok := scalarText(value); ok || value == nil || err != nil {
+		return text, err
 	}
-	return p, nil
+	return jsonText(value)
 }
 
-func callField(c graph.Call, name string) (string, bool) {
-	value, known := map[string]string{
-		"run_id": c.RunID, "action": c.Action, "attempt": strconv.Itoa(c.Attempt),
-		"idempotency_key": c.IdempotencyKey, "undoes": c.Undoes,
-	}[name]
-	return value, known
-}
+type usedSecretsKey struct{}
 
-func (p piece) String() string {
-	if p.source == plain {
-		return p.text
-	}
-	return "${" + string(p.source) + "." + p.text + "}"
-}
-
-// String returns the template as it was written, which shows no secret.
-func (t template) String() string {
-	var b strings.Builder
-	for _, p := range t {
-		b.WriteString(p.String())
-	}
-	return b.String()
-}
-
-// A scope gives placeholders their values, and remembers those that came from the environment as secrets.
-type scope struct {
-	state   goap.State
-	call    graph.Call
+// usedSecrets collects what the templates of one call take from the environment.
+type usedSecrets struct {
+	mu      sync.Mutex
 	secrets secrets
 }
 
-func (s *scope) value(p piece) (any, error) {
-	switch p.source {
-	case fromState:
-		if value := s.state[p.text]; value != nil {
-			return value, nil
-		}
-		return nil, fmt.Errorf("%v: the state has no such key", p)
-	case fromEnv:
-		value := strings.TrimRight(os.Getenv(p.text), "\r\n")
-		if value == "" {
-			return nil, fmt.Errorf("%v: the environment variable is not set", p)
-		}
-		s.secrets = append(s.secrets, secret{value: value, name: p.String()})
-		return value, nil
-	case fromCall:
-		value, _ := callField(s.call, p.text)
-		return value, nil
+// discreetly calls fn, and masks in its error the secrets that its templates used.
+func discreetly(ctx context.Context, fn func(context.Context) error) error {
+	var used usedSecrets
+	err := fn(context.WithValue(ctx, usedSecretsKey{}, &used))
+	if err == nil {
+		return nil
 	}
-	return p.text, nil
-}
-
-// text returns the value of one piece, which must be a scalar.
-func (s *scope) text(p piece) (string, error) {
-	value, err := s.value(p)
-	if err != nil {
-		return "", err
+	used.mu.Lock()
+	defer used.mu.Unlock()
+	if masked := used.secrets.mask(err.Error()); masked != err.Error() {
+		return qos.Classify(err).Mark(errors.New(masked))
 	}
-	text, ok := scalarText(value)
-	if !ok {
-		return "", fmt.Errorf("%v is not a single value", p)
-	}
-	return text, nil
-}
-
-// fill returns t with its values in place, unescaped.
-func (s *scope) fill(t template) (string, error) {
-	var b strings.Builder
-	for _, p := range t {
-		text, err := s.text(p)
-		if err != nil {
-			return "", err
-		}
-		b.WriteString(text)
-	}
-	return b.String(), nil
+	return err
 }

@@ -12,26 +12,36 @@ import (
 // ErrUnclear means that an undo was not called, because its arguments are missing or ambiguous.
 var ErrUnclear = errors.New("it is unclear what to undo")
 
-func (l *Log) arguments(ctx context.Context, step Step, pair Pair) (map[string]any, error) {
-	var args map[string]any
-	var err error
-	switch {
-	case pair.Args != nil:
-		return pair.Args(step)
-	case pair.Schema != nil:
-		args, err = bySchema(step, pair.Schema)
-	case len(pair.Params) > 0:
-		args, err = byName(step, pair.Params)
-	default:
-		args, err = byID(step, pair.Mutual)
+// Arguments returns those of the call that undoes a step. Where it cannot tell them, the error wraps [ErrUnclear].
+func (p Pair) Arguments(step Step) (args map[string]any, err error) {
+	if step.Params, err = throughJSON(step.Params); err != nil {
+		return nil, err
+	}
+	if step.Result, err = throughJSON(step.Result); err != nil {
+		return nil, err
 	}
 	switch {
-	case err == nil:
-		return args, nil
-	case l.cfg.Extract != nil:
+	case p.Args != nil:
+		return p.Args(step)
+	case p.Schema != nil:
+		args, err = bySchema(step, p.Schema)
+	case len(p.Params) > 0:
+		args, err = byName(step, p.Params)
+	default:
+		args, err = byID(step, p.Mutual)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w (give the pair a Schema that fits, or Args)", ErrUnclear, err)
+	}
+	return args, nil
+}
+
+func (l *Log) arguments(ctx context.Context, step Step, pair Pair) (map[string]any, error) {
+	args, err := pair.Arguments(step)
+	if err != nil && pair.Args == nil && l.cfg.Extract != nil {
 		return l.cfg.Extract(ctx, step, pair)
 	}
-	return nil, fmt.Errorf("%w: %w (give the pair a Schema that fits, or Args)", ErrUnclear, err)
+	return args, err
 }
 
 func bySchema(step Step, schema map[string]string) (map[string]any, error) {

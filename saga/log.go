@@ -66,6 +66,12 @@ func (l *Log) Snapshot() []Step {
 	return steps
 }
 
+// CanUndo reports whether the action has a pair.
+func (l *Log) CanUndo(action string) bool {
+	_, paired := l.pairs[action]
+	return paired
+}
+
 // step returns the step with an id. The caller holds mu.
 func (l *Log) step(id int) (Step, error) {
 	if id < 1 || id > len(l.steps) {

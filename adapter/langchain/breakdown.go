@@ -51,7 +51,9 @@ func (b Breakdown) Actions(m *Model, q qos.ActionQos) ([]goap.ActionSpec, error)
 	for _, s := range b.Subtasks {
 		spec := goap.ActionSpec{
 			Name: s.ID, Description: s.Title, Preconditions: goap.Conditions{}, Cost: 1, Uses: goap.Resources{Calls: 2}, Qos: q,
-			EffectValidator: func(ctx context.Context, _, after goap.State) error { return m.verify(ctx, b.brief(s, after), after[s.ID]) },
+			EffectValidator: func(ctx context.Context, _, after goap.State) error {
+				return m.verify(ctx, b.brief(s, after), after[s.ID])
+			},
 		}
 		for _, id := range s.DependsOn {
 			spec.Preconditions[id] = goap.Present()

@@ -78,9 +78,12 @@ func mended(subtasks []Subtask) []Subtask {
 }
 
 func slug(text string) string {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	letters := []rune(strings.Join(words, "_"))
+	letters := []rune(snakeCase(text))
 	return string(letters[:min(len(letters), maxIDLength)])
+}
+
+func snakeCase(text string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "_")
 }
 
 // inOrder checks subtasks, and returns them with each after those that it depends on.

@@ -10,10 +10,10 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/internal/witness"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/recovery"
 )
@@ -29,21 +29,19 @@ var (
 )
 
 var (
-	// builtIn knows the providers' wordings.
-	builtIn      = sync.OnceValues(func() (*recovery.Recoverer, error) { return recovery.New(recovery.Config{}) })
 	statusInText = regexp.MustCompile(`(?:status code:?|Error) ([45]\d\d)\b`)
 	waitInText   = regexp.MustCompile(`(?i)(?:(?:try again|retry) in |"retryDelay":\s*")((?:[\d.]+(?:ms|s|m|h))+)`)
 )
 
 // explain returns a call's error with its classes, and without the key. It keeps nothing else of the client's own
 // error, whose text may hold that key.
-func (m *Model) explain(ctx context.Context, err error, seen *sighting) error {
-	if seen.broken != nil {
-		return fmt.Errorf("%v: %w", m, seen.broken)
+func (m *Model) explain(ctx context.Context, err error, seen witness.Sighting) error {
+	if seen.Broken != nil {
+		return fmt.Errorf("%v: %w", m, seen.Broken)
 	}
-	status, evidence, message := 0, string(seen.body), ""
-	if seen.status != nil {
-		status, message = seen.status.StatusCode, strings.TrimSuffix(seen.status.Error()+": "+messageIn(seen.body), ": ")
+	status, evidence, message := 0, string(seen.Body), ""
+	if seen.Status != nil {
+		status, message = seen.Status.StatusCode, strings.TrimSuffix(seen.Status.Error()+": "+messageIn(seen.Body), ": ")
 	} else { // a client without HTTPClient
 		evidence, message = err.Error(), err.Error()
 		if found := statusInText.FindStringSubmatch(evidence); found != nil {
@@ -55,7 +53,7 @@ func (m *Model) explain(ctx context.Context, err error, seen *sighting) error {
 	failure, refusal := qos.Classify(&qos.HTTPError{StatusCode: status}), refusalOf(ctx, status, evidence)
 	switch {
 	case errors.Is(refusal, ErrRateLimit), errors.Is(refusal, ErrOverloaded):
-		failure = qos.Failure{NotApplied: true, RetryAfter: seen.wait(evidence)}
+		failure = qos.Failure{NotApplied: true, RetryAfter: requestedWait(seen, evidence)}
 	case refusal != nil, status >= 300 && status < 500 && status != http.StatusRequestTimeout && status != http.StatusConflict:
 		failure = qos.Failure{NotApplied: true, Permanent: true}
 	case status == 0:
@@ -69,7 +67,7 @@ func (m *Model) explain(ctx context.Context, err error, seen *sighting) error {
 
 // refusalOf goes by the words first, since OpenAI answers 429 and Anthropic 400 where the money has run out.
 func refusalOf(ctx context.Context, status int, evidence string) error {
-	if recoverer, err := builtIn(); err == nil {
+	if recoverer, err := recovery.New(recovery.Config{}); err == nil {
 		if d := recoverer.Diagnose(ctx, recovery.Failure{Err: errors.New(evidence)}); d.Method == recovery.ByRegexp {
 			switch d.Matches[0].ID {
 			case "llm-rate-limit":
@@ -92,13 +90,13 @@ func refusalOf(ctx context.Context, status int, evidence string) error {
 	}[status]
 }
 
-// wait returns how long the provider asked us to stay away: in a header, or else in its message.
-func (s *sighting) wait(evidence string) time.Duration {
-	if precise, err := time.ParseDuration(s.header.Get("Retry-After-Ms") + "ms"); err == nil {
+// requestedWait returns how long the provider asked us to stay away: in a header, or else in its message.
+func requestedWait(s witness.Sighting, evidence string) time.Duration {
+	if precise, err := time.ParseDuration(s.Header.Get("Retry-After-Ms") + "ms"); err == nil {
 		return max(precise, 0)
 	}
-	if s.status != nil && s.status.RetryAfter != nil {
-		return *s.status.RetryAfter
+	if s.Status != nil && s.Status.RetryAfter != nil {
+		return *s.Status.RetryAfter
 	}
 	var wait time.Duration
 	if found := waitInText.FindStringSubmatch(evidence); found != nil {

@@ -57,6 +57,7 @@ func (d *drive) load(a *app, path string, file source) (*domain.Domain, error) {
 	if dom.Config.Recoverer, err = d.advisers.forRuns(d.recover); err != nil {
 		return nil, err
 	}
+	a.warnOfMock(dom)
 	dom.Config.Parallel = cmp.Or(d.parallel, dom.Config.Parallel)
 	return dom, dom.Runnable()
 }

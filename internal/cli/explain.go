@@ -6,15 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/planreport"
 )
-
-// An explanation is a plan's report with the reason for each step. Its indexes count the report's steps from 0.
-type explanation struct {
-	*planReport
-	Reasons      []string `json:"reasons"`
-	Dependencies [][]int  `json:"dependencies"`
-	CriticalPath []int    `json:"critical_path"`
-}
 
 func (a *app) explainCommand() *cobra.Command {
 	var flags search
@@ -27,7 +20,7 @@ func (a *app) explainCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return report.show(a, explain(report), writeReasons)
+			return a.showPlan(report, report.Explain(), writeReasons)
 		},
 	}
 	flags.attach(cmd)
@@ -35,38 +28,8 @@ func (a *app) explainCommand() *cobra.Command {
 	return cmd
 }
 
-func explain(report *planReport) explanation {
-	e := explanation{planReport: report, Reasons: []string{}, Dependencies: [][]int{}, CriticalPath: []int{}}
-	for _, leg := range report.legs {
-		offset := len(e.Reasons)
-		e.Reasons = append(e.Reasons, reasons(leg.Plan)...)
-		e.CriticalPath = append(e.CriticalPath, shifted(leg.Plan.CriticalPath(), offset)...)
-		for _, earlier := range leg.Plan.Dependencies() {
-			e.Dependencies = append(e.Dependencies, shifted(earlier, offset))
-		}
-	}
-	return e
-}
-
-// reasons returns a line for each step, such as "fetch: gives fetched, which publish needs".
-func reasons(plan *goap.Plan) []string {
-	sentences := plan.Explain()
-	for i, step := range plan.Steps {
-		sentences[i] = step.Action + ": " + sentences[i]
-	}
-	return sentences
-}
-
-func shifted(indexes []int, by int) []int {
-	moved := make([]int, len(indexes))
-	for i, index := range indexes {
-		moved[i] = index + by
-	}
-	return moved
-}
-
 func writeReasons(p page, plan *goap.Plan, first int) {
-	for i, reason := range reasons(plan) {
+	for i, reason := range planreport.Reasons(plan) {
 		p.linef("%3d. %s", first+i, reason)
 	}
 	// Where every step is on it, the critical path says nothing new.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/goapher/goapher/adapter/mcptools"
 	"github.com/goapher/goapher/internal/printable"
 )
 
@@ -30,6 +31,7 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	interrupted    <-chan struct{}
+	mcpSessions    mcptools.Pool
 	json           bool // --json was given
 	printed        bool // the result is on stdout
 }
@@ -41,6 +43,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	defer stop()
 
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, interrupted: ctx.Done()}
+	defer a.mcpSessions.Close()
 	return int(a.execute(ctx, a.root(), args))
 }
 

@@ -24,7 +24,7 @@ func (a *app) planCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			err = report.show(a, report, writeSteps)
+			err = a.showPlan(report, report, writeSteps)
 			if cmd.Flags().Changed("repeat") && !a.json {
 				page{a.stdout}.linef("median of %d: compile %v, plan %v", repeat, printable.Duration(report.Compile), printable.Duration(report.Plan))
 			}

@@ -20,6 +20,7 @@ func (a *app) recoverCommand() *cobra.Command {
 		message   string
 		threshold float64
 		topK      int
+		askModel  bool
 	)
 	cmd := &cobra.Command{
 		Use:     "recover --error TEXT",
@@ -31,7 +32,13 @@ func (a *app) recoverCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			cfg.Threshold, cfg.TopK = threshold, topK
+			if cfg.Threshold, cfg.TopK = threshold, topK; askModel {
+				model, err := a.model()
+				if err != nil {
+					return fmt.Errorf("--ask-model: %w", err)
+				}
+				cfg.Ask = model.Ask
+			}
 			recoverer, err := recovery.New(cfg)
 			if err == nil && message == "-" {
 				message, err = unlessInterrupted(a, a.readError)
@@ -51,7 +58,8 @@ func (a *app) recoverCommand() *cobra.Command {
 	sources.attach(cmd)
 	cmd.Flags().StringVar(&message, "error", "", "the error's `TEXT`, or - for stdin")
 	cmd.Flags().StringVar(&failure.Tool, "tool", "", "the `NAME` of the tool that failed")
-	cmd.Flags().Float64Var(&threshold, "threshold", 0.5, "the least similarity at which a pattern matches")
+	cmd.Flags().Float64Var(&threshold, "threshold", 0, "the least similarity at which a pattern matches (default: 0.5, or 0.8 with --embedder)")
+	cmd.Flags().BoolVar(&askModel, "ask-model", false, "ask $MODEL_NAME about an error that no pattern matches")
 	cmd.Flags().IntVar(&topK, "top-k", 3, "list at most `N` matches")
 	_ = cmd.MarkFlagRequired("error") // the flag exists
 	return cmd

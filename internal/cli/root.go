@@ -4,6 +4,8 @@ import (
 	"errors"
 
 	"github.com/spf13/cobra"
+
+	"github.com/goapher/goapher/internal/version"
 )
 
 const (
@@ -24,7 +26,7 @@ what is safe to retry, and routes around what stays broken.
 
 Exit status: 0 done; 1 no plan, or goal not reached; 2 bad input; 3 suspended.`,
 		Example:       "  goapher init\n  goapher plan goapher.yaml\n  goapher run goapher.yaml",
-		Version:       buildVersion().Version,
+		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -43,7 +45,7 @@ Exit status: 0 done; 1 no plan, or goal not reached; 2 bad input; 3 suspended.`,
 	}
 	group(groupPlan, "Plan:", a.planCommand(), a.explainCommand(), a.vizCommand())
 	group(groupRun, "Run:", a.runCommand(), a.resumeCommand(), a.pauseCommand(), a.cancelCommand(),
-		a.approveCommand(), a.denyCommand(), a.resolveCommand(), a.rollbackCommand(), a.workerCommand(), a.serveCommand())
+		a.approveCommand(), a.denyCommand(), a.resolveCommand(), a.rollbackCommand(), a.workerCommand(), a.serveCommand(), a.mcpCommand())
 	group(groupStored, "Stored runs:", a.runsCommand(), a.showCommand(), a.exportCommand(), a.pruneCommand())
 	group(groupStudy, "Test and tune:", a.studyCommands()...)
 	group(groupErrors, "Errors:", a.recoverCommand(), a.analyzeCommand(), a.patternsCommand(), a.buildIndexCommand())

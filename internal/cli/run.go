@@ -15,6 +15,7 @@ func (a *app) runCommand() *cobra.Command {
 	var (
 		file                  source
 		flags                 drive
+		ask                   wish
 		opts                  graph.RunOptions
 		noStore, step, manual bool
 	)
@@ -28,6 +29,9 @@ resumed after an interrupt, a crash or a reboot.`,
 			ctx := underCaller(cmd.Context())
 			s, err := flags.prepare(a, args[0], file)
 			if err != nil {
+				return err
+			}
+			if err := ask.apply(ctx, a, s.Domain); err != nil {
 				return err
 			}
 			opts.Name, s.Config.ManualRollback = s.Name, s.Config.ManualRollback || manual
@@ -68,6 +72,7 @@ resumed after an interrupt, a crash or a reboot.`,
 		},
 	}
 	file.attach(cmd)
+	ask.attach(cmd)
 	flags.attach(a, cmd)
 	flags.cluster.attachQueue(cmd)
 	cmd.Flags().StringVar(&opts.ID, "id", "", "name the run; if it exists, carry it on or print its result (default: random)")

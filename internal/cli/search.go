@@ -12,11 +12,13 @@ import (
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/nearest"
+	"github.com/goapher/goapher/internal/planreport"
 )
 
 // A search is the flags of the commands that plan.
 type search struct {
 	source
+	wish    wish
 	timeout time.Duration
 	optimal bool
 	without []string
@@ -24,6 +26,7 @@ type search struct {
 
 func (s *search) attach(cmd *cobra.Command) {
 	s.source.attach(cmd)
+	s.wish.attach(cmd)
 	cmd.Flags().DurationVar(&s.timeout, "timeout", 0, "stop searching after this long, such as 10s")
 	cmd.Flags().BoolVar(&s.optimal, "optimal", false, "search until the plan is proven cheapest")
 	cmd.Flags().StringArrayVar(&s.without, "without", nil, "plan as if this `ACTION` were broken (repeatable)")
@@ -63,12 +66,15 @@ func (s *search) plan(ctx context.Context, dom *domain.Domain, planner *goap.Pla
 }
 
 // report loads a domain, and compiles and plans it the given number of times.
-func (s *search) report(ctx context.Context, a *app, path string, times int) (*planReport, error) {
+func (s *search) report(ctx context.Context, a *app, path string, times int) (*planreport.Report, error) {
 	dom, err := a.load(path, s.source)
 	if err != nil {
 		return nil, err
 	}
 	if err := s.check(dom); err != nil {
+		return nil, err
+	}
+	if err := s.wish.apply(ctx, a, dom); err != nil {
 		return nil, err
 	}
 	var planner *goap.Planner
@@ -84,21 +90,16 @@ func (s *search) report(ctx context.Context, a *app, path string, times int) (*p
 	for range times {
 		var took time.Duration
 		legs, took, err = s.plan(ctx, dom, planner)
-		if planning = append(planning, took); unfinished(err) {
+		if planning = append(planning, took); planreport.Unfinished(err) {
 			break
 		}
 	}
-	report, err := newPlanReport(dom, legs, err)
+	report, err := planreport.New(dom, legs, err)
 	if err != nil {
 		return nil, err
 	}
 	report.Compile, report.Plan = median(compiling), median(planning)
 	return report, nil
-}
-
-// unfinished reports whether a search ended without an answer.
-func unfinished(err error) bool {
-	return errors.Is(err, goap.ErrSearchLimit) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
 }
 
 func median(times []time.Duration) time.Duration {

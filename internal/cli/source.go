@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/goapher/goapher/adapter/langchain"
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/document"
@@ -20,7 +21,7 @@ import (
 
 // domainOptions is the one place where the command line adds its kinds of action.
 func (a *app) domainOptions() domain.Options {
-	return domain.Options{}
+	return domain.Options{Kinds: []domain.Kind{langchain.Kind(), a.mcpSessions.Kind()}}
 }
 
 // A source is the FILE argument of a command, with the flags that change what is in it.

@@ -23,6 +23,7 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/internal/version"
 )
 
 // flushWithin bounds the wait for a collector when a command ends.
@@ -59,7 +60,7 @@ func (a *app) startMonitor(ctx context.Context, readers ...metric.Reader) (*moni
 	}
 
 	service, err := resource.New(ctx, resource.WithTelemetrySDK(),
-		resource.WithAttributes(attribute.String("service.name", "goapher"), attribute.String("service.version", buildVersion().Version)),
+		resource.WithAttributes(attribute.String("service.name", "goapher"), attribute.String("service.version", version.String())),
 		resource.WithFromEnv())
 	if err != nil {
 		return nil, fmt.Errorf("OTEL_RESOURCE_ATTRIBUTES: %w", err)

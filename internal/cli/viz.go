@@ -13,6 +13,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/planreport"
 	"github.com/goapher/goapher/viz"
 )
 
@@ -85,12 +86,12 @@ func (a *app) drawPlan(ctx context.Context, path string, flags search, format st
 	if err != nil {
 		return "", err
 	}
-	if report.Status != statusPlanned {
-		report.writeFailure(page{a.stderr})
+	if report.Status != planreport.Planned {
+		writeFailure(page{a.stderr}, report)
 		return "", exitNotReached
 	}
-	plans := make([]*goap.Plan, len(report.legs))
-	for i, leg := range report.legs {
+	plans := make([]*goap.Plan, len(report.Legs))
+	for i, leg := range report.Legs {
 		plans[i] = leg.Plan
 	}
 	return draw(viz.Plan(plans...), format), nil

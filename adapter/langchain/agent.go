@@ -1,0 +1,161 @@
+package langchain
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tmc/langchaingo/llms"
+	"github.com/tmc/langchaingo/tools"
+
+	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/recovery"
+	"github.com/goapher/goapher/saga"
+)
+
+const (
+	defaultMaxTurns = 25
+	// maxResult bounds what a model is shown of one result.
+	maxResult = 64 << 10
+)
+
+// ErrAgentLimit means that an agent ran out of turns, or of its budget, before it had an answer.
+var ErrAgentLimit = errors.New("the agent reached its limit")
+
+// AgentConfig holds the settings of an [Agent]. The zero value works.
+type AgentConfig struct {
+	ToolConfig
+	// System is the system prompt.
+	System string
+	// MaxTurns bounds the model's answers in one run. Zero means 25.
+	MaxTurns int
+	// Budget bounds [Calls], [Tokens] and [USD]. It is checked before each turn, so the last one may pass it.
+	Budget goap.Resources
+}
+
+// An Agent lets a model call tools until it has an answer. It is safe for concurrent use, unless it shares a log.
+type Agent struct {
+	model *Model
+	kit   kit
+	cfg   AgentConfig
+}
+
+// AgentResult is how a run of an agent went.
+type AgentResult struct {
+	// Answer is the model's last word, which may be that it could not do the job.
+	Answer string
+	Turns  int
+	Spend  goap.Resources
+	// Log has each call that was made, and says which were undone.
+	Log *saga.Log
+}
+
+// NewAgent returns an agent whose tools are wrapped as by [NewToolset].
+func NewAgent(m *Model, all []tools.Tool, cfg AgentConfig) (*Agent, error) {
+	if m == nil {
+		return nil, ErrNoModel
+	}
+	k, err := newKit(all)
+	if err == nil {
+		_, err = k.newToolset(context.Background(), cfg.ToolConfig, nil) // to find mistakes now
+	}
+	if cfg.MaxTurns < 0 {
+		err = errors.Join(err, fmt.Errorf("MaxTurns is %d: it cannot be negative", cfg.MaxTurns))
+	}
+	if err = errors.Join(err, goals.GoalSpec{Budget: cfg.Budget}.Validate()); err != nil {
+		return nil, err
+	}
+	return &Agent{m, k, cfg}, nil
+}
+
+// Run works on a request until the model answers without calling a tool. Calls are made one at a time. A run that ends
+// with an error has rolled back its steps, unless the error wraps recovery.ErrInDoubt or saga.ErrIncomplete.
+// The result is never nil.
+func (a *Agent) Run(ctx context.Context, request string) (*AgentResult, error) {
+	result := &AgentResult{Spend: goap.Resources{}}
+	set, err := a.kit.newToolset(ctx, a.cfg.ToolConfig, []string{request})
+	if err != nil {
+		return result, err
+	}
+	result.Log = set.log
+	err = a.converse(ctx, set, request, result)
+	if err != nil && !errors.Is(err, recovery.ErrInDoubt) && !errors.Is(err, saga.ErrIncomplete) {
+		_, incomplete := set.Rollback(ctx)
+		err = errors.Join(err, incomplete)
+	}
+	return result, err
+}
+
+func (a *Agent) converse(ctx context.Context, set *Toolset, request string, result *AgentResult) error {
+	r := prompted(a.cfg.System, request)
+	r.options = []llms.CallOption{llms.WithTools(a.kit.definitions())}
+	for {
+		if err := a.withinLimits(result); err != nil {
+			return err
+		}
+		answer, err := a.model.persist(ctx, r)
+		add(result.Spend, answer.spend)
+		if err != nil {
+			return err
+		}
+		if result.Turns++; len(answer.calls) == 0 {
+			result.Answer = answer.text
+			return nil
+		}
+		if err := r.serve(ctx, set, answer.calls); err != nil {
+			return err
+		}
+	}
+}
+
+func (a *Agent) withinLimits(result *AgentResult) error {
+	if limit := cmp.Or(a.cfg.MaxTurns, defaultMaxTurns); result.Turns >= limit {
+		return fmt.Errorf("%w of %d turns", ErrAgentLimit, limit)
+	}
+	for _, resource := range slices.Sorted(maps.Keys(a.cfg.Budget)) {
+		if limit := a.cfg.Budget[resource]; result.Spend[resource] >= limit {
+			return fmt.Errorf("%w of %v %s", ErrAgentLimit, limit, resource)
+		}
+	}
+	return nil
+}
+
+// serve makes the calls of one turn, and adds them and their results to the conversation.
+func (r *request) serve(ctx context.Context, set *Toolset, calls []llms.ToolCall) error {
+	rolledBack := false
+	for _, call := range calls {
+		function := *cmp.Or(call.FunctionCall, &llms.FunctionCall{})
+		result := "Not called, since the steps before it were rolled back."
+		if !rolledBack {
+			text, undone, err := set.call(ctx, function.Name, function.Arguments)
+			if failed, ok := errors.AsType[*recovery.ToolError](err); ok {
+				text, err = failed.Message, nil
+			}
+			if err != nil {
+				return err
+			}
+			result, rolledBack = cmp.Or(scrub.Clip(text, maxResult), "(no output)"), len(undone) > 0
+		}
+		r.record(call.ID, function, result)
+	}
+	return nil
+}
+
+// record gives each call a message of its own, since Anthropic's client sends only a message's first part. It mends
+// the call, since providers refuse a conversation that holds a malformed one, even their own model's.
+func (r *request) record(id string, call llms.FunctionCall, result string) {
+	id, call.Name = cmp.Or(id, fmt.Sprint("call_", len(r.messages))), wireName(call.Name)
+	args, err := kitTool{}.arguments(call.Arguments)
+	if call.Arguments = jsonText(args); err != nil {
+		call.Arguments = "{}"
+	}
+	r.messages = append(r.messages,
+		llms.MessageContent{Role: llms.ChatMessageTypeAI, Parts: []llms.ContentPart{llms.ToolCall{ID: id, Type: "function", FunctionCall: &call}}},
+		llms.MessageContent{Role: llms.ChatMessageTypeTool, Parts: []llms.ContentPart{llms.ToolCallResponse{ToolCallID: id, Name: call.Name, Content: result}}},
+	)
+}

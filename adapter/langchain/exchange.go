@@ -1,0 +1,42 @@
+package langchain
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+
+	"github.com/goapher/goapher/internal/witness"
+	"github.com/goapher/goapher/qos"
+)
+
+// HTTPClient returns the client to give to a langchaingo model that you make yourself. Those models reduce an error
+// to its text, or to less. Through this client a [Model] still learns the status, the provider's error code, the
+// Retry-After header, and whether a connection was ever made.
+func HTTPClient() *http.Client { return witness.Client() }
+
+// exchange runs fn, which calls the provider, within the model's timeout. It returns an error that has its classes.
+func (m *Model) exchange(ctx context.Context, fn func(context.Context) error) (err error) {
+	var watch witness.Watch
+	timeout := cmp.Or(m.Timeout, defaultTimeout)
+	bounded, cancel := context.WithTimeout(watch.Over(ctx), timeout)
+	defer cancel()
+	defer func() {
+		if p := recover(); p != nil { // the clients trust a reply to have every field
+			err = qos.Unknown(fmt.Errorf("%v: its client could not read the reply: %v", m, p))
+		}
+	}()
+
+	err = fn(bounded)
+	// Ollama's client returns no error for a reply that broke off, or for a status that came with no body.
+	switch seen := watch.Seen(); {
+	case err == nil && !seen.Failed():
+		return nil
+	case ctx.Err() != nil:
+		return fmt.Errorf("%v: %w", m, ctx.Err())
+	case bounded.Err() != nil && seen.Status == nil:
+		return fmt.Errorf("%v: no answer within %v: %w", m, timeout, context.DeadlineExceeded)
+	default:
+		return m.explain(ctx, err, seen)
+	}
+}

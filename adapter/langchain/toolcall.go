@@ -1,0 +1,103 @@
+package langchain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/goapher/goapher/internal/recap"
+	"github.com/goapher/goapher/qos"
+	"github.com/goapher/goapher/recovery"
+	"github.com/goapher/goapher/saga"
+)
+
+// A toolCall is what the attempts of one call have in common.
+type toolCall struct {
+	malformed error // of the arguments
+	// reached says that an attempt got to the tool, and unknown that one may have happened.
+	reached, unknown bool
+}
+
+type toolCallKey struct{}
+
+func (t kitTool) attempt(ctx context.Context, args map[string]any) (any, error) {
+	call := ctx.Value(toolCallKey{}).(*toolCall)
+	if call.malformed != nil {
+		return nil, neverBegan(call.malformed)
+	}
+	call.reached = true
+	result, err := t.Call(ctx, t.inputFor(args))
+	call.unknown = call.unknown || qos.Classify(err).Unknown
+	return result, err
+}
+
+// Call calls a tool with the JSON object that a model wrote. A tool that takes plain text takes it as "input".
+//
+// If the error is a *recovery.ToolError, give the model its Message and go on. An invented name, malformed arguments
+// and a read-only tool roll nothing back; any other failure has. Every other error ends the job: see
+// recovery.Reflector.Call. It wraps saga.ErrIncomplete where a rollback failed, and recovery.ErrInDoubt where a call
+// with a side effect may have happened. Then nothing was undone: settle that step in the log first.
+func (s *Toolset) Call(ctx context.Context, name, arguments string) (string, error) {
+	result, _, err := s.call(ctx, name, arguments)
+	return result, err
+}
+
+func (s *Toolset) call(ctx context.Context, name, arguments string) (result string, undone []saga.Step, err error) {
+	t, unknown := s.kit.find(name)
+	args, malformed := t.arguments(arguments)
+	call := &toolCall{malformed: malformed}
+	ctx = context.WithValue(ctx, toolCallKey{}, call)
+	if unknown == nil {
+		name = t.Name()
+	}
+	if unknown != nil || malformed != nil {
+		_, err := s.reflector.Call(ctx, name, args)
+		return "", nil, s.retell(ctx, err, nil)
+	}
+
+	q, paired := s.qos[name], s.log.CanUndo(name)
+	step, err := s.log.Record(ctx, saga.Call{Agent: s.agent, Action: name, Params: args, Irreversible: q.Unsafe() && !paired})
+	if err != nil {
+		return "", nil, err
+	}
+	value, failure := s.reflector.Call(ctx, name, args)
+	if failure == nil {
+		result, _ = value.(string)
+		return result, nil, s.log.Complete(ctx, step.ID, result)
+	}
+
+	cause := errors.New(failure.Error())
+	if call.reached && (call.unknown || qos.Classify(failure).Unknown) && (paired || q.Unsafe()) {
+		doubt := qos.Unknown(fmt.Errorf("step %d: %w: %w", step.ID, cause, recovery.ErrInDoubt))
+		return "", nil, errors.Join(doubt, s.log.Fail(ctx, step.ID, qos.Unknown(cause)))
+	}
+	if err := s.log.Fail(ctx, step.ID, cause); err != nil {
+		return "", nil, errors.Join(cause, err)
+	}
+	if s.readOnly[name] || !call.reached {
+		return "", nil, s.retell(ctx, failure, nil)
+	}
+	report, err := s.Rollback(ctx)
+	if err != nil {
+		return "", report.Undone, errors.Join(cause, err)
+	}
+	return "", report.Undone, s.retell(ctx, failure, report.Undone)
+}
+
+// retell adds the steps to redo, and the goals, to the summary in a message for the model.
+func (s *Toolset) retell(ctx context.Context, err error, undone []saga.Step) error {
+	failed, ok := errors.AsType[*recovery.ToolError](err)
+	if !ok {
+		return err
+	}
+	summary := s.reflector.Summary(ctx)
+	advice := strings.TrimSuffix(failed.Message, summary.String())
+	summary.Goals = s.goals
+	for _, step := range slices.Backward(undone) {
+		summary.RolledBack = append(summary.RolledBack, fmt.Sprintf("%s(%s)", step.Action, recap.Arguments(step.Params)))
+	}
+	failed.Message = strings.TrimSpace(advice) + "\n\n" + summary.String()
+	return err
+}

@@ -1,0 +1,88 @@
+package mcptools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/qos"
+	"github.com/goapher/goapher/saga"
+)
+
+// A Binding ties a tool to the state. The zero value works.
+type Binding struct {
+	// Tool is its name. Empty means the action's.
+	Tool string
+	// Args returns the arguments of a call. Nil means the keys of the state that are named like the tool's parameters;
+	// the required ones then become preconditions.
+	Args func(goap.State) map[string]any
+	// Output is the key that receives the result, which is decoded if it is a JSON object or list. It is added to the
+	// effects as produced. Empty means the action's name.
+	Output string
+}
+
+// Action returns spec with an Execute that calls a tool. Where spec has no description, QoS or Compensate, it takes the
+// tool's, as [Client.Tools] explains them. The undo's arguments are looked for in the result, and then in the call's
+// own; where that is ambiguous the undo fails with saga.ErrUnclear, and cancels nothing.
+func (c *Client) Action(spec goap.ActionSpec, b Binding) (goap.ActionSpec, error) {
+	spec.Name = cmp.Or(spec.Name, b.Tool)
+	t, err := c.find(cmp.Or(b.Tool, spec.Name))
+	if err != nil {
+		return spec, fmt.Errorf("action %q: %w", spec.Name, err)
+	}
+	spec.Description, b.Output = cmp.Or(spec.Description, t.description), cmp.Or(b.Output, spec.Name)
+	spec.Qos, spec.Effects = orDefault(spec.Qos, t.qos), producing(spec.Effects, b.Output)
+	if b.Args == nil {
+		needs := goap.Conditions{}
+		for _, name := range t.parameters.Required {
+			needs[name] = goap.Present()
+		}
+		maps.Copy(needs, spec.Preconditions)
+		spec.Preconditions, b.Args = needs, t.argumentsIn
+	}
+
+	spec.Execute = func(ctx context.Context, s goap.State) (goap.State, error) {
+		text, err := t.link.call(ctx, t.remote, b.Args(s))
+		if err != nil {
+			return nil, err
+		}
+		return goap.State{b.Output: valueOf(text)}, nil
+	}
+	if pair, paired := t.Pair(); paired && spec.Compensate == nil {
+		spec.Compensate = func(ctx context.Context, s goap.State) error {
+			args, err := pair.Arguments(saga.Step{Call: saga.Call{Action: t.name, Params: b.Args(s)}, Result: s[b.Output]})
+			if err != nil {
+				return neverBegan(err)
+			}
+			_, err = t.link.call(ctx, t.undo.remote, args)
+			return err
+		}
+	}
+	return spec, nil
+}
+
+func (t *tool) argumentsIn(s goap.State) map[string]any {
+	args := map[string]any{}
+	for name := range t.parameters.Properties {
+		if s[name] != nil {
+			args[name] = s[name]
+		}
+	}
+	return args
+}
+
+// orDefault puts q, if it names no row of the QoS table, in the row of fallback. It keeps a timeout or a backoff.
+func orDefault(q, fallback qos.ActionQos) qos.ActionQos {
+	if q.MaxAttempts == 0 && !q.Idempotent {
+		q.MaxAttempts, q.Idempotent, q.Jitter = fallback.MaxAttempts, fallback.Idempotent, cmp.Or(q.Jitter, fallback.Jitter)
+	}
+	return q
+}
+
+func producing(effects goap.Effects, key string) goap.Effects {
+	all := goap.Effects{key: goap.Produced()}
+	maps.Copy(all, effects)
+	return all
+}

@@ -1,0 +1,116 @@
+package mcptools
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/witness"
+	"github.com/goapher/goapher/qos"
+)
+
+// call calls a tool once, and returns its result as text. The error says whether the call may have happened.
+func (l *link) call(ctx context.Context, tool string, args any) (string, error) {
+	encoded, err := json.Marshal(args)
+	if err != nil {
+		return "", neverBegan(fmt.Errorf("the arguments of %s: %w", tool, err))
+	}
+	if string(encoded) == "null" {
+		encoded = []byte("{}")
+	}
+	result, err := l.send(ctx, tool, encoded)
+	if errors.Is(err, errForgotten) { // as after the server's restart
+		result, err = l.send(ctx, tool, encoded)
+	}
+	if err != nil {
+		return "", err
+	}
+	text := textOf(result)
+	if result.IsError {
+		return "", errors.New(cmp.Or(text, "the tool failed, and did not say why"))
+	}
+	return text, nil
+}
+
+var errForgotten = qos.NotApplied(errors.New("the server has forgotten the session"))
+
+func (l *link) send(ctx context.Context, tool string, args json.RawMessage) (*mcp.CallToolResult, error) {
+	s, err := l.session(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var watch witness.Watch
+	result, err := s.CallTool(watch.Over(ctx), &mcp.CallToolParams{Name: tool, Arguments: args})
+	if err == nil {
+		return result, nil
+	}
+
+	seen, name := watch.Seen(), l.server.name()
+	wire, _ := errors.AsType[*jsonrpc.Error](err)
+	refusals := []int64{jsonrpc.CodeParseError, jsonrpc.CodeInvalidRequest, jsonrpc.CodeMethodNotFound, jsonrpc.CodeInvalidParams}
+	switch {
+	case ctx.Err() != nil:
+		return nil, fmt.Errorf("%s: %w", name, ctx.Err())
+	case wire != nil && slices.Contains(refusals, wire.Code):
+		return nil, neverBegan(fmt.Errorf("%s refused the call: %s", name, wire.Message))
+	case seen.Served: // whatever went wrong later, such as taking up a stream again, proves nothing
+	case seen.Broken != nil:
+		return nil, fmt.Errorf("%s: %w", name, seen.Broken)
+	case seen.Status != nil && seen.Status.StatusCode == http.StatusNotFound && s.ID() != "":
+		s.end()
+		return nil, fmt.Errorf("%s: %w", name, errForgotten)
+	case seen.Status != nil && seen.Status.StatusCode/100 == 4:
+		return nil, qos.NotApplied(fmt.Errorf("%s: %w", name, seen.Status))
+	case seen.Status != nil && seen.Status.StatusCode/100 == 5:
+		return nil, fmt.Errorf("%s: %w", name, seen.Status)
+	}
+	return nil, qos.Unknown(fmt.Errorf("%s: %s%s", name, l.withoutURL(err), s.lastWords()))
+}
+
+// textOf prefers the text to structured content where that is JSON too: the SDK has rounded the large numbers in the latter.
+func textOf(result *mcp.CallToolResult) string {
+	var parts []string
+	for _, content := range result.Content {
+		switch c := content.(type) {
+		case *mcp.TextContent:
+			parts = append(parts, c.Text)
+		case *mcp.ResourceLink:
+			parts = append(parts, c.URI)
+		case *mcp.EmbeddedResource:
+			if c.Resource != nil {
+				parts = append(parts, cmp.Or(c.Resource.Text, c.Resource.URI))
+			}
+		case *mcp.ImageContent:
+			parts = append(parts, fmt.Sprintf("[%s, %d bytes]", c.MIMEType, len(c.Data)))
+		case *mcp.AudioContent:
+			parts = append(parts, fmt.Sprintf("[%s, %d bytes]", c.MIMEType, len(c.Data)))
+		}
+	}
+	text := strings.Join(parts, "\n")
+	if _, structured := valueOf(text).(map[string]any); result.StructuredContent == nil || structured || result.IsError && text != "" {
+		return text
+	}
+	encoded, _ := json.Marshal(result.StructuredContent) // it was decoded from JSON
+	return string(encoded)
+}
+
+// valueOf returns a result for the state: an object or a list as such, and anything else as text.
+func valueOf(text string) any {
+	var holder goap.State
+	if trimmed := strings.TrimSpace(text); json.Valid([]byte(trimmed)) && strings.ContainsAny(trimmed[:1], "{[") &&
+		json.Unmarshal([]byte(`{"":`+trimmed+`}`), &holder) == nil {
+		return holder[""]
+	}
+	return text
+}
+
+func neverBegan(err error) error { return qos.Permanent(qos.NotApplied(err)) }

@@ -1,0 +1,71 @@
+package mcptools
+
+import (
+	"context"
+
+	"github.com/goapher/goapher/domain"
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/saga"
+)
+
+// A fileCall is an "mcp" action of a domain file.
+type fileCall struct {
+	pool *Pool
+	fileSettings
+	opts domain.Options
+}
+
+func (c fileCall) execute(ctx context.Context, s goap.State) (goap.State, error) {
+	l, err := c.pool.link(ctx, c.Server, c.opts)
+	if err != nil {
+		return nil, err
+	}
+	args, err := filled(ctx, c.Arguments, s)
+	if err != nil {
+		return nil, err
+	}
+	text, err := l.call(ctx, c.Tool, args)
+	if err != nil || c.Output == "" {
+		return nil, err
+	}
+	return goap.State{c.Output: valueOf(text)}, nil
+}
+
+func (c fileCall) undo(ctx context.Context, s goap.State) error {
+	l, err := c.pool.link(ctx, c.Server, c.opts)
+	if err != nil {
+		return err
+	}
+	args, err := filled(ctx, c.Undo.Arguments, s)
+	if c.Undo.Arguments == nil {
+		args, err = c.undoArguments(ctx, l, s)
+	}
+	if err == nil {
+		_, err = l.call(ctx, c.Undo.Tool, args)
+	}
+	return err
+}
+
+func (c fileCall) undoArguments(ctx context.Context, l *link, s goap.State) (map[string]any, error) {
+	listed, err := l.list(ctx)
+	if err != nil {
+		return nil, err
+	}
+	undo, err := (&Client{tools: listed}).find(c.Undo.Tool)
+	if err != nil {
+		return nil, neverBegan(err)
+	}
+	params, _ := filled(ctx, c.Arguments, s) // the step may have removed a key, and its result may be enough
+	args, err := saga.Pair{Params: undo.parameters.Required}.Arguments(saga.Step{Call: saga.Call{Params: params}, Result: s[c.Output]})
+	return args, neverBegan(err)
+}
+
+func filled(ctx context.Context, templates map[string]domain.Template, s goap.State) (_ map[string]any, err error) {
+	args := map[string]any{}
+	for name, template := range templates {
+		if args[name], err = template.Value(ctx, s); err != nil {
+			return nil, neverBegan(err)
+		}
+	}
+	return args, nil
+}

@@ -1,0 +1,126 @@
+package mcptools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/goapher/goapher/internal/version"
+	"github.com/goapher/goapher/internal/witness"
+	"github.com/goapher/goapher/qos"
+)
+
+// connectTimeout leaves time for a package manager to fetch the server first.
+const connectTimeout = 2 * time.Minute
+
+var errClosed = qos.Permanent(qos.NotApplied(errors.New("the client is closed")))
+
+// A link is the way to one server. It connects when it is first used, and again once a session has ended.
+type link struct {
+	server Server
+	// turn guards the rest. It is a channel so that a call can give up waiting for another's connection.
+	turn    chan struct{}
+	current *session
+	closed  bool
+}
+
+// A session is one connection.
+type session struct {
+	*mcp.ClientSession
+	annotations *annotations
+	logged      *lastWords
+	ended       context.Context
+	end         context.CancelFunc
+}
+
+func newLink(s Server) (*link, error) {
+	if err := s.validate(); err != nil {
+		return nil, err
+	}
+	return &link{server: s, turn: make(chan struct{}, 1)}, nil
+}
+
+// session returns a live session. After an error, no tool was called.
+func (l *link) session(ctx context.Context) (*session, error) {
+	select {
+	case l.turn <- struct{}{}:
+		defer func() { <-l.turn }()
+	case <-ctx.Done():
+		return nil, qos.NotApplied(fmt.Errorf("no connection to %s", l.server.name()))
+	}
+	if l.closed {
+		return nil, errClosed
+	}
+	if l.current != nil && l.current.ended.Err() == nil {
+		return l.current, nil
+	}
+	l.hangUp()
+	var err error
+	l.current, err = l.connect(ctx)
+	return l.current, err
+}
+
+func (l *link) connect(ctx context.Context) (*session, error) {
+	s := &session{annotations: &annotations{}, logged: &lastWords{}}
+	// An SSE stream lasts as long as the context that opened it, so ctx bounds only the opening.
+	s.ended, s.end = context.WithCancel(context.Background())
+	opening, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	defer context.AfterFunc(opening, s.end)()
+
+	transport := l.server.transport(s.logged)
+	if _, streamable := transport.(*mcp.StreamableClientTransport); !streamable {
+		transport = tapped{transport, s.annotations}
+	}
+	var watch witness.Watch
+	var err error
+	client := mcp.NewClient(&mcp.Implementation{Name: "goapher", Version: version.String()}, nil)
+	if s.ClientSession, err = client.Connect(watch.Over(s.ended), transport, nil); err != nil {
+		s.end()
+		failure := qos.Failure{NotApplied: true}
+		if status := watch.Seen().Status; status != nil {
+			failure.RetryAfter = qos.Classify(status).RetryAfter
+		}
+		return nil, failure.Mark(fmt.Errorf("no connection to %s: %s%s", l.server.name(), l.withoutURL(err), s.lastWords()))
+	}
+	go func() {
+		defer s.end()
+		_ = s.Wait() // the next call reports it, if it lasts
+	}()
+	return s, nil
+}
+
+// withoutURL returns an error's text without the URL, whose path or query may be a secret.
+func (l *link) withoutURL(err error) string {
+	if l.server.URL == "" {
+		return err.Error()
+	}
+	return strings.ReplaceAll(err.Error(), l.server.URL, l.server.name())
+}
+
+func (s *session) lastWords() string {
+	if words := strings.Join(strings.Fields(s.logged.String()), " "); words != "" {
+		return "; it said: " + words
+	}
+	return ""
+}
+
+// hangUp ends the current session. How a server takes that is of no use to anyone.
+func (l *link) hangUp() {
+	if l.current != nil {
+		_ = l.current.Close()
+		l.current.end()
+		l.current = nil
+	}
+}
+
+func (l *link) close() {
+	l.turn <- struct{}{}
+	defer func() { <-l.turn }()
+	l.closed = true
+	l.hangUp()
+}

@@ -1,0 +1,128 @@
+package mcptools
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/goapher/goapher/domain"
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/planreport"
+	"github.com/goapher/goapher/internal/version"
+)
+
+// NewServer returns a server with the tools plan, explain and run, which return what the commands of those names print
+// as JSON. A domain with actions that cannot be run gets only the first two.
+//
+// A caller may change the keys of the domain's state that no action writes, and nothing else: it cannot supply a goal
+// or an approval, or claim that a step is done. Runs are kept in dom.Config.Store, if there is one,
+// with source as their graph.RunOptions.Source.
+func NewServer(dom *domain.Domain, source string) (*mcp.Server, error) {
+	planner, err := goap.NewPlanner(dom.Actions)
+	if err != nil {
+		return nil, err
+	}
+	s := &served{dom: dom, planner: planner, source: source, inputs: dom.State.Clone()}
+	for _, action := range dom.Actions {
+		for key := range action.Effects {
+			delete(s.inputs, key)
+		}
+	}
+	server := mcp.NewServer(&mcp.Implementation{Name: "goapher", Title: dom.Name, Version: version.String()},
+		&mcp.ServerOptions{Instructions: strings.TrimSpace(dom.Description + "\n" + s.about())})
+
+	readOnly := &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)}
+	server.AddTool(&mcp.Tool{
+		Name: "plan", Description: "Finds the cheapest plan, and runs nothing. " + s.about(),
+		InputSchema: s.schema("without"), Annotations: readOnly,
+	}, s.handler("without", func(ctx context.Context, in input) (any, error) { return s.plan(ctx, in) }))
+	server.AddTool(&mcp.Tool{
+		Name: "explain", Description: "Says why each step is in the plan, or why there is no plan, and runs nothing. " + s.about(),
+		InputSchema: s.schema("without"), Annotations: readOnly,
+	}, s.handler("without", s.explain))
+	if dom.Runnable() != nil {
+		return server, nil // such a domain can still be planned
+	}
+
+	if s.graph, err = graph.New(dom.Actions, dom.Config); err != nil {
+		return nil, err
+	}
+	server.AddTool(&mcp.Tool{
+		Name: "run", InputSchema: s.schema("id"), Annotations: &mcp.ToolAnnotations{DestructiveHint: new(true)},
+		Description: "Runs the actions, with their side effects, until the goal holds. It retries and replans by itself. " +
+			"A run that is in_doubt or awaiting_approval needs a person: do not start another. " + s.about(),
+	}, s.handler("id", s.run))
+	return server, nil
+}
+
+type served struct {
+	dom     *domain.Domain
+	planner *goap.Planner
+	graph   *graph.Graph
+	source  string
+	inputs  goap.State // the keys that a caller may change
+}
+
+func (s *served) about() string {
+	var stages []string
+	for _, choices := range s.dom.Goal.Stages() {
+		stages = append(stages, strings.Trim(fmt.Sprint(choices), "[]"))
+	}
+	return fmt.Sprintf("The goal of %s: %s.", s.dom.Name, strings.Join(stages, "; then "))
+}
+
+// handler returns a value as structured content. With an error as well, it is the result of a call that failed.
+func (s *served) handler(option string, do func(context.Context, input) (any, error)) mcp.ToolHandler {
+	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		var value any
+		in, err := s.read(req.Params.Arguments, option)
+		if err == nil {
+			value, err = do(ctx, in)
+		}
+		result := &mcp.CallToolResult{}
+		if err != nil && !errors.As(err, new(*graph.RunError)) {
+			result.SetError(err)
+			return result, nil
+		}
+		text, unfit := json.Marshal(value)
+		result.IsError, result.StructuredContent = err != nil, json.RawMessage(text)
+		result.Content = []mcp.Content{&mcp.TextContent{Text: string(text)}}
+		return result, unfit
+	}
+}
+
+func (s *served) plan(ctx context.Context, in input) (*planreport.Report, error) {
+	dom := *s.dom
+	dom.State = in.State
+	began := time.Now()
+	legs, err := dom.Plan(ctx, s.planner, goap.PlanOptions{Exclude: in.Without})
+	took := time.Since(began)
+	report, err := planreport.New(&dom, legs, err)
+	if err == nil {
+		report.Plan = took
+	}
+	return report, err
+}
+
+func (s *served) explain(ctx context.Context, in input) (any, error) {
+	report, err := s.plan(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	return report.Explain(), nil
+}
+
+func (s *served) run(ctx context.Context, in input) (any, error) {
+	if store := s.dom.Config.Store; store != nil && in.ID != "" {
+		if stored, err := graph.Load(ctx, store, in.ID); err == nil && stored.Name != s.dom.Name {
+			return nil, fmt.Errorf("the id %q belongs to a run of something else: choose another", in.ID)
+		}
+	}
+	return s.graph.Invoke(ctx, s.dom.Goal, in.State, graph.RunOptions{ID: in.ID, Name: s.dom.Name, Source: s.source})
+}

@@ -1,0 +1,90 @@
+// Package planreport is the answer of a search in a domain, as the command line prints it and the MCP server returns it.
+package planreport
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/goapher/goapher/domain"
+	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goap"
+)
+
+// The statuses of a report.
+const (
+	Planned     = "planned"
+	NoPlan      = "no_plan"
+	SearchLimit = "search_limit"
+)
+
+// A Report is the answer of a search.
+type Report struct {
+	Status      string            `json:"status"`
+	Steps       []string          `json:"steps"`
+	Cost        float64           `json:"cost"`
+	Optimal     bool              `json:"optimal"`
+	LowerBound  float64           `json:"lower_bound"`
+	Expanded    int               `json:"expanded"`
+	Uses        goap.Resources    `json:"uses,omitempty"`
+	SoftMet     []string          `json:"soft_met,omitempty"`
+	SoftUnmet   []string          `json:"soft_unmet,omitempty"`
+	Explanation string            `json:"explanation"`
+	NoPlan      *goap.NoPlanError `json:"no_plan,omitempty"`
+	Compile     time.Duration     `json:"compile_ns"`
+	Plan        time.Duration     `json:"plan_ns"`
+
+	Goal goals.Goal   `json:"-"`
+	Legs []domain.Leg `json:"-"`
+}
+
+// New turns the three answers of a search into a report. Any other error stays an error.
+func New(dom *domain.Domain, legs []domain.Leg, err error) (*Report, error) {
+	r := &Report{Steps: []string{}, Uses: goap.Resources{}, Goal: dom.Goal, Legs: legs}
+	switch {
+	case errors.As(err, &r.NoPlan):
+		r.Status, r.Explanation = NoPlan, err.Error()
+	case Unfinished(err):
+		r.Status, r.Explanation = SearchLimit, "the search stopped before it had an answer: "+whyUnfinished(err)
+	case err != nil:
+		return nil, err
+	default:
+		r.Status, r.Optimal = Planned, true
+		var sentences []string
+		for _, leg := range legs {
+			r.add(leg.Plan)
+			sentences = append(sentences, Reasons(leg.Plan)...)
+		}
+		r.Explanation = strings.Join(sentences, "\n")
+	}
+	return r, nil
+}
+
+func whyUnfinished(err error) string {
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return "--timeout has passed"
+	case errors.Is(err, context.Canceled):
+		return "it was interrupted"
+	}
+	return err.Error()
+}
+
+func (r *Report) add(plan *goap.Plan) {
+	r.Steps = append(r.Steps, plan.Names()...)
+	r.Cost += plan.Cost
+	r.LowerBound += plan.LowerBound
+	r.Expanded += plan.Expanded
+	r.Optimal = r.Optimal && plan.Optimal
+	r.SoftMet = append(r.SoftMet, plan.SoftMet...)
+	r.SoftUnmet = append(r.SoftUnmet, plan.SoftUnmet...)
+	for resource, used := range plan.Uses {
+		r.Uses[resource] += used
+	}
+}
+
+// Unfinished reports whether a search ended without an answer.
+func Unfinished(err error) bool {
+	return errors.Is(err, goap.ErrSearchLimit) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
+}
