@@ -3,8 +3,10 @@ package temporalrun_test
 import (
 	"context"
 	"crypto/rand"
+	"log"
 	"os"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -25,7 +27,7 @@ var server = &temporaltest.Server{Settings: []string{"limit.historyCount.suggest
 
 func TestMain(m *testing.M) {
 	if os.Getenv(workerVariable) != "" {
-		os.Exit(workerProcess())
+		log.Fatal(workerProcess())
 	}
 	defer server.Stop()
 	m.Run()
@@ -144,4 +146,18 @@ func eventsOf[E event.Event](s *site, id string) (events []E) {
 func eventually(t *testing.T, condition func() bool) {
 	t.Helper()
 	require.Eventually(t, condition, time.Minute, 20*time.Millisecond)
+}
+
+// concurrently makes n calls of each, a number of them at once.
+func concurrently(atOnce, n int, each func(i int)) {
+	var next atomic.Int64
+	var all sync.WaitGroup
+	for range atOnce {
+		all.Go(func() {
+			for i := int(next.Add(1)); i <= n; i = int(next.Add(1)) {
+				each(i - 1)
+			}
+		})
+	}
+	all.Wait()
 }

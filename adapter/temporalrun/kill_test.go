@@ -1,5 +1,157 @@
 package temporalrun_test
 
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.temporal.io/sdk/client"
+
+	"github.com/goapher/goapher/adapter/temporalrun"
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/temporaltest"
+	"github.com/goapher/goapher/qos"
+)
+
+// workerVariable turns the test binary into a worker. It holds the address, the queue and the ledger, one on each line.
 const workerVariable = "GOAPHER_TEST_WORKER"
 
-func workerProcess() int { return 0 }
+func TestKillingWorkersAtRandomLosesNoRunAndRepeatsNoUnsafeAction(t *testing.T) {
+	const workers, runs, atOnce = 3, 300, 100
+	s, book := siteOn(t, server), ledger(filepath.Join(t.TempDir(), "ledger"))
+	require.NoError(t, os.WriteFile(string(book), nil, 0o600))
+
+	var kills, lost, doubts atomic.Int64
+	killing, stopKilling := context.WithCancel(t.Context())
+	var fleet sync.WaitGroup
+	for range workers {
+		fleet.Go(func() {
+			for killing.Err() == nil {
+				life, kill := context.WithTimeout(killing, time.Second+rand.N(6*time.Second))
+				s.runWorkerProcess(life, book)
+				kill()
+				kills.Add(1)
+			}
+		})
+	}
+
+	results := make([]*graph.Result, runs)
+	ctx, giveUp := context.WithTimeout(t.Context(), 5*time.Minute)
+	defer giveUp()
+	concurrently(atOnce, runs, func(i int) {
+		run, err := s.Invoke(ctx, want("ship"), nil)
+		for run != nil && run.Status == graph.InDoubt && ctx.Err() == nil {
+			doubts.Add(1)
+			run, err = s.Resolve(ctx, run.ID, graph.Resolution{Applied: book.read()[run.ID+" "+run.Action] > 0})
+		}
+		assert.NoError(t, err)
+		results[i] = run
+	})
+	killed := kills.Load()
+	stopKilling()
+	fleet.Wait()
+	require.False(t, t.Failed())
+
+	done := book.read()
+	for _, run := range results {
+		assert.Positive(t, done[run.ID+" reserve"], run.ID)
+		assert.Equal(t, 1, done[run.ID+" card"]+done[run.ID+" invoice"], "payments of %s", run.ID)
+		assert.Equal(t, 1, done[run.ID+" ship"], "shipments of %s", run.ID)
+		for _, attempt := range run.Attempts {
+			if attempt.Outcome == event.OutcomeUnknown {
+				lost.Add(1)
+			}
+		}
+	}
+	t.Logf("%d kills cut off %d attempts, and left %d in doubt", killed, lost.Load(), doubts.Load())
+	assert.Positive(t, doubts.Load(), "no kill fell inside an unsafe attempt")
+}
+
+// runWorkerProcess returns once ctx has ended, and the process is killed.
+func (s *site) runWorkerProcess(ctx context.Context, book ledger) {
+	cmd := exec.CommandContext(ctx, os.Args[0])
+	cmd.Env = append(os.Environ(), workerVariable+"="+strings.Join([]string{server.Address(s.tb), s.queue, string(book)}, "\n"))
+	output, _ := cmd.CombinedOutput()
+	assert.Error(s.tb, ctx.Err(), "a worker ended by itself")
+	assert.Empty(s.tb, string(output))
+}
+
+func workerProcess() error {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute) // in case the test dies first
+	defer cancel()
+	settings := strings.Split(os.Getenv(workerVariable), "\n")
+	c, err := client.Dial(temporaltest.Options(settings[0]))
+	if err != nil {
+		return err
+	}
+	w, err := temporalrun.NewWorker(ledger(settings[2]).order(), graph.Config{},
+		temporalrun.WorkerOptions{TaskQueue: settings[1], LostAfter: 3 * time.Second})
+	if err != nil {
+		return err
+	}
+	return w.Run(ctx, c)
+}
+
+// A ledger is a file with a line for each side effect: the run, and the action.
+type ledger string
+
+// order returns an idempotent action, a FireOnce one with a backup, and an unsafe one that can be reconciled.
+func (l ledger) order() []goap.ActionSpec {
+	reserve, card, invoice, ship := step("reserve"), step("card", "reserve"), step("invoice", "reserve"), step("ship", "card")
+	unsafe := qos.ActionQos{MaxAttempts: 10, BackoffInitial: time.Millisecond}
+	reserve.Qos, card.Qos, invoice.Qos, ship.Qos = qos.Retry, qos.FireOnce, unsafe, unsafe
+	invoice.Effects, invoice.Cost = card.Effects, 1
+	ship.Reconcile = func(ctx context.Context, _ goap.State) (goap.State, bool, error) {
+		return nil, l.read()[lineOf(ctx)] > 0, nil
+	}
+	actions := []goap.ActionSpec{reserve, card, invoice, ship}
+	for i := range actions {
+		actions[i].Execute = l.write
+	}
+	return actions
+}
+
+// write takes its time, so that a kill may come on either side of the effect.
+func (l ledger) write(ctx context.Context, _ goap.State) (goap.State, error) {
+	time.Sleep(rand.N(200 * time.Millisecond))
+	defer time.Sleep(rand.N(200 * time.Millisecond))
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	file, err := os.OpenFile(string(l), os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	_, err = fmt.Fprintln(file, lineOf(ctx))
+	return nil, err
+}
+
+func (l ledger) read() map[string]int {
+	text, err := os.ReadFile(string(l))
+	if err != nil {
+		panic(err)
+	}
+	counts := map[string]int{}
+	for line := range strings.Lines(string(text)) {
+		counts[strings.TrimSpace(line)]++
+	}
+	return counts
+}
+
+func lineOf(ctx context.Context) string {
+	call := graph.CallFrom(ctx)
+	return call.RunID + " " + call.Action
+}
