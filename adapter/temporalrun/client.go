@@ -123,7 +123,7 @@ func (c *Client) firstEntry(ctx context.Context, goal goals.Goal, state goap.Sta
 func (c *Client) open(ctx context.Context, info graph.RunInfo, o opening, options client.StartWorkflowOptions) (bool, error) {
 	o.Trace = traceOf(trace.SpanContextFromContext(ctx))
 	if !fitsPayload(o) {
-		return false, fmt.Errorf("run %q is too large for a Temporal payload of %d bytes", info.ID, maxPayload)
+		return false, errTooLarge(info.ID)
 	}
 	if o.Request != nil {
 		info.Status = graph.Running

@@ -85,6 +85,9 @@ func (c *Client) Rollback(ctx context.Context, id string) (*graph.Result, error)
 		return run, err
 	}
 	packed, err := pack(h.journal)
+	if err == nil && packed == nil {
+		err = errTooLarge(id)
+	}
 	if err != nil {
 		return run, err
 	}
@@ -125,13 +128,13 @@ func (c *Client) update(ctx context.Context, id string, r request) (*graph.Resul
 	if err == nil {
 		err = handle.Get(ctx, &seq)
 	}
-	switch {
+	switch err = fromTemporal(id, err); {
 	case ctx.Err() != nil:
 		return run, ctx.Err()
-	case closed(err): // since it was read, so that reading it again gives the answer
-		return c.update(ctx, id, r)
+	case closed(err), r.Verb == verbResume && errors.Is(err, graph.ErrWrongStatus):
+		return c.update(ctx, id, r) // it has ended since it was read, and reading it again gives the answer
 	case err != nil:
-		return run, fromTemporal(id, err)
+		return run, err
 	}
 	return c.wait(ctx, id, len(h.journal), restsAfter(seq))
 }

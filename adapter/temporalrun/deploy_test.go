@@ -3,6 +3,7 @@ package temporalrun_test
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
@@ -60,6 +61,25 @@ func TestASuspendedRunGoesOnUnderAPolicyThatWouldHaveStoppedItEarlier(t *testing
 	noBuilds := policy.Func(func(p policy.Progress) (string, bool) { return "no builds", p.Next.Action == "build" })
 	s.serve(actions, graph.Config{Policy: noBuilds}, temporalrun.WorkerOptions{})
 	assert.Equal(t, graph.GoalAchieved, s.settled(s.Approve(t.Context(), id, nil)).Status)
+}
+
+func TestARunInTheMiddleOfARemovedActionWaitsForAWorkerThatHasIt(t *testing.T) {
+	render := step("render")
+	render.Qos, render.TaskQueue = qos.FireOnce, "gpu"
+	s := newSite(t)
+	stop := s.serve([]goap.ActionSpec{render}, graph.Config{}, temporalrun.WorkerOptions{})
+	id := s.start(want("render"))
+	eventually(t, func() bool { return len(eventsOf[event.AttemptStarted](s, id)) > 0 })
+	stop()
+
+	stop = s.serve([]goap.ActionSpec{step("other")}, graph.Config{}, temporalrun.WorkerOptions{})
+	s.serve([]goap.ActionSpec{render}, graph.Config{}, temporalrun.WorkerOptions{Serve: []string{"gpu"}})
+	eventually(t, func() bool { return strings.Contains(s.history(id, "").String(), "which is no longer defined") })
+	stop()
+
+	run := s.settled(s.with(render).Resume(t.Context(), id))
+	assert.Equal(t, graph.GoalAchieved, run.Status)
+	assert.Len(t, run.Attempts, 1)
 }
 
 func TestAWorkerWithoutTheActionSaysThatNothingHappened(t *testing.T) {

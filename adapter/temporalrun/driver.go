@@ -128,13 +128,14 @@ func (d *driver) serve(t *ticket) {
 
 // outcome lets Temporal's own tools tell the runs that reached their goal from the others.
 func (d *driver) outcome() error {
-	switch {
-	case d.run.Status == graph.GoalAchieved:
+	switch d.run.Status {
+	case graph.GoalAchieved:
 		return nil
-	case d.run.Status == graph.Cancelled && d.cancelled:
+	case graph.Cancelled:
 		return temporal.NewCanceledError()
 	}
-	return temporal.NewNonRetryableApplicationError(d.run.Reason, string(d.run.Status), nil)
+	// The reason may quote an action's error. It is left out, since a data converter does not encrypt failures.
+	return temporal.NewNonRetryableApplicationError("the goal was not reached", string(d.run.Status), nil)
 }
 
 func shift[T any](queue *[]T) T {

@@ -51,7 +51,7 @@ type decision struct {
 }
 
 // maxUnpacked bounds a journal that is read back. One that is larger is not carried over.
-const maxUnpacked = 256 << 20
+const maxUnpacked = 64 << 20
 
 // pack compresses a journal. It returns nil for one that is too large to be read back.
 func pack(journal []event.Entry) ([]byte, error) {

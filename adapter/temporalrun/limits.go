@@ -2,6 +2,7 @@ package temporalrun
 
 import (
 	"encoding/json"
+	"fmt"
 
 	"go.temporal.io/sdk/workflow"
 )
@@ -23,6 +24,10 @@ func maxState(parallel int) int { return 2 << 20 / (max(parallel, 1) + 1) }
 func fitsPayload(value any) bool {
 	text, err := json.Marshal(value)
 	return err == nil && len(text) <= maxPayload
+}
+
+func errTooLarge(id string) error {
+	return fmt.Errorf("run %q is too large for a Temporal payload of %d bytes", id, maxPayload)
 }
 
 func historyIsFull(info *workflow.Info) bool {

@@ -46,10 +46,8 @@ func (c *Client) List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo
 			return nil, fmt.Errorf("list the runs: %w", err)
 		}
 		for _, execution := range page.GetExecutions() {
-			info, err := c.listing(execution)
+			info := c.listing(execution)
 			switch {
-			case err != nil:
-				return nil, err
 			case seen[info.ID]: // a rollback by hand is a second workflow
 			case after != "":
 				if info.ID == after {
@@ -72,17 +70,18 @@ func (c *Client) List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo
 	}
 }
 
-func (c *Client) listing(execution *workflow.WorkflowExecutionInfo) (graph.RunInfo, error) {
+// listing gives only the id of a run whose memo cannot be read, as when another team's key has encrypted it.
+func (c *Client) listing(execution *workflow.WorkflowExecutionInfo) graph.RunInfo {
 	info := graph.RunInfo{ID: execution.GetExecution().GetWorkflowId()}
 	if memo := execution.GetMemo().GetFields()[infoMemo]; memo != nil {
 		if err := c.opts.DataConverter.FromPayload(memo, &info); err != nil {
-			return info, fmt.Errorf("run %q: %w", info.ID, err)
+			return graph.RunInfo{ID: info.ID, Reason: "its memo cannot be read: " + err.Error()}
 		}
 	}
 	if status := execution.GetStatus(); status != enums.WORKFLOW_EXECUTION_STATUS_RUNNING && !info.Status.Final() {
 		info.Status, info.Reason = graph.Terminated, fmt.Sprintf("its workflow is %v", status)
 	}
-	return info, nil
+	return info
 }
 
 func matches(filter graph.Filter, info graph.RunInfo) bool {

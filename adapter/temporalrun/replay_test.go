@@ -16,6 +16,7 @@ import (
 	"go.temporal.io/api/history/v1"
 	"go.temporal.io/api/temporalproto"
 	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
@@ -99,6 +100,7 @@ func (s *site) eventfulRun() (id string) {
 	require.Equal(s.tb, graph.InDoubt, s.settled(s.Resume(ctx, id)).Status)
 	require.Len(s.tb, s.settled(s.Resolve(ctx, id, graph.Resolution{})).Compensated, 6)
 	require.True(s.tb, s.continuedAsNew(id))
+	require.True(s.tb, temporal.IsCanceledError(s.temporal.GetWorkflow(ctx, id, "").Get(ctx, nil)))
 	return id
 }
 

@@ -123,6 +123,9 @@ func (r *refusal) toTemporal() error {
 
 // fromTemporal returns the refusal in the error of an update or, if it holds none, that error.
 func fromTemporal(id string, err error) error {
+	if err == nil {
+		return nil
+	}
 	var r refusal
 	if failed, ok := errors.AsType[*temporal.ApplicationError](err); ok && failed.Type() == refusalType && failed.Details(&r) == nil {
 		return &r

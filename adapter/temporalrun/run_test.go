@@ -3,6 +3,7 @@ package temporalrun_test
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/converter"
 
 	"github.com/goapher/goapher/adapter/temporalrun"
 	"github.com/goapher/goapher/goals"
@@ -17,6 +19,7 @@ import (
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/cases"
+	"github.com/goapher/goapher/internal/temporaltest"
 	"github.com/goapher/goapher/policy"
 	"github.com/goapher/goapher/qos"
 )
@@ -141,6 +144,24 @@ func TestTheClientsListenersAreToldTheWholeJournal(t *testing.T) {
 		"created", "started", "planned", "attempt_started", "attempt_finished", "completed", "goal_reached", "ending", "finished",
 	}, byClient)
 	assert.Equal(t, byClient, byWorker)
+}
+
+func TestADataConverterHidesAllOfARunFromTheServer(t *testing.T) {
+	codec := converter.NewCodecDataConverter(converter.GetDefaultDataConverter(),
+		converter.NewZlibCodec(converter.ZlibCodecOptions{AlwaysEncode: true}))
+	s, opts := newSite(t), temporaltest.Options(server.Address(t))
+	opts.DataConverter = codec
+	encoding, err := client.Dial(opts)
+	require.NoError(t, err)
+	t.Cleanup(encoding.Close)
+	s.temporal, s.Client = encoding, temporalrun.NewClient(encoding, temporalrun.ClientOptions{TaskQueue: s.queue, DataConverter: codec})
+
+	secret := strings.Repeat("confidential ", 100)
+	pay := step("pay")
+	pay.Execute = func(context.Context, goap.State) (goap.State, error) { return nil, qos.Abort(errors.New(secret)) }
+	run := s.with(pay).invoke(want("pay"), goap.State{"card": secret})
+	assert.Equal(t, secret, run.State["card"])
+	assert.Equal(t, -1, strings.Index(s.history(run.ID, "").String(), secret))
 }
 
 func TestBadInputIsRefusedBeforeAnythingStarts(t *testing.T) {
