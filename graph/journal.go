@@ -79,7 +79,7 @@ func (d *driver) record(entries []event.Entry) error {
 	}
 	if d.lease != nil && len(entries) > 0 {
 		if err := d.lease.Append(d.detached, entries, infoOf(d.run)); err != nil {
-			return fmt.Errorf("the run could not be recorded: %w", err)
+			return fmt.Errorf("%w: %w", worker.ErrNotRecorded, err)
 		}
 	}
 	d.unrecorded = nil

@@ -103,18 +103,16 @@ func (s *Server) programIfDue(ctx context.Context, id string) (*program, error) 
 	return p, err
 }
 
-// logFailure logs an error that kept a task from being driven. How the task itself went is in its journal.
-func (s *Server) logFailure(id string, err error) {
-	if ended, ok := errors.AsType[*graph.RunError](err); ok && (ended.Status != graph.Paused || s.recorded(ended)) {
-		return
+// hindrance returns an error that kept a task from being driven. How the task itself went is in its journal.
+func hindrance(err error) error {
+	if errors.As(err, new(*graph.RunError)) && !errors.Is(err, worker.ErrNotRecorded) {
+		return nil
 	}
-	if err != nil && !errors.Is(err, graph.ErrLeased) && s.running.Err() == nil {
-		s.cfg.Logger.Error("a task cannot go on", "task", id, "error", err)
-	}
+	return err
 }
 
-// recorded tells a real pause from the one that a driver reports when it cannot write.
-func (s *Server) recorded(pause *graph.RunError) bool {
-	stored, err := graph.Load(s.running, s.cfg.Store, pause.ID)
-	return err == nil && stored.Status != graph.Running
+func (s *Server) logFailure(id string, err error) {
+	if hindrance(err) != nil && !errors.Is(err, graph.ErrLeased) && s.running.Err() == nil {
+		s.cfg.Logger.Error("a task cannot go on", "task", id, "error", err)
+	}
 }

@@ -73,15 +73,16 @@ func (s *Server) give(ctx context.Context, job *queue.Job, o order) error {
 	go func() {
 		run, err := o.give(p.graph, worker.With(s.running, seat), job.ID)
 		seat.Leave()
-		if _, driven := errors.AsType[*graph.RunError](err); err != nil && !driven {
+		if errors.Is(err, worker.ErrNotRecorded) {
+			s.logFailure(job.ID, err) // the caller may have its answer by now
+		}
+		switch {
+		case hindrance(err) != nil:
 			refusal <- refused(run, err)
 			job.GiveBack()
-			return
-		}
-		s.logFailure(job.ID, err)
-		if s.cfg.Manual && r.submitted && s.due(run.Status, run.Reason) {
+		case r.submitted && s.due(run.Status, run.Reason):
 			job.Finish(queue.First)
-		} else {
+		default:
 			job.Finish(queue.Out)
 		}
 	}()
@@ -96,7 +97,7 @@ func (s *Server) give(ctx context.Context, job *queue.Job, o order) error {
 
 // refused marks as the caller's an error with which a run that could be read turned an order down.
 func refused(run *graph.Result, err error) error {
-	if run != nil && !errors.Is(err, graph.ErrWrongStatus) {
+	if run != nil && !errors.Is(err, graph.ErrWrongStatus) && !errors.Is(err, worker.ErrNotRecorded) {
 		return invalid("%v", err)
 	}
 	return err

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/worker"
 	"github.com/goapher/goapher/server/internal/queue"
 	"github.com/goapher/goapher/server/internal/view"
 )
@@ -58,7 +59,7 @@ func (s *Server) giveNext(ctx context.Context, o order) (*queue.Job, error) {
 	for job := s.queue.Next(); job != nil; job = s.queue.Next() {
 		p, err := s.programIfDue(s.running, job.ID)
 		if p != nil {
-			if err = s.give(ctx, job, o); err == nil || errors.Is(err, errBusy) || ctx.Err() != nil {
+			if err = s.give(ctx, job, o); err == nil || errors.Is(err, errBusy) || errors.Is(err, worker.ErrNotRecorded) || ctx.Err() != nil {
 				return job, err
 			}
 			if stuck, mine, _ := s.queue.Claim(job.ID); mine { // it must not block the line

@@ -2,10 +2,16 @@
 // context, and the run's driver leaves the seat whenever it only waits for a time.
 package worker
 
-import "context"
+import (
+	"context"
+	"errors"
+)
 
 // Stopped is the reason of a run that was paused because its server stopped, and not because anyone wanted it paused.
 const Stopped = "the server stopped; it goes on when the server is back"
+
+// ErrNotRecorded tells a driver that stopped because it could not write from a run that was paused.
+var ErrNotRecorded = errors.New("the run could not be recorded")
 
 // A Pool holds a value for each worker that is busy.
 type Pool chan struct{}
