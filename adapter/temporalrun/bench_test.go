@@ -44,9 +44,9 @@ func BenchmarkRuns(b *testing.B) {
 			sample := s.invoke(want("step"), nil)
 			measure(b, atOnce, func() (*graph.Result, error) { return s.Invoke(b.Context(), want("step"), nil) })
 
-			described, err := s.temporal.DescribeWorkflowExecution(b.Context(), sample.ID, "")
+			described, err := s.temporal.DescribeWorkflow(b.Context(), sample.ID, "")
 			require.NoError(b, err)
-			info := described.GetWorkflowExecutionInfo()
+			info := described.RawResponse.GetWorkflowExecutionInfo()
 			b.ReportMetric(float64(info.GetHistoryLength()), "events/run")
 			b.ReportMetric(float64(info.GetHistorySizeBytes()), "history-B/run")
 			b.ReportMetric(float64(info.GetStateTransitionCount()), "transitions/run")

@@ -104,15 +104,18 @@ func (d *driver) refuse(in engine.Input) *refusal {
 }
 
 // A refusal is the error of a request, in a form that reaches the client.
-type refusal struct { //nolint:errname // it is named after what it is in a history
+type refusal struct {
 	Message     string `json:"message"`
 	WrongStatus bool   `json:"wrong_status,omitempty"`
 }
 
 const refusalType = "refused"
 
-func (r *refusal) Error() string        { return r.Message }
-func (r *refusal) Is(target error) bool { return r.WrongStatus && target == graph.ErrWrongStatus }
+// refusedError is a refusal as the client's caller gets it.
+type refusedError refusal
+
+func (e refusedError) Error() string        { return e.Message }
+func (e refusedError) Is(target error) bool { return e.WrongStatus && target == graph.ErrWrongStatus }
 
 func (r *refusal) toTemporal() error {
 	if r == nil {
@@ -128,7 +131,7 @@ func fromTemporal(id string, err error) error {
 	}
 	var r refusal
 	if failed, ok := errors.AsType[*temporal.ApplicationError](err); ok && failed.Type() == refusalType && failed.Details(&r) == nil {
-		return &r
+		return refusedError(r)
 	}
 	return fmt.Errorf("run %q: %w", id, err)
 }

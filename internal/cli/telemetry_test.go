@@ -53,7 +53,7 @@ func (c *collector) read(t *testing.T, path string, into proto.Message) (sent bo
 func runUnder(t *testing.T, env ...string) (stdout, stderr string, err error) {
 	var out, diagnostics bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), "goapher", "run", "-", "--no-store", "--json")
-	cmd.Env = append(env, "PATH="+os.Getenv("PATH"), "GORACE=atexit_sleep_ms=0")
+	cmd.Env = append([]string{"PATH=" + os.Getenv("PATH"), "GORACE=atexit_sleep_ms=0"}, env...)
 	cmd.Stdin = strings.NewReader(`{goal: {done: true}, state: {card: "4111"}, actions: [{name: work, effects: {done: true}, run: "true"}]}`)
 	cmd.Stdout, cmd.Stderr = &out, &diagnostics
 	err = cmd.Run()

@@ -52,8 +52,8 @@ func (a *app) controlOnTemporal(ctx context.Context, flags drive, id string, c c
 	if err != nil {
 		return err
 	}
-	if described, err := r.conn.DescribeWorkflowExecution(ctx, id, ""); err == nil && !run.Status.Final() {
-		r.warnIfUnserved(ctx, described.GetExecutionConfig().GetTaskQueue().GetName(), shown)
+	if described, err := r.conn.DescribeWorkflow(ctx, id, ""); err == nil && !run.Status.Final() {
+		r.warnIfUnserved(ctx, described.TaskQueueName, shown)
 	}
 	if c.signal == graph.SignalPause && !run.Status.Suspended() {
 		if run, err = c.request(ctx, r, run); err != nil {
@@ -84,7 +84,7 @@ func (a *app) watchOnTemporal(ctx context.Context, c cluster, shown *progress, e
 
 // warnIfUnserved says why nothing is about to happen. It is only a hint, so an error is left to the request itself.
 func (r remote) warnIfUnserved(ctx context.Context, queue string, shown *progress) {
-	if described, err := r.conn.DescribeTaskQueue(ctx, queue, enums.TASK_QUEUE_TYPE_WORKFLOW); err == nil && len(described.GetPollers()) == 0 {
+	if described, err := r.conn.DescribeTaskQueue(ctx, queue, enums.TASK_QUEUE_TYPE_ACTIVITY); err == nil && len(described.GetPollers()) == 0 {
 		shown.say(narrate.Note{Tone: narrate.Caution, Mark: "!", Text: "no worker serves the queue " + queue + ": waiting for goapher worker"})
 	}
 }
