@@ -60,6 +60,8 @@ linters:
       disable: [float-compare, require-error]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - {path: example_test\.go, text: exitAfterDefer} # examples end with log.Fatal, as the standard library's do
 
 formatters:
   enable: [gofmt, goimports]

@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/scrub"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -104,7 +102,7 @@ func (s step) execute(ctx context.Context, state goap.State) (goap.State, error)
 	if err != nil {
 		return nil, neverBegan(err)
 	}
-	a, err := m.generate(ctx, s.request(s.system, prompt+reflection(graph.CallFrom(ctx))))
+	a, err := m.generate(ctx, s.request(s.system, prompt+reflection(ctx)))
 	if err != nil {
 		return nil, err
 	}
@@ -113,41 +111,6 @@ func (s step) execute(ctx context.Context, state goap.State) (goap.State, error)
 		return nil, quoting(errors.New(err.Error()), a.text) // "unexpected EOF" in an answer is no lost connection
 	}
 	return goap.State{s.output: value}, nil
-}
-
-// reflection tells the model what was wrong with its earlier answers. It has no use for the provider's troubles.
-func reflection(call graph.Call) string {
-	if call.LastError == nil {
-		return ""
-	}
-	if f := qos.Classify(call.LastError); f.NotApplied || f.Unknown {
-		if call.Attempt <= 2 {
-			return ""
-		}
-		return "\n\n" + call.Summary()
-	}
-	var b strings.Builder
-	if call.Attempt > 2 {
-		fmt.Fprintf(&b, "\n\n%s", call.Summary())
-	}
-	fmt.Fprintf(&b, "\n\nYour last answer could not be used: %s", scrub.Text(call.LastError.Error(), 4<<10))
-	if call.Advice != "" {
-		fmt.Fprintf(&b, "\nAdvice: %s", call.Advice)
-	}
-	return b.String() + "\nAnswer again, without that mistake."
-}
-
-// quoting adds an answer to the error that it caused. The journal keeps errors, so the next prompt has it after a
-// resume too.
-func quoting(err error, answer any) error {
-	if err == nil {
-		return nil
-	}
-	text, ok := answer.(string)
-	if !ok {
-		text = jsonText(answer)
-	}
-	return fmt.Errorf("%w; the answer was: %s", err, strings.Join(strings.Fields(scrub.Text(text, 1000)), " "))
 }
 
 func neverBegan(err error) error { return qos.Permanent(qos.NotApplied(err)) }

@@ -39,9 +39,11 @@ func (m *Model) explain(ctx context.Context, err error, seen witness.Sighting) e
 	if seen.Broken != nil {
 		return fmt.Errorf("%v: %w", m, seen.Broken)
 	}
-	status, evidence, message := 0, string(seen.Body), ""
+	var status int
+	var evidence, message string
 	if seen.Status != nil {
-		status, message = seen.Status.StatusCode, strings.TrimSuffix(seen.Status.Error()+": "+messageIn(seen.Body), ": ")
+		status, evidence = seen.Status.StatusCode, string(seen.Body)
+		message = strings.TrimSuffix(seen.Status.Error()+": "+messageIn(seen.Body), ": ")
 	} else { // a client without HTTPClient
 		evidence, message = err.Error(), err.Error()
 		if found := statusInText.FindStringSubmatch(evidence); found != nil {

@@ -65,25 +65,28 @@ func (a *annotations) noteBody(body []byte) {
 	}
 }
 
-// tapped shows the annotations each message that arrives. It cannot wrap a streamable transport, whose connection the
-// SDK tells of the protocol's version through a method that it does not export.
+// tapped shows a session's annotations each message that arrives, and ends the session as soon as none can. It cannot
+// wrap a streamable transport, whose connection the SDK tells of the protocol's version by a method that is not exported.
 type tapped struct {
 	mcp.Transport
-	annotations *annotations
+	session *session
 }
 
 func (t tapped) Connect(ctx context.Context) (mcp.Connection, error) {
 	connection, err := t.Transport.Connect(ctx)
-	return tappedConnection{connection, t.annotations}, err
+	return tappedConnection{connection, t.session}, err
 }
 
 type tappedConnection struct {
 	mcp.Connection
-	annotations *annotations
+	session *session
 }
 
 func (c tappedConnection) Read(ctx context.Context) (jsonrpc.Message, error) {
 	message, err := c.Connection.Read(ctx)
-	c.annotations.note(message)
+	if err != nil {
+		c.session.end()
+	}
+	c.session.annotations.note(message)
 	return message, err
 }

@@ -41,7 +41,7 @@ func (l *link) call(ctx context.Context, tool string, args any) (string, error) 
 	return text, nil
 }
 
-var errForgotten = qos.NotApplied(errors.New("the server has forgotten the session"))
+var errForgotten = qos.NotApplied(errors.New("the session has ended"))
 
 func (l *link) send(ctx context.Context, tool string, args json.RawMessage) (*mcp.CallToolResult, error) {
 	s, err := l.session(ctx)
@@ -65,7 +65,8 @@ func (l *link) send(ctx context.Context, tool string, args json.RawMessage) (*mc
 	case seen.Served: // whatever went wrong later, such as taking up a stream again, proves nothing
 	case seen.Broken != nil:
 		return nil, fmt.Errorf("%s: %w", name, seen.Broken)
-	case seen.Status != nil && seen.Status.StatusCode == http.StatusNotFound && s.ID() != "":
+	case seen.Status != nil && seen.Status.StatusCode == http.StatusNotFound && s.ID() != "",
+		seen.Status == nil && l.server.URL != "": // the SDK made no request
 		s.end()
 		return nil, fmt.Errorf("%s: %w", name, errForgotten)
 	case seen.Status != nil && seen.Status.StatusCode/100 == 4:

@@ -74,7 +74,7 @@ func (l *link) connect(ctx context.Context) (*session, error) {
 
 	transport := l.server.transport(s.logged)
 	if _, streamable := transport.(*mcp.StreamableClientTransport); !streamable {
-		transport = tapped{transport, s.annotations}
+		transport = tapped{transport, s}
 	}
 	var watch witness.Watch
 	var err error

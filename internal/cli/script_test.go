@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/goapher/goapher/internal/fakellm"
 )
 
 func TestMain(m *testing.M) {
@@ -21,21 +23,33 @@ func TestMain(m *testing.M) {
 	})
 }
 
-// TestScripts runs the scripts in testdata/script, which have two commands beside testscript's own:
+// TestScripts runs the scripts in testdata/script, which have three commands beside testscript's own:
 //
 //	exits STATUS COMMAND...  runs a command, which must exit with that status
 //	field PATH JSON          checks a value in the JSON on stdout, at a path such as attempts.0.action
+//	model ANSWER...          starts a model that gives those answers in turn, and names it in the environment
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "field": field},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "field": field, "model": model},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GORACE", "atexit_sleep_ms=0") // or each command takes a second
 			env.Setenv("XDG_STATE_HOME", filepath.Join(env.WorkDir, "state"))
 			return nil
 		},
 	})
+}
+
+func model(ts *testscript.TestScript, _ bool, answers []string) {
+	var replies []fakellm.Reply
+	for _, answer := range answers {
+		replies = append(replies, fakellm.Reply{Text: answer})
+	}
+	server := fakellm.Start(fakellm.Script(replies...))
+	ts.Defer(server.Close)
+	ts.Setenv("MODEL_NAME", "scripted")
+	ts.Setenv("OLLAMA_BASE_URL", server.URL)
 }
 
 func exits(ts *testscript.TestScript, negated bool, args []string) {

@@ -53,7 +53,7 @@ func Script(replies ...Reply) func(Request) Reply {
 	}
 }
 
-// Server listens on the loopback interface. Its URL is the base URL for every provider but OpenAI, which adds "/v1".
+// Server listens on the loopback interface.
 type Server struct {
 	*httptest.Server
 	answer func(Request) Reply
@@ -73,6 +73,14 @@ func Start(answer func(Request) Reply) *Server {
 	routes.HandleFunc("POST /api/embed", ollamaEmbeddings)
 	s.Server = httptest.NewServer(routes)
 	return s
+}
+
+// BaseURL returns the address to give a provider's client.
+func (s *Server) BaseURL(provider string) string {
+	if provider == "openai" {
+		return s.URL + "/v1"
+	}
+	return s.URL
 }
 
 // Requests returns the chat requests so far.
