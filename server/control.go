@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -10,14 +11,17 @@ import (
 )
 
 type approval struct {
+	Action string     `json:"action,omitempty" doc:"If set, the request is refused unless this is the action that the task waits for."`
 	Values goap.State `json:"values,omitempty" doc:"Put in the state."`
 }
 
 type denial struct {
+	Action string `json:"action,omitempty" doc:"If set, the request is refused unless this is the action that the task waits for."`
 	Reason string `json:"reason,omitempty" maxLength:"2000"`
 }
 
 type resolution struct {
+	Action  string     `json:"action,omitempty" doc:"If set, the request is refused unless this is the action that the task waits for."`
 	Applied bool       `json:"applied" doc:"Whether the action happened."`
 	Output  goap.State `json:"output,omitempty" doc:"What it would have returned. It must give the keys that the action produces."`
 }
@@ -54,26 +58,20 @@ func (s *Server) resume(ctx context.Context, in *taskInput) (*reply[*view.Task],
 }
 
 func (s *Server) approve(ctx context.Context, in *decisionInput[*approval]) (*reply[*view.Task], error) {
-	var values goap.State
-	if in.Body != nil {
-		values = in.Body.Values
-	}
-	if err := checkNesting("values", values); err != nil {
+	body := cmp.Or(in.Body, &approval{})
+	if err := checkNesting("values", body.Values); err != nil {
 		return nil, err
 	}
-	return s.control(ctx, in.ID, order{oneStep: s.cfg.Manual, give: func(g *graph.Graph, ctx context.Context, id string) (*graph.Result, error) {
-		return g.Approve(ctx, id, values)
-	}})
+	return s.decide(ctx, in.ID, body.Action, func(g *graph.Graph, ctx context.Context, id string) (*graph.Result, error) {
+		return g.Approve(ctx, id, body.Values)
+	})
 }
 
 func (s *Server) deny(ctx context.Context, in *decisionInput[*denial]) (*reply[*view.Task], error) {
-	var reason string
-	if in.Body != nil {
-		reason = in.Body.Reason
-	}
-	return s.control(ctx, in.ID, order{oneStep: s.cfg.Manual, give: func(g *graph.Graph, ctx context.Context, id string) (*graph.Result, error) {
-		return g.Deny(ctx, id, reason)
-	}})
+	body := cmp.Or(in.Body, &denial{})
+	return s.decide(ctx, in.ID, body.Action, func(g *graph.Graph, ctx context.Context, id string) (*graph.Result, error) {
+		return g.Deny(ctx, id, body.Reason)
+	})
 }
 
 func (s *Server) resolve(ctx context.Context, in *decisionInput[resolution]) (*reply[*view.Task], error) {
@@ -83,7 +81,21 @@ func (s *Server) resolve(ctx context.Context, in *decisionInput[resolution]) (*r
 	if err := checkNesting("output", in.Body.Output); err != nil {
 		return nil, err
 	}
-	return s.control(ctx, in.ID, order{oneStep: s.cfg.Manual, give: func(g *graph.Graph, ctx context.Context, id string) (*graph.Result, error) {
-		return g.Resolve(ctx, id, graph.Resolution(in.Body))
+	return s.decide(ctx, in.ID, in.Body.Action, func(g *graph.Graph, ctx context.Context, id string) (*graph.Result, error) {
+		return g.Resolve(ctx, id, graph.Resolution{Applied: in.Body.Applied, Output: in.Body.Output})
+	})
+}
+
+// decide keeps an answer that comes late, or twice, from settling the task's next question.
+func (s *Server) decide(ctx context.Context, id, action string, answer method) (*reply[*view.Task], error) {
+	return s.control(ctx, id, order{oneStep: s.cfg.Manual, give: func(g *graph.Graph, ctx context.Context, id string) (*graph.Result, error) {
+		run, err := graph.Load(ctx, s.cfg.Store, id)
+		if err != nil {
+			return nil, err
+		}
+		if action != "" && run.Action != "" && run.Action != action {
+			return nil, conflict("the task now waits for a word on %q, not on %q", run.Action, action)
+		}
+		return answer(g, ctx, id)
 	}})
 }

@@ -35,6 +35,19 @@ func TestAPersonResolvesADoubtAndApprovesAStep(t *testing.T) {
 	})
 }
 
+func TestARepeatedApprovalDoesNotAllowTheNextStep(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := quick()
+		d.Actions[0].RequireApproval, d.Actions[1].RequireApproval = true, true
+		s := start(t, Config{}, d)
+		id := s.add("quick")
+		synctest.Wait()
+		s.order(id, "approve", `{"action": "a"}`)
+		s.refuses(http.StatusConflict, "now waits", "POST /api/v1/tasks/"+id+"/approve", `{"action": "a"}`)
+		assert.Equal(t, view.AwaitingApproval, progress(s.status(id))["b"])
+	})
+}
+
 func TestADenialRollsTheTaskBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := start(t, Config{}, shop())

@@ -11,10 +11,13 @@ import (
 	"github.com/goapher/goapher/server/internal/queue"
 )
 
+// A method is one of those by which a graph controls a run.
+type method func(*graph.Graph, context.Context, string) (*graph.Result, error)
+
 // An order is a person's request of a task.
 type order struct {
 	// give makes the request of a task that nobody is driving, and returns when it has ended or is suspended again.
-	give func(*graph.Graph, context.Context, string) (*graph.Result, error)
+	give method
 	// signal, if set, makes it of one that is being driven. Such an order needs no worker.
 	signal  graph.Signal
 	oneStep bool

@@ -15,9 +15,28 @@ import (
 	"github.com/goapher/goapher/graph/event"
 )
 
+// prepare returns a query's statement, which lasts as long as the store. There are only a few dozen queries.
+func (s *Store) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
+	if known, ok := s.statements.Load(query); ok {
+		return known.(*sql.Stmt), nil
+	}
+	statement, err := s.readers.PrepareContext(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	if first, raced := s.statements.LoadOrStore(query, statement); raced {
+		return first.(*sql.Stmt), statement.Close()
+	}
+	return statement, nil
+}
+
 // each calls visit for every row of a query.
 func (s *Store) each(ctx context.Context, visit func(*sql.Rows) error, query string, args ...any) error {
-	rows, err := s.readers.QueryContext(ctx, query, args...)
+	statement, err := s.prepare(ctx, query)
+	if err != nil {
+		return s.explain(err)
+	}
+	rows, err := statement.QueryContext(ctx, args...)
 	if err != nil {
 		return s.explain(err)
 	}

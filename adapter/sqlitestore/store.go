@@ -21,6 +21,8 @@ type Store struct {
 	readers *sql.DB
 	writer  *writer
 	owner   *owner
+	// statements has those of the readers, by their query.
+	statements sync.Map
 
 	mu sync.Mutex
 	// held has the leases on runs that this store holds, by id.

@@ -42,7 +42,7 @@ func startServing(tb testing.TB, folder, domain string, env ...string) *served {
 		tb:  tb, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}},
 	}
 	s.Dir, s.Stderr = folder, &s.log
-	s.Env = append(env, "PATH="+os.Getenv("PATH"), "GOAPHER_TOKEN="+testToken, "GORACE=atexit_sleep_ms=0")
+	s.Env = append([]string{"PATH=" + os.Getenv("PATH"), "GOAPHER_TOKEN=" + testToken, "GORACE=atexit_sleep_ms=0"}, env...)
 	stdout, err := s.StdoutPipe()
 	require.NoError(tb, err)
 	require.NoError(tb, s.Start())

@@ -62,27 +62,27 @@ export const controls = {
     title: `Approve ${task.action}`,
     fields: [jsonField("Values for the state", "values", '{"approved_by": "…"}', "Optional, as a JSON object.")],
     confirm: "Approve",
-    submit: ({ values }) => send(task, "approve", bodyOf({}, { values })),
+    submit: ({ values }) => send(task, "approve", bodyOf({ action: task.action }, { values })),
   }),
   deny: (task) => ask({
     title: `Deny ${task.action}`,
     text: "The action is banned for the rest of this task.",
     fields: [field("Reason", "input", { name: "reason", maxlength: 2000 }, "Optional. It is kept in the journal.")],
     confirm: "Deny", danger: true,
-    submit: ({ reason }) => send(task, "deny", bodyOf({ reason })),
+    submit: ({ reason }) => send(task, "deny", bodyOf({ action: task.action, reason })),
   }),
   applied: (task) => ask({
     title: `${task.action} happened`,
     text: "Its effects apply, and the task goes on.",
     fields: [jsonField("What it returned", "output", '{"key": "value"}', "As a JSON object. Needed if the action produces a value.")],
     confirm: "It happened",
-    submit: ({ output }) => send(task, "resolve", bodyOf({ applied: true }, { output })),
+    submit: ({ output }) => send(task, "resolve", bodyOf({ action: task.action, applied: true }, { output })),
   }),
   notApplied: (task) => ask({
     title: `${task.action} did not happen`,
     text: "It counts as a failure with no effect. The task may try it again, or take another route.",
     confirm: "It did not happen",
-    submit: () => send(task, "resolve", bodyOf({ applied: false })),
+    submit: () => send(task, "resolve", bodyOf({ action: task.action, applied: false })),
   }),
   async share(task) {
     const address = new URL(`#${new URLSearchParams({ task: task.task_id })}`, location.href).href;
