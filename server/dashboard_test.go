@@ -72,6 +72,7 @@ func TestDashboard(t *testing.T) {
 		p.click("[data-act=approve]")
 		p.click(confirm)
 		p.sees(headline, "Goal achieved")
+		p.sees("#state", "9007199254740993")
 		assert.Equal(t, 9007199254740993, s.status(id).State["receipt"])
 	})
 

@@ -25,7 +25,10 @@ export async function request(path, init = {}) {
   }
 }
 
-export const get = async (path) => (await request(path)).json();
+// An integer beyond 2^53, such as an id in the state, keeps its digits.
+const exactly = (_, value, context) => (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER && context ? JSON.rawJSON(context.source) : value);
+
+export const get = async (path) => JSON.parse(await (await request(path)).text(), exactly);
 
 export async function post(path, body, headers = {}) {
   return (await request(path, { method: "POST", body, headers: { "Content-Type": "application/json", ...headers } })).json();

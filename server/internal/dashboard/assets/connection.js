@@ -17,7 +17,7 @@ export function report(news) {
   $("connection").textContent = words[state];
 }
 
-/** Returns a function that asks for load to be run. It runs once at a time, and rests for pause milliseconds in between. */
+/** Returns a function that asks for load to be run. It runs once at a time, and rests in between: for pause milliseconds, or as long as it took. */
 export function refresher(load, pause) {
   let wanted = false;
   let busy = false;
@@ -26,6 +26,7 @@ export function refresher(load, pause) {
     if (busy) return;
     for (busy = true; wanted; ) {
       wanted = false;
+      const began = performance.now();
       try {
         await load();
         report({ reachable: true });
@@ -34,7 +35,7 @@ export function refresher(load, pause) {
         if (answered) toast(error.message, "bad");
         report({ reachable: answered });
       }
-      await new Promise((wake) => setTimeout(wake, pause));
+      await new Promise((wake) => setTimeout(wake, Math.max(pause, Math.min(performance.now() - began, 2000))));
     }
     busy = false;
   };

@@ -30,6 +30,7 @@ export const label = (status) => statuses[status]?.[0] ?? status;
 export const tone = (status) => statuses[status]?.[1] ?? "faint";
 export const badge = (status) => h("span.badge", { "data-tone": tone(status), "data-status": status }, label(status));
 export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+export const amount = (n) => n.rawJSON ?? Number(n.toPrecision(7));
 export const json = (value) => (value == null ? "unset" : JSON.stringify(value));
 export const timeOfDay = (time) => new Date(time).toLocaleTimeString([], { hourCycle: "h23" });
 

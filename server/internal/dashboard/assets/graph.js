@@ -1,32 +1,15 @@
 import { h } from "./dom.js";
 import { count, countdown, label, tone } from "./format.js";
+import { height, place } from "./place.js";
 
-const [height, minWidth, maxWidth] = [56, 136, 200];
 const marks = { completed: "✓", failed: "✕", undone: "↶", undoing: "↶", undo_failed: "!", in_doubt: "?", awaiting_approval: "?", retrying: "↻", skipped: "–" };
 
-/** Draws the steps of all the task's plans: across if they fit in room pixels, and otherwise down. */
+/** Draws the steps of all the task's plans, in room pixels of width. */
 export function graph(task, room) {
   const nodes = arrange(task);
-  const layers = Math.max(...nodes.map((node) => node.layer)) + 1;
-  const lanes = Math.max(...nodes.map((node) => node.lane)) + 1;
-  const across = layers * (minWidth + 28) - 28 <= room;
-  const [columns, rows, gapX, gapY] = across ? [layers, lanes, 28, 16] : [lanes, layers, 14, 26];
-  const width = Math.floor(Math.max(minWidth, Math.min(across ? maxWidth : 280, (room + gapX) / columns - gapX)));
-  for (const node of nodes) {
-    node.x = (across ? node.layer : node.lane) * (width + gapX);
-    node.y = (across ? node.lane : node.layer) * (height + gapY);
-  }
-
-  const curve = (from, to) => {
-    if (across) {
-      const [x, y, endY] = [from.x + width, from.y + height / 2, to.y + height / 2];
-      return `M${x} ${y}H${to.x - gapX}C${to.x - 8} ${y} ${to.x - gapX + 8} ${endY} ${to.x} ${endY}`;
-    }
-    const [x, y, endX] = [from.x + width / 2, from.y + height, to.x + width / 2];
-    return `M${x} ${y}V${to.y - gapY}C${x} ${to.y - 4} ${endX} ${to.y - gapY + 4} ${endX} ${to.y}`;
-  };
-  const edges = nodes.flatMap((to) => to.parents.map((from) => h("path", { d: curve(from, to), "data-left": to.left || from.left })));
-  const size = { width: columns * (width + gapX) - gapX, height: rows * (height + gapY) - gapY };
+  const { width, edge } = place(nodes, room);
+  const edges = nodes.flatMap((to) => to.parents.map((from) => h("path", { d: edge(from, to), "data-left": to.left || from.left })));
+  const size = { width: Math.max(...nodes.map((node) => node.x)) + width, height: Math.max(...nodes.map((node) => node.y)) + height };
   return h("div.graph", { role: "list", style: `width:${size.width}px;height:${size.height}px` },
     h("svg", { ...size, "aria-hidden": "true" }, edges),
     nodes.map((node) => box(node, `left:${node.x}px;top:${node.y}px;width:${width}px;height:${height}px`)));
@@ -44,16 +27,16 @@ function arrange(task) {
   const goal = { ...goalNode(task), parents: planned.filter((node) => !followed.has(node)) };
 
   const taken = new Set();
-  const place = (node) => {
+  const rank = (node) => {
     if (node.layer !== undefined) return;
     node.layer = 0;
-    node.parents.forEach(place);
+    node.parents.forEach(rank);
     node.layer = Math.max(-1, ...node.parents.map((parent) => parent.layer)) + 1;
     node.lane = node.parents.length ? Math.min(...node.parents.map((parent) => parent.lane ?? 0)) : 0;
     while (taken.has(`${node.layer} ${node.lane}`)) node.lane++;
     taken.add(`${node.layer} ${node.lane}`);
   };
-  [...nodes, goal].forEach(place);
+  [...nodes, goal].forEach(rank);
   return [...nodes, goal];
 }
 

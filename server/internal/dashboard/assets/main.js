@@ -80,7 +80,10 @@ document.addEventListener("keydown", onKey);
 $("search").addEventListener("input", (event) => location.replace(link({ q: event.target.value.trim() })));
 follow({ onEvent, onLive: (live) => report({ live }) });
 
-setInterval(() => shownTask()?.status === "running" && tick(), 100);
+(function animate() {
+  if (shownTask()?.status === "running") tick();
+  setTimeout(animate, Math.max(100, 5 * (shownTask()?.subtasks.length ?? 0))); // a long plan takes longer to draw
+})();
 // Polling stands in for a stream that is down. It goes on slowly beside one, for the runs of other processes.
 let polls = 0;
 setInterval(() => !document.hidden && (!isLive() || ++polls % 5 === 0) && refresh(), 2000);

@@ -2,7 +2,7 @@ import { get, taskPath } from "./api.js";
 import { refresher } from "./connection.js";
 import { banner, toolbar } from "./controls.js";
 import { $, h, render } from "./dom.js";
-import { ago, badge, count, setClock } from "./format.js";
+import { ago, amount, badge, count, setClock } from "./format.js";
 import { graph } from "./graph.js";
 import { advice, decisions, state } from "./history.js";
 import { link, route } from "./route.js";
@@ -48,8 +48,8 @@ const back = () => h("a.back", { href: link({ task: "" }), "data-key": "back" },
 const card = (title, id, content) => h("section.card.panel", { "data-key": id }, h("h2", {}, title), h("div", { id, tabindex: 0 }, content));
 
 function page({ task, history }) {
-  const spend = Object.entries(task.spend ?? {}).map(([resource, amount]) => `${Number(amount.toPrecision(4))} ${resource}`);
-  const facts = [count(task.attempts, "attempt"), count(task.replans, "replan"), task.cost && `cost ${Number(task.cost.toPrecision(6))}`, ...spend];
+  const spend = Object.entries(task.spend ?? {}).map(([resource, used]) => `${amount(used)} ${resource}`);
+  const facts = [count(task.attempts, "attempt"), count(task.replans, "replan"), task.cost && `cost ${amount(task.cost)}`, ...spend];
   return h("article", { "data-key": `task ${task.task_id}` },
     h("header.card", { "data-key": "head" },
       h("div.heading", {}, h("h1", {}, task.title || task.task_id), badge(task.status)),
