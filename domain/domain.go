@@ -22,6 +22,8 @@ type Domain struct {
 	// Name is the file's own, or else its base name.
 	Name        string
 	Description string
+	// Source is the absolute path of the file, if [Load] read it. Give it to a run as its graph.RunOptions.Source.
+	Source string
 	// State is the state at the start. It is never nil.
 	State goap.State
 	// Goal carries the budget, the soft goals and the rules for replanning.
@@ -32,7 +34,7 @@ type Domain struct {
 	Config graph.Config
 	// Faults says how the actions go wrong, for package tune. It is never nil.
 	Faults fault.Model
-	// Tests are for package domaintest.
+	// Tests are for [Domain.Check].
 	Tests []Test
 
 	file  string
@@ -57,8 +59,9 @@ func Load(path string) (*Domain, error) {
 // Load reads the domain file at path. A file above 64 MiB is refused unread.
 func (o Options) Load(path string) (*Domain, error) {
 	text, err := textfile.Read(path, document.MaxBytes)
-	if err == nil && o.Dir == "" {
-		o.Dir, err = filepath.Abs(filepath.Dir(path))
+	var source string
+	if err == nil {
+		source, err = filepath.Abs(path)
 	}
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failed.Err
@@ -66,7 +69,12 @@ func (o Options) Load(path string) (*Domain, error) {
 	if err != nil {
 		return nil, &Error{File: path, Err: err}
 	}
-	return Parse(path, text, o)
+	o.Dir = cmp.Or(o.Dir, filepath.Dir(source))
+	dom, err := Parse(path, text, o)
+	if err == nil {
+		dom.Source = source
+	}
+	return dom, err
 }
 
 // Parse reads a domain from data, which is YAML or JSON in UTF-8 or UTF-16. Errors call the file name.

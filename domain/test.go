@@ -1,73 +1,21 @@
 package domain
 
 import (
-	"time"
-
-	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/qos"
+	"github.com/goapher/goapher/goaptest"
+	"github.com/goapher/goapher/internal/filetest"
 )
 
-// A Test is an entry of a file's tests, which package domaintest runs. Its fields, and those of its parts, are the keys
-// that docs/testing.md describes. A nil one was left out.
+// A Test is an entry of a file's tests.
 type Test struct {
 	Name string
 	Line int
 
-	State   goap.State
-	Goal    goap.Conditions
-	Qos     map[string]qos.ActionQos
-	Without []string
-
-	Plan *PlanTest
-	// NoPlan holds the texts that the explanation must contain. It is empty, but not nil, for any explanation.
-	NoPlan   []string
-	Run      *RunTest
-	Survives *int
-	Explore  *ExploreTest
+	keys filetest.Test
 }
 
-// PlanTest is what a [Test] expects of the plan.
-type PlanTest struct {
-	Steps, Contains, Never, Order []string
-	CostAtMost                    *float64
-}
-
-// RunTest is the script of a [Test]'s run, and what is expected of it.
-type RunTest struct {
-	Actions, Undos, Reconciles map[string][]Reply
-	// CrashBefore and CrashAfter number writes to the journal.
-	CrashBefore, CrashAfter []int
-	Attended                bool
-	Deny                    []string
-	Expect                  Expectation
-}
-
-// Expectation is what must be true of a [RunTest]'s run.
-type Expectation struct {
-	// Status is empty where it was left out.
-	Status                graph.Status
-	Calls                 map[string]int
-	Attempts, Compensated []string
-	Replans               *int
-	Waits                 []time.Duration
-	State                 goap.Conditions
-}
-
-// Reply is how a call goes in a [RunTest].
-type Reply struct {
-	// Reply is succeed, fail, fail_permanently, refuse, time_out or reject.
-	Reply           string
-	Times           int
-	Always, Applied bool
-	After           time.Duration
-	RetryAfter      time.Duration
-	Returns         goap.State
-	Spends          goap.Resources
-}
-
-// ExploreTest says how far a [Test] explores, and what must hold.
-type ExploreTest struct {
-	Faults, Crashes *int
-	Never           []goap.Conditions
+// Check runs one of the domain's tests, as "goapher test" does: on a simulated clock, and without calling any action.
+// It reports each failure to t, and returns whether there was none.
+func (dom *Domain) Check(t goaptest.T, test Test) bool {
+	t.Helper()
+	return filetest.Check(t, goaptest.Scenario{Actions: dom.Actions, Goal: dom.Goal, State: dom.State, Config: dom.Config}, test.keys)
 }

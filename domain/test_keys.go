@@ -8,42 +8,43 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/document"
+	"github.com/goapher/goapher/internal/filetest"
 	"github.com/goapher/goapher/internal/nearest"
 	"github.com/goapher/goapher/qos"
 )
 
 func test() shape[Test] {
-	type t = Test
+	type t = filetest.Test
 	keys := convert(newTable(
 		required(field("name", "Says what is tested.", text(), func(t *t, s string) { t.Name = s })),
 		field("state", "Changes these keys of the starting state.", mapOf(data()), func(t *t, s map[string]any) { t.State = s }),
 		field("goal", "Replaces the goal.", conditions(), func(t *t, c goap.Conditions) { t.Goal = c }),
 		field("qos", "Replaces the QoS of these actions.", byAction(actionQos()), func(t *t, q map[string]qos.ActionQos) { t.Qos = q }),
 		field("without", "Actions that no plan may use.", actionNames(), func(t *t, names []string) { t.Without = names }),
-		field("plan", "Expects a plan: a list of its exact steps, or a mapping.", planTest(), func(t *t, p PlanTest) { t.Plan = &p }),
+		field("plan", "Expects a plan: a list of its exact steps, or a mapping.", planTest(), func(t *t, p filetest.PlanTest) { t.Plan = &p }),
 		field("no_plan", "Expects no plan: true, or texts that the explanation contains.", noPlan(), func(t *t, s []string) { t.NoPlan = s }),
-		field("run", "Simulates a run that follows a script.", runTest(), func(t *t, r RunTest) { t.Run = &r }),
+		field("run", "Simulates a run that follows a script.", runTest(), func(t *t, r filetest.RunTest) { t.Run = &r }),
 		field("survives", "Expects the goal whichever so many actions are broken.", count(0), func(t *t, k int) { t.Survives = &k }),
-		field("explore", "Tries every combination of a few faults and crashes.", exploreTest(), func(t *t, e ExploreTest) { t.Explore = &e }),
+		field("explore", "Tries every combination of a few faults and crashes.", exploreTest(), func(t *t, e filetest.ExploreTest) { t.Explore = &e }),
 	).either("plan", "no_plan").shape(), func(t t) (t, error) {
 		if t.Plan == nil && t.NoPlan == nil && t.Run == nil && t.Survives == nil && t.Explore == nil {
 			return t, errors.New("it tests nothing: give it plan, no_plan, run, survives or explore")
 		}
 		return t, nil
 	})
-	return defined("test", shape[Test]{schema: keys.schema, read: func(d *decoder, n *document.Node) (t Test) {
+	return defined("test", shape[Test]{schema: keys.schema, read: func(d *decoder, n *document.Node) Test {
+		var t filetest.Test
 		subject := "test"
 		if name := lookup(n, "name"); name != nil {
 			subject = fmt.Sprintf("test %q", name.Text)
 		}
 		d.about(subject, func() { t = keys.read(d, n) })
-		t.Line = int(n.Line)
-		return t
+		return Test{Name: t.Name, Line: int(n.Line), keys: t}
 	}})
 }
 
-func planTest() shape[PlanTest] {
-	type p = PlanTest
+func planTest() shape[filetest.PlanTest] {
+	type p = filetest.PlanTest
 	steps := convert(actionNames(), func(names []string) (p, error) { return p{Steps: names}, nil })
 	return forked(document.List, steps, newTable(
 		field("steps", "The exact steps.", actionNames(), func(p *p, names []string) { p.Steps = names }),
@@ -64,8 +65,8 @@ func noPlan() shape[[]string] {
 	return forked(document.Bool, always, oneOrMore(text()))
 }
 
-func exploreTest() shape[ExploreTest] {
-	type e = ExploreTest
+func exploreTest() shape[filetest.ExploreTest] {
+	type e = filetest.ExploreTest
 	state := convert(conditions(), func(c goap.Conditions) (goap.Conditions, error) {
 		if len(c) == 0 {
 			return nil, errors.New("there are no conditions")

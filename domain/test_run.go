@@ -9,11 +9,12 @@ import (
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/document"
+	"github.com/goapher/goapher/internal/filetest"
 )
 
-func runTest() shape[RunTest] {
-	type r = RunTest
-	type replies = map[string][]Reply
+func runTest() shape[filetest.RunTest] {
+	type r = filetest.RunTest
+	type replies = map[string][]filetest.Reply
 	script := defined("replies", byAction(oneOrMore(reply())))
 	return newTable(
 		field("actions", "The replies to each action's attempts, in order. Later ones succeed.", script, func(r *r, s replies) { r.Actions = s }),
@@ -25,12 +26,12 @@ func runTest() shape[RunTest] {
 			oneOrMore(count(1)), func(r *r, writes []int) { r.CrashAfter = writes }),
 		field("attended", "A person approves each step, and resolves each doubt truthfully.", boolean(), func(r *r, b bool) { r.Attended = b }),
 		field("deny", "Actions that the person does not approve.", actionNames(), func(r *r, names []string) { r.Deny = names }),
-		field("expect", "What must be true of the run.", expectation(), func(r *r, e Expectation) { r.Expect = e }),
+		field("expect", "What must be true of the run.", expectation(), func(r *r, e filetest.Expectation) { r.Expect = e }),
 	).shape()
 }
 
-func expectation() shape[Expectation] {
-	type r = Expectation
+func expectation() shape[filetest.Expectation] {
+	type r = filetest.Expectation
 	statuses := map[string]graph.Status{}
 	for _, status := range event.Statuses() {
 		if status.Final() || status.Suspended() {
@@ -48,8 +49,8 @@ func expectation() shape[Expectation] {
 	).shape()
 }
 
-func reply() shape[Reply] {
-	type r = Reply
+func reply() shape[filetest.Reply] {
+	type r = filetest.Reply
 	words := map[string]string{}
 	for _, word := range []string{"succeed", "fail", "fail_permanently", "refuse", "time_out", "reject"} {
 		words[word] = word

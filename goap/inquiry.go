@@ -22,7 +22,7 @@ type inquiry struct {
 
 func (r *request) inquiry(ctx context.Context) *inquiry {
 	q := &inquiry{request: *r, limit: min(int64(cmp.Or(r.opts.Effort, DefaultEffort)), search.Unlimited)}
-	q.meter = work.NewMeter(ctx, cmp.Or(r.opts.MaxMemory, DefaultMaxMemory))
+	q.meter = work.NewMeter(ctx, cmp.Or(r.opts.MaxMemory, defaultMaxMemory))
 	if r.opts.Optimal {
 		q.limit = search.Unlimited
 	}

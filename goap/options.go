@@ -22,16 +22,14 @@ type PlanOptions struct {
 	// Zero means [DefaultEffort].
 	Effort int
 	// MaxMemory limits the bytes that the search holds. Zero means
-	// [DefaultMaxMemory].
+	// 2 GiB.
 	MaxMemory int64
 }
 
-const (
-	// DefaultEffort is about a second of search on a server core.
-	DefaultEffort = 500_000_000
-	// DefaultMaxMemory is 2 GiB.
-	DefaultMaxMemory = 2 << 30
-)
+// DefaultEffort is about a second of search on a server core.
+const DefaultEffort = 500_000_000
+
+const defaultMaxMemory = 2 << 30
 
 // SoftGoal is a wish: a plan that ends without it is charged its Weight.
 type SoftGoal struct {

@@ -25,7 +25,7 @@ func (t *tuner) advise(ctx context.Context, actions []goap.ActionSpec, today *ca
 			continue
 		}
 		c := verdict{
-			Advice:  Advice{Action: action.Name, Today: action.Qos, Tuned: action.Qos},
+			Advice:  Advice{Action: action.Name, Today: action.Qos, Recommended: action.Qos},
 			profile: t.actors[action.Name].Profile, before: before[action.Name], after: after[action.Name],
 			with: tuned.whole, free: t.free,
 		}
@@ -43,7 +43,7 @@ func (t *tuner) advise(ctx context.Context, actions []goap.ActionSpec, today *ca
 // weigh measures the alternatives to the recommended pick of one knob: today's, and each other number of attempts.
 func (t *tuner) weigh(ctx context.Context, v *verdict, tuned excerpt, i int) error {
 	k, picked := &t.knobs[i], tuned.picks[i]
-	v.Tuned, v.Changed, v.ByAttempts = k.qos(picked), picked != k.present(), map[int]Point{}
+	v.Recommended, v.Changed, v.ByAttempts = k.qos(picked), picked != k.present(), map[int]Point{}
 	c, err := t.vary(ctx, tuned.candidate, with(tuned.picks, i, k.present()))
 	if err != nil {
 		return err

@@ -12,12 +12,12 @@ import (
 // never saw, so they are not flattered by it.
 type Recommendation struct {
 	Objective Objective
-	// Required is the success rate that was asked for, and Met says that Tuned reaches it, or that it did in the
-	// search and misses it here by no more than chance. Where no settings are found that do, Tuned comes closest.
+	// Required is the success rate that was asked for, and Met says that Recommended reaches it, or that it did in the
+	// search and misses it here by no more than chance. Where no settings are found that do, Recommended comes closest.
 	Required float64
 	Met      bool
 
-	Today, Tuned *Summary
+	Today, Recommended *Summary
 	// Advice has an entry for each action that can fail, in the order of the actions.
 	Advice []Advice
 	// TradeOff holds the least of the objective that was found for each of several success rates, the lowest first.
@@ -26,9 +26,9 @@ type Recommendation struct {
 
 // Advice is what to do about one action.
 type Advice struct {
-	Action       string
-	Today, Tuned qos.ActionQos
-	// Changed says that Tuned is not Today.
+	Action             string
+	Today, Recommended qos.ActionQos
+	// Changed says that Recommended is not Today.
 	Changed bool
 	// Why is a sentence for people.
 	Why string
@@ -62,9 +62,9 @@ func Recommend(ctx context.Context, s Scenario, opts Options) (*Recommendation, 
 	}
 
 	r := &Recommendation{
-		Objective: t.opts.Objective, Required: t.opts.SuccessRate, Today: summarize(today.samples), Tuned: summarize(tuned.samples),
+		Objective: t.opts.Objective, Required: t.opts.SuccessRate, Today: summarize(today.samples), Recommended: summarize(tuned.samples),
 	}
-	r.Met = r.Tuned.SuccessRate.Value >= r.Required || found.best.SuccessRate >= r.Required && r.Tuned.SuccessRate.High >= r.Required
+	r.Met = r.Recommended.SuccessRate.Value >= r.Required || found.best.SuccessRate >= r.Required && r.Recommended.SuccessRate.High >= r.Required
 	if r.Advice, err = t.advise(ctx, s.Actions, today, newExcerpt(tuned)); err != nil {
 		return nil, err
 	}

@@ -67,7 +67,7 @@ func gap(t testing.TB, s tune.Scenario, opts tune.Options, grid []cell) float64 
 	})
 	r := recommend(t, s, opts)
 	require.True(t, best >= 0 && r.Met)
-	return objective(r.Tuned)/objective(grid[best].Summary) - 1
+	return objective(r.Recommended)/objective(grid[best].Summary) - 1
 }
 
 func TestTheRecommendationIsWithinTwoPercentOfAnExhaustiveGrid(t *testing.T) {
@@ -82,7 +82,7 @@ func TestTheFewestAttemptsThatReachTheRateAreThoseOfTheClosedForm(t *testing.T) 
 	// 1 - 0.5^n first reaches 0.9 at n = 4, and each further attempt costs more.
 	s := single(idempotent(1), fault.Profile{FailureRate: 0.5})
 	r := recommend(t, s, tune.Options{SuccessRate: 0.9, Runs: 2000, Seed: 1})
-	assert.Equal(t, idempotent(4), r.Advice[0].Tuned, "a backoff that gains nothing stays as it is")
+	assert.Equal(t, idempotent(4), r.Advice[0].Recommended, "a backoff that gains nothing stays as it is")
 	assert.True(t, r.Met)
 	assert.InDelta(t, 0.875, r.Advice[0].ByAttempts[3].SuccessRate, 0.03)
 	assert.True(t, slices.IsSortedFunc(r.TradeOff, func(a, b tune.Point) int { return int(1e6 * (a.MeanCost - b.MeanCost)) }))
@@ -90,8 +90,8 @@ func TestTheFewestAttemptsThatReachTheRateAreThoseOfTheClosedForm(t *testing.T) 
 
 	// Making only the affected runs again gives just what making all of them does.
 	assert.Equal(t, simulate(t, s, 2000), r.Today)
-	s.Actions[0].Qos = r.Advice[0].Tuned
-	assert.Equal(t, simulate(t, s, 2000), r.Tuned)
+	s.Actions[0].Qos = r.Advice[0].Recommended
+	assert.Equal(t, simulate(t, s, 2000), r.Recommended)
 }
 
 func TestNoActionLeavesItsRowOfTheQosTable(t *testing.T) {
@@ -105,7 +105,7 @@ func TestNoActionLeavesItsRowOfTheQosTable(t *testing.T) {
 	assert.False(t, r.Met)
 	var tuned []qos.ActionQos
 	for _, advice := range r.Advice {
-		tuned = append(tuned, advice.Tuned)
+		tuned = append(tuned, advice.Recommended)
 	}
 	assert.Equal(t, []qos.ActionQos{{MaxAttempts: 2}, qos.FireOnce, {}, {MaxAttempts: 1, Idempotent: true, Jitter: 0.5, Timeout: time.Minute}}, tuned)
 	assert.Contains(t, r.Advice[1].Why, "must not be run twice")
@@ -127,7 +127,7 @@ func TestSettingsArePrintedSoThatTheyCanBeReadBack(t *testing.T) {
 		BackoffMax: time.Minute, Jitter: 0.1, Timeout: 90 * time.Second,
 	}
 	for _, name := range []string{"fetch", "null", "true", "007", `a: "b" # é`} {
-		r := tune.Recommendation{Advice: []tune.Advice{{Action: name, Tuned: q, Changed: true}, {Action: "same"}}}
+		r := tune.Recommendation{Advice: []tune.Advice{{Action: name, Recommended: q, Changed: true}, {Action: "same"}}}
 		dom, err := domain.Parse("tuned.yaml", []byte("goal: {}\n"+r.YAML()), domain.Options{})
 		require.NoError(t, err)
 		assert.Equal(t, []goap.ActionSpec{{Name: name, Qos: q}}, dom.Actions)

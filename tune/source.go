@@ -50,11 +50,11 @@ func durationCode(d time.Duration) string {
 func (r *Recommendation) Go() string {
 	return r.source("map[string]qos.ActionQos{\n", "}\n", func(a Advice) string {
 		var fields []string
-		for _, s := range settingsOf(a.Tuned) {
+		for _, s := range settingsOf(a.Recommended) {
 			fields = append(fields, s.field+": "+s.code)
 		}
 		line := fmt.Sprintf("\t%q: {%s},", a.Action, strings.Join(fields, ", "))
-		if a.Tuned.RetryIf != nil {
+		if a.Recommended.RetryIf != nil {
 			line += " // and its RetryIf"
 		}
 		return line + "\n"
@@ -66,7 +66,7 @@ func (r *Recommendation) YAML() string {
 	plain := regexp.MustCompile(`^[A-Za-z][\w.-]*$`)
 	return r.source("actions:\n", "", func(a Advice) string {
 		var keys []string
-		for _, s := range settingsOf(a.Tuned) {
+		for _, s := range settingsOf(a.Recommended) {
 			keys = append(keys, s.key+": "+s.value)
 		}
 		name := a.Action

@@ -72,7 +72,7 @@ func (v *verdict) recovery() string {
 }
 
 func (v *verdict) remedy() string {
-	attempts, wait := v.Tuned.MaxAttempts, firstDelay(v.Tuned)
+	attempts, wait := v.Recommended.MaxAttempts, firstDelay(v.Recommended)
 	next := "replan"
 	if successor := v.after.successor(); successor != "" {
 		next = "switch to " + successor

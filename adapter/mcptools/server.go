@@ -21,14 +21,13 @@ import (
 // as JSON. A domain with actions that cannot be run gets only the first two.
 //
 // A caller may change the keys of the domain's state that no action writes, and nothing else: it cannot supply a goal
-// or an approval, or claim that a step is done. Runs are kept in dom.Config.Store, if there is one,
-// with source as their graph.RunOptions.Source.
-func NewServer(dom *domain.Domain, source string) (*mcp.Server, error) {
+// or an approval, or claim that a step is done. Runs are kept in dom.Config.Store, if there is one.
+func NewServer(dom *domain.Domain) (*mcp.Server, error) {
 	planner, err := goap.NewPlanner(dom.Actions)
 	if err != nil {
 		return nil, err
 	}
-	s := &served{dom: dom, planner: planner, source: source, inputs: dom.State.Clone()}
+	s := &served{dom: dom, planner: planner, inputs: dom.State.Clone()}
 	for _, action := range dom.Actions {
 		for key := range action.Effects {
 			delete(s.inputs, key)
@@ -65,7 +64,6 @@ type served struct {
 	dom     *domain.Domain
 	planner *goap.Planner
 	graph   *graph.Graph
-	source  string
 	inputs  goap.State // the keys that a caller may change
 }
 
@@ -124,5 +122,5 @@ func (s *served) run(ctx context.Context, in input) (any, error) {
 			return nil, fmt.Errorf("the id %q belongs to a run of something else: choose another", in.ID)
 		}
 	}
-	return s.graph.Invoke(ctx, s.dom.Goal, in.State, graph.RunOptions{ID: in.ID, Name: s.dom.Name, Source: s.source})
+	return s.graph.Invoke(ctx, s.dom.Goal, in.State, graph.RunOptions{ID: in.ID, Name: s.dom.Name, Source: s.dom.Source})
 }

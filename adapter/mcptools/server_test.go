@@ -25,7 +25,7 @@ actions:
 
 func offer(t *testing.T, dom *domain.Domain) *mcptools.Client {
 	ours, theirs := mcp.NewInMemoryTransports()
-	must(must(mcptools.NewServer(dom, "")).Connect(t.Context(), theirs, nil))
+	must(must(mcptools.NewServer(dom)).Connect(t.Context(), theirs, nil))
 	return connect(t, mcptools.Server{Transport: ours})
 }
 

@@ -6,13 +6,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/goapher/goapher/domain"
-	"github.com/goapher/goapher/domain/domaintest"
 )
 
 func TestTheFilesOwnTests(t *testing.T) {
 	dom, err := domain.Load("report.yaml")
 	require.NoError(t, err)
 	for _, test := range dom.Tests {
-		t.Run(test.Name, func(t *testing.T) { domaintest.Check(t, dom, test) })
+		t.Run(test.Name, func(t *testing.T) { dom.Check(t, test) })
 	}
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"io"
-	"path/filepath"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
@@ -28,10 +27,6 @@ stored, so the other commands can show, approve, resolve and resume them.`,
 			if args[0] == "-" {
 				return errors.New("the domain cannot come from stdin, which carries the protocol")
 			}
-			path, err := filepath.Abs(args[0])
-			if err != nil {
-				return err
-			}
 			dom, err := a.load(args[0], file)
 			if err != nil {
 				return err
@@ -46,7 +41,7 @@ stored, so the other commands can show, approve, resolve and resume them.`,
 			}
 			defer store.Close()
 			dom.Config.Store = store
-			server, err := mcptools.NewServer(dom, path)
+			server, err := mcptools.NewServer(dom)
 			if err != nil {
 				return err
 			}

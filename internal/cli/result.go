@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"maps"
 	"strings"
 	"unicode"
 
@@ -50,7 +51,9 @@ func writeResult(p page, r *graph.Result) {
 	}
 	detail("reason", r.Reason)
 	detail("used", resources(r.Spend))
-	detail("used beyond what was declared", resources(r.Overspend))
+	beyond := maps.Clone(r.Overspend)
+	maps.DeleteFunc(beyond, func(name string, amount float64) bool { return amount == r.Spend[name] }) // none was declared
+	detail("used beyond what was declared", resources(beyond))
 	detail("undone", strings.Join(r.Compensated, ", "))
 	for _, failure := range r.UndoFailed {
 		detail("could not undo "+failure.Action, failure.Error)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -34,12 +33,7 @@ resumed after an interrupt, a crash or a reboot.`,
 			if err := ask.apply(ctx, a, s.Domain); err != nil {
 				return err
 			}
-			opts.Name, s.Config.ManualRollback = s.Name, s.Config.ManualRollback || manual
-			if args[0] != "-" {
-				if opts.Source, err = filepath.Abs(args[0]); err != nil {
-					return err
-				}
-			}
+			opts.Name, opts.Source, s.Config.ManualRollback = s.Name, s.Source, s.Config.ManualRollback || manual
 			if flags.cluster.chosen() {
 				return a.runOnTemporal(ctx, flags.cluster, s, opts, step)
 			}

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/goapher/goapher/domain"
-	"github.com/goapher/goapher/domain/domaintest"
 )
 
 func (a *app) testCommand() *cobra.Command {
@@ -79,7 +78,7 @@ func runTests(dom *domain.Domain, match *regexp.Regexp) (results testResults) {
 			continue
 		}
 		r := &testResult{Name: test.Name, Line: test.Line}
-		if r.Passed = domaintest.Check(r, dom, test); r.Passed {
+		if r.Passed = dom.Check(r, test); r.Passed {
 			results.Passed++
 		} else {
 			results.Failed++

@@ -103,11 +103,11 @@ func tuningOf(r *tune.Recommendation, seed uint64, fitted fault.Model) tuning {
 		return retrySettings{q.MaxAttempts, q.Idempotent, q.Delay(1, 0.5)}
 	}
 	t := tuning{
-		Objective: r.Objective, Required: r.Required, Met: r.Met, Seed: seed, Today: figuresOf(r.Today), Recommended: figuresOf(r.Tuned),
+		Objective: r.Objective, Required: r.Required, Met: r.Met, Seed: seed, Today: figuresOf(r.Today), Recommended: figuresOf(r.Recommended),
 		Actions: []tunedAction{}, TradeOff: r.TradeOff, YAML: r.YAML(), Go: r.Go(), Fitted: fitted,
 	}
 	for _, a := range r.Advice {
-		t.Actions = append(t.Actions, tunedAction{a.Action, a.Changed, settings(a.Today), settings(a.Tuned), a.Why})
+		t.Actions = append(t.Actions, tunedAction{a.Action, a.Changed, settings(a.Today), settings(a.Recommended), a.Why})
 	}
 	return t
 }

@@ -62,7 +62,7 @@ func objective(r *tune.Recommendation) (string, func(tune.Point) float64) {
 	switch {
 	case r.Objective == tune.Fastest:
 		return "mean time (s)", func(p tune.Point) float64 { return p.MeanTime.Seconds() }
-	case r.Today.MeanCost.Value == 0 && r.Tuned.MeanCost.Value == 0:
+	case r.Today.MeanCost.Value == 0 && r.Recommended.MeanCost.Value == 0:
 		return "mean attempts", func(p tune.Point) float64 { return p.MeanAttempts }
 	}
 	return "mean cost", func(p tune.Point) float64 { return p.MeanCost }
@@ -127,7 +127,7 @@ func Attempts(r *tune.Recommendation) string {
 		}
 		c.line(a.Action, all, colour(i))
 		c.dots("", all, colour(i), 3)
-		c.dots("", plotter.XYs{{X: float64(a.Tuned.MaxAttempts), Y: measure(a.ByAttempts[a.Tuned.MaxAttempts])}}, colour(i), 5.5)
+		c.dots("", plotter.XYs{{X: float64(a.Recommended.MaxAttempts), Y: measure(a.ByAttempts[a.Recommended.MaxAttempts])}}, colour(i), 5.5)
 		c.dots("", short, color.White, 2)
 	}
 	loosen(&c.X, 0, math.Inf(1))

@@ -63,7 +63,7 @@ func TestNamesStayTextAndEveryChartIsWellFormedWhateverTheRuns(t *testing.T) {
 				assert.NotContains(t, page.String(), bad, p)
 			}
 			assert.NotContains(t, report.Text(r), "\x1b")
-			for _, svg := range []string{report.Times(report.Column{Title: name, Summary: r.Tuned}), report.TradeOff(r), report.Attempts(r)} {
+			for _, svg := range []string{report.Times(report.Column{Title: name, Summary: r.Recommended}), report.TradeOff(r), report.Attempts(r)} {
 				assert.NoError(t, xml.Unmarshal([]byte("<a>"+svg+"</a>"), new(struct{})))
 			}
 		}

@@ -22,7 +22,7 @@ type Column struct {
 
 // columnsOf returns today's settings beside the recommended ones.
 func columnsOf(r *tune.Recommendation) []Column {
-	return []Column{{"today", r.Today}, {"recommended", r.Tuned}}
+	return []Column{{"today", r.Today}, {"recommended", r.Recommended}}
 }
 
 // A row is one measure, with a cell for each column.

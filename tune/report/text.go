@@ -15,7 +15,7 @@ func Text(r *tune.Recommendation) string {
 	for _, a := range r.Advice {
 		settings := retries(a.Today) + " (unchanged)"
 		if a.Changed {
-			settings = retries(a.Today) + " → " + retries(a.Tuned)
+			settings = retries(a.Today) + " → " + retries(a.Recommended)
 		}
 		fmt.Fprintf(&b, "\n%s: %s\n%s\n", printable.Line(a.Action), settings, wrap(printable.Line(a.Why)))
 	}

@@ -1,4 +1,4 @@
-package domaintest
+package filetest
 
 import (
 	"errors"
@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goaptest"
 	"github.com/goapher/goapher/qos"
 )
@@ -20,7 +19,7 @@ func words() map[string]goaptest.Reply {
 	}
 }
 
-func script(test *domain.RunTest) goaptest.Script {
+func script(test *RunTest) goaptest.Script {
 	s := goaptest.Script{
 		Actions: replies(test.Actions), Undos: replies(test.Undos), Reconciles: replies(test.Reconciles),
 		Attended: test.Attended, Deny: test.Deny,
@@ -34,7 +33,7 @@ func script(test *domain.RunTest) goaptest.Script {
 	return s
 }
 
-func replies(written map[string][]domain.Reply) goaptest.Replies {
+func replies(written map[string][]Reply) goaptest.Replies {
 	all := goaptest.Replies{}
 	for action, list := range written {
 		for _, r := range list {
@@ -44,7 +43,7 @@ func replies(written map[string][]domain.Reply) goaptest.Replies {
 	return all
 }
 
-func reply(written domain.Reply) goaptest.Reply {
+func reply(written Reply) goaptest.Reply {
 	r := words()[written.Reply]
 	if written.Returns != nil {
 		r = goaptest.Return(written.Returns)

@@ -1,20 +1,19 @@
-package domaintest
+package filetest
 
 import (
 	"cmp"
 	"maps"
 	"slices"
 
-	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goaptest"
 	"github.com/goapher/goapher/graph"
 )
 
-// Check runs one of a domain's tests. It reports each failure to t, and returns whether there was none.
-func Check(t goaptest.T, dom *domain.Domain, test domain.Test) bool {
+// Check runs a test on a domain's scenario. It reports each failure to t, and returns whether there was none.
+func Check(t goaptest.T, base goaptest.Scenario, test Test) bool {
 	t.Helper()
-	r, s := &reporter{T: t}, scenario(dom, test)
+	r, s := &reporter{T: t}, scenario(base, test)
 	if test.Plan != nil {
 		checkPlan(goaptest.Plan(r, s), test.Plan)
 	}
@@ -50,19 +49,19 @@ func (r *reporter) Errorf(format string, args ...any) {
 	r.T.Errorf(format, args...)
 }
 
-func scenario(dom *domain.Domain, test domain.Test) goaptest.Scenario {
-	s := goaptest.Scenario{Actions: dom.Actions, Goal: dom.Goal, State: dom.State.Clone(), Config: dom.Config, Qos: test.Qos}
+func scenario(s goaptest.Scenario, test Test) goaptest.Scenario {
+	s.State, s.Qos = s.State.Clone(), test.Qos
 	maps.Copy(s.State, test.State)
 	s.Config.Planning.Exclude = slices.Concat(s.Config.Planning.Exclude, test.Without)
 	if test.Goal != nil {
-		first := dom.Goal.Stages()[0][0]
+		first := s.Goal.Stages()[0][0]
 		s.Goal = goals.GoalSpec{Conditions: test.Goal, MaxReplans: first.MaxReplans, Replan: first.Replan}
 	}
 	return s
 }
 
 // checkPlan stops at the first failure, since each shows the whole plan.
-func checkPlan(plan *goaptest.PlanAssertions, want *domain.PlanTest) {
+func checkPlan(plan *goaptest.PlanAssertions, want *PlanTest) {
 	holds := plan.Contains(slices.Concat(want.Contains, want.Order)...) && plan.Never(want.Never...) &&
 		(want.Steps == nil || plan.Equal(want.Steps...)) &&
 		(want.CostAtMost == nil || plan.CostAtMost(*want.CostAtMost))
@@ -72,7 +71,7 @@ func checkPlan(plan *goaptest.PlanAssertions, want *domain.PlanTest) {
 }
 
 // checkRun stops at the first failure, since each shows the whole story.
-func checkRun(run *goaptest.RunAssertions, want domain.Expectation) {
+func checkRun(run *goaptest.RunAssertions, want Expectation) {
 	holds := run.Status(cmp.Or(want.Status, graph.GoalAchieved)) &&
 		(want.Attempts == nil || run.Attempts(want.Attempts...)) &&
 		(want.Replans == nil || run.Replans(*want.Replans)) &&
@@ -84,7 +83,7 @@ func checkRun(run *goaptest.RunAssertions, want domain.Expectation) {
 	}
 }
 
-func exploreOptions(test *domain.ExploreTest) goaptest.ExploreOptions {
+func exploreOptions(test *ExploreTest) goaptest.ExploreOptions {
 	limit := func(n *int) int {
 		if n == nil {
 			return 0

@@ -1,4 +1,4 @@
-package domaintest_test
+package domain_test
 
 import (
 	"fmt"
@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/goapher/goapher/domain"
-	"github.com/goapher/goapher/domain/domaintest"
 )
 
 const order = `
@@ -35,7 +34,7 @@ func failures(t *testing.T, keys string) string {
 	dom, err := domain.Parse("order.yaml", []byte(order+"    "+strings.ReplaceAll(keys, "\n", "\n    ")), domain.Options{})
 	require.NoError(t, err)
 	var r recorder
-	passed := domaintest.Check(&r, dom, dom.Tests[0])
+	passed := dom.Check(&r, dom.Tests[0])
 	assert.Equal(t, r.Len() == 0, passed)
 	return r.String()
 }
