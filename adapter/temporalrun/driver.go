@@ -110,7 +110,7 @@ func (d *driver) collect() {
 	for d.pauses.ReceiveAsync(nil) {
 		d.enqueue(engine.Pause{Reason: "paused on request"})
 	}
-	if d.full && d.run.Ending == nil && len(d.tickets) == 0 && historyIsFull(workflow.GetInfo(d.ctx)) {
+	if d.full && d.run.Ending == nil && len(d.tickets) == 0 && d.historyIsFull(workflow.GetInfo(d.ctx)) {
 		d.step(engine.Terminate{Reason: journalTooLarge})
 	}
 	d.collectAnswers()

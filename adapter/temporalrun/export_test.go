@@ -5,3 +5,6 @@ const WorkflowType = workflowType
 
 // Workflow returns the workflow function.
 func (w *Worker) Workflow() any { return w.drive }
+
+// LimitHistory spares a test the time to fill a history.
+func (w *Worker) LimitHistory(bytes int) { w.historyBytes = bytes }

@@ -56,6 +56,10 @@ func (s *site) serve(actions []goap.ActionSpec, cfg graph.Config, opts temporalr
 	opts.TaskQueue = s.queue
 	w, err := temporalrun.NewWorker(actions, cfg, opts)
 	require.NoError(s.tb, err)
+	return s.run(w)
+}
+
+func (s *site) run(w *temporalrun.Worker) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() { assert.NoError(s.tb, w.Run(ctx, s.temporal)) })

@@ -28,9 +28,15 @@ import (
 // workerVariable turns the test binary into a worker. It holds the address, the queue and the ledger, one on each line.
 const workerVariable = "GOAPHER_TEST_WORKER"
 
+// patience is when a run counts as lost.
+const patience = 5 * time.Minute
+
 func TestKillingWorkersAtRandomLosesNoRunAndRepeatsNoUnsafeAction(t *testing.T) {
-	const workers, runs, atOnce = 3, 300, 100
-	s, book := siteOn(t, server), ledger(filepath.Join(t.TempDir(), "ledger"))
+	const workers, lives, runs, atOnce = 3, 8, 300, 100
+	impatient := &temporaltest.Server{Settings: []string{`history.defaultWorkflowTaskTimeout="4s"`}}
+	defer impatient.Stop()
+	s, book := siteOn(t, impatient), ledger(filepath.Join(t.TempDir(), "ledger"))
+	settings := strings.Join([]string{impatient.Address(t), s.queue, string(book)}, "\n")
 	require.NoError(t, os.WriteFile(string(book), nil, 0o600))
 
 	var kills, lost, doubts atomic.Int64
@@ -38,17 +44,18 @@ func TestKillingWorkersAtRandomLosesNoRunAndRepeatsNoUnsafeAction(t *testing.T) 
 	var fleet sync.WaitGroup
 	for range workers {
 		fleet.Go(func() {
-			for killing.Err() == nil {
+			for i := 0; i < lives && killing.Err() == nil; i++ {
 				life, kill := context.WithTimeout(killing, time.Second+rand.N(6*time.Second))
-				s.runWorkerProcess(life, book)
+				runWorkerProcess(t, life, settings)
 				kill()
 				kills.Add(1)
 			}
+			runWorkerProcess(t, killing, settings) // on a slow machine, the last must be left to finish
 		})
 	}
 
 	results := make([]*graph.Result, runs)
-	ctx, giveUp := context.WithTimeout(t.Context(), 5*time.Minute)
+	ctx, giveUp := context.WithTimeout(t.Context(), patience)
 	defer giveUp()
 	concurrently(atOnce, runs, func(i int) {
 		run, err := s.Invoke(ctx, want("ship"), nil)
@@ -80,16 +87,16 @@ func TestKillingWorkersAtRandomLosesNoRunAndRepeatsNoUnsafeAction(t *testing.T) 
 }
 
 // runWorkerProcess returns once ctx has ended, and the process is killed.
-func (s *site) runWorkerProcess(ctx context.Context, book ledger) {
+func runWorkerProcess(t *testing.T, ctx context.Context, settings string) {
 	cmd := exec.CommandContext(ctx, os.Args[0])
-	cmd.Env = append(os.Environ(), workerVariable+"="+strings.Join([]string{server.Address(s.tb), s.queue, string(book)}, "\n"))
+	cmd.Env = append(os.Environ(), workerVariable+"="+settings)
 	output, _ := cmd.CombinedOutput()
-	assert.Error(s.tb, ctx.Err(), "a worker ended by itself")
-	assert.Empty(s.tb, string(output))
+	assert.Error(t, ctx.Err(), "a worker ended by itself")
+	assert.Empty(t, string(output))
 }
 
 func workerProcess() error {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute) // in case the test dies first
+	ctx, cancel := context.WithTimeout(context.Background(), patience) // in case the test dies first
 	defer cancel()
 	settings := strings.Split(os.Getenv(workerVariable), "\n")
 	c, err := client.Dial(temporaltest.Options(settings[0]))

@@ -30,6 +30,6 @@ func errTooLarge(id string) error {
 	return fmt.Errorf("run %q is too large for a Temporal payload of %d bytes", id, maxPayload)
 }
 
-func historyIsFull(info *workflow.Info) bool {
-	return info.GetCurrentHistoryLength() > maxHistoryEvents || info.GetCurrentHistorySize() > maxHistoryBytes
+func (w *Worker) historyIsFull(info *workflow.Info) bool {
+	return info.GetCurrentHistoryLength() > maxHistoryEvents || info.GetCurrentHistorySize() > w.historyBytes
 }

@@ -113,7 +113,11 @@ func TestARunWhoseJournalCannotBeCarriedOverIsRolledBackBeforeTheServerEndsIt(t 
 			return goap.State{"noise": noise}, err
 		}
 	}
-	s := newSite(t).with(actions...)
+	s := newSite(t)
+	w, err := temporalrun.NewWorker(actions, graph.Config{}, temporalrun.WorkerOptions{TaskQueue: s.queue})
+	require.NoError(t, err)
+	w.LimitHistory(5 << 20)
+	s.run(w)
 
 	run := s.invoke(want("step"), nil)
 	assert.Equal(t, graph.Terminated, run.Status)

@@ -41,7 +41,8 @@ type Worker struct {
 	opts      WorkerOptions
 	cfg       graph.Config
 	performer *perform.Performer
-	maxState  int
+	// maxState and historyBytes are limits on a run.
+	maxState, historyBytes int
 }
 
 // NewWorker checks and compiles the actions, as graph.New does. The configuration must have no Store, since Temporal
@@ -66,7 +67,7 @@ func NewWorker(actions []goap.ActionSpec, cfg graph.Config, opts WorkerOptions) 
 		return nil, err
 	}
 
-	w := &Worker{opts: opts, cfg: cfg, maxState: maxState(cfg.Parallel)}
+	w := &Worker{opts: opts, cfg: cfg, maxState: maxState(cfg.Parallel), historyBytes: maxHistoryBytes}
 	if w.cfg.Listeners = slices.Clone(cfg.Listeners); cfg.Logger != nil {
 		w.cfg.Listeners = append(w.cfg.Listeners, logTo(cfg.Logger))
 	}
