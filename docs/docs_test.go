@@ -64,7 +64,7 @@ func TestRelativeLinksLeadSomewhere(t *testing.T) {
 func TestREADMEListsEveryPage(t *testing.T) {
 	pages := manual(t)
 	for _, p := range pages[1:] {
-		assert.Contains(t, pages[0].links, "docs/"+p.path)
+		assert.Contains(t, pages[0].links, filepath.ToSlash(filepath.Join("docs", p.path)))
 	}
 }
 

@@ -29,13 +29,13 @@ type block struct {
 	line           int
 }
 
-// manual returns the README, and then the pages of this folder.
+// manual returns the README, and then the other pages.
 func manual(t *testing.T) []page {
 	t.Helper()
 	paths, err := filepath.Glob("*.md")
 	require.NoError(t, err)
 	pages := []page{readPage(t, filepath.Join("..", "README.md"))}
-	for _, path := range paths {
+	for _, path := range append(paths, filepath.Join("..", "ARCHITECTURE.md"), filepath.Join("..", "CONTRIBUTING.md")) {
 		pages = append(pages, readPage(t, path))
 	}
 	return pages

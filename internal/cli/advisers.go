@@ -2,11 +2,9 @@ package cli
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"github.com/goapher/goapher/adapter/langchain"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/recovery"
 )
@@ -15,24 +13,17 @@ import (
 type advisers struct {
 	patterns []string
 	index    string
-	embedder string
 }
 
 func (s *advisers) attach(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&s.patterns, "patterns", nil, "add the error patterns in the JSON file or folder at `PATH` (repeatable)")
 	cmd.Flags().StringVar(&s.index, "index", "", "add the error patterns in the index that build-index wrote to `DIR`")
-	cmd.Flags().StringVar(&s.embedder, "embedder", "", "compare errors by the embeddings of this `MODEL`, such as ollama/nomic-embed-text")
 }
 
 func (s advisers) config() (cfg recovery.Config, err error) {
 	if s.index != "" {
 		if cfg, err = recovery.LoadIndex(s.index); err != nil {
 			return cfg, err
-		}
-	}
-	if s.embedder != "" {
-		if cfg.Embedder, err = langchain.Open(langchain.Settings{Name: s.embedder}); err != nil {
-			return cfg, fmt.Errorf("--embedder: %w", err)
 		}
 	}
 	var added []recovery.Pattern

@@ -13,6 +13,7 @@ import (
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/printable"
+	"github.com/goapher/goapher/recovery"
 )
 
 const mockWarning = "warning: USE_MOCK_LLM is set: no model is asked, and the answers are placeholders"
@@ -30,6 +31,25 @@ func (a *app) warnOfMock(dom *domain.Domain) {
 	if slices.ContainsFunc(dom.Actions, func(action goap.ActionSpec) bool { return action.Uses[langchain.Calls] > 0 }) {
 		_, _ = a.model() // the actions may name models of their own
 	}
+}
+
+// An embedder is the flag that names a model for comparing errors.
+type embedder string
+
+func (e *embedder) attach(cmd *cobra.Command) {
+	cmd.Flags().StringVar((*string)(e), "embedder", "", "compare errors by the embeddings of this `MODEL`, such as ollama/nomic-embed-text")
+}
+
+func (e embedder) addTo(cfg *recovery.Config) error {
+	if e == "" {
+		return nil
+	}
+	m, err := langchain.Open(langchain.Settings{Name: string(e)})
+	if err != nil {
+		return fmt.Errorf("--embedder: %w", err)
+	}
+	cfg.Embedder = m
+	return nil
 }
 
 // A wish is the flag that gives a goal in plain language.

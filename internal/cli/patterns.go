@@ -44,6 +44,7 @@ func (a *app) patternsCommand() *cobra.Command {
 
 func (a *app) buildIndexCommand() *cobra.Command {
 	var data, output string
+	var vectors embedder
 	cmd := &cobra.Command{
 		Use:     "build-index --data DIR --output DIR",
 		Short:   "Check a folder of error patterns, and pack it into an index",
@@ -55,7 +56,11 @@ func (a *app) buildIndexCommand() *cobra.Command {
 				return err
 			}
 			earlier, _ := recovery.LoadIndex(output) // if there is one, what it has learnt is kept
-			recoverer, err := recovery.New(recovery.Config{Patterns: patterns, Outcomes: earlier.Outcomes})
+			cfg := recovery.Config{Patterns: patterns, Outcomes: earlier.Outcomes}
+			if err := vectors.addTo(&cfg); err != nil {
+				return err
+			}
+			recoverer, err := recovery.New(cfg)
 			if err == nil {
 				err = recoverer.SaveIndex(cmd.Context(), output)
 			}
@@ -68,6 +73,7 @@ func (a *app) buildIndexCommand() *cobra.Command {
 		},
 	}
 	a.addJSONFlag(cmd)
+	vectors.attach(cmd)
 	cmd.Flags().StringVar(&data, "data", "", "read every JSON file below `DIR`")
 	cmd.Flags().StringVar(&output, "output", "", "write the index into `DIR`")
 	_, _ = cmd.MarkFlagRequired("data"), cmd.MarkFlagRequired("output") // the flags exist

@@ -21,6 +21,7 @@ func (a *app) recoverCommand() *cobra.Command {
 		threshold float64
 		topK      int
 		askModel  bool
+		vectors   embedder
 	)
 	cmd := &cobra.Command{
 		Use:     "recover --error TEXT",
@@ -29,6 +30,9 @@ func (a *app) recoverCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			cfg, err := sources.config()
+			if err == nil {
+				err = vectors.addTo(&cfg)
+			}
 			if err != nil {
 				return err
 			}
@@ -56,6 +60,7 @@ func (a *app) recoverCommand() *cobra.Command {
 	}
 	a.addJSONFlag(cmd)
 	sources.attach(cmd)
+	vectors.attach(cmd)
 	cmd.Flags().StringVar(&message, "error", "", "the error's `TEXT`, or - for stdin")
 	cmd.Flags().StringVar(&failure.Tool, "tool", "", "the `NAME` of the tool that failed")
 	cmd.Flags().Float64Var(&threshold, "threshold", 0, "the least similarity at which a pattern matches (default: 0.5, or 0.8 with --embedder)")
