@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/worker"
@@ -12,9 +11,6 @@ import (
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/qos"
 )
-
-// beatsPerTimeout is how many heartbeats fit in [WorkerOptions.LostAfter]. A cancel reaches an attempt at the next.
-const beatsPerTimeout = 5
 
 func (w *Worker) registerActivities(r worker.ActivityRegistry) {
 	for k, fn := range map[kind]any{
@@ -44,8 +40,12 @@ func (w *Worker) perform(ctx context.Context, o order) (answer, error) {
 		}
 		return o.failed(qos.NotApplied(err)), nil
 	}
-	ctx, stop := w.watch(ctx)
-	defer stop()
+	ctx, lease := newLease(ctx, w.opts.Drain)
+	defer lease.release()
+	// The task may have been so long on its way that the run has given it up.
+	if o.Kind == kindExecute && w.performer.Rules.Action(o.Action).Qos.Unsafe() && !lease.renew() {
+		return o.withdrawn(), nil
+	}
 
 	a := answerOf(w.performer.Do(ctx, o.command))
 	if a.Plan != nil {
@@ -70,33 +70,4 @@ func (w *Worker) checkDefined(o order) error {
 		return fmt.Errorf("the worker has no function for %s of %q", o.Kind, o.Action)
 	}
 	return nil
-}
-
-// watch sends heartbeats until stop is called. The context ends with the activity's, as when the run is cancelled or
-// the server cannot be reached, and once a worker that is stopping has waited long enough.
-func (w *Worker) watch(activityCtx context.Context) (_ context.Context, stop func()) {
-	ctx, cancel := context.WithCancelCause(activityCtx)
-	done := make(chan struct{})
-	stopping := activity.GetWorkerStopChannel(ctx)
-	ticker := time.NewTicker(max(activity.GetInfo(ctx).HeartbeatTimeout, time.Second) / beatsPerTimeout)
-	go func() {
-		defer ticker.Stop()
-		var drained <-chan time.Time
-		for {
-			select {
-			case <-ticker.C:
-				activity.RecordHeartbeat(context.WithoutCancel(ctx)) // an undo outlasts the context
-			case <-stopping:
-				stopping, drained = nil, time.After(w.opts.Drain)
-			case <-drained:
-				cancel(errors.New("the worker is stopping"))
-			case <-done:
-				return
-			}
-		}
-	}()
-	return ctx, func() {
-		close(done)
-		cancel(nil)
-	}
 }

@@ -91,7 +91,7 @@ func TestIndependentStepsRunAtOnce(t *testing.T) {
 }
 
 func TestAnAttemptMayTakeLongerThanAWorkerMayBeSilent(t *testing.T) {
-	const lostAfter = 3 * time.Second
+	const lostAfter = 5 * time.Second
 	slow, began, release := held(step("slow"))
 	slow.Qos = qos.FireOnce
 	s := newSite(t)

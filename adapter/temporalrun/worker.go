@@ -138,7 +138,6 @@ func (w *Worker) poller(c client.Client, queue string, fatal chan<- error) worke
 	poller := worker.New(c, queueName(w.opts.TaskQueue, queue), worker.Options{
 		DisableWorkflowWorker:              queue != w.opts.TaskQueue,
 		MaxConcurrentActivityExecutionSize: w.opts.Concurrency,
-		MaxHeartbeatThrottleInterval:       w.opts.LostAfter / beatsPerTimeout,
 		WorkerStopTimeout:                  w.opts.Drain + cmp.Or(w.cfg.Grace, perform.DefaultGrace) + reporting,
 		DeadlockDetectionTimeout:           8 * time.Second, // for packing a journal; a workflow task has 10 s
 		OnFatalError: func(err error) {

@@ -1,0 +1,77 @@
+package temporalrun_test
+
+import (
+	"context"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.temporal.io/sdk/client"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/goapher/goapher/adapter/temporalrun"
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/temporaltest"
+	"github.com/goapher/goapher/qos"
+)
+
+// troubled has the site's workers send their heartbeats through a function, which may fail them.
+func (s *site) troubled(beat func(context.Context) error) *site {
+	intercept := func(ctx context.Context, method string, in, out any, conn *grpc.ClientConn, send grpc.UnaryInvoker, opts ...grpc.CallOption) error {
+		if strings.HasSuffix(method, "Heartbeat") && strings.Contains(method, "Activity") {
+			if err := beat(ctx); err != nil {
+				return err
+			}
+		}
+		return send(ctx, method, in, out, conn, opts...)
+	}
+	opts := temporaltest.Options(server.Address(s.tb))
+	opts.ConnectionOptions.DialOptions = []grpc.DialOption{grpc.WithChainUnaryInterceptor(intercept)}
+	var err error
+	s.temporal, err = client.Dial(opts)
+	require.NoError(s.tb, err)
+	s.tb.Cleanup(s.temporal.Close)
+	return s
+}
+
+func TestAWorkerThatIsCutOffStopsItsAttemptBeforeTheServerGivesItUp(t *testing.T) {
+	var beats atomic.Int64
+	pay, _, _ := held(step("pay"))
+	pay.Qos = qos.FireOnce
+	s := newSite(t).troubled(func(ctx context.Context) error {
+		if beats.Add(1) > 1 {
+			<-ctx.Done()
+		}
+		return ctx.Err()
+	})
+	s.serve([]goap.ActionSpec{pay}, graph.Config{}, temporalrun.WorkerOptions{LostAfter: 6 * time.Second})
+
+	run := s.invoke(want("pay"), nil)
+	assert.Equal(t, graph.InDoubt, run.Status)
+	assert.Equal(t, "pay may have happened: its worker lost touch with the server", run.Reason)
+}
+
+func TestAnUnsafeAttemptThatTheServerNoLongerKnowsIsNotBegun(t *testing.T) {
+	var beats atomic.Int64
+	pay, began, release := held(step("pay"))
+	pay.Qos = qos.FireOnce
+	release()
+	s := newSite(t).troubled(func(context.Context) error {
+		if beats.Add(1) == 1 {
+			return status.Error(codes.NotFound, "the activity has timed out")
+		}
+		return nil
+	})
+
+	run := s.with(pay).invoke(want("pay"), nil)
+	assert.Equal(t, graph.GoalAchieved, run.Status)
+	assert.Equal(t, event.OutcomeSkipped, eventsOf[event.AttemptFinished](s, run.ID)[0].Outcome)
+	assert.Len(t, began, 1)
+}
