@@ -17,14 +17,14 @@ import (
 	"github.com/goapher/goapher/tune/fault"
 )
 
-// A Domain is the content of a valid domain file.
+// A Domain is a goal with the actions that lead to it: the content of a valid domain file, or one that you fill in.
 type Domain struct {
 	// Name is the file's own, or else its base name.
 	Name        string
 	Description string
 	// Source is the absolute path of the file, if [Load] read it. Give it to a run as its graph.RunOptions.Source.
 	Source string
-	// State is the state at the start. It is never nil.
+	// State is the state at the start. From a file, it is never nil.
 	State goap.State
 	// Goal carries the budget, the soft goals and the rules for replanning.
 	Goal    goals.Goal
@@ -32,7 +32,7 @@ type Domain struct {
 	// Config holds the other limits, as a policy; the budget of the whole run; and how many steps may run at once.
 	// With failure_aware, it also holds the success rates that follow from Faults.
 	Config graph.Config
-	// Faults says how the actions go wrong, for package tune. It is never nil.
+	// Faults says how the actions go wrong, for package tune. From a file, it is never nil.
 	Faults fault.Model
 	// Tests are for [Domain.Check].
 	Tests []Test

@@ -10,8 +10,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/adapter/langchain"
-	"github.com/goapher/goapher/goals"
-	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/recovery"
@@ -20,8 +19,10 @@ import (
 // Config holds the settings of a [Server]. The zero value works: it answers this machine only, and forgets its tasks
 // when it stops.
 type Config struct {
-	// Domains are what tasks can be submitted to.
-	Domains []Domain
+	// Domains are what tasks can be submitted to: loaded from files, or made of your own actions. A request names one,
+	// and its state is laid over the domain's. A stored run belongs to the domain that has its Name and Source.
+	// The Store of their Config is ignored.
+	Domains []*domain.Domain
 	// Store keeps the tasks. Nil keeps them in memory. The caller closes it, after [Server.Shutdown].
 	Store graph.Store
 
@@ -53,21 +54,6 @@ type Config struct {
 	Metrics http.Handler
 	// Logger gets the server's own errors and, if it takes the debug level, every request and event. Nil is silent.
 	Logger *slog.Logger
-}
-
-// A Domain is a set of actions to which tasks can be submitted.
-type Domain struct {
-	// Name is what a request asks for.
-	Name, Description string
-	// Source says where the actions are defined, as in [graph.RunOptions]. A stored run belongs to the domain that has
-	// its name and source.
-	Source  string
-	Actions []goap.ActionSpec
-	// Goal and State are those of a task that brings none. A request's state is laid over State.
-	Goal  goals.Goal
-	State goap.State
-	// Config holds the settings of the runs. Its Store is ignored.
-	Config graph.Config
 }
 
 const minToken = 16

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
@@ -22,7 +23,7 @@ func (s *Server) submitDemo(ctx context.Context, in *demoInput) (*submitted, err
 }
 
 // demoDomain only pretends to work. Its failures follow from the attempt's number, so they hold through a restart.
-func (s *Server) demoDomain() Domain {
+func (s *Server) demoDomain() *domain.Domain {
 	const work = 150 * time.Millisecond
 	step := func(name, description string, needs goap.Conditions, gives string, failures ...string) goap.ActionSpec {
 		return goap.ActionSpec{
@@ -41,7 +42,7 @@ func (s *Server) demoDomain() Domain {
 			},
 		}
 	}
-	return Domain{
+	return &domain.Domain{
 		Name:        "Recovery demo",
 		Description: "Three pretend steps. The second fails twice, waits 1 s and 2 s, and then succeeds.",
 		Actions: []goap.ActionSpec{

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/adapter/langchain"
+	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/printable"
@@ -54,7 +55,7 @@ func (s *Server) compileBreakdown(b *langchain.Breakdown) (*program, error) {
 	goal := b.Goal()
 	goal.Replan = goals.Never // there is no other route, and each replan would start the retries afresh
 	name := cmp.Or(b.Title, printable.Cut(printable.Collapse(b.Description), 80))
-	return s.compile(Domain{Name: name, Actions: actions, Goal: goal, Config: graph.Config{Recoverer: s.cfg.Recoverer}})
+	return s.compile(&domain.Domain{Name: name, Actions: actions, Goal: goal, Config: graph.Config{Recoverer: s.cfg.Recoverer}})
 }
 
 func outlineOf(b *langchain.Breakdown) view.Outline {

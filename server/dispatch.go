@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/worker"
 	"github.com/goapher/goapher/server/internal/queue"
 )
@@ -15,13 +16,10 @@ import (
 // stopped, and those that a failed write cut off.
 const adoptInterval = 30 * time.Second
 
-// stepped is the reason of a run that is paused between two single steps.
-const stepped = "stopped after a step, as asked"
-
 // due reports whether a run goes on without being resumed by someone.
 func (s *Server) due(status graph.Status, reason string) bool {
 	return status == graph.Pending || status == graph.Running ||
-		status == graph.Paused && (reason == worker.Stopped || s.cfg.Manual && reason == stepped)
+		status == graph.Paused && (reason == worker.Stopped || s.cfg.Manual && reason == engine.Stepped)
 }
 
 // adopt puts the stored tasks that are due in line, the oldest first.

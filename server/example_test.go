@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"strings"
 
+	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/server"
@@ -24,7 +25,7 @@ func Example() {
 			return nil, nil
 		},
 	}
-	tasks, err := server.New(server.Config{Domains: []server.Domain{{
+	tasks, err := server.New(server.Config{Domains: []*domain.Domain{{
 		Name:    "greet",
 		Actions: []goap.ActionSpec{greet},
 		Goal:    goals.GoalSpec{Conditions: goap.Conditions{"greeted": true}},

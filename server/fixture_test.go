@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/goapher/goapher/adapter/sqlitestore"
+	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/qos"
@@ -34,7 +35,7 @@ func openStore(t *testing.T) *sqlitestore.Store {
 	return store
 }
 
-func start(t *testing.T, cfg Config, domains ...Domain) site {
+func start(t *testing.T, cfg Config, domains ...*domain.Domain) site {
 	if cfg.Domains = domains; cfg.Store == nil {
 		cfg.Store = openStore(t)
 	}
@@ -125,7 +126,7 @@ func takes(d time.Duration, err error) execute {
 func undoes(context.Context, goap.State) error { return nil }
 
 // chain returns a domain whose actions follow each other, and each set a key of their own name.
-func chain(name string, actions ...goap.ActionSpec) Domain {
+func chain(name string, actions ...goap.ActionSpec) *domain.Domain {
 	var last goap.Conditions
 	for i := range actions {
 		a := &actions[i]
@@ -137,20 +138,22 @@ func chain(name string, actions ...goap.ActionSpec) Domain {
 			a.Execute = takes(0, nil)
 		}
 	}
-	return Domain{Name: name, Actions: actions, Goal: goals.GoalSpec{Conditions: last}}
+	return &domain.Domain{Name: name, Actions: actions, Goal: goals.GoalSpec{Conditions: last}}
 }
 
-func quick() Domain { return chain("quick", goap.ActionSpec{Name: "a"}, goap.ActionSpec{Name: "b"}) }
+func quick() *domain.Domain {
+	return chain("quick", goap.ActionSpec{Name: "a"}, goap.ActionSpec{Name: "b"})
+}
 
 // slow has two unsafe steps of 10 s.
-func slow() Domain {
+func slow() *domain.Domain {
 	return chain("slow",
 		goap.ActionSpec{Name: "a", Qos: qos.FireOnce, Execute: takes(10*time.Second, nil), Compensate: undoes},
 		goap.ActionSpec{Name: "b", Qos: qos.FireOnce, Execute: takes(10*time.Second, nil)})
 }
 
 // stubborn fails each minute, for an hour.
-func stubborn() Domain {
+func stubborn() *domain.Domain {
 	return chain("stubborn", goap.ActionSpec{Name: "a", Compensate: undoes}, goap.ActionSpec{
 		Name: "b", Execute: takes(0, errors.New("connection refused")),
 		Qos: qos.ActionQos{MaxAttempts: 60, Idempotent: true, Backoff: qos.Fixed, BackoffInitial: time.Minute},
@@ -158,7 +161,7 @@ func stubborn() Domain {
 }
 
 // shop is first in doubt, and then needs approval.
-func shop() Domain {
+func shop() *domain.Domain {
 	return chain("shop",
 		goap.ActionSpec{Name: "reserve", Compensate: undoes},
 		goap.ActionSpec{
@@ -169,7 +172,7 @@ func shop() Domain {
 }
 
 // detour's cheap route breaks half-way.
-func detour() Domain {
+func detour() *domain.Domain {
 	step := func(name, needs, gives string, cost float64, err error) goap.ActionSpec {
 		a := goap.ActionSpec{Name: name, Effects: goap.Effects{gives: true}, Cost: cost, Execute: takes(0, err), Compensate: undoes}
 		if needs != "" {
@@ -177,7 +180,7 @@ func detour() Domain {
 		}
 		return a
 	}
-	return Domain{Name: "detour", Goal: goals.GoalSpec{Conditions: goap.Conditions{"told": true}}, Actions: []goap.ActionSpec{
+	return &domain.Domain{Name: "detour", Goal: goals.GoalSpec{Conditions: goap.Conditions{"told": true}}, Actions: []goap.ActionSpec{
 		step("book", "", "booked", 1, nil), step("fly", "booked", "landed", 1, errors.New("fog")), step("taxi", "landed", "there", 1, nil),
 		step("drive", "", "there", 9, nil), step("tell", "there", "told", 1, nil),
 	}}

@@ -18,7 +18,7 @@ import (
 
 // A program is a domain that is ready to run.
 type program struct {
-	Domain
+	domain.Domain
 	graph   *graph.Graph
 	planner *goap.Planner
 	about   map[string]view.About
@@ -29,6 +29,9 @@ func (s *Server) compileDomains() (err error) {
 	errs := []error{err}
 	s.domains = map[string]*program{}
 	for i, d := range s.cfg.Domains {
+		if d == nil {
+			d = &domain.Domain{}
+		}
 		switch _, taken := s.domains[d.Name]; {
 		case d.Name == "":
 			err = fmt.Errorf("domain %d has no name", i+1)
@@ -42,13 +45,13 @@ func (s *Server) compileDomains() (err error) {
 	return errors.Join(errs...)
 }
 
-func (s *Server) compile(d Domain) (*program, error) {
+func (s *Server) compile(d *domain.Domain) (*program, error) {
 	cfg := d.Config
 	cfg.Store, cfg.Listeners = s.cfg.Store, slices.Concat(cfg.Listeners, s.cfg.Listeners, []graph.Listener{s.listen})
 	if cfg.Logger == nil && s.cfg.Logger.Enabled(s.running, slog.LevelDebug) {
 		cfg.Logger = s.cfg.Logger
 	}
-	p := &program{Domain: d, about: map[string]view.About{}}
+	p := &program{Domain: *d, about: map[string]view.About{}}
 	for _, action := range d.Actions {
 		p.about[action.Name] = view.About{Description: action.Description}
 	}

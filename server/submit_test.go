@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
@@ -101,9 +102,9 @@ func TestNewReportsWhatIsWrongWithItsSettings(t *testing.T) {
 		"at least 16":             {Token: "short"},
 		"cannot be negative":      {Workers: -1},
 		"want one name":           {Hosts: []string{"https://example.com"}},
-		`two domains are named`:   {Domains: []Domain{quick(), quick()}},
-		"has no name":             {Domains: []Domain{{}}},
-		"there is nothing to run": {Domains: []Domain{{Name: "idle", Actions: []goap.ActionSpec{{Name: "a"}}}}},
+		`two domains are named`:   {Domains: []*domain.Domain{quick(), quick()}},
+		"has no name":             {Domains: []*domain.Domain{{}}},
+		"there is nothing to run": {Domains: []*domain.Domain{{Name: "idle", Actions: []goap.ActionSpec{{Name: "a"}}}}},
 	} {
 		_, err := New(cfg)
 		assert.ErrorContains(t, err, mention)

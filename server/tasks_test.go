@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
@@ -75,7 +76,7 @@ func TestAReplanLeavesFailedAbandonedAndUndoneStepsVisible(t *testing.T) {
 
 func TestAnActionThatComesTwiceIsTwoSubtasks(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := start(t, Config{}, Domain{
+		s := start(t, Config{}, &domain.Domain{
 			Name: "count", Goal: goals.GoalSpec{Conditions: goap.Conditions{"n": 2}},
 			Actions: []goap.ActionSpec{{Name: "up", Effects: goap.Effects{"n": goap.Add(1)}, Execute: takes(0, nil)}},
 		})

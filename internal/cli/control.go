@@ -62,7 +62,7 @@ func (a *app) controlCommand(cmd *cobra.Command, c control) *cobra.Command {
 		}
 
 		if file = cmp.Or(file, run.Source); file == "" {
-			return fmt.Errorf("run %q did not come from a file: name its domain with --file", id)
+			return fmt.Errorf("run %q did not come from a file: steer it from the program or server that began it, or name a domain with --file", id)
 		}
 		s, err := flags.prepare(a, file, source{})
 		if err != nil {

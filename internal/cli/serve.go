@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/goapher/goapher/adapter/langchain"
+	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/server"
 )
@@ -77,8 +76,8 @@ func (a *app) serve(ctx context.Context, s serving, files []string) error {
 	}
 	defer monitor.stop()
 	s.Metrics, s.Listeners = metrics, append(s.Listeners, monitor.listeners...)
-	for i, served := range s.Domains {
-		s.Domains[i].Actions = monitor.wrap(served.Actions)
+	for _, served := range s.Domains {
+		served.Actions = monitor.wrap(served.Actions)
 	}
 
 	handler, err := server.New(s.Config)
@@ -128,19 +127,13 @@ func (a *app) configure(s *serving, files []string) (err error) {
 	return nil
 }
 
-func (a *app) servedDomain(file string) (server.Domain, error) {
+func (a *app) servedDomain(file string) (*domain.Domain, error) {
 	if file == "-" {
-		return server.Domain{}, errors.New("serve reads no domain from stdin: its tasks need the file after a restart")
+		return nil, errors.New("serve reads no domain from stdin: its tasks need the file after a restart")
 	}
 	dom, err := a.load(file, source{})
 	if err != nil {
-		return server.Domain{}, err
+		return nil, err
 	}
-	path, err := filepath.Abs(file)
-	if err != nil {
-		return server.Domain{}, fmt.Errorf("%s: %w", file, err)
-	}
-	return server.Domain{
-		Name: dom.Name, Description: dom.Description, Source: path, Actions: dom.Actions, Goal: dom.Goal, State: dom.State, Config: dom.Config,
-	}, dom.Runnable()
+	return dom, dom.Runnable()
 }

@@ -14,6 +14,9 @@ import (
 	"github.com/goapher/goapher/qos"
 )
 
+// Stepped is the reason of a run that is paused between two single steps.
+const Stepped = "stopped after a step, as asked"
+
 // ErrWrongStatus means that a request does not apply to a run as it stands.
 var ErrWrongStatus = errors.New("the run's status does not allow this")
 
@@ -103,7 +106,7 @@ func (in Proceed) feed(s *step) {
 func (s *step) stepped() {
 	s.worldMoved()
 	if s.live.stepsLeft--; s.live.stepsLeft == 0 {
-		Pause{Reason: "stopped after a step, as asked"}.feed(s)
+		Pause{Reason: Stepped}.feed(s)
 	}
 }
 
