@@ -39,20 +39,26 @@ func Run(ctx context.Context, c Command) (Exit, error) {
 	}
 	cmd := c.prepare()
 	var stderr tail
-	cmd.Dir, cmd.Env, cmd.WaitDelay, cmd.Stderr = c.Dir, c.Env, drain, &stderr
+	cmd.Dir, cmd.Env, cmd.Stderr = c.Dir, c.Env, &stderr
 	if c.Output != nil {
 		cmd.Stdout, cmd.Stderr = c.Output, io.MultiWriter(&stderr, c.Output)
+	}
+	finish, err := capture(cmd)
+	if err != nil {
+		return Exit{}, err
 	}
 	tether := newTether()
 	defer tether.cut()
 	if err := tether.start(cmd, len(c.Args) == 0); err != nil {
+		finish()
 		return Exit{}, err
 	}
 
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		_ = cmd.Wait() // the process state says how it ended; the rest is about its pipes
+		_ = cmd.Wait() // the process state says how it ended
+		finish()
 	}()
 	exit := Exit{Code: -1}
 	select {

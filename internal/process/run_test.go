@@ -83,3 +83,19 @@ func TestADaemonThatACommandStartsNeitherHoldsItUpNorIsKilled(t *testing.T) {
 	assert.NoError(t, err)
 	assert.Equal(t, "alive\n", string(written))
 }
+
+func TestADaemonMayStillLogOnceItsCommandHasEnded(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, syscall.Mkfifo(filepath.Join(dir, "go"), 0o600))
+	require.NoError(t, syscall.Mkfifo(filepath.Join(dir, "pipe"), 0o600))
+	// It logs more than a pipe holds, to both streams.
+	const daemon = "(cat go; exec 4> pipe; printf %0200000d 0; printf %0200000d 0 >&2; echo alive >&4) & echo started >&2"
+	exit, err := Run(t.Context(), Command{Line: daemon, Dir: dir, Output: io.Discard})
+	require.NoError(t, err)
+	assert.Equal(t, Exit{Stderr: "started"}, exit)
+
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "go"), nil, 0o600))
+	written, err := os.ReadFile(filepath.Join(dir, "pipe"))
+	assert.NoError(t, err)
+	assert.Equal(t, "alive\n", string(written))
+}
