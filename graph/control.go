@@ -19,7 +19,8 @@ var (
 
 // Resume carries on a stored run, and returns as [Graph.Invoke] does. An attempt that a crash cut off has an unknown
 // outcome. If the actions' definitions have changed, the run replans. For a run that is in doubt, Reconcile is asked
-// again. For one that has ended, Resume returns its result.
+// again. For one that has ended, Resume returns its result. A run that has begun, and of whose actions the graph has
+// none, is refused and left as it is.
 func (g *Graph) Resume(ctx context.Context, id string) (*Result, error) {
 	return withOutcome(g.control(ctx, id, engine.Proceed{}))
 }

@@ -182,6 +182,26 @@ func TestARunNoticesChangedDefinitions(t *testing.T) {
 	assert.ErrorContains(t, err, `action "a", which is no longer defined`)
 }
 
+func TestAnotherGraphsRunIsLeftAsItIs(t *testing.T) {
+	cfg := graph.Config{Store: graph.NewMemoryStore()}
+	ship := step("ship", succeed, "pay")
+	ship.RequireApproval = true
+	orders, mail := build(t, cfg, step("pay", succeed), ship), build(t, cfg, step("mail", succeed))
+	result, _ := orders.Invoke(t.Context(), want("ship"), nil)
+
+	_, err := mail.Resume(t.Context(), result.ID)
+	assert.ErrorContains(t, err, `none of its actions, such as "pay", is defined`)
+	_, err = mail.Approve(t.Context(), result.ID, nil)
+	assert.ErrorContains(t, err, "none of its actions")
+	_, err = mail.Invoke(t.Context(), want("mail"), nil, graph.RunOptions{ID: result.ID})
+	assert.ErrorContains(t, err, "none of its actions")
+
+	_, err = orders.Approve(t.Context(), result.ID, nil)
+	require.NoError(t, err)
+	_, err = orders.Cancel(t.Context(), result.ID)
+	assert.ErrorContains(t, err, "has ended, as goal_achieved")
+}
+
 func TestAStateThatCannotBeStoredIsNamed(t *testing.T) {
 	a := step("a", func(context.Context, goap.State) (goap.State, error) { return goap.State{"done": make(chan int)}, nil })
 	g := stored(t, a)

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	"sync/atomic"
 	"time"
@@ -48,7 +49,7 @@ func (d *driver) proceed(in engine.Input) (*Result, error) {
 	if proceeding && d.run.Status.Final() || pausing && d.run.Status.Suspended() && d.run.Reason != worker.Stopped {
 		return d.close(nil)
 	}
-	if err := d.rules.Accepts(d.run, in); err != nil {
+	if err := cmp.Or(d.rules.Accepts(d.run, in), d.rules.Owns(d.run, in)); err != nil {
 		return d.close(err)
 	}
 	if proceeding {

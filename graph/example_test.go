@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"math"
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
@@ -86,4 +87,35 @@ func ExampleGraph_Resolve() {
 	// Output:
 	// in_doubt pay
 	// goal_achieved 1 <nil>
+}
+
+// After a restart, a program carries on the runs that it had not finished.
+func ExampleGraph_Resume() {
+	ctx, store := context.Background(), graph.NewMemoryStore()
+	g, err := graph.New([]goap.ActionSpec{{
+		Name: "ship", Effects: goap.Effects{"shipped": true},
+		Execute: func(context.Context, goap.State) (goap.State, error) { return nil, nil },
+	}}, graph.Config{Store: store})
+	if err != nil {
+		log.Fatal(err)
+	}
+	shipped := goals.GoalSpec{Conditions: goap.Conditions{"shipped": true}}
+	for range 150 {
+		if _, err := g.Submit(ctx, shipped, nil, graph.RunOptions{Name: "order"}); err != nil {
+			log.Fatal(err)
+		}
+	}
+
+	unfinished := []graph.Status{graph.Pending, graph.Running, graph.Paused}
+	runs, err := store.List(ctx, graph.Filter{Name: "order", Statuses: unfinished, Limit: math.MaxInt})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, run := range runs {
+		if _, err := g.Resume(ctx, run.ID); err != nil {
+			log.Print(err)
+		}
+	}
+	fmt.Println(store.Count(ctx))
+	// Output: map[goal_achieved:150] <nil>
 }

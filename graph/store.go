@@ -85,7 +85,7 @@ type Filter struct {
 	Search string
 	// After is the id of the last run of the page before. List returns [ErrNotFound] if there is no such run.
 	After string
-	// Limit is the most runs to return. Zero or less means DefaultLimit.
+	// Limit is the most runs to return. Zero or less means DefaultLimit, so ask for math.MaxInt to get them all.
 	Limit int
 }
 

@@ -51,7 +51,7 @@ func ValidateGoal(stages [][]goals.GoalSpec) error {
 
 // Allows returns why the run's status rules a request out, or nil.
 func (r *Run) Allows(in Input) error {
-	allowed, want := !r.Status.Final(), "unfinished"
+	allowed, want := !r.Status.Final(), ""
 	switch in.(type) {
 	case Approve, Deny:
 		allowed, want = r.Status == event.AwaitingApproval, "awaiting approval"
@@ -59,6 +59,9 @@ func (r *Run) Allows(in Input) error {
 		allowed, want = r.Status == event.InDoubt, "in doubt"
 	case Rollback:
 		allowed, want = r.Status.Final(), "finished"
+	}
+	if !allowed && want == "" {
+		return fmt.Errorf("%w: run %q has ended, as %s", ErrWrongStatus, r.ID, r.Status)
 	}
 	if !allowed {
 		return fmt.Errorf("%w: run %q is %s, not %s", ErrWrongStatus, r.ID, r.Status, want)
@@ -83,6 +86,24 @@ func (r *Rules) Accepts(run *Run, in Input) error {
 		}
 	}
 	return nil
+}
+
+// Owns returns an error if the request would carry on a run that knows none of these actions. Such a run is most likely
+// another program's, in a store that they share: to replan would end it for good, with none of its steps undone.
+func (r *Rules) Owns(run *Run, in Input) error {
+	switch in.(type) {
+	case Proceed, Approve, Deny:
+	default:
+		return nil
+	}
+	known := slices.Collect(maps.Keys(run.Actions))
+	for _, step := range run.Plan.Steps {
+		known = append(known, step.Action)
+	}
+	if len(known) == 0 || slices.ContainsFunc(known, func(name string) bool { return r.actions[name] != nil }) {
+		return nil
+	}
+	return fmt.Errorf("run %q cannot go on here: none of its actions, such as %q, is defined", run.ID, slices.Min(known))
 }
 
 // takeUp begins a session. An attempt that the journal shows as running was cut off by a crash.
