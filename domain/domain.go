@@ -51,7 +51,8 @@ type Options struct {
 	Kinds []Kind
 }
 
-// Load reads the domain file at path with the default options.
+// Load reads the domain file at path with the default options, under which an action has run or http. For "llm" and
+// "mcp", use [Options.Load] with the kinds of packages langchain and mcptools.
 func Load(path string) (*Domain, error) {
 	return Options{}.Load(path)
 }

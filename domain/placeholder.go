@@ -106,7 +106,7 @@ type scope struct {
 func (s *scope) value(p piece) (any, error) {
 	switch p.source {
 	case fromState:
-		if value := s.state[p.text]; value != nil {
+		if value := inState(s.state, p.text); value != nil {
 			return value, nil
 		}
 		return nil, fmt.Errorf("%v: the state has no such key", p)
@@ -122,6 +122,16 @@ func (s *scope) value(p piece) (any, error) {
 		return value, nil
 	}
 	return p.text, nil
+}
+
+// inState returns the value of a key, or else of a path into one, such as "booking.seats.0". The longest key wins.
+func inState(state goap.State, name string) any {
+	for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '.') {
+		if value := state[name[:end]]; value != nil {
+			return at(value, name[end:])
+		}
+	}
+	return nil
 }
 
 // text returns the value of one piece, which must be a scalar.

@@ -61,7 +61,11 @@ func follow(s Scenario, script Script) (*Story, error) {
 func (a *RunAssertions) Status(want graph.Status) bool {
 	a.t.Helper()
 	got := a.Story.Result.Status
-	return a.ready() && a.check(got == want, "the run's status is %s, not %s", got, want)
+	var hint string
+	if got == graph.AwaitingApproval || got == graph.InDoubt {
+		hint = ": it needs a person, which only an attended run has"
+	}
+	return a.ready() && a.check(got == want, "the run's status is %s, not %s%s", got, want, hint)
 }
 
 // Calls asserts how many attempts an action had.
