@@ -96,11 +96,11 @@ func (s step) install(spec *goap.ActionSpec) {
 func (s step) execute(ctx context.Context, state goap.State) (goap.State, error) {
 	m, err := s.model(ctx)
 	if err != nil {
-		return nil, neverBegan(err)
+		return nil, unasked(ctx, err)
 	}
 	prompt, err := s.render(ctx, state)
 	if err != nil {
-		return nil, neverBegan(err)
+		return nil, unasked(ctx, err)
 	}
 	a, err := m.generate(ctx, s.request(s.system, prompt+reflection(ctx)))
 	if err != nil {

@@ -13,7 +13,9 @@ import (
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/nearest"
 	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/recovery"
 	"github.com/goapher/goapher/saga"
 )
@@ -34,7 +36,8 @@ type AgentConfig struct {
 	System string
 	// MaxTurns bounds the model's answers in one run. Zero means 25.
 	MaxTurns int
-	// Budget bounds [Calls], [Tokens] and [USD]. It is checked before each turn, so the last one may pass it.
+	// Budget bounds [Calls], [Tokens] and [USD]. It is checked before each call, so the last one may pass it.
+	// Dollars need a model with a Price.
 	Budget goap.Resources
 }
 
@@ -67,10 +70,24 @@ func NewAgent(m *Model, all []tools.Tool, cfg AgentConfig) (*Agent, error) {
 	if cfg.MaxTurns < 0 {
 		err = errors.Join(err, fmt.Errorf("MaxTurns is %d: it cannot be negative", cfg.MaxTurns))
 	}
-	if err = errors.Join(err, goals.GoalSpec{Budget: cfg.Budget}.Validate()); err != nil {
+	if err = errors.Join(err, m.canKeep(cfg.Budget)); err != nil {
 		return nil, err
 	}
 	return &Agent{m, k, cfg}, nil
+}
+
+// canKeep refuses a budget that would limit nothing.
+func (m *Model) canKeep(budget goap.Resources) error {
+	errs, counted := []error{goals.GoalSpec{Budget: budget}.Validate()}, []string{Calls, Tokens, USD}
+	for _, resource := range slices.Sorted(maps.Keys(budget)) {
+		switch {
+		case !slices.Contains(counted, resource):
+			errs = append(errs, fmt.Errorf("the budget: %w", nearest.Unknown("resource", resource, counted)))
+		case resource == USD && m.Price == (Price{}) && !m.mock:
+			errs = append(errs, fmt.Errorf("the budget is in dollars, but %v has no Price", m))
+		}
+	}
+	return errors.Join(errs...)
 }
 
 // Run works on a request until the model answers without calling a tool. Calls are made one at a time. A run that ends
@@ -95,11 +112,15 @@ func (a *Agent) converse(ctx context.Context, set *Toolset, request string, resu
 	r := prompted(a.cfg.System, request)
 	r.options = []llms.CallOption{llms.WithTools(a.kit.definitions())}
 	for {
-		if err := a.withinLimits(result); err != nil {
+		var answer answer
+		err := qos.Do(ctx, worthRetrying(), func(ctx context.Context) (err error) {
+			if err := a.withinLimits(result); err != nil {
+				return qos.Permanent(err)
+			}
+			answer, err = a.model.generate(ctx, r)
+			add(result.Spend, answer.spend)
 			return err
-		}
-		answer, err := a.model.persist(ctx, r)
-		add(result.Spend, answer.spend)
+		})
 		if err != nil {
 			return err
 		}

@@ -35,16 +35,20 @@ var (
 
 // explain returns a call's error with its classes, and without the key. It keeps nothing else of the client's own
 // error, whose text may hold that key.
-func (m *Model) explain(ctx context.Context, err error, seen witness.Sighting) error {
+func (m *Model) explain(ctx context.Context, err error, seen witness.Sighting, r receipt) error {
 	if seen.Broken != nil {
 		return fmt.Errorf("%v: %w", m, seen.Broken)
 	}
 	var status int
 	var evidence, message string
-	if seen.Status != nil {
+	switch {
+	case seen.Status != nil:
 		status, evidence = seen.Status.StatusCode, string(seen.Body)
 		message = strings.TrimSuffix(seen.Status.Error()+": "+messageIn(seen.Body), ": ")
-	} else { // a client without HTTPClient
+	case r.failed():
+		evidence = `{"error":` + string(r.Error) + "}"
+		status, message = r.status(), messageIn([]byte(evidence))
+	default: // a reply that could not be read, or a client without HTTPClient
 		evidence, message = err.Error(), err.Error()
 		if found := statusInText.FindStringSubmatch(evidence); found != nil {
 			status, _ = strconv.Atoi(found[1])
@@ -58,6 +62,8 @@ func (m *Model) explain(ctx context.Context, err error, seen witness.Sighting) e
 		failure = qos.Failure{NotApplied: true, RetryAfter: requestedWait(seen, evidence)}
 	case refusal != nil, status >= 300 && status < 500 && status != http.StatusRequestTimeout && status != http.StatusConflict:
 		failure = qos.Failure{NotApplied: true, Permanent: true}
+	case status == 0 && seen.Served: // it may have been billed, and is no mistake of the model's
+		failure = qos.Failure{Unknown: true}
 	case status == 0:
 		failure = qos.Classify(err)
 	}

@@ -3,8 +3,11 @@ package langchain
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
+
+	"github.com/tmc/langchaingo/llms/anthropic"
 
 	"github.com/goapher/goapher/internal/witness"
 	"github.com/goapher/goapher/qos"
@@ -16,8 +19,8 @@ import (
 func HTTPClient() *http.Client { return witness.Client() }
 
 // exchange runs fn, which calls the provider, within the model's timeout. It returns an error that has its classes.
-func (m *Model) exchange(ctx context.Context, fn func(context.Context) error) (err error) {
-	var watch witness.Watch
+func (m *Model) exchange(ctx context.Context, fn func(context.Context) error) (r receipt, err error) {
+	watch := witness.Watch{Keep: true}
 	timeout := cmp.Or(m.Timeout, defaultTimeout)
 	bounded, cancel := context.WithTimeout(watch.Over(ctx), timeout)
 	defer cancel()
@@ -29,14 +32,18 @@ func (m *Model) exchange(ctx context.Context, fn func(context.Context) error) (e
 
 	err = fn(bounded)
 	// Ollama's client returns no error for a reply that broke off, or for a status that came with no body.
-	switch seen := watch.Seen(); {
-	case err == nil && !seen.Failed():
-		return nil
+	seen := watch.Seen()
+	r = readReceipt(seen.Read)
+	switch seen.Broken = cmp.Or(seen.Broken, r.brokeOff()); {
+	case err == nil && !seen.Failed() && !r.failed():
+		return r, nil
 	case ctx.Err() != nil:
-		return fmt.Errorf("%v: %w", m, ctx.Err())
+		return r, fmt.Errorf("%v: %w", m, ctx.Err())
 	case bounded.Err() != nil && seen.Status == nil:
-		return fmt.Errorf("%v: no answer within %v: %w", m, timeout, context.DeadlineExceeded)
+		return r, fmt.Errorf("%v: no answer within %v: %w", m, timeout, context.DeadlineExceeded)
+	case errors.Is(err, anthropic.ErrEmptyResponse) && r.StopReason != "":
+		return r, nil // an answer, with nothing in it
 	default:
-		return m.explain(ctx, err, seen)
+		return r, m.explain(ctx, err, seen, r)
 	}
 }

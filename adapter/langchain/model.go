@@ -62,11 +62,6 @@ type answer struct {
 	spend goap.Resources
 }
 
-var (
-	errEmpty  = errors.New("the answer is empty")
-	errCutOff = errors.New("the answer was cut off at the limit on its tokens")
-)
-
 // Ask makes one call, and returns the text of the answer. Inside a run, what it uses counts against the budget.
 // It fits recovery.Config.Ask.
 func (m *Model) Ask(ctx context.Context, prompt string) (string, error) {
@@ -80,7 +75,7 @@ func (m *Model) CreateEmbedding(ctx context.Context, texts []string) (vectors []
 	if !ok {
 		return nil, qos.Permanent(fmt.Errorf("%v cannot embed text", m))
 	}
-	err = m.exchange(ctx, func(ctx context.Context) (err error) {
+	_, err = m.exchange(ctx, func(ctx context.Context) (err error) {
 		vectors, err = embedder.CreateEmbedding(ctx, texts)
 		return err
 	})
@@ -104,26 +99,29 @@ func (m *Model) generate(ctx context.Context, r request) (answer, error) {
 		return answer{}, qos.Permanent(qos.NotApplied(fmt.Errorf("%v has no LLM", m)))
 	}
 	var choices []*llms.ContentChoice
-	err := m.exchange(ctx, func(ctx context.Context) error {
+	receipt, err := m.exchange(ctx, func(ctx context.Context) error {
 		response, err := m.LLM.GenerateContent(ctx, r.messages, slices.Concat(m.Options, r.options)...)
 		if response != nil {
 			choices = slices.DeleteFunc(response.Choices, func(c *llms.ContentChoice) bool { return c == nil })
 		}
 		return err
 	})
-	a := answer{spend: m.charge(ctx, choices, err)}
-	if err != nil {
+	usage := receipt.Usage
+	if len(choices) > 0 { // each has the count of the whole call
+		usage = choices[0].GenerationInfo
+	}
+	a := answer{spend: m.charge(ctx, usage, err)}
+	if err := cmp.Or(err, receipt.flaw(choices)); err != nil {
 		return a, err
 	}
 
 	// Anthropic's client gives each block of one answer as a choice.
 	var text strings.Builder
 	for _, choice := range choices {
-		if slices.Contains([]string{"length", "max_tokens"}, choice.StopReason) {
-			return a, errCutOff
-		}
 		text.WriteString(choice.Content)
-		a.calls = append(a.calls, choice.ToolCalls...)
+		for _, call := range choice.ToolCalls {
+			a.calls = append(a.calls, receipt.exact(call))
+		}
 	}
 	if a.text = m.mask(reply.Text(text.String())); a.text == "" && len(a.calls) == 0 {
 		return a, errEmpty
@@ -131,16 +129,15 @@ func (m *Model) generate(ctx context.Context, r request) (answer, error) {
 	return a, nil
 }
 
-// persist is generate with retries, for calls that no action's QoS covers.
-func (m *Model) persist(ctx context.Context, r request) (a answer, err error) {
-	spend := goap.Resources{}
-	err = qos.Do(ctx, qos.Retry, func(ctx context.Context) (err error) {
-		a, err = m.generate(ctx, r)
-		add(spend, a.spend)
-		return err
-	})
-	a.spend = spend
-	return a, err
+// worthRetrying is the QoS of the calls that no action's covers. Such a call is repeated as it was, so an answer that
+// was cut off or withheld would only be paid for again. Nor can it turn elsewhere, so a long wait is the caller's choice.
+func worthRetrying() qos.ActionQos {
+	const longestWait = 2 * time.Minute
+	q := qos.Retry
+	q.RetryIf = func(err error) bool {
+		return !errors.Is(err, errCutOff) && !errors.Is(err, errWithheld) && qos.Classify(err).RetryAfter <= longestWait
+	}
+	return q
 }
 
 func (m *Model) mask(text string) string {

@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/tmc/langchaingo/llms"
 )
 
 // ErrNoModel means that neither the settings nor the environment name a model.
@@ -67,10 +65,7 @@ func Open(s Settings) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Name, err)
 	}
-	return &Model{LLM: llm, Name: p.name + "/" + name, Price: s.Price, Timeout: s.Timeout, key: at.key, Options: []llms.CallOption{
-		// OpenAI's client looks at the call's model, not at its own, to leave out what a reasoning model refuses.
-		llms.WithModel(name), llms.WithMaxTokens(cmp.Or(s.MaxTokens, p.maxTokens)), llms.WithTemperature(s.Temperature),
-	}}, nil
+	return &Model{LLM: llm, Name: p.name + "/" + name, Price: s.Price, Timeout: s.Timeout, key: at.key, Options: p.options(at, s)}, nil
 }
 
 func (s Settings) validate() error {

@@ -27,7 +27,7 @@ type provider struct {
 }
 
 // An endpoint is where one model answers.
-type endpoint struct{ model, url, key string }
+type endpoint struct{ model, url, key, organization string }
 
 func providers() []provider {
 	return []provider{
@@ -64,7 +64,10 @@ func providerOf(name string) (provider, string) {
 }
 
 func (p provider) locate(model string, s Settings) (endpoint, error) {
-	at := endpoint{model, strings.TrimRight(cmp.Or(s.BaseURL, env(p.urlVar), p.home), "/"), strings.TrimSpace(s.APIKey)}
+	at := endpoint{model: model, url: strings.TrimRight(cmp.Or(s.BaseURL, env(p.urlVar), p.home), "/"), key: strings.TrimSpace(s.APIKey)}
+	if p.name == "openai" && (s.BaseURL == "" || at.url == p.home) {
+		at.organization = env("OPENAI_ORGANIZATION") // its client would send that to anyone
+	}
 	if at.key == "" && (s.BaseURL == "" || at.url == p.home) {
 		at.key = env(p.keyVars...)
 	}
@@ -81,6 +84,19 @@ func (p provider) locate(model string, s Settings) (endpoint, error) {
 	return at, nil
 }
 
+// options returns those that every call of the model needs.
+func (p provider) options(at endpoint, s Settings) []llms.CallOption {
+	options := []llms.CallOption{
+		// OpenAI's client looks at the call's model, not at its own, to leave out what a reasoning model refuses.
+		llms.WithModel(at.model), llms.WithMaxTokens(cmp.Or(s.MaxTokens, p.maxTokens)), llms.WithTemperature(s.Temperature),
+	}
+	if p.name == "openai" && at.url != p.home && !p.models.MatchString(at.model) {
+		// A compatible server may not know max_completion_tokens, and would then answer at any length.
+		options = append(options, openai.WithLegacyMaxTokensField())
+	}
+	return options
+}
+
 func (at endpoint) under(path string) endpoint {
 	at.url = strings.TrimSuffix(at.url, path) + path
 	return at
@@ -88,7 +104,7 @@ func (at endpoint) under(path string) endpoint {
 
 func openAIClient(at endpoint) (llms.Model, error) {
 	return openai.New(openai.WithModel(at.model), openai.WithEmbeddingModel(at.model), openai.WithBaseURL(at.url),
-		openai.WithToken(at.key), openai.WithHTTPClient(HTTPClient()))
+		openai.WithToken(at.key), openai.WithOrganization(at.organization), openai.WithHTTPClient(HTTPClient()))
 }
 
 func anthropicClient(at endpoint) (llms.Model, error) {
@@ -109,8 +125,7 @@ func ollamaClient(at endpoint) (llms.Model, error) {
 	return ollamaWithTools{native, compatible}, err
 }
 
-// ollamaWithTools mends two things that langchaingo's client for Ollama drops: tools, for which it turns to Ollama's
-// OpenAI-compatible endpoint, and the reason why an answer stopped.
+// ollamaWithTools turns to Ollama's OpenAI-compatible endpoint for tools, which langchaingo's client for Ollama drops.
 type ollamaWithTools struct {
 	*ollama.LLM
 	compatible llms.Model
@@ -124,9 +139,5 @@ func (o ollamaWithTools) GenerateContent(ctx context.Context, messages []llms.Me
 	if len(call.Tools) > 0 {
 		return o.compatible.GenerateContent(ctx, messages, append(options, openai.WithLegacyMaxTokensField())...)
 	}
-	response, err := o.LLM.GenerateContent(ctx, messages, options...)
-	if err == nil && call.MaxTokens > 0 && count(response.Choices[0].GenerationInfo, "CompletionTokens") >= float64(call.MaxTokens) {
-		response.Choices[0].StopReason = "length"
-	}
-	return response, err
+	return o.LLM.GenerateContent(ctx, messages, options...)
 }

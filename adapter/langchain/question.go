@@ -8,6 +8,7 @@ import (
 	"github.com/tmc/langchaingo/llms"
 
 	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/qos"
 )
 
 // maxRounds is how often a model may answer one question.
@@ -36,7 +37,11 @@ func (q question[T, Result]) put(ctx context.Context, m *Model) (result Result, 
 		r.placeholder = jsonText(q.placeholder)
 	}
 	for round := 1; ; round++ {
-		a, err := m.persist(ctx, r)
+		var a answer
+		err := qos.Do(ctx, worthRetrying(), func(ctx context.Context) (err error) {
+			a, err = m.generate(ctx, r)
+			return err
+		})
 		if err != nil {
 			return result, err
 		}

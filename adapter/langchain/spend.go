@@ -4,8 +4,6 @@ import (
 	"context"
 	"reflect"
 
-	"github.com/tmc/langchaingo/llms"
-
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/qos"
@@ -26,16 +24,12 @@ type Price struct {
 
 // charge reports what a call used, to the run if there is one. Where the provider may have served the call but gave
 // no count, it reports no tokens, so that the attempt is charged what it declared.
-func (m *Model) charge(ctx context.Context, choices []*llms.ContentChoice, err error) goap.Resources {
+func (m *Model) charge(ctx context.Context, usage map[string]any, err error) goap.Resources {
 	spend := goap.Resources{Calls: 1}
-	var input, output float64
-	if len(choices) > 0 { // each has the count of the whole call
-		info := choices[0].GenerationInfo
-		input = count(info, "PromptTokens", "InputTokens", "input_tokens") +
-			count(info, "CacheCreationInputTokens") + count(info, "CacheReadInputTokens")
-		output = count(info, "CompletionTokens", "OutputTokens", "output_tokens")
-		output = max(output, count(info, "TotalTokens")-input) // Gemini's thinking shows only in the total
-	}
+	input := count(usage, "PromptTokens", "InputTokens", "input_tokens") +
+		count(usage, "CacheCreationInputTokens") + count(usage, "CacheReadInputTokens")
+	output := count(usage, "CompletionTokens", "OutputTokens", "output_tokens")
+	output = max(output, count(usage, "TotalTokens")-input) // Gemini's thinking shows only in the total
 	if refused := qos.Classify(err).NotApplied; refused || input+output > 0 {
 		spend[Tokens] = input + output
 		if refused || m.Price != (Price{}) {
@@ -46,6 +40,14 @@ func (m *Model) charge(ctx context.Context, choices []*llms.ContentChoice, err e
 		graph.Spend(ctx, resource, amount)
 	}
 	return spend
+}
+
+// unasked returns the error of an attempt that could not ask its model, and so uses nothing of what it declared.
+func unasked(ctx context.Context, err error) error {
+	for _, resource := range []string{Calls, Tokens, USD} {
+		graph.Spend(ctx, resource, 0)
+	}
+	return neverBegan(err)
 }
 
 // count returns the first of the keys that holds a number. The clients differ in its name and in its type.

@@ -98,7 +98,8 @@ func (t funcTool) InputSchema() json.RawMessage { return t.schema }
 
 // GraphTool returns a tool, as [Func] does, of which each call is a run of g. The model gives only an In: start makes
 // the goal and the state of it, so the model cannot claim that a step is done. The result has the run's id, its steps,
-// and the keys of its state that outputs names. A run that is suspended is an unknown outcome. The tool is never retried.
+// and the keys of its state that outputs names. A run that is suspended, or in which an undo failed, is an unknown
+// outcome. The tool is never retried.
 func GraphTool[In any](name, description string, g *graph.Graph, start func(In) (goals.Goal, goap.State), outputs ...string) tools.Tool {
 	type summary struct {
 		ID     string       `json:"id"`
@@ -119,7 +120,7 @@ func GraphTool[In any](name, description string, g *graph.Graph, start func(In) 
 				left = append(left, failure.Action)
 			}
 			text := strings.TrimSuffix(fmt.Sprintf("%v; still in place: %s", err, strings.Join(left, ", ")), "; still in place: ")
-			return summary{}, qos.Failure{Unknown: !result.Status.Final()}.Mark(errors.New(text))
+			return summary{}, qos.Failure{Unknown: !result.Status.Final() || len(result.UndoFailed) > 0}.Mark(errors.New(text))
 		}
 		s := summary{ID: result.ID, Status: result.Status, Steps: []string{}, State: goap.State{}}
 		for _, attempt := range result.Attempts {

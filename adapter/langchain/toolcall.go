@@ -18,6 +18,28 @@ type toolCall struct {
 	malformed error // of the arguments
 	// reached says that an attempt got to the tool, and unknown that one may have happened.
 	reached, unknown bool
+
+	log *saga.Log
+	// entry and step are the call as it stands in the log.
+	entry saga.Call
+	step  saga.Step
+	// written is the arguments of the latest attempt. A copy of the map would share what a hook changes in place.
+	written string
+}
+
+// revise gives other arguments a step of their own, so that an undo gets those with which the tool was really called.
+func (c *toolCall) revise(ctx context.Context, args map[string]any) error {
+	if !c.reached || jsonText(args) == c.written {
+		return nil
+	}
+	c.entry.Params = args
+	step, err := c.log.Record(ctx, c.entry)
+	if err != nil {
+		return err
+	}
+	old := c.step
+	c.step = step
+	return c.log.Fail(ctx, old.ID, qos.Failure{Unknown: c.unknown}.Mark(errors.New("it failed, and its arguments were revised")))
 }
 
 type toolCallKey struct{}
@@ -27,7 +49,10 @@ func (t kitTool) attempt(ctx context.Context, args map[string]any) (any, error) 
 	if call.malformed != nil {
 		return nil, neverBegan(call.malformed)
 	}
-	call.reached = true
+	if err := call.revise(ctx, args); err != nil {
+		return nil, neverBegan(err)
+	}
+	call.reached, call.written = true, jsonText(args)
 	result, err := t.Call(ctx, t.inputFor(args))
 	call.unknown = call.unknown || qos.Classify(err).Unknown
 	return result, err
@@ -47,7 +72,7 @@ func (s *Toolset) Call(ctx context.Context, name, arguments string) (string, err
 func (s *Toolset) call(ctx context.Context, name, arguments string) (result string, undone []saga.Step, err error) {
 	t, unknown := s.kit.find(name)
 	args, malformed := t.arguments(arguments)
-	call := &toolCall{malformed: malformed}
+	call := &toolCall{malformed: malformed, log: s.log}
 	ctx = context.WithValue(ctx, toolCallKey{}, call)
 	if unknown == nil {
 		name = t.Name()
@@ -58,11 +83,12 @@ func (s *Toolset) call(ctx context.Context, name, arguments string) (result stri
 	}
 
 	q, paired := s.qos[name], s.log.CanUndo(name)
-	step, err := s.log.Record(ctx, saga.Call{Agent: s.agent, Action: name, Params: args, Irreversible: q.Unsafe() && !paired})
-	if err != nil {
+	call.entry = saga.Call{Agent: s.agent, Action: name, Params: args, Irreversible: q.Unsafe() && !paired}
+	if call.step, err = s.log.Record(ctx, call.entry); err != nil {
 		return "", nil, err
 	}
 	value, failure := s.reflector.Call(ctx, name, args)
+	step := call.step
 	if failure == nil {
 		result, _ = value.(string)
 		return result, nil, s.log.Complete(ctx, step.ID, result)

@@ -65,7 +65,7 @@ func (k kit) newToolset(ctx context.Context, cfg ToolConfig, goals []string) (_ 
 	s.qos, s.readOnly = map[string]qos.ActionQos{}, map[string]bool{}
 	switch {
 	case cfg.Log == nil:
-		if s.log, err = k.newLog(ctx, saga.Config{Pairs: cfg.Pairs}); err != nil {
+		if s.log, err = k.newLog(ctx, saga.Config{Pairs: cfg.Pairs}, s.qos); err != nil {
 			return nil, err
 		}
 	case len(cfg.Pairs) > 0 || cfg.Agent == "":

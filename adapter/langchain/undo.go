@@ -12,6 +12,7 @@ import (
 	"github.com/tmc/langchaingo/tools"
 
 	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/saga"
 )
 
@@ -22,10 +23,11 @@ func NewLog(ctx context.Context, all []tools.Tool, cfg saga.Config) (*saga.Log, 
 	if err != nil {
 		return nil, err
 	}
-	return kit.newLog(ctx, cfg)
+	return kit.newLog(ctx, cfg, nil)
 }
 
-func (k kit) newLog(ctx context.Context, cfg saga.Config) (*saga.Log, error) {
+// newLog takes the QoS of an undo from given, and else from the tool.
+func (k kit) newLog(ctx context.Context, cfg saga.Config, given map[string]qos.ActionQos) (*saga.Log, error) {
 	cfg.Pairs = slices.Clone(cfg.Pairs)
 	for _, t := range k {
 		if declares, ok := t.Tool.(interface{ Pair() (saga.Pair, bool) }); ok {
@@ -47,8 +49,16 @@ func (k kit) newLog(ctx context.Context, cfg saga.Config) (*saga.Log, error) {
 	}
 	cfg.Undo = func(ctx context.Context, u saga.Undo) error {
 		undo, err := k.find(u.Action)
-		if err == nil {
-			_, err = undo.Call(ctx, undo.inputFor(u.Args))
+		if err != nil {
+			return err
+		}
+		q, ok := given[undo.Name()]
+		if !ok {
+			q, _ = qosOf(undo.Tool)
+		}
+		_, err = undo.Call(ctx, undo.inputFor(u.Args))
+		if q.Unsafe() && (qos.Classify(err).Unknown || ctx.Err() != nil) {
+			return qos.Permanent(err) // a tool gets no idempotency key, so a second refund would be paid too
 		}
 		return err
 	}
