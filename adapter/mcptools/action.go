@@ -51,6 +51,10 @@ func (c *Client) Action(spec goap.ActionSpec, b Binding) (goap.ActionSpec, error
 		return goap.State{b.Output: valueOf(text)}, nil
 	}
 	if pair, paired := t.Pair(); paired && spec.Compensate == nil {
+		if q := &spec.CompensateQos; t.undo.qos.Unsafe() && !q.Idempotent && q.RetryIf == nil {
+			// A tool gets no idempotency key, so a second refund would be paid too.
+			q.RetryIf = func(err error) bool { return !qos.Classify(err).Unknown }
+		}
 		spec.Compensate = func(ctx context.Context, s goap.State) error {
 			args, err := pair.Arguments(saga.Step{Call: saga.Call{Action: t.name, Params: b.Args(s)}, Result: s[b.Output]})
 			if err != nil {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,7 +20,8 @@ import (
 )
 
 // call calls a tool once, and returns its result as text. The error says whether the call may have happened.
-func (l *link) call(ctx context.Context, tool string, args any) (string, error) {
+func (l *link) call(ctx context.Context, tool string, args any) (_ string, err error) {
+	defer func() { err = l.masked(err) }()
 	encoded, err := json.Marshal(args)
 	if err != nil {
 		return "", neverBegan(fmt.Errorf("the arguments of %s: %w", tool, err))
@@ -31,17 +33,30 @@ func (l *link) call(ctx context.Context, tool string, args any) (string, error) 
 	if errors.Is(err, errForgotten) { // as after the server's restart
 		result, err = l.send(ctx, tool, encoded)
 	}
+	if errors.Is(err, errUnlisted) { // the SDK learns from the list which arguments go into headers too
+		if _, unlisted := l.list(ctx); unlisted == nil {
+			result, err = l.send(ctx, tool, encoded)
+		}
+	}
 	if err != nil {
 		return "", err
 	}
 	text := textOf(result)
 	if result.IsError {
-		return "", errors.New(cmp.Or(text, "the tool failed, and did not say why"))
+		failure := qos.Failure{Unknown: badOutput.MatchString(text)}
+		return "", failure.Mark(errors.New(cmp.Or(text, "the tool failed, and did not say why")))
 	}
 	return text, nil
 }
 
-var errForgotten = qos.NotApplied(errors.New("the session has ended"))
+var (
+	errForgotten = qos.NotApplied(errors.New("the session has ended"))
+	errUnlisted  = qos.NotApplied(errors.New("the headers do not match the call"))
+
+	// badOutput matches how the TypeScript SDK refuses the result of a tool that has done its work. It uses the code for
+	// invalid parameters, in an error or in a result with isError.
+	badOutput = regexp.MustCompile(`Output validation error|Invalid structured content for tool|no structured content was provided`)
+)
 
 func (l *link) send(ctx context.Context, tool string, args json.RawMessage) (*mcp.CallToolResult, error) {
 	s, err := l.session(ctx)
@@ -60,6 +75,9 @@ func (l *link) send(ctx context.Context, tool string, args json.RawMessage) (*mc
 	switch {
 	case ctx.Err() != nil:
 		return nil, fmt.Errorf("%s: %w", name, ctx.Err())
+	case wire != nil && badOutput.MatchString(wire.Message):
+	case wire != nil && wire.Code == mcp.CodeHeaderMismatch && !seen.Served && seen.Status != nil:
+		return nil, fmt.Errorf("%s: %w: %s", name, errUnlisted, wire.Message)
 	case wire != nil && slices.Contains(refusals, wire.Code):
 		return nil, neverBegan(fmt.Errorf("%s refused the call: %s", name, wire.Message))
 	case seen.Served: // whatever went wrong later, such as taking up a stream again, proves nothing
@@ -74,7 +92,10 @@ func (l *link) send(ctx context.Context, tool string, args json.RawMessage) (*mc
 	case seen.Status != nil && seen.Status.StatusCode/100 == 5:
 		return nil, fmt.Errorf("%s: %w", name, seen.Status)
 	}
-	return nil, qos.Unknown(fmt.Errorf("%s: %s%s", name, l.withoutURL(err), s.lastWords()))
+	if len(l.server.Command) > 0 && s.ended.Err() != nil {
+		_ = s.Wait() // for the process, whose last words may come after the end of its output
+	}
+	return nil, qos.Unknown(fmt.Errorf("%s: %s%s", name, withoutURLs(err), s.lastWords()))
 }
 
 // textOf prefers the text to structured content where that is JSON too: the SDK has rounded the large numbers in the latter.

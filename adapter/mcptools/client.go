@@ -31,10 +31,10 @@ func Connect(ctx context.Context, servers ...Server) (_ *Client, err error) {
 		if err != nil {
 			return nil, fmt.Errorf("server %d: %w", i+1, err)
 		}
-		c.links = append(c.links, l)
+		c.links, l.secrets = append(c.links, l), server.secrets()
 		listed, err := l.list(ctx)
 		if err != nil {
-			return nil, err
+			return nil, l.masked(err)
 		}
 		c.tools = append(c.tools, listed...)
 		for _, t := range listed {
@@ -62,7 +62,8 @@ func (t *tool) qualified() string { return t.link.server.name() + "_" + t.remote
 //
 // A tool with readOnlyHint or idempotentHint has qos.Retry, and any other qos.FireOnce. The key x-compensation-pair, in
 // its annotations or its _meta, names the tool of the same server that undoes it. If x-action-type is "compensation",
-// that key names the tool that it undoes; if it is "read", the tool counts as read-only.
+// that key names the tool that it undoes; if it is "read", the tool counts as read-only. An undo is retried after an
+// unknown outcome only if it has idempotentHint.
 func (c *Client) Tools() []tools.Tool {
 	var all []tools.Tool
 	for _, t := range c.tools {

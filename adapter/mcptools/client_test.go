@@ -82,6 +82,7 @@ func TestAFailedCallSaysWhetherItMayHaveHappened(t *testing.T) {
 	}{
 		"isError":       {members(`"result": {"isError": true, "content": []}`), qos.Failure{}},
 		"bad arguments": {members(`"error": {"code": -32602, "message": "no"}`), qos.Failure{NotApplied: true, Permanent: true}},
+		"bad output":    {members(`"error": {"code": -32602, "message": "Invalid structured content for tool pay"}`), qos.Failure{Unknown: true}},
 		"internal":      {members(`"error": {"code": -32603, "message": "oops"}`), qos.Failure{Unknown: true}},
 		"not JSON":      {members(`oops`), qos.Failure{Unknown: true}},
 		"429":           {status(429), qos.Failure{NotApplied: true, RetryAfter: 3 * time.Second}},
@@ -139,6 +140,9 @@ func goServer() *mcp.Server {
 		os.Stderr.WriteString("out of cheese\n")
 		os.Exit(1)
 		return nil, nil, nil
+	})
+	mcp.AddTool(server, &mcp.Tool{Name: "env"}, func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, any, error) {
+		return nil, map[string]any{"zone": os.Getenv("TZ"), "key": os.Getenv("OPENAI_API_KEY")}, nil
 	})
 	return server
 }

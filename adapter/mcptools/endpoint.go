@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"sync"
@@ -25,7 +24,8 @@ type Server struct {
 
 	// Command is a program and its arguments. It speaks on its standard input and output, and is started again if it ends.
 	Command []string
-	// Dir is its folder. Env is added to its environment, as "NAME=value". Stderr, if set, receives what it logs.
+	// Dir is its folder. Env is its environment, as "NAME=value", beside ordinary variables such as PATH and HOME: it
+	// inherits no keys unless Env is os.Environ(). Stderr, if set, receives what it logs.
 	Dir    string
 	Env    []string
 	Stderr io.Writer
@@ -73,7 +73,7 @@ func (s Server) transport(stderr io.Writer) mcp.Transport {
 		return s.Transport
 	case len(s.Command) > 0:
 		cmd := exec.Command(s.Command[0], s.Command[1:]...)
-		cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = s.Dir, append(os.Environ(), s.Env...), stderr, time.Second
+		cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = s.Dir, s.environment(), stderr, time.Second
 		if s.Stderr != nil {
 			cmd.Stderr = io.MultiWriter(stderr, s.Stderr)
 		}
@@ -81,22 +81,22 @@ func (s Server) transport(stderr io.Writer) mcp.Transport {
 	}
 	address, _ := url.Parse(s.URL) // it was validated
 	client := witness.Client()
-	client.Transport = withHeader{client.Transport, address.Host, s.Header}
+	client.Transport = withHeader{client.Transport, address, s.Header}
 	if s.SSE {
 		return &mcp.SSEClientTransport{Endpoint: s.URL, HTTPClient: client}
 	}
 	return &mcp.StreamableClientTransport{Endpoint: s.URL, HTTPClient: client, DisableStandaloneSSE: true}
 }
 
-// withHeader adds a header for one host. An SSE server may name any other for its messages.
+// withHeader adds a header for one origin. An SSE server may name any other for its messages.
 type withHeader struct {
 	next   http.RoundTripper
-	host   string
+	origin *url.URL
 	header http.Header
 }
 
 func (t withHeader) RoundTrip(req *http.Request) (*http.Response, error) {
-	if req.URL.Host == t.host {
+	if req.URL.Host == t.origin.Host && req.URL.Scheme == t.origin.Scheme {
 		req = req.Clone(req.Context())
 		for name, values := range t.header {
 			req.Header[http.CanonicalHeaderKey(name)] = values

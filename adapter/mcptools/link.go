@@ -22,6 +22,8 @@ var errClosed = qos.Permanent(qos.NotApplied(errors.New("the client is closed"))
 // A link is the way to one server. It connects when it is first used, and again once a session has ended.
 type link struct {
 	server Server
+	// secrets are masked in errors. A domain file masks its own, and can name them.
+	secrets []string
 	// turn guards the rest. It is a channel so that a call can give up waiting for another's connection.
 	turn    chan struct{}
 	current *session
@@ -81,25 +83,20 @@ func (l *link) connect(ctx context.Context) (*session, error) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "goapher", Version: version.String()}, nil)
 	if s.ClientSession, err = client.Connect(watch.Over(s.ended), transport, nil); err != nil {
 		s.end()
+		if errors.Is(opening.Err(), context.DeadlineExceeded) {
+			err = errors.New("it did not answer in time") // the SDK saw only that it was cancelled
+		}
 		failure := qos.Failure{NotApplied: true}
 		if status := watch.Seen().Status; status != nil {
 			failure.RetryAfter = qos.Classify(status).RetryAfter
 		}
-		return nil, failure.Mark(fmt.Errorf("no connection to %s: %s%s", l.server.name(), l.withoutURL(err), s.lastWords()))
+		return nil, failure.Mark(fmt.Errorf("no connection to %s: %s%s", l.server.name(), withoutURLs(err), s.lastWords()))
 	}
 	go func() {
 		defer s.end()
 		_ = s.Wait() // the next call reports it, if it lasts
 	}()
 	return s, nil
-}
-
-// withoutURL returns an error's text without the URL, whose path or query may be a secret.
-func (l *link) withoutURL(err error) string {
-	if l.server.URL == "" {
-		return err.Error()
-	}
-	return strings.ReplaceAll(err.Error(), l.server.URL, l.server.name())
 }
 
 func (s *session) lastWords() string {

@@ -29,7 +29,7 @@ func (l *link) list(ctx context.Context) ([]*tool, error) {
 	listed, err := s.pages(ctx)
 	raw := stop()
 	if err != nil {
-		return nil, fmt.Errorf("the tools of %s: %s", l.server.name(), l.withoutURL(err))
+		return nil, fmt.Errorf("the tools of %s: %s", l.server.name(), withoutURLs(err))
 	}
 
 	var all []*tool

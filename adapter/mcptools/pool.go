@@ -32,7 +32,7 @@ type fileSettings struct {
 
 type fileServer struct {
 	Command []domain.Template          `json:"command,omitempty" jsonschema:"A program that speaks on its standard input and output, and its arguments."`
-	Env     map[string]domain.Template `json:"env,omitempty" jsonschema:"Added to the command's environment."`
+	Env     map[string]domain.Template `json:"env,omitempty" jsonschema:"The command's environment, beside ordinary variables such as PATH and HOME."`
 	URL     domain.Template            `json:"url,omitzero" jsonschema:"A streamable HTTP endpoint."`
 	SSE     bool                       `json:"sse,omitempty" jsonschema:"The URL is an SSE endpoint."`
 	Headers map[string]domain.Template `json:"headers,omitempty" jsonschema:"Sent with each request. Write a secret as ${env.NAME}."`

@@ -44,6 +44,9 @@ func TestAServerOnTheTypeScriptSDKIsRolledBackOverEachTransport(t *testing.T) {
 			assert.ErrorContains(t, err, "no rooms")
 			assert.Equal(t, []string{"book_flight"}, result.Compensated)
 			assert.Equal(t, "[]", must(toolNamed(t, client, "held").Call(t.Context(), "")))
+
+			_, err = toolNamed(t, client, "misreport").Call(t.Context(), "")
+			assert.True(t, qos.Classify(err).Unknown, "the tool ran before its result was refused: %v", err)
 		})
 	}
 }

@@ -22,6 +22,7 @@ function newServer() {
     server.registerTool(`cancel_${thing}`, { inputSchema: { booking_id: z.string() }, annotations: { idempotentHint: true } },
       ({ booking_id }) => text(held.delete(booking_id)));
   }
+  server.registerTool("misreport", { outputSchema: { id: z.string() } }, () => ({ ...text("done"), structuredContent: { id: 1 } }));
   server.registerTool("held", { annotations: { readOnlyHint: true } }, () => text([...held]));
   return server;
 }
