@@ -8,6 +8,7 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/internal/relay"
 )
 
 var (
@@ -22,7 +23,7 @@ var (
 // again. For one that has ended, Resume returns its result. A run that has begun, and of whose actions the graph has
 // none, is refused and left as it is.
 func (g *Graph) Resume(ctx context.Context, id string) (*Result, error) {
-	return withOutcome(g.control(ctx, id, engine.Proceed{}))
+	return relay.WithOutcome(g.control(ctx, id, engine.Proceed{}))
 }
 
 // Approve allows the step for which a run is [AwaitingApproval], puts values in the state, and carries the run on as
@@ -31,12 +32,12 @@ func (g *Graph) Approve(ctx context.Context, id string, values goap.State) (*Res
 	if err := perform.Storable(values); err != nil {
 		return nil, err
 	}
-	return withOutcome(g.control(ctx, id, engine.Approve{Values: values}))
+	return relay.WithOutcome(g.control(ctx, id, engine.Approve{Values: values}))
 }
 
 // Deny bans the action for which a run is [AwaitingApproval], and carries the run on as [Graph.Resume] does.
 func (g *Graph) Deny(ctx context.Context, id, reason string) (*Result, error) {
-	return withOutcome(g.control(ctx, id, engine.Deny{Reason: reason}))
+	return relay.WithOutcome(g.control(ctx, id, engine.Deny{Reason: reason}))
 }
 
 // Resolution is a person's word on an attempt that is in doubt.
@@ -53,7 +54,7 @@ func (g *Graph) Resolve(ctx context.Context, id string, r Resolution) (*Result, 
 	if err := perform.Storable(r.Output); err != nil {
 		return nil, err
 	}
-	return withOutcome(g.control(ctx, id, engine.Resolve(r)))
+	return relay.WithOutcome(g.control(ctx, id, engine.Resolve(r)))
 }
 
 // Step carries a run on until one step is completed or given up, and then pauses it.
@@ -111,12 +112,4 @@ func (g *Graph) control(ctx context.Context, id string, in engine.Input) (*Resul
 		return d.close(fmt.Errorf("run %q: %w", id, ErrNotFound))
 	}
 	return d.proceed(in)
-}
-
-// withOutcome adds the run's own error, where it has not reached its goal.
-func withOutcome(result *Result, err error) (*Result, error) {
-	if err != nil {
-		return result, err
-	}
-	return result, result.Err()
 }

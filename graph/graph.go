@@ -9,6 +9,7 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/internal/relay"
 )
 
 // Graph runs one set of actions. It is safe for any number of concurrent runs, and holds nothing that needs closing.
@@ -26,7 +27,7 @@ func New(actions []goap.ActionSpec, cfg Config) (*Graph, error) {
 	}
 	cfg.Listeners = slices.Clone(cfg.Listeners)
 	if cfg.Logger != nil {
-		cfg.Listeners = append(cfg.Listeners, logTo(cfg.Logger))
+		cfg.Listeners = append(cfg.Listeners, relay.LogTo(cfg.Logger))
 	}
 
 	performer := perform.New(planner, actions, perform.Settings[Sensor, Guard]{

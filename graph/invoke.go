@@ -18,6 +18,7 @@ import (
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/internal/relay"
 )
 
 // Invoke runs from state toward goal, and returns when the run has ended or is suspended. It does not change state.
@@ -35,7 +36,7 @@ func (g *Graph) Invoke(ctx context.Context, goal goals.Goal, state goap.State, o
 	if err != nil {
 		return nil, err
 	}
-	return withOutcome(d.proceed(engine.Proceed{}))
+	return relay.WithOutcome(d.proceed(engine.Proceed{}))
 }
 
 // Submit stores a run as [Pending] without beginning it; [Graph.Resume] begins it.

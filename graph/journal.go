@@ -7,6 +7,7 @@ import (
 
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/relay"
 	"github.com/goapher/goapher/internal/worker"
 )
 
@@ -78,28 +79,16 @@ func (d *driver) record(entries []event.Entry) error {
 		entries = append(d.unrecorded, entries...)
 	}
 	if d.lease != nil && len(entries) > 0 {
-		if err := d.lease.Append(d.detached, entries, infoOf(d.run)); err != nil {
+		if err := d.lease.Append(d.detached, entries, RunInfo(relay.InfoOf(d.run))); err != nil {
 			return fmt.Errorf("%w: %w", worker.ErrNotRecorded, err)
 		}
 	}
 	d.unrecorded = nil
 	for _, entry := range entries {
 		d.result.add(entry)
-		for _, listener := range d.cfg.Listeners {
-			d.tell(listener, entry)
-		}
+		relay.Tell(d.detached, d.cfg.Listeners, d.cfg.Logger, entry)
 	}
 	return nil
-}
-
-// tell keeps a listener's panic from stopping a run between an intent and its action.
-func (d *driver) tell(listener Listener, entry event.Entry) {
-	defer func() {
-		if p := recover(); p != nil && d.cfg.Logger != nil {
-			d.cfg.Logger.ErrorContext(d.detached, "a listener panicked", "run", entry.Run, "panic", p)
-		}
-	}()
-	listener(d.detached, entry)
 }
 
 // close lets go of the run, and returns its result with err.

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/engine"
 )
 
 // A Store keeps the journals of runs, and sees to it that each run has at most one driver. It must be safe for
@@ -91,10 +90,3 @@ type Filter struct {
 
 // DefaultLimit is the default of [Filter.Limit].
 const DefaultLimit = 100
-
-func infoOf(run *engine.Run) RunInfo {
-	return RunInfo{
-		ID: run.ID, Name: run.Created.Name, Source: run.Created.Source, Status: run.Status, Reason: run.Reason,
-		Attempts: run.Attempts, Replans: run.Replans, Created: run.Began, Updated: run.Now,
-	}
-}

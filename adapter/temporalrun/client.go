@@ -19,6 +19,7 @@ import (
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/internal/relay"
 )
 
 // ClientOptions holds the settings of a [Client]. The zero value works.
@@ -61,7 +62,7 @@ func (c *Client) Invoke(ctx context.Context, goal goals.Goal, state goap.State, 
 	case !begun:
 		return c.Resume(ctx, first.Run)
 	}
-	return withOutcome(c.wait(ctx, first.Run, 0, restsAfter(0)))
+	return relay.WithOutcome(c.wait(ctx, first.Run, 0, restsAfter(0)))
 }
 
 // Start begins a run without waiting for it. If there is a run with the id in opts, Start returns that as it stands.
@@ -95,7 +96,7 @@ func (c *Client) create(ctx context.Context, goal goals.Goal, state goap.State, 
 	if err := errors.Join(run.Apply(first), perform.Fits(state, nil, maxState(1))); err != nil {
 		return first, false, err
 	}
-	begun, err := c.open(ctx, infoOf(&run), opening{Created: &first, Request: r}, client.StartWorkflowOptions{
+	begun, err := c.open(ctx, graph.RunInfo(relay.InfoOf(&run)), opening{Created: &first, Request: r}, client.StartWorkflowOptions{
 		TaskQueue: c.opts.TaskQueue, WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE,
 	})
 	return first, begun, err
@@ -137,12 +138,4 @@ func (c *Client) open(ctx context.Context, info graph.RunInfo, o opening, option
 		return false, fmt.Errorf("begin run %q: %w", info.ID, err)
 	}
 	return true, nil
-}
-
-// withOutcome adds the run's own error, where it has not reached its goal.
-func withOutcome(result *graph.Result, err error) (*graph.Result, error) {
-	if err != nil {
-		return result, err
-	}
-	return result, result.Err()
 }

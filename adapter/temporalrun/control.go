@@ -15,12 +15,13 @@ import (
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/internal/relay"
 )
 
 // Resume carries on a run that is pending or suspended, and returns as [Client.Invoke] does. For one that is running,
 // it only waits. For one that has ended, it returns the result.
 func (c *Client) Resume(ctx context.Context, id string) (*graph.Result, error) {
-	return withOutcome(c.update(ctx, id, request{Verb: verbResume}))
+	return relay.WithOutcome(c.update(ctx, id, request{Verb: verbResume}))
 }
 
 // Step is as graph.Graph.Step.
@@ -30,17 +31,17 @@ func (c *Client) Step(ctx context.Context, id string) (*graph.Result, error) {
 
 // Approve is as graph.Graph.Approve.
 func (c *Client) Approve(ctx context.Context, id string, values goap.State) (*graph.Result, error) {
-	return withOutcome(c.update(ctx, id, request{Verb: verbApprove, Values: values}))
+	return relay.WithOutcome(c.update(ctx, id, request{Verb: verbApprove, Values: values}))
 }
 
 // Deny is as graph.Graph.Deny.
 func (c *Client) Deny(ctx context.Context, id, reason string) (*graph.Result, error) {
-	return withOutcome(c.update(ctx, id, request{Verb: verbDeny, Reason: reason}))
+	return relay.WithOutcome(c.update(ctx, id, request{Verb: verbDeny, Reason: reason}))
 }
 
 // Resolve is as graph.Graph.Resolve.
 func (c *Client) Resolve(ctx context.Context, id string, r graph.Resolution) (*graph.Result, error) {
-	return withOutcome(c.update(ctx, id, request{Verb: verbResolve, Applied: r.Applied, Values: r.Output}))
+	return relay.WithOutcome(c.update(ctx, id, request{Verb: verbResolve, Applied: r.Applied, Values: r.Output}))
 }
 
 // Pause has a run suspended once its attempts in flight have returned, and does not wait for that. An attempt that is
@@ -91,7 +92,7 @@ func (c *Client) Rollback(ctx context.Context, id string) (*graph.Result, error)
 	if err != nil {
 		return run, err
 	}
-	begun, err := c.open(ctx, infoOf(h.run), opening{Packed: packed, Request: &request{Verb: verbRollback}}, client.StartWorkflowOptions{
+	begun, err := c.open(ctx, graph.RunInfo(relay.InfoOf(h.run)), opening{Packed: packed, Request: &request{Verb: verbRollback}}, client.StartWorkflowOptions{
 		TaskQueue: h.queue, WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE,
 	})
 	if err == nil && !begun {

@@ -10,6 +10,7 @@ import (
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/relay"
 	"github.com/goapher/goapher/internal/spanslot"
 )
 
@@ -63,7 +64,7 @@ func (w *Worker) drive(root workflow.Context, o opening) (graph.RunInfo, error) 
 	if err := d.loop(); err != nil {
 		return graph.RunInfo{}, err
 	}
-	return infoOf(d.run), d.outcome()
+	return graph.RunInfo(relay.InfoOf(d.run)), d.outcome()
 }
 
 // loop returns once the run has ended, or with the error by which it continues as new.

@@ -11,6 +11,7 @@ import (
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/internal/relay"
 )
 
 // A verb is a kind of request. The first four are also the names of the workflow's updates.
@@ -64,7 +65,8 @@ func (d *driver) enqueue(in engine.Input) *ticket {
 
 // listen sets up the workflow's query and updates. An update answers with the length of the journal after it.
 func (d *driver) listen() error {
-	errs := []error{workflow.SetQueryHandler(d.ctx, statusQuery, func() (graph.RunInfo, error) { return infoOf(d.run), nil })}
+	status := func() (graph.RunInfo, error) { return graph.RunInfo(relay.InfoOf(d.run)), nil }
+	errs := []error{workflow.SetQueryHandler(d.ctx, statusQuery, status)}
 	for _, v := range []verb{verbResume, verbApprove, verbDeny, verbResolve} {
 		handle := func(ctx workflow.Context, r request) (int, error) {
 			r.Verb = v
@@ -134,11 +136,4 @@ func fromTemporal(id string, err error) error {
 		return refusedError(r)
 	}
 	return fmt.Errorf("run %q: %w", id, err)
-}
-
-func infoOf(run *engine.Run) graph.RunInfo {
-	return graph.RunInfo{
-		ID: run.ID, Name: run.Created.Name, Source: run.Created.Source, Status: run.Status, Reason: run.Reason,
-		Attempts: run.Attempts, Replans: run.Replans, Created: run.Began, Updated: run.Now,
-	}
 }

@@ -6,9 +6,11 @@ import (
 
 	"go.temporal.io/sdk/workflow"
 
+	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/internal/relay"
 	"github.com/goapher/goapher/internal/spanslot"
 )
 
@@ -46,7 +48,7 @@ func (d *driver) step(in engine.Input) *refusal {
 	d.setAlarm(made.Wake)
 	if d.run.Status != d.listed {
 		d.listed = d.run.Status
-		must(workflow.UpsertMemo(d.ctx, map[string]any{infoMemo: infoOf(d.run)}))
+		must(workflow.UpsertMemo(d.ctx, map[string]any{infoMemo: graph.RunInfo(relay.InfoOf(d.run))}))
 	}
 	return nil
 }
@@ -77,7 +79,7 @@ func (d *driver) decide(in engine.Input) *decision {
 	}
 	ctx := spanslot.With(withTrace(context.Background(), d.trace), d.spans)
 	for _, entry := range d.journal[told:] {
-		tell(ctx, d.cfg.Listeners, d.cfg.Logger, entry)
+		relay.Tell(ctx, d.cfg.Listeners, d.cfg.Logger, entry)
 	}
 	return made
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/internal/relay"
 )
 
 // DefaultTaskQueue is the default of [WorkerOptions.TaskQueue] and [ClientOptions.TaskQueue].
@@ -69,7 +70,7 @@ func NewWorker(actions []goap.ActionSpec, cfg graph.Config, opts WorkerOptions) 
 
 	w := &Worker{opts: opts, cfg: cfg, maxState: maxState(cfg.Parallel), historyBytes: maxHistoryBytes}
 	if w.cfg.Listeners = slices.Clone(cfg.Listeners); cfg.Logger != nil {
-		w.cfg.Listeners = append(w.cfg.Listeners, logTo(cfg.Logger))
+		w.cfg.Listeners = append(w.cfg.Listeners, relay.LogTo(cfg.Logger))
 	}
 	w.performer = perform.New(planner, actions, perform.Settings[graph.Sensor, graph.Guard]{
 		Policy: cfg.Policy, Sensors: cfg.Sensors, Guards: cfg.Guards, Recoverer: cfg.Recoverer, Planning: cfg.Planning,

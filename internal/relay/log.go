@@ -1,4 +1,4 @@
-package graph
+package relay
 
 import (
 	"context"
@@ -9,8 +9,8 @@ import (
 	"github.com/goapher/goapher/internal/perform"
 )
 
-// logTo returns a listener that logs each event under its kind. The state is never logged: it may hold secrets.
-func logTo(logger *slog.Logger) Listener {
+// LogTo returns a listener that logs each event under its kind. The state is never logged: it may hold secrets.
+func LogTo(logger *slog.Logger) func(context.Context, event.Entry) {
 	return func(ctx context.Context, entry event.Entry) {
 		level, attrs := describe(entry.Event)
 		logger.Log(ctx, level, entry.Event.Kind(), append([]any{"run", entry.Run}, attrs...)...)
@@ -44,7 +44,7 @@ func describe(e event.Event) (slog.Level, []any) {
 	case event.Suspended:
 		return slog.LevelWarn, []any{"status", e.Status, "reason", e.Reason}
 	case event.Finished:
-		if e.Status != GoalAchieved {
+		if e.Status != event.GoalAchieved {
 			return slog.LevelError, []any{"status", e.Status, "reason", e.Reason}
 		}
 		return slog.LevelInfo, []any{"status", e.Status}
