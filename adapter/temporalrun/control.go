@@ -16,6 +16,7 @@ import (
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
 	"github.com/goapher/goapher/internal/relay"
+	"github.com/goapher/goapher/internal/scrub"
 )
 
 // Resume carries on a run that is pending or suspended, and returns as [Client.Invoke] does. For one that is running,
@@ -29,14 +30,15 @@ func (c *Client) Step(ctx context.Context, id string) (*graph.Result, error) {
 	return c.update(ctx, id, request{Verb: verbResume, Steps: 1})
 }
 
-// Approve is as graph.Graph.Approve.
+// Approve is as graph.Graph.Approve. Like Deny and Resolve, it answers the question that the run asks when it is called:
+// if another request gets there first, the error is graph.ErrWrongStatus.
 func (c *Client) Approve(ctx context.Context, id string, values goap.State) (*graph.Result, error) {
 	return relay.WithOutcome(c.update(ctx, id, request{Verb: verbApprove, Values: values}))
 }
 
-// Deny is as graph.Graph.Deny.
+// Deny is as graph.Graph.Deny. Only the start and the end of a reason over 8 KiB are kept.
 func (c *Client) Deny(ctx context.Context, id, reason string) (*graph.Result, error) {
-	return relay.WithOutcome(c.update(ctx, id, request{Verb: verbDeny, Reason: reason}))
+	return relay.WithOutcome(c.update(ctx, id, request{Verb: verbDeny, Reason: scrub.Clip(reason, maxReason)}))
 }
 
 // Resolve is as graph.Graph.Resolve.
@@ -122,6 +124,9 @@ func (c *Client) update(ctx context.Context, id string, r request) (*graph.Resul
 		return c.wait(ctx, id, len(h.journal), restsAfter(len(h.journal)))
 	}
 
+	if r.Verb != verbResume && r.Answers == 0 {
+		r.Answers = h.run.Seq
+	}
 	var seq int
 	handle, err := c.temporal.UpdateWorkflow(ctx, client.UpdateWorkflowOptions{
 		WorkflowID: id, UpdateName: string(r.Verb), Args: []any{r}, WaitForStage: client.WorkflowUpdateStageCompleted,

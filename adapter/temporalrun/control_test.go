@@ -3,6 +3,7 @@ package temporalrun_test
 import (
 	"context"
 	"errors"
+	"sync"
 	"testing"
 	"time"
 
@@ -46,6 +47,43 @@ func TestAStepWaitsForItsApproval(t *testing.T) {
 	assert.Equal(t, graph.ActionFailed, denied.Status)
 	assert.Contains(t, denied.Reason, "not on a Friday")
 	assert.Equal(t, []string{"build"}, denied.Compensated)
+}
+
+func TestAnAnswerThatIsOvertakenDoesNotSettleTheNextQuestion(t *testing.T) {
+	s := newSite(t).with(needingApproval(step("build")), needingApproval(step("ship", "build")))
+	id := s.invoke(want("ship"), nil).ID
+	slow := s.troubled("UpdateWorkflowExecution", func(context.Context) error {
+		s.settled(s.Approve(t.Context(), id, nil))
+		return nil
+	})
+
+	_, err := slow.Approve(t.Context(), id, nil)
+	require.ErrorIs(t, err, graph.ErrWrongStatus)
+	assert.Equal(t, []string{"build"}, actionsOf(s.settled(s.Load(t.Context(), id))))
+}
+
+func TestTwoAnswersThatWaitForAWorkerSettleOnlyOneDoubt(t *testing.T) {
+	actions := []goap.ActionSpec{step("left"), step("right"), step("join", "left", "right")}
+	for i := range 2 {
+		actions[i].Qos = qos.FireOnce
+		actions[i].Execute = func(context.Context, goap.State) (goap.State, error) { return nil, qos.Unknown(errors.New("cut off")) }
+	}
+	s := newSite(t)
+	stop := s.serve(actions, graph.Config{Parallel: 2}, temporalrun.WorkerOptions{})
+	id := s.invoke(want("join"), nil).ID
+	stop()
+
+	var sent, answered sync.WaitGroup
+	sent.Add(2)
+	for range 2 {
+		sending := sync.OnceFunc(sent.Done)
+		person := s.troubled("UpdateWorkflowExecution", func(context.Context) error { sending(); return nil })
+		answered.Go(func() { _, _ = person.Resolve(t.Context(), id, graph.Resolution{Applied: true}) })
+	}
+	sent.Wait()
+	s.serve(actions, graph.Config{Parallel: 2}, temporalrun.WorkerOptions{})
+	answered.Wait()
+	assert.Len(t, eventsOf[event.Resolved](s, id), 1)
 }
 
 func TestPauseLetsTheAttemptReturnAndStepTakesOneMore(t *testing.T) {

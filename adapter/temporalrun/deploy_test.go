@@ -16,6 +16,7 @@ import (
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/policy"
 	"github.com/goapher/goapher/qos"
+	"go.temporal.io/sdk/client"
 )
 
 func TestAWorkerThatStopsLetsItsAttemptFinishAndTheNextReplansWithOtherActions(t *testing.T) {
@@ -80,6 +81,34 @@ func TestARunInTheMiddleOfARemovedActionWaitsForAWorkerThatHasIt(t *testing.T) {
 	run := s.settled(s.with(render).Resume(t.Context(), id))
 	assert.Equal(t, graph.GoalAchieved, run.Status)
 	assert.Len(t, run.Attempts, 1)
+}
+
+func TestAWorkerOfOtherActionsLeavesARunAlone(t *testing.T) {
+	book, began, release := held(undoable(step("book")))
+	actions := []goap.ActionSpec{book, step("pay", "book")}
+	s := newSite(t)
+	stop := s.serve(actions, graph.Config{}, temporalrun.WorkerOptions{})
+	id := s.start(want("pay"))
+	<-began
+	s.settled(s.Pause(t.Context(), id))
+	release()
+	eventually(t, func() bool { return s.settled(s.Load(t.Context(), id)).Status == graph.Paused })
+	stop()
+
+	stop = s.serve([]goap.ActionSpec{step("other")}, graph.Config{}, temporalrun.WorkerOptions{})
+	_, err := s.Resume(t.Context(), id)
+	require.ErrorContains(t, err, "none of its actions")
+	stop()
+	assert.Equal(t, graph.GoalAchieved, s.settled(s.with(actions...).Resume(t.Context(), id)).Status)
+}
+
+func TestAJournalThatAWorkerCannotReadWaitsForAnother(t *testing.T) {
+	s := newSite(t).with(step("mail"))
+	_, err := s.temporal.ExecuteWorkflow(t.Context(), client.StartWorkflowOptions{ID: s.queue, TaskQueue: s.queue},
+		temporalrun.WorkflowType, map[string][]byte{"packed": []byte("a later format")})
+	require.NoError(t, err)
+	eventually(t, func() bool { return strings.Contains(s.history(s.queue, "").String(), "holds no journal") })
+	assert.NoError(t, s.temporal.SignalWorkflow(t.Context(), s.queue, "", "pause", nil), "the workflow has ended")
 }
 
 func TestAWorkerWithoutTheActionSaysThatNothingHappened(t *testing.T) {

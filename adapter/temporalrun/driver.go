@@ -49,6 +49,9 @@ func (w *Worker) drive(root workflow.Context, o opening) (graph.RunInfo, error) 
 	if err == nil {
 		err = d.recall(journal, o.Memo)
 	}
+	if o.Packed != nil {
+		must(err) // a newer worker may have written it, and the run has steps to lose
+	}
 	if err != nil {
 		return graph.RunInfo{}, err
 	}
@@ -118,7 +121,8 @@ func (d *driver) collect() {
 }
 
 func (d *driver) serve(t *ticket) {
-	if _, pausing := t.input.(engine.Pause); !pausing || !d.run.Status.Suspended() {
+	_, pausing := t.input.(engine.Pause)
+	if t.refusal = d.refuseLate(t.answers); t.refusal == nil && (!pausing || !d.run.Status.Suspended()) {
 		t.refusal = d.step(t.input)
 	}
 	if _, cancelling := t.input.(engine.Cancel); cancelling {

@@ -3,8 +3,10 @@ package temporalrun_test
 import (
 	"context"
 	"crypto/rand"
+	"flag"
 	"log"
 	"os"
+	"path"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -20,6 +22,7 @@ import (
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/temporaltest"
+	"google.golang.org/grpc"
 )
 
 // server suggests continuing as new after about 20 steps, so that a test can get there.
@@ -28,6 +31,10 @@ var server = &temporaltest.Server{Settings: []string{"limit.historyCount.suggest
 func TestMain(m *testing.M) {
 	if os.Getenv(workerVariable) != "" {
 		log.Fatal(workerProcess())
+	}
+	// The tests mostly wait for the server's timers, so more can run at once than there are cores.
+	if err := flag.Set("test.parallel", "6"); err != nil {
+		log.Fatal(err)
 	}
 	defer server.Stop()
 	m.Run()
@@ -49,6 +56,24 @@ func newSite(t *testing.T) *site {
 func siteOn(tb testing.TB, s *temporaltest.Server) *site {
 	c, queue := s.Client(tb), rand.Text()
 	return &site{temporalrun.NewClient(c, temporalrun.ClientOptions{TaskQueue: queue}), tb, c, queue}
+}
+
+// troubled returns the site with a connection that calls before ahead of each call of a method. An error fails the call.
+func (s *site) troubled(name string, before func(context.Context) error) *site {
+	intercept := func(ctx context.Context, method string, in, out any, conn *grpc.ClientConn, send grpc.UnaryInvoker, opts ...grpc.CallOption) error {
+		if path.Base(method) == name {
+			if err := before(ctx); err != nil {
+				return err
+			}
+		}
+		return send(ctx, method, in, out, conn, opts...)
+	}
+	opts := temporaltest.Options(server.Address(s.tb))
+	opts.ConnectionOptions.DialOptions = []grpc.DialOption{grpc.WithChainUnaryInterceptor(intercept)}
+	c, err := client.Dial(opts)
+	require.NoError(s.tb, err)
+	s.tb.Cleanup(c.Close)
+	return &site{temporalrun.NewClient(c, temporalrun.ClientOptions{TaskQueue: s.queue}), s.tb, c, s.queue}
 }
 
 // serve runs a worker until the test ends, or stop is called.

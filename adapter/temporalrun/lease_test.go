@@ -2,15 +2,11 @@ package temporalrun_test
 
 import (
 	"context"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-	"go.temporal.io/sdk/client"
-	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
@@ -18,34 +14,16 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/temporaltest"
 	"github.com/goapher/goapher/qos"
 )
 
-// troubled has the site's workers send their heartbeats through a function, which may fail them.
-func (s *site) troubled(beat func(context.Context) error) *site {
-	intercept := func(ctx context.Context, method string, in, out any, conn *grpc.ClientConn, send grpc.UnaryInvoker, opts ...grpc.CallOption) error {
-		if strings.HasSuffix(method, "Heartbeat") && strings.Contains(method, "Activity") {
-			if err := beat(ctx); err != nil {
-				return err
-			}
-		}
-		return send(ctx, method, in, out, conn, opts...)
-	}
-	opts := temporaltest.Options(server.Address(s.tb))
-	opts.ConnectionOptions.DialOptions = []grpc.DialOption{grpc.WithChainUnaryInterceptor(intercept)}
-	var err error
-	s.temporal, err = client.Dial(opts)
-	require.NoError(s.tb, err)
-	s.tb.Cleanup(s.temporal.Close)
-	return s
-}
+const heartbeat = "RecordActivityTaskHeartbeat"
 
 func TestAWorkerThatIsCutOffStopsItsAttemptBeforeTheServerGivesItUp(t *testing.T) {
 	var beats atomic.Int64
 	pay, _, _ := held(step("pay"))
 	pay.Qos = qos.FireOnce
-	s := newSite(t).troubled(func(ctx context.Context) error {
+	s := newSite(t).troubled(heartbeat, func(ctx context.Context) error {
 		if beats.Add(1) > 1 {
 			<-ctx.Done()
 		}
@@ -63,7 +41,7 @@ func TestAnUnsafeAttemptThatTheServerNoLongerKnowsIsNotBegun(t *testing.T) {
 	pay, began, release := held(step("pay"))
 	pay.Qos = qos.FireOnce
 	release()
-	s := newSite(t).troubled(func(context.Context) error {
+	s := newSite(t).troubled(heartbeat, func(context.Context) error {
 		if beats.Add(1) == 1 {
 			return status.Error(codes.NotFound, "the activity has timed out")
 		}

@@ -12,6 +12,9 @@ import (
 const (
 	maxPayload = 2<<20 - 64<<10
 
+	// maxReason bounds the reason for a denial, which one decision may quote several times.
+	maxReason = 8 << 10
+
 	// Half of a history is kept for the rollback of a run that cannot continue as new.
 	maxHistoryEvents = 25_000
 	maxHistoryBytes  = 25 << 20

@@ -101,6 +101,12 @@ func TestAnApprovalThatIsTooLargeIsRefused(t *testing.T) {
 	require.ErrorContains(t, err, "the state is too large")
 }
 
+func TestADenialWithAHugeReasonIsStillRecorded(t *testing.T) {
+	s := newSite(t).with(needingApproval(step("ship")))
+	run := s.settled(s.Deny(t.Context(), s.invoke(want("ship"), nil).ID, strings.Repeat("no ", 500_000)))
+	assert.Equal(t, graph.ActionFailed, run.Status)
+}
+
 func TestARunWhoseJournalCannotBeCarriedOverIsRolledBackBeforeTheServerEndsIt(t *testing.T) {
 	actions := chain("step", 30)
 	for i := range actions {

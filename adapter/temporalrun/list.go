@@ -1,7 +1,6 @@
 package temporalrun
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -38,7 +37,7 @@ func (c *Client) List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo
 	if len(filter.Statuses) > 0 && !slices.ContainsFunc(filter.Statuses, graph.Status.Final) {
 		request.Query = "WorkflowType = '" + workflowType + "' AND ExecutionStatus = 'Running'"
 	}
-	limit, after := cmp.Or(max(filter.Limit, 0), graph.DefaultLimit), filter.After
+	after := filter.After
 	runs, seen := []graph.RunInfo{}, map[string]bool{}
 	for {
 		page, err := c.temporal.ListWorkflow(ctx, request)
@@ -54,7 +53,7 @@ func (c *Client) List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo
 					after = ""
 				}
 			case matches(filter, info):
-				if runs = append(runs, info); len(runs) == limit {
+				if runs = append(runs, info); len(runs) == filter.Limit {
 					return runs, nil
 				}
 			}

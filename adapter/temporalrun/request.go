@@ -1,6 +1,7 @@
 package temporalrun
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -32,6 +33,9 @@ type request struct {
 	Values  goap.State `json:"values,omitempty"`
 	Reason  string     `json:"reason,omitempty"`
 	Applied bool       `json:"applied,omitempty"`
+	// Answers, if set, is the entry by which the run asked its question. A request may be long on its way, or be sent
+	// again, and must not settle the next one.
+	Answers int `json:"answers,omitempty"`
 }
 
 func (r request) input() engine.Input {
@@ -51,6 +55,8 @@ func (r request) input() engine.Input {
 // A ticket is a request that waits for its turn.
 type ticket struct {
 	input engine.Input
+	// answers is that of its request.
+	answers int
 	// Once it is done, seq is the length of the journal after it.
 	done    bool
 	seq     int
@@ -71,6 +77,7 @@ func (d *driver) listen() error {
 		handle := func(ctx workflow.Context, r request) (int, error) {
 			r.Verb = v
 			t := d.enqueue(r.input())
+			t.answers = r.Answers
 			ctx, _ = workflow.NewDisconnectedContext(ctx) // a cancelled run may still have to be resolved
 			if err := workflow.Await(ctx, func() bool { return t.done }); err != nil {
 				return 0, err
@@ -79,7 +86,10 @@ func (d *driver) listen() error {
 		}
 		validate := func(r request) error {
 			r.Verb = v
-			return d.refuse(r.input()).toTemporal()
+			if err := d.performer.Rules.Owns(d.run, r.input()); err != nil {
+				return (&refusal{Message: err.Error()}).toTemporal()
+			}
+			return cmp.Or(d.refuse(r.input()), d.refuseLate(r.Answers)).toTemporal()
 		}
 		errs = append(errs, workflow.SetUpdateHandlerWithOptions(d.ctx, string(v), handle, workflow.UpdateHandlerOptions{Validator: validate}))
 	}
@@ -103,6 +113,14 @@ func (d *driver) refuse(in engine.Input) *refusal {
 		return nil
 	}
 	return &refusal{err.Error(), errors.Is(err, graph.ErrWrongStatus)}
+}
+
+// refuseLate refuses an answer to a question that the run has left behind.
+func (d *driver) refuseLate(question int) *refusal {
+	if question == 0 || question == d.run.Seq {
+		return nil
+	}
+	return &refusal{fmt.Sprintf("%v: run %q has moved on since it was read", graph.ErrWrongStatus, d.run.ID), true}
 }
 
 // A refusal is the error of a request, in a form that reaches the client.

@@ -58,6 +58,14 @@ func (d *driver) decide(in engine.Input) *decision {
 	if !d.run.Status.Final() {
 		must(d.performer.Rules.Accepts(d.run, engine.Proceed{}))
 	}
+	// Nor may a worker of other actions, on the same queue, replan the run to its end. It may only stop it.
+	switch in.(type) {
+	case engine.Pause, engine.Cancel:
+	default:
+		if d.run.Ending == nil {
+			must(d.performer.Rules.Owns(d.run, engine.Proceed{}))
+		}
+	}
 	if r := d.refuse(in); r != nil {
 		return &decision{Refusal: r}
 	}
