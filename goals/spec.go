@@ -14,7 +14,7 @@ import (
 type GoalSpec struct {
 	// Name is shown in events and reasons. It may be empty.
 	Name string `json:"name,omitempty"`
-	// Conditions must all hold for the goal to be reached.
+	// Conditions must all hold for the goal to be reached. With none, it is reached from the start.
 	Conditions goap.Conditions `json:"conditions"`
 	// Soft goals are met where they are worth their cost. Missing one never fails a run.
 	Soft []goap.SoftGoal `json:"soft,omitempty"`

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log"
-	"math"
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
@@ -107,7 +106,7 @@ func ExampleGraph_Resume() {
 	}
 
 	unfinished := []graph.Status{graph.Pending, graph.Running, graph.Paused}
-	runs, err := store.List(ctx, graph.Filter{Name: "order", Statuses: unfinished, Limit: math.MaxInt})
+	runs, err := store.List(ctx, graph.Filter{Name: "order", Statuses: unfinished})
 	if err != nil {
 		log.Fatal(err)
 	}

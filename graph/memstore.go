@@ -134,7 +134,7 @@ func (s *memoryStore) List(_ context.Context, filter Filter) ([]RunInfo, error) 
 		runs = runs[:at]
 	}
 	if filter.Limit <= 0 {
-		filter.Limit = DefaultLimit
+		filter.Limit = len(runs)
 	}
 
 	var page []RunInfo

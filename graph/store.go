@@ -74,7 +74,7 @@ type RunInfo struct {
 	Updated  time.Time `json:"updated"`
 }
 
-// Filter selects stored runs. The zero value selects the newest [DefaultLimit].
+// Filter selects stored runs. The zero value selects them all.
 type Filter struct {
 	// Statuses, if any, are those to include.
 	Statuses []Status
@@ -84,9 +84,6 @@ type Filter struct {
 	Search string
 	// After is the id of the last run of the page before. List returns [ErrNotFound] if there is no such run.
 	After string
-	// Limit is the most runs to return. Zero or less means DefaultLimit, so ask for math.MaxInt to get them all.
+	// Limit is the most runs to return. Zero or less means no limit.
 	Limit int
 }
-
-// DefaultLimit is the default of [Filter.Limit].
-const DefaultLimit = 100

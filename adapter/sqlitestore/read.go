@@ -119,7 +119,7 @@ func (s *Store) Count(ctx context.Context) (map[graph.Status]int, error) {
 // selectRuns returns a query for the keys of one page. It reads one stretch of an index for each status, and merges them.
 func selectRuns(filter graph.Filter, before int64) (query string, args []any) {
 	if filter.Limit <= 0 {
-		filter.Limit = graph.DefaultLimit
+		filter.Limit = -1 // none
 	}
 	args = []any{before, filter.Limit, filter.Name, filter.Search}
 	statuses, from := slices.Compact(slices.Sorted(slices.Values(filter.Statuses))), "SELECT pk FROM runs WHERE pk < ?1"

@@ -1,6 +1,8 @@
 package storetest
 
 import (
+	"strconv"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -34,6 +36,12 @@ func (s suite) list() {
 	assert.Empty(t, s.ids(graph.Filter{Search: "%"}))
 	_, err = s.store.List(t.Context(), graph.Filter{After: "z"})
 	assert.ErrorIs(t, err, graph.ErrNotFound)
+
+	const many = 150
+	for i := range many {
+		s.put(info(strconv.Itoa(i), graph.Running))
+	}
+	assert.Len(t, s.ids(graph.Filter{Statuses: []graph.Status{graph.Running}}), many, "without a limit, none is left out")
 }
 
 func (s suite) count() {
