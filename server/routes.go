@@ -31,6 +31,8 @@ func (s *Server) routes() http.Handler {
 func apiConfig() huma.Config {
 	cfg := huma.DefaultConfig("goapher", "1")
 	cfg.DocsPath, cfg.SchemasPath, cfg.CreateHooks = "", "", nil // the page of docs would load scripts from elsewhere
+	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshalBody}
+	cfg.Formats = map[string]huma.Format{jsonType: format, "json": format}
 	cfg.RejectUnknownQueryParameters = true
 	cfg.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	cfg.Security = []map[string][]string{{"token": {}}, {}}
@@ -39,6 +41,7 @@ func apiConfig() huma.Config {
 
 func (s *Server) operations(api huma.API) {
 	const v1, task = "/api/v1", "/api/v1/tasks/{id}"
+	api.UseMiddleware(checkBodyHeaders)
 	r := router{s, api}
 	add(r, "GET /health", "health", "Say whether the server takes work", s.health)
 	add(r, "GET "+v1+"/info", "info", "List the domains and the server's mode", s.info)
