@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
@@ -82,7 +81,7 @@ func create(path string) (string, error) {
 }
 
 func connect(path string, pragmas ...string) (*sql.DB, error) {
-	settings := url.Values{"_pragma": append(pragmas, fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds()))}
+	settings := url.Values{"_pragma": append(pragmas, busyFor(busyTimeout))}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings.Encode()}
 	return sql.Open("sqlite", address.String())
 }

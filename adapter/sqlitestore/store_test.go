@@ -100,7 +100,10 @@ func TestACancelFromAnotherStoreCutsAnAttemptShort(t *testing.T) {
 }
 
 func TestSeveralMayCreateOneFileAtOnceWhateverItsName(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "new folder", "100% #1 ü.db")
+	path := filepath.Join(t.TempDir(), "new folder", "100% #1 %41 ü.db")
+	if runtime.GOOS != "windows" {
+		path += "?mode=memory"
+	}
 	var openers sync.WaitGroup
 	for range 8 {
 		openers.Go(func() {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 )
@@ -22,6 +23,9 @@ type writer struct {
 	db         *sql.DB
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
+	// wal is the path of the write-ahead log, and walTried its size after the latest try to empty it.
+	wal      string
+	walTried int64
 }
 
 type change struct {
@@ -31,11 +35,11 @@ type change struct {
 
 func openWriter(ctx context.Context, path string) (*writer, error) {
 	// On macOS only fullfsync reaches the disk.
-	db, err := connect(path, "synchronous(FULL)", "fullfsync(1)")
+	db, err := connect(path, "synchronous(FULL)", "fullfsync(1)", fmt.Sprintf("journal_size_limit(%d)", maxWAL))
 	if err != nil {
 		return nil, err
 	}
-	w := &writer{turn: make(chan struct{}, 1), db: db, statements: map[string]*sql.Stmt{}}
+	w := &writer{turn: make(chan struct{}, 1), db: db, statements: map[string]*sql.Stmt{}, wal: path + "-wal"}
 	if w.conn, err = db.Conn(ctx); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
@@ -63,6 +67,7 @@ func (w *writer) do(apply func() error) error {
 	w.waiting = nil
 	w.mu.Unlock()
 	w.commit(batch)
+	w.trimWAL()
 	<-w.turn
 	return <-c.done
 }
