@@ -26,19 +26,23 @@ func (a *app) readJournal(path string) ([]event.Entry, error) {
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failed.Err
 	}
+	if bad, ok := errors.AsType[*textfile.EncodingError](err); ok {
+		return nil, fmt.Errorf("%s:%d: %w", path, bad.Line, err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	var entries []event.Entry
-	for i, line := range bytes.Split(text, []byte("\n")) {
-		if len(bytes.TrimSpace(line)) == 0 {
-			continue
-		}
+	err = textfile.EachLine(bytes.NewReader(text), maxJournalBytes+1, func(number int, line []byte) error {
 		var entry event.Entry
 		if err := json.Unmarshal(line, &entry); err != nil {
-			return nil, fmt.Errorf("%s:%d: not an entry of a journal: %w", path, i+1, err)
+			return fmt.Errorf("%s:%d: not an entry of a journal, which has one on each line: %w", path, number, err)
 		}
 		entries = append(entries, entry)
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	if len(entries) == 0 {
 		return nil, fmt.Errorf("%s: the journal is empty", path)

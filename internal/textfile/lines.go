@@ -19,7 +19,7 @@ func EachLine(r io.Reader, limit int, visit func(number int, line []byte) error)
 	}
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, limit)
-	lines.Split(splitLines)
+	lines.Split(new(splitter).split)
 	number := 1
 	for ; lines.Scan(); number++ {
 		// Files that were joined have a byte order mark at the start of each part.
@@ -35,15 +35,22 @@ func EachLine(r io.Reader, limit int, visit func(number int, line []byte) error)
 	return lines.Err()
 }
 
-func splitLines(data []byte, atEOF bool) (advance int, line []byte, _ error) {
-	switch end := bytes.IndexAny(data, "\r\n"); {
-	case end < 0 && atEOF && len(data) > 0:
-		return len(data), data, nil
-	case end < 0, data[end] == '\r' && end+1 == len(data) && !atEOF:
+// A splitter remembers how far it has looked, since a long line may come in thousands of small reads.
+type splitter struct{ searched int }
+
+func (s *splitter) split(data []byte, atEOF bool) (advance int, line []byte, _ error) {
+	end := len(data)
+	if i := bytes.IndexAny(data[s.searched:], "\r\n"); i >= 0 {
+		end = s.searched + i
+	}
+	s.searched = 0
+	switch rest := data[end:]; {
+	case !atEOF && (len(rest) == 0 || string(rest) == "\r"), len(data) == 0:
+		s.searched = end
 		return 0, nil, nil
-	case bytes.HasPrefix(data[end:], []byte("\r\n")):
+	case bytes.HasPrefix(rest, []byte("\r\n")):
 		return end + 2, data[:end], nil
 	default:
-		return end + 1, data[:end], nil
+		return min(end+1, len(data)), data[:end], nil
 	}
 }
