@@ -1,7 +1,6 @@
 package recovery
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -57,33 +56,6 @@ func (c Category) generalAdvice() string {
 		return "Check the address, the credentials and the request's parameters. " + otherwise
 	}
 	return otherwise
-}
-
-// categoryOfTool guesses from a tool's name what its errors are about.
-func categoryOfTool(name string) Category {
-	parts := words(name)
-	has := func(list string) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(list, " "+part+" ") })
-	}
-	switch {
-	case has(" test tests pytest jest vitest mocha unittest "):
-		return TestError
-	case has(" edit editor multiedit replace patch insert "):
-		return EditError
-	case has(" write save mkdir append "):
-		return WriteError
-	case has(" http fetch curl wget web url api request download upload llm "):
-		return NetworkError
-	case has(" read view cat open grep glob ls "):
-		return ReadError
-	case has(" import pip install "):
-		return ImportError
-	case has(" tsc mypy typecheck "):
-		return TypeError
-	case has(" bash sh zsh shell terminal command cmd exec git "):
-		return BashError
-	}
-	return Unknown
 }
 
 // words splits text into lower-case runs of letters, and also where camelCase begins a word.

@@ -90,7 +90,7 @@ func (r *Recoverer) diagnose(ctx context.Context, f Failure, online bool) Diagno
 		d = r.askModel(ctx, text, f)
 	}
 	if !d.Matched {
-		d = Diagnosis{Category: cmp.Or(kind.category, categoryOfTool(f.Tool)), Method: Unmatched}
+		d = Diagnosis{Category: cmp.Or(kind.category, guessCategory(text, f.Tool)), Method: Unmatched}
 		d.Advice = d.Category.generalAdvice()
 	}
 	if isTyped && kind.category != ReadError { // the type of a failed open does not say whether it was to write

@@ -82,6 +82,19 @@ func TestTheToolsNameSettlesWhatTheTextLeavesOpen(t *testing.T) {
 	assert.Equal(t, Diagnosis{Category: TestError, Advice: TestError.generalAdvice(), Method: Unmatched}, d)
 }
 
+func TestAnUnmatchedErrorTakesItsCategoryFromTheToolOrElseItsWords(t *testing.T) {
+	for _, c := range []sample{
+		{Category: NetworkError, Error: "the gateway sulks"},
+		{Category: NetworkError, Error: "the gateway sulks", Tool: "bash"},
+		{Category: WriteError, Error: "the gateway sulks", Tool: "save"},
+		{Category: BashError, Error: "gateway or fixture", Tool: "bash"},
+		{Category: Unknown, Error: "gateway or fixture"},
+	} {
+		want := Diagnosis{Category: c.Category, Advice: c.Category.generalAdvice(), Method: Unmatched}
+		assert.Equal(t, want, plain(t).Diagnose(t.Context(), c.failure()), c)
+	}
+}
+
 func TestTheCauseIsFoundInAMebibyteOfColoursAndFrames(t *testing.T) {
 	log := longLog("ModuleNotFoundError: No module named 'flask'")
 	require.Greater(t, len(log), 1<<20)
