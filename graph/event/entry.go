@@ -2,6 +2,7 @@ package event
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 )
@@ -43,6 +44,9 @@ func (e *Entry) UnmarshalJSON(data []byte) error {
 	var raw entryJSON[json.RawMessage]
 	if err := json.Unmarshal(data, &raw); err != nil {
 		return err
+	}
+	if raw.Kind == "" {
+		return errors.New(`there is no "kind" of event`)
 	}
 	decode, ok := decoders[raw.Kind]
 	if !ok {

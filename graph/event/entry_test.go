@@ -36,4 +36,5 @@ func TestEveryKindOfEventIsReadUnderItsStoredName(t *testing.T) {
 		assert.Equal(t, kind, entry.Event.Kind())
 	}
 	assert.ErrorContains(t, json.Unmarshal([]byte(`{"kind":"teleported"}`), new(Entry)), "a newer version")
+	assert.ErrorContains(t, json.Unmarshal([]byte(`{"error":"a line of another log"}`), new(Entry)), `no "kind"`)
 }

@@ -68,14 +68,20 @@ func TestARunThatIsHandedOverBeforeEveryStepDecidesAsOneThatStays(t *testing.T) 
 	}
 }
 
-func TestAPlanFromAProcessWithOtherActionsIsCheckedBeforeItIsFollowed(t *testing.T) {
+func TestThePlannerOfAProcessWithOtherActionsIsNotBelieved(t *testing.T) {
 	rules := engine.New([]goap.ActionSpec{act("post: -> sent")}, engine.Config{Resumable: true})
 	run, _ := engine.NewRun("r", time.Now(), event.Created{Goal: want("sent").Stages()})
 	rules.Step(run, time.Now(), engine.Proceed{})
 
-	out := rules.Step(run, time.Now(), engine.PlanAnswer{Plan: event.Planned{Steps: []event.PlanStep{{Action: "fax"}}}, Definitions: "other"})
-	assert.Equal(t, event.Deviated{Reason: "fax is not defined"}, out.Entries[1].Event)
-	assert.IsType(t, engine.FindPlan{}, out.Commands[0])
+	for _, answer := range []engine.PlanAnswer{
+		{Plan: event.Planned{Steps: []event.PlanStep{{Action: "fax"}}}, Definitions: "other"},
+		{Fault: &engine.Fault{Message: "no plan"}, Proven: "unreachable", Definitions: "other"},
+	} {
+		out := rules.Step(run, time.Now(), answer)
+		assert.Empty(t, out.Entries)
+		require.Len(t, out.Commands, 1)
+		assert.IsType(t, engine.FindPlan{}, out.Commands[0])
+	}
 }
 
 // handOver returns the run that another process would make of a journal and a memo.

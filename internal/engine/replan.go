@@ -78,6 +78,8 @@ func (s *step) findPlan() {
 func (in PlanAnswer) feed(s *step) {
 	switch {
 	case !s.answered():
+	case in.Definitions != "" && in.Definitions != s.Definitions: // it says nothing about these actions
+		s.findPlan()
 	case in.Fault == nil:
 		s.planFound(in.Plan)
 	case in.Proven == "":
@@ -87,9 +89,6 @@ func (in PlanAnswer) feed(s *step) {
 	}
 	if !s.live.observing {
 		s.live.search = search{}
-	}
-	if in.Definitions != "" && in.Definitions != s.Definitions {
-		s.live.checked = false
 	}
 }
 
