@@ -28,6 +28,13 @@ func For(expression string) (Need, error) {
 
 func needOf(re *syntax.Regexp) Need {
 	var parts []Need
+	// The parser turns 413|414|431 into 4(1[34]|31), whose pieces are too short to look for.
+	if numbers := numbersOf(re); len(numbers) > 1 && !slices.ContainsFunc(numbers, func(n string) bool { return len(n) < 3 }) {
+		for _, number := range numbers {
+			parts = append(parts, Need{word: number})
+		}
+		return Need{any: parts}
+	}
 	for _, sub := range re.Sub {
 		parts = append(parts, needOf(sub))
 	}
@@ -43,6 +50,48 @@ func needOf(re *syntax.Regexp) Need {
 		return Need{all: parts}
 	}
 	return Need{}
+}
+
+const maxNumbers = 16
+
+// numbersOf lists all that an expression matches, if that is a few runs of digits. Otherwise it returns nil.
+func numbersOf(re *syntax.Regexp) (numbers []string) {
+	digits := len(re.Rune) > 0 && slices.Min(re.Rune) >= '0' && slices.Max(re.Rune) <= '9'
+	switch {
+	case re.Op == syntax.OpLiteral && digits:
+		return []string{string(re.Rune)}
+	case re.Op == syntax.OpCharClass && digits:
+		for bounds := range slices.Chunk(re.Rune, 2) {
+			for digit := bounds[0]; digit <= bounds[1]; digit++ {
+				numbers = append(numbers, string(digit))
+			}
+		}
+	case re.Op == syntax.OpAlternate, re.Op == syntax.OpConcat, re.Op == syntax.OpCapture:
+		for i, sub := range re.Sub {
+			next := numbersOf(sub)
+			if next == nil {
+				return nil
+			}
+			if i == 0 || re.Op == syntax.OpAlternate {
+				numbers = append(numbers, next...)
+			} else {
+				numbers = product(numbers, next)
+			}
+			if len(numbers) > maxNumbers {
+				return nil
+			}
+		}
+	}
+	return numbers
+}
+
+func product(heads, tails []string) (joined []string) {
+	for _, head := range heads {
+		for _, tail := range tails {
+			joined = append(joined, head+tail)
+		}
+	}
+	return joined
 }
 
 func (n Need) nothing() bool { return n.word == "" && len(n.all) == 0 && len(n.any) == 0 }
