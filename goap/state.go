@@ -26,7 +26,9 @@ func (s State) Clone() State {
 
 // UnmarshalJSON reads a JSON object into s. At any depth, integers become int
 // without loss (int64 or uint64 where int is too small), and other numbers
-// become float64.
+// become float64. So a float64 past 2⁵³, which encoding/json writes with its
+// last digits rounded, may come back as a nearby integer: keep such values in
+// an integer type.
 func (s *State) UnmarshalJSON(data []byte) error {
 	read, err := decodeObject(data)
 	if err != nil {
