@@ -14,7 +14,7 @@ func TestMatchSuggestsOnlyCloseWords(t *testing.T) {
 		"precondition": "preconditions",
 		"Effects":      "effects",
 		"efefcts":      "effects",
-		"nmae":         "name",
+		"nmae":         "name", //nolint:misspell // that is the point
 		"host":         "cost",
 		"X":            "x",
 		"y":            "",

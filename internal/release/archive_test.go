@@ -16,9 +16,9 @@ import (
 )
 
 func TestAProgramComesOutOfEitherArchiveAsItWentIn(t *testing.T) {
-	files := []file{{"goapher", 0o755, []byte("a program")}}
+	want := []file{{"goapher", 0o755, []byte("a program")}}
 
-	packed, err := tarball(files, time.Unix(1e9, 0))
+	packed, err := tarball(want, time.Unix(1e9, 0))
 	require.NoError(t, err)
 	unzipped, err := gzip.NewReader(bytes.NewReader(packed))
 	require.NoError(t, err)
@@ -27,15 +27,15 @@ func TestAProgramComesOutOfEitherArchiveAsItWentIn(t *testing.T) {
 	require.NoError(t, err)
 	content, err := io.ReadAll(tarred)
 	require.NoError(t, err)
-	assert.Equal(t, files[0], file{header.Name, header.FileInfo().Mode(), content})
+	assert.Equal(t, want, []file{{header.Name, header.FileInfo().Mode(), content}})
 
-	packed, err = zipped(files, time.Unix(1e9, 0))
+	packed, err = zipped(want, time.Unix(1e9, 0))
 	require.NoError(t, err)
 	folder, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
 	require.NoError(t, err)
 	content, err = fs.ReadFile(folder, "goapher")
 	require.NoError(t, err)
-	assert.Equal(t, files[0], file{folder.File[0].Name, folder.File[0].Mode(), content})
+	assert.Equal(t, want, []file{{folder.File[0].Name, folder.File[0].Mode(), content}})
 }
 
 func TestTheLinkedModulesLicencesAreGathered(t *testing.T) {
