@@ -35,7 +35,9 @@ type control struct {
 func (a *app) controlCommand(cmd *cobra.Command, c control) *cobra.Command {
 	var flags drive
 	var file string
-	flags.attach(a, cmd)
+	if flags.attachPlace(a, cmd); c.signal != graph.SignalPause { // a pause runs nothing
+		flags.attachRules(cmd)
+	}
 	flags.db.takeOneRun(cmd)
 	cmd.Flags().StringVar(&file, "file", "", "take the actions from `FILE` (default: the file that the run began with)")
 	if c.exit == nil {

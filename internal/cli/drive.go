@@ -29,10 +29,15 @@ type drive struct {
 }
 
 func (d *drive) attach(a *app, cmd *cobra.Command) {
+	d.attachPlace(a, cmd)
+	d.attachRules(cmd)
+}
+
+// attachPlace adds the flags that say where the run is kept, and how its result is printed.
+func (d *drive) attachPlace(a *app, cmd *cobra.Command) {
 	a.addJSONFlag(cmd)
 	d.db.attach(cmd)
 	d.cluster.attach(cmd)
-	d.attachRules(cmd)
 }
 
 // attachRules adds the flags of the process that runs the actions.
