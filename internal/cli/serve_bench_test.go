@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -53,7 +54,7 @@ func BenchmarkServe(b *testing.B) {
 	for _, backoff := range []string{"1s", "90s"} {
 		b.Run("backoff="+backoff, func(b *testing.B) {
 			for b.Loop() {
-				load(b, startServing(b, b.TempDir(), fmt.Sprintf(loadDomain, backoff), "SERVICE="+service.URL))
+				load(b, startServing(b, b.TempDir(), fmt.Sprintf(loadDomain, backoff), "SERVICE="+service.URL, "GOMEMLIMIT="+os.Getenv("GOMEMLIMIT")))
 			}
 		})
 	}
