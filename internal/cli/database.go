@@ -113,7 +113,7 @@ func (d *database) takeOneRun(cmd *cobra.Command) {
 func (d *database) completeRuns(cmd *cobra.Command, _ []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
 	if store, err := d.open(cmd.Context()); err == nil {
 		defer store.Close()
-		runs, _ := store.List(cmd.Context(), graph.Filter{}) // with none, the shell offers nothing
+		runs, _ := store.List(cmd.Context(), graph.Filter{Limit: 100}) // with none, the shell offers nothing
 		for _, run := range runs {
 			ids = append(ids, cobra.CompletionWithDesc(run.ID, printable.Line(run.Name+", "+string(run.Status))))
 		}

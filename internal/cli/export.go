@@ -46,6 +46,7 @@ func (a *app) exportCommand() *cobra.Command {
 }
 
 func exportAll(ctx context.Context, store graph.Store, filter graph.Filter, out *bufio.Writer) error {
+	filter.Limit = 100 // at a time
 	for {
 		runs, err := store.List(ctx, filter)
 		if err != nil || len(runs) == 0 {
