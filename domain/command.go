@@ -9,6 +9,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/adapt"
 	"github.com/goapher/goapher/internal/document"
 	"github.com/goapher/goapher/internal/process"
 	"github.com/goapher/goapher/qos"
@@ -77,7 +78,7 @@ func (c command) ask(ctx context.Context, in setting, s goap.State) (goap.State,
 func (c command) run(ctx context.Context, in setting, s goap.State) (goap.State, error) {
 	env, err := environment(graph.CallFrom(ctx), s, c.line+" "+strings.Join(c.args, " "))
 	if err != nil {
-		return nil, neverBegan(err)
+		return nil, adapt.NeverBegan(err)
 	}
 	files, err := newExchange(s)
 	if err != nil {

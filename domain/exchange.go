@@ -10,6 +10,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/adapt"
 	"github.com/goapher/goapher/internal/document"
 	"github.com/goapher/goapher/internal/textfile"
 )
@@ -30,7 +31,7 @@ type exchange struct{ dir string }
 func newExchange(s goap.State) (exchange, error) {
 	state, err := jsonText(s.Clone())
 	if err != nil {
-		return exchange{}, neverBegan(fmt.Errorf("cannot write the state as JSON: %w", err))
+		return exchange{}, adapt.NeverBegan(fmt.Errorf("cannot write the state as JSON: %w", err))
 	}
 	parent, err := filepath.Abs(os.TempDir()) // the command runs in another folder than we do
 	if err != nil {

@@ -84,8 +84,3 @@ func reconcile(ctx context.Context, check operation, in setting, s goap.State) (
 	}
 	return output, err == nil, err
 }
-
-// neverBegan marks a failure to even start an operation that no retry can mend.
-func neverBegan(err error) error {
-	return qos.Permanent(qos.NotApplied(err))
-}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/adapt"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -54,7 +55,7 @@ func (r *request) send(ctx context.Context, s goap.State, redirect func(*http.Re
 	values := &scope{state: s, call: graph.CallFrom(ctx)}
 	req, err := r.build(ctx, values)
 	if err != nil {
-		return nil, neverBegan(fmt.Errorf("%v: %w", r, err))
+		return nil, adapt.NeverBegan(fmt.Errorf("%v: %w", r, err))
 	}
 
 	client := http.Client{Transport: singleUseTransport(), CheckRedirect: redirect}

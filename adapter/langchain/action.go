@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"strings"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/adapt"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -76,8 +76,8 @@ type step struct {
 }
 
 func (s step) install(spec *goap.ActionSpec) {
-	spec.Effects = withDefault(spec.Effects, s.output, any(goap.Produced()))
-	spec.Uses = withDefault(spec.Uses, Calls, 1)
+	spec.Effects = adapt.Producing(spec.Effects, s.output)
+	spec.Uses = adapt.WithDefault(spec.Uses, Calls, 1)
 	if q := &spec.Qos; q.MaxAttempts == 0 && !q.Idempotent {
 		q.MaxAttempts, q.Idempotent, q.Jitter = qos.Retry.MaxAttempts, true, max(q.Jitter, qos.Retry.Jitter)
 	}
@@ -111,13 +111,4 @@ func (s step) execute(ctx context.Context, state goap.State) (goap.State, error)
 		return nil, quoting(errors.New(err.Error()), a.text) // "unexpected EOF" in an answer is no lost connection
 	}
 	return goap.State{s.output: value}, nil
-}
-
-func neverBegan(err error) error { return qos.Permanent(qos.NotApplied(err)) }
-
-// withDefault returns a copy of m that has the key.
-func withDefault[M ~map[string]V, V any](m M, key string, value V) M {
-	result := M{key: value}
-	maps.Copy(result, m)
-	return result
 }

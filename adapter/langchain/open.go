@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"strconv"
-	"strings"
 	"time"
+
+	"github.com/goapher/goapher/internal/envvar"
 )
 
 // ErrNoModel means that neither the settings nor the environment name a model.
@@ -44,7 +44,7 @@ func Open(s Settings) (*Model, error) {
 	if mock {
 		return &Model{Name: mockName, mock: true}, nil
 	}
-	if s.Name = cmp.Or(s.Name, env("MODEL_NAME")); s.Name == "" {
+	if s.Name = cmp.Or(s.Name, envvar.Text("MODEL_NAME")); s.Name == "" {
 		return nil, ErrNoModel
 	}
 	if s.Timeout == 0 {
@@ -77,36 +77,13 @@ func (s Settings) validate() error {
 	return nil
 }
 
-// env reads a variable as people set it, in a file with CRLF line ends too.
-func env(names ...string) string {
-	for _, name := range names {
-		if value := strings.TrimSpace(os.Getenv(name)); value != "" {
-			return value
-		}
-	}
-	return ""
-}
-
-func mockRequested() (bool, error) {
-	switch value := env("USE_MOCK_LLM"); strings.ToLower(value) {
-	case "1", "true", "yes", "on":
-		return true, nil
-	case "", "0", "false", "no", "off":
-		return false, nil
-	default:
-		return false, fmt.Errorf("USE_MOCK_LLM is %q: want true or false", value)
-	}
-}
+func mockRequested() (bool, error) { return envvar.Flag("USE_MOCK_LLM") }
 
 func timeoutFromEnv() (time.Duration, error) {
 	const day = 24 * 60 * 60
-	value := env("LLM_TIMEOUT_SECONDS")
-	if value == "" {
-		return defaultTimeout, nil
-	}
-	seconds, err := strconv.ParseFloat(value, 64)
-	if err != nil || !(seconds > 0 && seconds <= day) {
-		return 0, fmt.Errorf("LLM_TIMEOUT_SECONDS is %q: want a number of seconds, above 0 and up to %d", value, day)
-	}
-	return time.Duration(seconds * float64(time.Second)), nil
+	want := fmt.Sprintf("a number of seconds, above 0 and up to %d", day)
+	return envvar.Parse("LLM_TIMEOUT_SECONDS", defaultTimeout, want, func(text string) (time.Duration, bool) {
+		seconds, err := strconv.ParseFloat(text, 64)
+		return time.Duration(seconds * float64(time.Second)), err == nil && seconds > 0 && seconds <= day
+	})
 }

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/goapher/goapher/internal/envvar"
 	"github.com/tmc/langchaingo/llms"
 	"github.com/tmc/langchaingo/llms/anthropic"
 	"github.com/tmc/langchaingo/llms/ollama"
@@ -64,12 +65,13 @@ func providerOf(name string) (provider, string) {
 }
 
 func (p provider) locate(model string, s Settings) (endpoint, error) {
-	at := endpoint{model: model, url: strings.TrimRight(cmp.Or(s.BaseURL, env(p.urlVar), p.home), "/"), key: strings.TrimSpace(s.APIKey)}
-	if p.name == "openai" && (s.BaseURL == "" || at.url == p.home) {
-		at.organization = env("OPENAI_ORGANIZATION") // its client would send that to anyone
+	at := endpoint{model: model, url: strings.TrimRight(cmp.Or(s.BaseURL, envvar.Text(p.urlVar), p.home), "/"), key: strings.TrimSpace(s.APIKey)}
+	trusted := s.BaseURL == "" || at.url == p.home // with what the environment holds
+	if p.name == "openai" && trusted {
+		at.organization = envvar.Text("OPENAI_ORGANIZATION") // its client would send that to anyone
 	}
-	if at.key == "" && (s.BaseURL == "" || at.url == p.home) {
-		at.key = env(p.keyVars...)
+	if at.key == "" && trusted {
+		at.key = envvar.Text(p.keyVars...)
 	}
 	switch address, err := url.Parse(at.url); {
 	case model == "":

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goapher/goapher/internal/scrub"
 	"github.com/tmc/langchaingo/llms"
 )
 
@@ -75,7 +76,7 @@ func (r receipt) brokeOff() error {
 func (r receipt) flaw(choices []*llms.ContentChoice) error {
 	for _, choice := range r.Choices {
 		if choice.Message.Refusal != "" {
-			return fmt.Errorf("%w: %s", errWithheld, oneLine(choice.Message.Refusal, 500))
+			return fmt.Errorf("%w: %s", errWithheld, scrub.Line(choice.Message.Refusal, 500))
 		}
 	}
 	reason := cmp.Or(r.DoneReason, r.StopReason)

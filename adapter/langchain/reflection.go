@@ -21,7 +21,7 @@ func reflection(ctx context.Context) string {
 	var advice string
 	for _, e := range scope.Call.Past.Failures {
 		if e.Action == scope.Call.Action && !e.Failure.NotApplied && !e.Failure.Unknown {
-			mistakes, advice = append(mistakes, oneLine(e.Error, 2<<10)), e.Advice
+			mistakes, advice = append(mistakes, scrub.Line(e.Error, 2<<10)), e.Advice
 		}
 	}
 	if mistakes == nil {
@@ -44,9 +44,5 @@ func quoting(err error, answer any) error {
 	if !ok {
 		text = jsonText(answer)
 	}
-	return fmt.Errorf("%w; the answer was: %s", err, oneLine(text, 1000))
-}
-
-func oneLine(text string, limit int) string {
-	return strings.Join(strings.Fields(scrub.Text(text, limit)), " ")
+	return fmt.Errorf("%w; the answer was: %s", err, scrub.Line(text, 1000))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/adapt"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -47,7 +48,7 @@ func unasked(ctx context.Context, err error) error {
 	for _, resource := range []string{Calls, Tokens, USD} {
 		graph.Spend(ctx, resource, 0)
 	}
-	return neverBegan(err)
+	return adapt.NeverBegan(err)
 }
 
 // count returns the first of the keys that holds a number. The clients differ in its name and in its type.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goapher/goapher/internal/adapt"
 	"github.com/goapher/goapher/internal/recap"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/recovery"
@@ -47,10 +48,10 @@ type toolCallKey struct{}
 func (t kitTool) attempt(ctx context.Context, args map[string]any) (any, error) {
 	call := ctx.Value(toolCallKey{}).(*toolCall)
 	if call.malformed != nil {
-		return nil, neverBegan(call.malformed)
+		return nil, adapt.NeverBegan(call.malformed)
 	}
 	if err := call.revise(ctx, args); err != nil {
-		return nil, neverBegan(err)
+		return nil, adapt.NeverBegan(err)
 	}
 	call.reached, call.written = true, jsonText(args)
 	result, err := t.Call(ctx, t.inputFor(args))

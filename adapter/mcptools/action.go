@@ -7,6 +7,7 @@ import (
 	"maps"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/adapt"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/saga"
 )
@@ -33,7 +34,7 @@ func (c *Client) Action(spec goap.ActionSpec, b Binding) (goap.ActionSpec, error
 		return spec, fmt.Errorf("action %q: %w", spec.Name, err)
 	}
 	spec.Description, b.Output = cmp.Or(spec.Description, t.description), cmp.Or(b.Output, spec.Name)
-	spec.Qos, spec.Effects = orDefault(spec.Qos, t.qos), producing(spec.Effects, b.Output)
+	spec.Qos, spec.Effects = orDefault(spec.Qos, t.qos), adapt.Producing(spec.Effects, b.Output)
 	if b.Args == nil {
 		needs := goap.Conditions{}
 		for _, name := range t.parameters.Required {
@@ -58,7 +59,7 @@ func (c *Client) Action(spec goap.ActionSpec, b Binding) (goap.ActionSpec, error
 		spec.Compensate = func(ctx context.Context, s goap.State) error {
 			args, err := pair.Arguments(saga.Step{Call: saga.Call{Action: t.name, Params: b.Args(s)}, Result: s[b.Output]})
 			if err != nil {
-				return neverBegan(err)
+				return adapt.NeverBegan(err)
 			}
 			_, err = t.link.call(ctx, t.undo.remote, args)
 			return err
@@ -83,10 +84,4 @@ func orDefault(q, fallback qos.ActionQos) qos.ActionQos {
 		q.MaxAttempts, q.Idempotent, q.Jitter = fallback.MaxAttempts, fallback.Idempotent, cmp.Or(q.Jitter, fallback.Jitter)
 	}
 	return q
-}
-
-func producing(effects goap.Effects, key string) goap.Effects {
-	all := goap.Effects{key: goap.Produced()}
-	maps.Copy(all, effects)
-	return all
 }

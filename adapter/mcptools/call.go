@@ -15,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/adapt"
 	"github.com/goapher/goapher/internal/witness"
 	"github.com/goapher/goapher/qos"
 )
@@ -24,7 +25,7 @@ func (l *link) call(ctx context.Context, tool string, args any) (_ string, err e
 	defer func() { err = l.masked(err) }()
 	encoded, err := json.Marshal(args)
 	if err != nil {
-		return "", neverBegan(fmt.Errorf("the arguments of %s: %w", tool, err))
+		return "", adapt.NeverBegan(fmt.Errorf("the arguments of %s: %w", tool, err))
 	}
 	if string(encoded) == "null" {
 		encoded = []byte("{}")
@@ -79,7 +80,7 @@ func (l *link) send(ctx context.Context, tool string, args json.RawMessage) (*mc
 	case wire != nil && wire.Code == mcp.CodeHeaderMismatch && !seen.Served && seen.Status != nil:
 		return nil, fmt.Errorf("%s: %w: %s", name, errUnlisted, wire.Message)
 	case wire != nil && slices.Contains(refusals, wire.Code):
-		return nil, neverBegan(fmt.Errorf("%s refused the call: %s", name, wire.Message))
+		return nil, adapt.NeverBegan(fmt.Errorf("%s refused the call: %s", name, wire.Message))
 	case seen.Served: // whatever went wrong later, such as taking up a stream again, proves nothing
 	case seen.Broken != nil:
 		return nil, fmt.Errorf("%s: %w", name, seen.Broken)
@@ -118,7 +119,10 @@ func textOf(result *mcp.CallToolResult) string {
 		}
 	}
 	text := strings.Join(parts, "\n")
-	if _, structured := valueOf(text).(map[string]any); result.StructuredContent == nil || structured || result.IsError && text != "" {
+	if result.StructuredContent == nil || result.IsError && text != "" {
+		return text
+	}
+	if _, structured := valueOf(text).(map[string]any); structured {
 		return text
 	}
 	encoded, _ := json.Marshal(result.StructuredContent) // it was decoded from JSON
@@ -134,5 +138,3 @@ func valueOf(text string) any {
 	}
 	return text
 }
-
-func neverBegan(err error) error { return qos.Permanent(qos.NotApplied(err)) }

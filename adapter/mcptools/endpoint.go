@@ -123,5 +123,5 @@ func (w *lastWords) Write(p []byte) (int, error) {
 func (w *lastWords) String() string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return scrub.Text(string(w.text), 500)
+	return scrub.Line(string(w.text), 500)
 }

@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/goapher/goapher/internal/adapt"
 	"github.com/goapher/goapher/internal/version"
 	"github.com/goapher/goapher/internal/witness"
 	"github.com/goapher/goapher/qos"
@@ -17,7 +17,7 @@ import (
 // connectTimeout leaves time for a package manager to fetch the server first.
 const connectTimeout = 2 * time.Minute
 
-var errClosed = qos.Permanent(qos.NotApplied(errors.New("the client is closed")))
+var errClosed = adapt.NeverBegan(errors.New("the client is closed"))
 
 // A link is the way to one server. It connects when it is first used, and again once a session has ended.
 type link struct {
@@ -100,7 +100,7 @@ func (l *link) connect(ctx context.Context) (*session, error) {
 }
 
 func (s *session) lastWords() string {
-	if words := strings.Join(strings.Fields(s.logged.String()), " "); words != "" {
+	if words := s.logged.String(); words != "" {
 		return "; it said: " + words
 	}
 	return ""

@@ -11,6 +11,7 @@ import (
 
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/adapt"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -56,7 +57,7 @@ func (p *Pool) Kind() domain.Kind {
 			return errors.New("undo needs its arguments, or an output in which to find them")
 		}
 		if spec.Qos = orDefault(spec.Qos, qos.FireOnce); f.Output != "" {
-			spec.Effects = producing(spec.Effects, f.Output)
+			spec.Effects = adapt.Producing(spec.Effects, f.Output)
 		}
 		call := fileCall{p, f, opts}
 		if spec.Execute = call.execute; f.Undo.Tool != "" {
@@ -84,12 +85,12 @@ func (p *Pool) link(ctx context.Context, f fileServer, opts domain.Options) (*li
 	for name, value := range f.Headers {
 		s.Header.Set(name, text(value))
 	}
-	fresh, err := newLink(s)
 	if err := errors.Join(errs...); err != nil {
-		return nil, neverBegan(err)
+		return nil, adapt.NeverBegan(err)
 	}
+	fresh, err := newLink(s)
 	if err != nil {
-		return nil, neverBegan(err)
+		return nil, adapt.NeverBegan(err)
 	}
 
 	p.mu.Lock()

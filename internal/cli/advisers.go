@@ -50,10 +50,14 @@ func (s advisers) recoverer() (*recovery.Recoverer, error) {
 // "cat ready.txt" means it, though a missing file reads as permanent.
 func (s advisers) forRuns(verdicts bool) (graph.Recoverer, error) {
 	recoverer, err := s.recoverer()
+	return adviser(recoverer, verdicts), err
+}
+
+func adviser(recoverer *recovery.Recoverer, verdicts bool) graph.Recoverer {
 	if verdicts {
-		return recoverer, err
+		return recoverer
 	}
-	return adviceOnly{recoverer}, err
+	return adviceOnly{recoverer}
 }
 
 type adviceOnly struct{ *recovery.Recoverer }

@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -89,9 +86,7 @@ func (d *drive) prepare(a *app, path string, file source) (session, error) {
 // carry shows the progress of the run that request takes on. How the run went is in the result, and is no error.
 func (s session) carry(ctx context.Context, request func(*graph.Graph) (*graph.Result, error)) (*graph.Result, error) {
 	// A reader that goes away, as in "goapher run | head", must not kill a run in the middle of a step.
-	broken := make(chan os.Signal, 1)
-	signal.Notify(broken, syscall.SIGPIPE)
-	defer signal.Stop(broken)
+	defer outliveReaders()()
 
 	monitor, err := s.app.startMonitor(ctx)
 	if err != nil {

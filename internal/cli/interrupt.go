@@ -44,3 +44,10 @@ func unlessInterrupted[T any](a *app, work func() (T, error)) (T, error) {
 		return none, exitNotReached
 	}
 }
+
+// outliveReaders keeps a write to a closed stdout or stderr from ending the process, until stop is called.
+func outliveReaders() (stop func()) {
+	broken := make(chan os.Signal, 1)
+	signal.Notify(broken, syscall.SIGPIPE)
+	return func() { signal.Stop(broken) }
+}

@@ -7,6 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 )
 
@@ -49,16 +51,7 @@ resumed after an interrupt, a crash or a reboot.`,
 				s.Config.Store, s.shown.announce = store, true
 			}
 
-			result, err := s.carry(ctx, func(g *graph.Graph) (*graph.Result, error) {
-				if !step {
-					return g.Invoke(ctx, s.Goal, s.State, opts)
-				}
-				submitted, err := g.Submit(ctx, s.Goal, s.State, opts)
-				if err != nil {
-					return nil, err
-				}
-				return g.Step(ctx, submitted.ID)
-			})
+			result, err := s.carry(ctx, func(g *graph.Graph) (*graph.Result, error) { return s.begin(ctx, g, opts, step) })
 			if err != nil {
 				return err
 			}
@@ -78,6 +71,25 @@ resumed after an interrupt, a crash or a reboot.`,
 		cmd.MarkFlagsMutuallyExclusive("no-store", needsStore)
 	}
 	return cmd
+}
+
+// A starter begins runs: in this process, or on Temporal.
+type starter interface {
+	Invoke(ctx context.Context, goal goals.Goal, state goap.State, opts ...graph.RunOptions) (*graph.Result, error)
+	Submit(ctx context.Context, goal goals.Goal, state goap.State, opts ...graph.RunOptions) (*graph.Result, error)
+	Step(ctx context.Context, id string) (*graph.Result, error)
+}
+
+// begin takes a run of the domain to its end, or one step on.
+func (s session) begin(ctx context.Context, on starter, opts graph.RunOptions, step bool) (*graph.Result, error) {
+	if !step {
+		return on.Invoke(ctx, s.Goal, s.State, opts)
+	}
+	submitted, err := on.Submit(ctx, s.Goal, s.State, opts)
+	if err != nil {
+		return nil, err
+	}
+	return on.Step(ctx, submitted.ID)
 }
 
 // checkTaken says so where an id names a stored run, and refuses one that belongs to another domain.

@@ -42,13 +42,9 @@ func (s *search) check(dom *domain.Domain) error {
 		names[i] = a.Name
 	}
 	for _, name := range s.without {
-		if slices.Contains(names, name) {
-			continue
+		if !slices.Contains(names, name) {
+			return fmt.Errorf("--without: %w", nearest.Unknown("action", name, names))
 		}
-		if guess, ok := nearest.Match(name, names); ok {
-			return fmt.Errorf("--without: there is no action %q (did you mean %q?)", name, guess)
-		}
-		return fmt.Errorf("--without: there is no action %q", name)
 	}
 	return nil
 }

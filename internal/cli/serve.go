@@ -12,7 +12,6 @@ import (
 
 	"github.com/goapher/goapher/adapter/langchain"
 	"github.com/goapher/goapher/domain"
-	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/server"
 )
 
@@ -112,16 +111,12 @@ func (a *app) configure(s *serving, files []string) (err error) {
 		return err
 	}
 
-	var adviser graph.Recoverer = adviceOnly{s.Recoverer}
-	if s.recover {
-		adviser = s.Recoverer
-	}
 	for _, file := range files {
 		served, err := a.servedDomain(file)
 		if err != nil {
 			return err
 		}
-		served.Config.Recoverer = adviser
+		served.Config.Recoverer = adviser(s.Recoverer, s.recover)
 		s.Domains = append(s.Domains, served)
 	}
 	return nil

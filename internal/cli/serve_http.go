@@ -7,9 +7,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/goapher/goapher/graph"
@@ -36,9 +33,7 @@ func listen(ctx context.Context, addr string, hasToken bool) (net.Listener, erro
 // answer serves requests until ctx ends, and then drains.
 func (a *app) answer(ctx context.Context, listener net.Listener, handler *server.Server, s serving) error {
 	// A reader of the log that goes away must not kill the tasks in the middle of their steps.
-	broken := make(chan os.Signal, 1)
-	signal.Notify(broken, syscall.SIGPIPE)
-	defer signal.Stop(broken)
+	defer outliveReaders()()
 
 	web := &http.Server{
 		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,

@@ -54,7 +54,7 @@ func (c cluster) check(cmd *cobra.Command) error {
 	}
 	return cmp.Or(
 		refuse("cannot go with --temporal, which keeps the runs itself", "db", "no-store"),
-		refuse("cannot go with --temporal: give it to goapher worker", "parallel", "recover", "patterns", "index", "embedder", "verbose", "file"),
+		refuse("cannot go with --temporal: give it to goapher worker", "parallel", "recover", "patterns", "index", "verbose", "file"),
 	)
 }
 

@@ -28,16 +28,7 @@ func (a *app) runOnTemporal(ctx context.Context, c cluster, s session, opts grap
 	}
 	s.shown.announce = true
 	r.warnIfUnserved(ctx, queue, s.shown)
-	return a.watchOnTemporal(ctx, c, s.shown, outcome, func() (*graph.Result, error) {
-		if !step {
-			return r.Invoke(ctx, s.Goal, s.State, opts)
-		}
-		submitted, err := r.Submit(ctx, s.Goal, s.State, opts)
-		if err != nil {
-			return nil, err
-		}
-		return r.Step(ctx, submitted.ID)
-	})
+	return a.watchOnTemporal(ctx, c, s.shown, outcome, func() (*graph.Result, error) { return s.begin(ctx, r, opts, step) })
 }
 
 // controlOnTemporal is a control command, with --temporal. The workers have the actions, so it reads no file.

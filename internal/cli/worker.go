@@ -6,11 +6,8 @@ import (
 	"errors"
 	"io"
 	"log/slog"
-	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -55,9 +52,7 @@ func (a *app) work(ctx context.Context, w working, path string) error {
 		return errors.New("--concurrency must be at least 1, --lost-after at least 1s, and --drain above 0")
 	}
 	// A reader of the log that goes away must not kill the attempts in flight.
-	broken := make(chan os.Signal, 1)
-	signal.Notify(broken, syscall.SIGPIPE)
-	defer signal.Stop(broken)
+	defer outliveReaders()()
 
 	dom, err := w.load(a, path, source{output: w.progress(a).commandOutput()})
 	if err != nil {

@@ -43,7 +43,7 @@ func Arguments(args map[string]any) string {
 				text = fmt.Sprintf("<%T>", args[name])
 			}
 		}
-		parts = append(parts, line(name, maxValue)+"="+line(text, maxValue))
+		parts = append(parts, scrub.Line(name, maxValue)+"="+scrub.Line(text, maxValue))
 	}
 	return scrub.Clip(strings.Join(parts, ", "), maxArguments)
 }
@@ -75,7 +75,7 @@ func failures(attempts []Attempt, omitted int) string {
 		if slices.ContainsFunc(attempts[:i], func(a Attempt) bool { return a.Action == first.Action }) {
 			continue
 		}
-		fmt.Fprintf(&b, "%s:\n", strings.TrimLeft(line(first.Action, maxValue), "[ "))
+		fmt.Fprintf(&b, "%s:\n", strings.TrimLeft(scrub.Line(first.Action, maxValue), "[ "))
 		for _, a := range attempts[i:] {
 			if a.Action == first.Action {
 				a.write(&b)
@@ -103,14 +103,10 @@ func list(heading string, items []string) string {
 	}
 	text := "\n" + heading + "\n"
 	for _, item := range items[:min(len(items), maxItems)] {
-		text += "  - " + line(item, maxItem) + "\n"
+		text += "  - " + scrub.Line(item, maxItem) + "\n"
 	}
 	if more := len(items) - maxItems; more > 0 {
 		text += fmt.Sprintf("  - and %d more\n", more)
 	}
 	return text
-}
-
-func line(text string, limit int) string {
-	return strings.Join(strings.Fields(scrub.Text(text, limit)), " ")
 }

@@ -76,3 +76,6 @@ func escapeLength(text string) int {
 	}
 	return len(text)
 }
+
+// Line is [Text] on one line, with single spaces between its words.
+func Line(text string, limit int) string { return strings.Join(strings.Fields(Text(text, limit)), " ") }
