@@ -34,27 +34,39 @@ type ActionSpec struct {
 	Group string
 	// Repeatable lets an unsafe action be planned more than once.
 	Repeatable bool
+	// ReadOnly says that the action changes nothing outside the run, as a
+	// lookup or a model's answer does. A result then does not list it as maybe
+	// applied. It has no bearing on retries.
+	ReadOnly bool
 	// RequireApproval suspends a run before the action, until it is approved.
 	RequireApproval bool
 	// TaskQueue, if set, leaves the action's functions to the Temporal workers
 	// that serve this queue. A run in one process ignores it.
 	TaskQueue string
 
-	// Execute does the work, on its own copy of the state. The keys that it
-	// changes in the state it returns override the declared Effects. It may be
-	// nil in an action that is only planned.
+	// Execute does the work, on its own copy of the state. The values that it
+	// returns override the declared Effects. Where it returns that state, or a
+	// copy of it, only the keys that it changed count. It may be nil in an
+	// action that is only planned.
 	Execute func(context.Context, State) (State, error)
 	// EffectValidator, if set, may reject the result of an attempt.
 	EffectValidator func(ctx context.Context, before, after State) error
 	// Reconcile, if set, finds out whether an attempt with an unknown outcome
-	// happened, and what it returned. An error means that it cannot tell.
+	// happened, and what it returned. An error means that it cannot tell. An
+	// unsafe action's is also asked after a plain failure.
 	Reconcile func(context.Context, State) (output State, happened bool, err error)
+	// ReconcileQos says how Reconcile is retried while it cannot tell. The zero
+	// value means that it is asked once.
+	ReconcileQos qos.ActionQos
 	// Compensate, if set, undoes the action. It gets the state as the step
 	// left it.
 	Compensate func(context.Context, State) error
 	// CompensateQos says how Compensate is retried. The zero value means five
 	// attempts with the backoff of Qos.
 	CompensateQos qos.ActionQos
+	// CompensateFailed also has Compensate called after an attempt that failed,
+	// since that may have done half its work.
+	CompensateFailed bool
 }
 
 // once reports whether a plan may hold the action only once.

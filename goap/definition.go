@@ -60,6 +60,7 @@ func (r *review) fields(i int) {
 		r.note(i, "Uses", resource, validateAmount(amount))
 	}
 	r.note(i, "Qos", "", a.Qos.Validate())
+	r.note(i, "ReconcileQos", "", a.ReconcileQos.Validate())
 	r.note(i, "CompensateQos", "", a.CompensateQos.Validate())
 }
 

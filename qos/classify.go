@@ -39,15 +39,19 @@ type Failure struct {
 //     that died by a signal.
 //
 // An HTTP status is read from an [HTTPError], or from any error with a method StatusCode() int or HTTPStatusCode() int.
+// An error with a method Failure() Failure speaks for itself, and what it wraps is not read.
 func Classify(err error) Failure {
 	var f Failure
 	f.read(err)
 	return f
 }
 
-// Classify is the function [Classify], with the answer of RetryIf added.
+// Classify is the function [Classify], with what Strict and RetryIf make of the error added.
 func (q ActionQos) Classify(err error) Failure {
 	f := Classify(err)
+	if q.Strict && err != nil && !f.NotApplied && !f.Permanent {
+		f.Unknown = true
+	}
 	if q.RetryIf != nil && !f.Permanent && !f.Abort {
 		f.Retry = new(q.RetryIf(err))
 	}
@@ -75,6 +79,10 @@ func (f *Failure) read(err error) {
 		return
 	case neverConnected(err):
 		f.add(Failure{NotApplied: true}) // whatever the cause, even a timeout
+		return
+	}
+	if classed, ok := err.(interface{ Failure() Failure }); ok {
+		f.add(classed.Failure()) // what it wraps is detail
 		return
 	}
 	if request, ok := err.(*url.Error); ok && request.Op != "parse" {

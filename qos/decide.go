@@ -13,8 +13,10 @@ const (
 	GiveUp Verdict = "give_up"
 	// Ban: the action must not run again.
 	Ban Verdict = "ban"
-	// Doubt: an unsafe action may have happened. Nothing may go on until that is known.
+	// Doubt: an unsafe or strict action may have happened. Nothing may go on until that is known.
 	Doubt Verdict = "doubt"
+	// AbortRun: the action must not run again, and no other route may be tried. Only [ExhaustedAbort] leads to it.
+	AbortRun Verdict = "abort"
 )
 
 // Decide is the retry decision. It takes what the failed attempt's error said, the attempt's number from 1,
@@ -26,16 +28,22 @@ func (q ActionQos) Decide(f Failure, attempt int, random float64) (Verdict, time
 	if f.Retry != nil {
 		retryable = *f.Retry
 	}
+	hopeless := f.Permanent || f.Abort || q.Unsafe() && q.MaxAttempts == 1 || !harmless && !retryable
+	exhausted := hopeless || !retryable || attempt >= q.MaxAttempts
+
 	switch {
-	case q.Unsafe() && f.Unknown:
+	case f.Unknown && (q.Unsafe() || q.Strict && exhausted):
 		return Doubt, 0
-	case f.Permanent, f.Abort, q.Unsafe() && q.MaxAttempts == 1, !harmless && !retryable:
+	case exhausted && q.OnExhausted == ExhaustedAbort:
+		return AbortRun, 0
+	case hopeless, exhausted && q.OnExhausted == ExhaustedBan:
 		return Ban, 0
 	case q.MaxAttempts == 0:
 		return GiveUp, f.RetryAfter
 	}
 	delay := max(q.Delay(attempt, random), f.RetryAfter)
-	if !retryable || attempt >= q.MaxAttempts || f.RetryAfter > q.maxDelay() {
+	// A long wait is a reason to try other routes first, but not with a strict action's outcome open.
+	if exhausted || f.RetryAfter > q.maxDelay() && (!q.Strict || !f.Unknown) {
 		return GiveUp, delay
 	}
 	return TryAgain, delay

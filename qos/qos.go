@@ -14,12 +14,18 @@ import (
 //   - Not idempotent, MaxAttempts > 1: unsafe. Retried only on errors that show that nothing happened.
 //   - Not idempotent, MaxAttempts 1: unsafe, and never run again after a failure. This is [FireOnce].
 //
-// An unknown outcome leaves an unsafe action in doubt.
+// An unknown outcome leaves an unsafe action in doubt. A payment wants [AtMostOnce].
 type ActionQos struct {
-	// MaxAttempts counts the first attempt too.
+	// MaxAttempts counts the first attempt too. Each replan that comes back to the action allows that many again, so 3
+	// can mean 33 in a run, unless OnExhausted says otherwise.
 	MaxAttempts int
 	// Idempotent promises that running the action twice under one idempotency key is the same as running it once.
 	Idempotent bool
+	// Strict takes every failure that is not marked as not applied or permanent for one that may have happened. A run
+	// never moves on from the action while an outcome is unknown: it is in doubt, even if the action is idempotent.
+	Strict bool
+	// OnExhausted says what follows once the action gets no more retries. The zero value is [ExhaustedReplan].
+	OnExhausted Exhausted
 
 	// Backoff is how the delay grows. The zero value is [Exponential].
 	Backoff Backoff
@@ -39,9 +45,27 @@ type ActionQos struct {
 	RetryIf func(error) bool
 }
 
+// Exhausted is what follows when an action's attempts are used up.
+type Exhausted string
+
+// The choices of [ActionQos.OnExhausted]. Under the last two, MaxAttempts counts across replans.
+const (
+	ExhaustedReplan Exhausted = "replan" // look for another route, and come back to the action if there is none
+	ExhaustedBan    Exhausted = "ban"    // look for another route, and never come back
+	ExhaustedAbort  Exhausted = "abort"  // end the run as action_failed
+)
+
+// Final reports whether an action whose attempts are used up gets no more in that run.
+func (e Exhausted) Final() bool { return e == ExhaustedBan || e == ExhaustedAbort }
+
 var (
-	// FireOnce is for an action that must never happen twice: it gets one attempt in a run.
+	// FireOnce is for an action that must never be tried twice: it gets one attempt in a run, even if that one did
+	// nothing. A client that retries by itself, as the AWS SDK does, defeats it: turn the client's retries off.
 	FireOnce = ActionQos{MaxAttempts: 1}
+
+	// AtMostOnce is for an action that must never happen twice, such as a payment. It is tried again only where it is
+	// proven that nothing happened, three times in all, and is then banned.
+	AtMostOnce = ActionQos{MaxAttempts: 3, Strict: true, OnExhausted: ExhaustedBan, Jitter: 0.2}
 
 	// Retry suits most idempotent calls to a service: four attempts, about 0.25, 0.5 and 1 s apart.
 	Retry = ActionQos{MaxAttempts: 4, Idempotent: true, Jitter: 0.2}
@@ -57,6 +81,9 @@ func (q ActionQos) Validate() error {
 
 	if q.MaxAttempts < 0 {
 		refuse("max attempts is %d: it cannot be negative", q.MaxAttempts)
+	}
+	if e := q.OnExhausted; e != "" && e != ExhaustedReplan && !e.Final() {
+		refuse("on exhausted is %q: use %s, %s or %s", e, ExhaustedReplan, ExhaustedBan, ExhaustedAbort)
 	}
 	if q.Backoff != "" && q.Backoff != Exponential && q.Backoff != Linear && q.Backoff != Fixed {
 		refuse("backoff is %q: use %s, %s or %s", q.Backoff, Exponential, Linear, Fixed)
