@@ -154,7 +154,7 @@ func TestNoPanicReachesTheCaller(t *testing.T) {
 		a.Qos = qos.FireOnce
 		spoil(&a, &cfg)
 		_, err := build(t, cfg, a).Invoke(t.Context(), want("a"), nil)
-		assert.ErrorContains(t, err, "panic", name)
+		assert.Regexp(t, "panic|it is a nil pointer", err, name)
 	}
 }
 

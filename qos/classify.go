@@ -6,10 +6,13 @@ import (
 	"io"
 	"net"
 	"net/url"
+	"reflect"
 	"syscall"
 	"time"
 
 	"github.com/cenkalti/backoff/v4"
+
+	"github.com/goapher/goapher/internal/attempt"
 )
 
 // Failure is what an error says about an attempt. The zero value is a plain failure.
@@ -33,24 +36,26 @@ type Failure struct {
 //
 // Besides this package's markers and backoff.Permanent, it knows these:
 //
-//   - Nothing happened: a connection that was never made, a DNS failure, a refused certificate, HTTP 429,
-//     and HTTP 503 with Retry-After.
-//   - It may have happened: a timeout, a cancelled context, a lost connection, any other HTTP 5xx, and a process
-//     that died by a signal.
+//   - Nothing happened: a connection that was never made, a DNS failure, a refused certificate, HTTP 408, 425 and 429,
+//     and HTTP 403 or 503 with Retry-After.
+//   - It may have happened: a timeout, a cancelled context, a lost connection, any other HTTP 5xx, any status after a
+//     redirect, a process that died by a signal, and a nil pointer in place of an error.
+//   - It may have happened, unless it is marked as not applied or permanent: gRPC's Canceled, DeadlineExceeded,
+//     Internal, Unavailable and DataLoss, and a connection lost under pgx, lib/pq or the MySQL driver.
 //
 // An HTTP status is read from an [HTTPError], or from any error with a method StatusCode() int or HTTPStatusCode() int.
 // An error with a method Failure() Failure speaks for itself, and what it wraps is not read.
-func Classify(err error) Failure {
-	var f Failure
-	f.read(err)
-	return f
-}
+func Classify(err error) Failure { return classify(err).Failure }
 
-// Classify is the function [Classify], with what Strict and RetryIf make of the error added.
+// Classify is the function [Classify], with what q makes of the error added. A failure that is neither not applied nor
+// permanent may have happened if q is strict, or if q is unsafe and the text tells of a connection that was lost or
+// timed out after it was made. RetryIf is asked last.
 func (q ActionQos) Classify(err error) Failure {
-	f := Classify(err)
-	if q.Strict && err != nil && !f.NotApplied && !f.Permanent {
-		f.Unknown = true
+	err = attempt.Readable(err)
+	r := classify(err)
+	f := r.Failure
+	if err != nil && !f.Unknown && !f.NotApplied && !f.Permanent {
+		f.Unknown = q.Strict || q.Unsafe() && !r.selfClassed && readsAsLost(err)
 	}
 	if q.RetryIf != nil && !f.Permanent && !f.Abort {
 		f.Retry = new(q.RetryIf(err))
@@ -72,33 +77,70 @@ func (f *Failure) add(g Failure) {
 	f.RetryAfter = max(f.RetryAfter, g.RetryAfter)
 }
 
+// A reading is what has been found in an error's chain so far.
+type reading struct {
+	Failure
+	selfClassed bool // a link had a method Failure
+}
+
+// enclosing is what the links around an error say about it.
+type enclosing struct {
+	marked   bool // as not applied or permanent
+	answered bool // an earlier request was answered, perhaps with a redirect
+}
+
+func classify(err error) (r reading) {
+	defer func() {
+		if recover() != nil { // in one of the error's own methods
+			r = reading{Failure: Failure{Unknown: true}}
+		}
+	}()
+	r.read(err, enclosing{})
+	return r
+}
+
 //nolint:errorlint // This is the walk down the chain: it looks at one link at a time.
-func (f *Failure) read(err error) {
-	switch {
+func (r *reading) read(err error, around enclosing) {
+	switch v := reflect.ValueOf(err); {
 	case err == nil:
 		return
+	case v.Kind() == reflect.Pointer && v.IsNil():
+		r.add(Failure{Unknown: true})
+		return
 	case neverConnected(err):
-		f.add(Failure{NotApplied: true}) // whatever the cause, even a timeout
+		r.add(Failure{NotApplied: true}) // whatever the cause, even a timeout
 		return
 	}
-	if classed, ok := err.(interface{ Failure() Failure }); ok {
-		f.add(classed.Failure()) // what it wraps is detail
+	switch e := err.(type) {
+	case interface{ Failure() Failure }:
+		r.add(e.Failure()) // what it wraps is detail
+		r.selfClassed = true
 		return
+	case *url.Error:
+		if e.Op != "parse" {
+			// A request that got no answer may have been served, unless its cause shows otherwise.
+			cause := Classify(e.Err)
+			cause.Unknown = !cause.NotApplied || around.answered
+			r.add(cause)
+			return
+		}
+	case *attempt.AnsweredError:
+		around.answered = true
+	case *markedError:
+		around.marked = around.marked || e.failure.NotApplied || e.failure.Permanent
+	case *backoff.PermanentError:
+		around.marked = true
 	}
-	if request, ok := err.(*url.Error); ok && request.Op != "parse" {
-		// A request that got no answer may have been served, unless its cause shows otherwise.
-		cause := Classify(request.Err)
-		cause.Unknown = !cause.NotApplied
-		f.add(cause)
-		return
+	r.add(classifyLink(err))
+	if !around.marked && (openRPC(err) || lostDatabase(err)) {
+		r.add(Failure{Unknown: true})
 	}
-	f.add(classifyLink(err))
 	switch wrapper := err.(type) {
 	case interface{ Unwrap() error }:
-		f.read(wrapper.Unwrap())
+		r.read(wrapper.Unwrap(), around)
 	case interface{ Unwrap() []error }:
 		for _, inner := range wrapper.Unwrap() {
-			f.read(inner)
+			r.read(inner, around)
 		}
 	}
 }
@@ -111,7 +153,7 @@ func neverConnected(err error) bool {
 	case *net.OpError:
 		return e.Op == "dial" || e.Op == "proxyconnect"
 	}
-	return err == syscall.ECONNREFUSED
+	return err == syscall.ECONNREFUSED || failedLogin(err)
 }
 
 //nolint:errorlint // See read.
@@ -126,8 +168,10 @@ func classifyLink(err error) Failure {
 	case *backoff.PermanentError:
 		return Failure{Permanent: true}
 	case *HTTPError:
-		return classifyStatus(e.StatusCode, e.RetryAfter)
-	case *net.OpError:
+		f := classifyStatus(e.StatusCode, e.RetryAfter)
+		f.add(Failure{Unknown: e.Redirected})
+		return f
+	case *net.OpError, *attempt.UnknownError:
 		return Failure{Unknown: true}
 	case interface{ StatusCode() int }:
 		return classifyStatus(e.StatusCode(), nil)

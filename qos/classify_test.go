@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"testing"
 	"time"
 
@@ -89,6 +90,10 @@ func TestHTTPStatusesMapToTheClasses(t *testing.T) {
 		{503, "soon", unknown},
 		{503, "", unknown},
 		{502, "", unknown},
+		{408, "", notApplied},
+		{425, "", notApplied},
+		{403, "", qos.Failure{}},
+		{403, "2", qos.Failure{NotApplied: true, RetryAfter: 2 * time.Second}},
 	} {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Date", "Sat, 01 Jan 2000 00:00:00 GMT")
@@ -105,4 +110,52 @@ func TestALostConnectionMayHaveBeenServedAndARefusedOneWasNot(t *testing.T) {
 	assert.Equal(t, unknown, qos.Classify(get(t, server.URL)))
 	server.Close()
 	assert.Equal(t, notApplied, qos.Classify(get(t, server.URL)))
+}
+
+type selfClassed struct {
+	error
+	failure qos.Failure
+}
+
+func (e selfClassed) Failure() qos.Failure { return e.failure }
+func (e selfClassed) Unwrap() error        { return e.error }
+
+func TestAnErrorThatClassesItselfHidesWhatItWraps(t *testing.T) {
+	assert.Zero(t, qos.Classify(selfClassed{error: qos.NotApplied(errPlain)}))
+	assert.Equal(t, notApplied, qos.Classify(selfClassed{context.DeadlineExceeded, notApplied}))
+}
+
+func TestStrictDoubtsEveryFailureThatIsNotMarked(t *testing.T) {
+	q := qos.ActionQos{Strict: true}
+	assert.Zero(t, q.Classify(nil))
+	assert.Equal(t, unknown, q.Classify(errPlain))
+	assert.Equal(t, notApplied, q.Classify(qos.NotApplied(errPlain)))
+	assert.Equal(t, qos.Failure{Permanent: true}, q.Classify(qos.Permanent(errPlain)))
+}
+
+func TestANilPointerInPlaceOfAnErrorIsAnUnknownOutcome(t *testing.T) {
+	for _, pointer := range []error{(*qos.HTTPError)(nil), (*url.Error)(nil), (*net.OpError)(nil)} {
+		for _, err := range []error{pointer, fmt.Errorf("pay: %w", pointer), errors.Join(errPlain, pointer)} {
+			assert.Equal(t, unknown, qos.Classify(err))
+			assert.Equal(t, unknown, qos.FireOnce.Classify(err))
+
+			marked := qos.NotApplied(err)
+			assert.Equal(t, unknown, qos.Classify(marked))
+			assert.ErrorContains(t, marked, fmt.Sprintf("%T could not be read: it is a nil pointer", pointer))
+
+			calls, returned := do(t.Context(), qos.AtMostOnce, err)
+			assert.Len(t, calls, 1)
+			assert.Equal(t, unknown, qos.Classify(returned))
+			assert.ErrorContains(t, returned, "nil pointer")
+		}
+	}
+}
+
+type brokenError struct{ error }
+
+func (brokenError) Timeout() bool { panic("oops") }
+
+func TestAnErrorWhoseMethodsPanicIsAnUnknownOutcome(t *testing.T) {
+	assert.Equal(t, unknown, qos.Classify(brokenError{errPlain}))
+	assert.ErrorContains(t, qos.Permanent(brokenError{}), "qos_test.brokenError could not be read: panic")
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"time"
+
+	"github.com/goapher/goapher/internal/attempt"
 )
 
 // Do calls fn until it succeeds or q allows no more attempts, and returns fn's last error.
@@ -14,7 +16,8 @@ import (
 // It begins no wait that would pass ctx's deadline, and a cancelled ctx ends a wait at once; in both cases the error
 // wraps the context's error as well as fn's.
 //
-// Where an unsafe fn may have happened, [Classify] of the error says Unknown.
+// Where fn may have happened, [Classify] of the error says Unknown. Under [ExhaustedBan] an error that used up the
+// attempts is also [Permanent], and under [ExhaustedAbort] it is an [Abort], so that a loop or run around Do stops too.
 func Do(ctx context.Context, q ActionQos, fn func(context.Context) error) error {
 	if err := q.Validate(); err != nil {
 		return fmt.Errorf("invalid QoS: %w", err)
@@ -22,7 +25,8 @@ func Do(ctx context.Context, q ActionQos, fn func(context.Context) error) error 
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	for attempt := 1; ; attempt++ {
+	open := false // some attempt may have happened
+	for number := 1; ; number++ {
 		err := try(ctx, q.Timeout, fn)
 		if err == nil {
 			return nil
@@ -30,8 +34,16 @@ func Do(ctx context.Context, q ActionQos, fn func(context.Context) error) error 
 		failure := q.Classify(err)
 		asked := failure.RetryAfter
 		failure.RetryAfter = 0
+		if open && (q.Strict || failure.NotApplied) {
+			failure.add(Failure{Unknown: true}) // a refusal now says nothing about the earlier attempt
+		}
+		open = open || failure.Unknown
 
-		verdict, delay := q.Decide(failure, attempt, rand.Float64())
+		verdict, delay := q.Decide(failure, number, rand.Float64())
+		marks := Failure{Unknown: failure.Unknown, Permanent: verdict == Ban && q.OnExhausted == ExhaustedBan, Abort: verdict == AbortRun}
+		if marks.Permanent || marks.Abort || marks.Unknown && !Classify(err).Unknown {
+			err = marks.Mark(err)
+		}
 		if verdict != TryAgain {
 			return err
 		}
@@ -41,20 +53,13 @@ func Do(ctx context.Context, q ActionQos, fn func(context.Context) error) error 
 	}
 }
 
-func try(ctx context.Context, timeout time.Duration, fn func(context.Context) error) (err error) {
+func try(ctx context.Context, timeout time.Duration, fn func(context.Context) error) error {
 	if timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, timeout)
 		defer cancel()
 	}
-	defer func() {
-		if p := recover(); p != nil {
-			err = Unknown(fmt.Errorf("panic: %v", p))
-		}
-	}()
-	if err = fn(ctx); err != nil && ctx.Err() != nil {
-		return Unknown(err) // cut short, whatever fn made of that
-	}
+	_, err := attempt.Protect(ctx, func(ctx context.Context) (struct{}, error) { return struct{}{}, fn(ctx) })
 	return err
 }
 

@@ -2,6 +2,7 @@ package qos_test
 
 import (
 	"context"
+	"errors"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -68,5 +69,53 @@ func TestDoTakesATimeoutOrAPanicForAnUnknownOutcome(t *testing.T) {
 		err := qos.Do(t.Context(), q, func(ctx context.Context) error { <-ctx.Done(); return qos.NotApplied(errPlain) })
 		assert.Equal(t, unknown, qos.Classify(err))
 		assert.Equal(t, unknown, qos.Classify(qos.Do(t.Context(), q, func(context.Context) error { panic("oops") })))
+	})
+}
+
+// lateTimer is a context whose deadline passes before its timer fires.
+type lateTimer struct {
+	context.Context
+	deadline time.Time
+}
+
+func (c lateTimer) Deadline() (time.Time, bool) { return c.deadline, true }
+
+func TestAnErrorAtTheDeadlineIsUnknownThoughTheContextHasNotEnded(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		for took, want := range map[time.Duration]qos.Failure{time.Second - 1: notApplied, time.Second: unknown} {
+			err := qos.Do(lateTimer{t.Context(), time.Now().Add(time.Second)}, qos.FireOnce, func(context.Context) error {
+				time.Sleep(took)
+				return qos.NotApplied(errPlain)
+			})
+			assert.Equal(t, want, qos.Classify(err), took)
+		}
+	})
+}
+
+func TestDoMarksItsErrorWithHowTheAttemptsEnded(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		refused, declined := qos.NotApplied(errPlain), qos.Permanent(errPlain)
+		safe := qos.ActionQos{MaxAttempts: 2, Idempotent: true}
+		strict, aborting := safe, safe
+		strict.Strict, aborting.OnExhausted = true, qos.ExhaustedAbort
+		for name, c := range map[string]struct {
+			q    qos.ActionQos
+			errs []error
+			want qos.Failure
+		}{
+			"strict":                    {qos.AtMostOnce, []error{errPlain}, unknown},
+			"text":                      {qos.FireOnce, []error{errors.New("socket hang up")}, unknown},
+			"ban":                       {qos.AtMostOnce, []error{refused, refused, refused}, qos.Failure{NotApplied: true, Permanent: true}},
+			"no ban was asked for":      {qos.FireOnce, []error{refused}, notApplied},
+			"abort":                     {aborting, []error{errPlain, errPlain}, qos.Failure{Abort: true}},
+			"a refusal after a timeout": {safe, []error{context.DeadlineExceeded, refused}, unknown},
+			"a failure after a timeout": {safe, []error{context.DeadlineExceeded, errPlain}, qos.Failure{}},
+			"strict keeps a doubt":      {strict, []error{errPlain, declined}, qos.Failure{Unknown: true, Permanent: true}},
+		} {
+			calls, err := do(t.Context(), c.q, c.errs...)
+			assert.Len(t, calls, len(c.errs), name)
+			assert.Equal(t, c.want, qos.Classify(err), name)
+			assert.ErrorIs(t, err, c.errs[len(c.errs)-1], name)
+		}
 	})
 }

@@ -15,6 +15,8 @@ type HTTPError struct {
 	StatusCode int
 	// RetryAfter is the wait that the Retry-After header asked for, or nil where there was none.
 	RetryAfter *time.Duration
+	// Redirected says that a redirect led to the response. The first request may then have been served, whatever the status.
+	Redirected bool
 }
 
 func (e *HTTPError) Error() string {
@@ -26,7 +28,8 @@ func CheckResponse(resp *http.Response) error {
 	if resp.StatusCode/100 == 2 {
 		return nil
 	}
-	return &HTTPError{StatusCode: resp.StatusCode, RetryAfter: retryAfter(resp.Header)}
+	redirected := resp.Request != nil && resp.Request.Response != nil
+	return &HTTPError{StatusCode: resp.StatusCode, RetryAfter: retryAfter(resp.Header), Redirected: redirected}
 }
 
 // retryAfter reads seconds or a date. A date is set against the server's own clock where the response gives it.
@@ -47,7 +50,13 @@ func retryAfter(h http.Header) *time.Duration {
 }
 
 func classifyStatus(code int, retryAfter *time.Duration) Failure {
-	refused := code == http.StatusTooManyRequests || code == http.StatusServiceUnavailable && retryAfter != nil
+	var refused bool
+	switch code {
+	case http.StatusRequestTimeout, http.StatusTooEarly, http.StatusTooManyRequests:
+		refused = true
+	case http.StatusForbidden, http.StatusServiceUnavailable:
+		refused = retryAfter != nil
+	}
 	f := Failure{NotApplied: refused, Unknown: !refused && code/100 == 5}
 	if retryAfter != nil {
 		f.RetryAfter = *retryAfter

@@ -1,6 +1,10 @@
 package qos
 
-import "time"
+import (
+	"time"
+
+	"github.com/goapher/goapher/internal/attempt"
+)
 
 // Permanent marks err as hopeless: the action is not retried, and is banned for the rest of the run.
 // Like every marker, it keeps err's message and chain, and returns nil for nil.
@@ -8,6 +12,7 @@ func Permanent(err error) error { return mark(err, Failure{Permanent: true}) }
 
 // NotApplied marks err as proof that the action did nothing, so that even an unsafe action may be retried.
 // A timeout or a lost connection inside err outranks the mark: format such a cause with %v, not %w, to vouch for it.
+// Text, a gRPC code and a database driver's own error do not.
 func NotApplied(err error) error { return mark(err, Failure{NotApplied: true}) }
 
 // RetryAfter marks err as a refusal: the action did nothing, and may be tried again once d has passed.
@@ -25,7 +30,7 @@ func mark(err error, f Failure) error {
 	if err == nil {
 		return nil
 	}
-	return &markedError{err, f}
+	return &markedError{attempt.Readable(err), f}
 }
 
 type markedError struct {

@@ -53,12 +53,12 @@ func TestNoDelayOverflowsOrPassesTheCap(t *testing.T) {
 
 func TestValidateReportsEveryImpossibleSetting(t *testing.T) {
 	err := qos.ActionQos{
-		MaxAttempts: -1, Backoff: "cubic", BackoffInitial: 2, BackoffMax: 1, BackoffMultiplier: math.NaN(), Jitter: 2, Timeout: -1,
+		MaxAttempts: -1, OnExhausted: "panic", Backoff: "cubic", BackoffInitial: 2, BackoffMax: 1, BackoffMultiplier: math.NaN(), Jitter: 2, Timeout: -1,
 	}.Validate()
-	for _, want := range []string{"max attempts", "cubic", "longer than the maximum", "multiplier", "jitter", "timeout"} {
+	for _, want := range []string{"max attempts", "panic", "cubic", "longer than the maximum", "multiplier", "jitter", "timeout"} {
 		assert.ErrorContains(t, err, want)
 	}
-	for _, q := range []qos.ActionQos{{}, qos.FireOnce, qos.Retry} {
+	for _, q := range []qos.ActionQos{{}, qos.FireOnce, qos.AtMostOnce, qos.Retry} {
 		assert.NoError(t, q.Validate())
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/goapher/goapher/internal/attempt"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -74,6 +75,7 @@ func (r *Recoverer) diagnose(ctx context.Context, f Failure, online bool) Diagno
 	if f.Err == nil {
 		f.Err = errors.New("")
 	}
+	f.Err = attempt.Readable(f.Err)
 	text := newErrorText(textOf(f.Err))
 	kind, isTyped := readType(f.Err)
 	method, found := ByRegexp, r.matching(text)

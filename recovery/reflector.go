@@ -80,7 +80,8 @@ func NewReflector(tools []Tool, cfg ReflectorConfig) (*Reflector, error) {
 }
 
 // Call calls the named tool. If the error is a [*ToolError], the agent should read its Message and go on. Any other
-// should end the agent: it wraps [ErrLimit], or ctx has ended, or the tool marked its error with qos.Abort.
+// should end the agent: it wraps [ErrLimit], or ctx has ended, or the tool marked its error with qos.Abort, or it
+// used up its attempts under qos.ExhaustedAbort.
 func (r *Reflector) Call(ctx context.Context, name string, args map[string]any) (any, error) {
 	s := r.scopeOf(ctx)
 	tool, known := r.tools[name]
@@ -97,6 +98,9 @@ func (r *Reflector) Call(ctx context.Context, name string, args map[string]any) 
 		s.with(func() { s.summary.Add(last.Tool, args, last.Err, true) })
 	case tool.Qos.Unsafe() && s.inDoubt(digestOf(name, args)):
 		last = refusal(name, args, ErrInDoubt, doubtAdvice)
+		last.Err = qos.Unknown(ErrInDoubt) // this call did nothing, but its caller must not take the work for undone
+	case tool.Qos.OnExhausted == qos.ExhaustedBan && s.banned(digestOf(name, args)):
+		last = refusal(name, args, errBanned, banAdvice)
 	default:
 		last = r.retry(ctx, s, tool, args)
 	}

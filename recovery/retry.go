@@ -2,16 +2,19 @@ package recovery
 
 import (
 	"context"
-	"fmt"
 
+	"github.com/goapher/goapher/internal/attempt"
 	"github.com/goapher/goapher/qos"
 )
 
-const doubtAdvice = "This call may have taken effect, and is not safe to repeat. Look up whether it did, or ask the user."
+const (
+	doubtAdvice = "This call may have taken effect, and is not safe to repeat. Look up whether it did, or ask the user."
+	banAdvice   = "This call has used up its attempts, and will not be made again. Reach the goal another way."
+)
 
 // retry makes the attempts of one call, under the tool's QoS, and returns the last.
 func (r *Reflector) retry(ctx context.Context, s *scope, tool Tool, args map[string]any) Attempt {
-	last := Attempt{Tool: tool.Name, Args: args}
+	last, asked := Attempt{Tool: tool.Name, Args: args}, args
 	err := qos.Do(ctx, tool.Qos, func(bounded context.Context) error {
 		previous := last
 		if previous.Number > 0 {
@@ -40,28 +43,34 @@ func (r *Reflector) retry(ctx context.Context, s *scope, tool Tool, args map[str
 		}
 		return last.Err
 	})
-	if last.Err == nil || ctx.Err() != nil {
+	// The loop's error has what the last attempt's lacks: an earlier attempt's doubt, and the choice of OnExhausted.
+	switch ended := qos.Classify(err); {
+	case last.Err == nil || ctx.Err() != nil:
 		last.Err = err // it may never have been called, and says why it was not retried
+	case ended.Unknown || ended.Abort:
+		last.Err = qos.Failure{Unknown: ended.Unknown, Abort: ended.Abort}.Mark(last.Err)
+	case tool.Qos.OnExhausted == qos.ExhaustedBan:
+		s.ban(digestOf(tool.Name, asked))
 	}
 	return last
 }
 
-func (r *Reflector) attempt(ctx context.Context, tool Tool, a Attempt) (made Attempt) {
-	defer func() {
-		if p := recover(); p != nil {
-			a.Err = qos.Unknown(fmt.Errorf("panic: %v", p))
-			made = a
+func (r *Reflector) attempt(ctx context.Context, tool Tool, a Attempt) Attempt {
+	_, a.Err = attempt.Protect(ctx, func(ctx context.Context) (_ struct{}, err error) {
+		if a.Result, err = tool.Call(ctx, a.Args); err != nil || r.cfg.Verify == nil {
+			return struct{}{}, err
 		}
-	}()
-	a.Result, a.Err = tool.Call(ctx, a.Args)
-	if a.Err == nil && r.cfg.Verify != nil {
 		// The tool did run, so nothing in the verifier's error may say that it did not.
-		if a.Err = r.cfg.Verify(ctx, a); qos.Classify(a.Err).NotApplied && tool.Qos.Unsafe() {
-			a.Err = qos.Unknown(a.Err)
+		if err = r.cfg.Verify(ctx, a); qos.Classify(err).NotApplied {
+			err = qos.Unknown(err)
 		}
-	}
-	if a.Err != nil && ctx.Err() != nil {
-		a.Err = qos.Unknown(a.Err) // cut short, whatever the tool made of that
+		return struct{}{}, err
+	})
+	// What the QoS doubts is marked now, before a diagnosis can call the error permanent.
+	q := tool.Qos
+	q.RetryIf = nil // the loop asks it, once
+	if q.Classify(a.Err).Unknown && !qos.Classify(a.Err).Unknown {
+		a.Err = qos.Unknown(a.Err)
 	}
 	return a
 }

@@ -12,7 +12,7 @@ import (
 
 const (
 	maxKeyedScopes = 10_000
-	maxDoubts      = 1000
+	maxCalls       = 1000 // in doubt, and banned
 )
 
 // A scope is where failures are counted. Its size is bounded by the number of tools.
@@ -21,6 +21,7 @@ type scope struct {
 	streaks map[string]streak
 	summary Summary
 	doubts  []digest
+	bans    []digest
 }
 
 // A streak is a tool's failed calls in a row.
@@ -45,11 +46,20 @@ func (s *scope) with(change func()) {
 }
 
 func (s *scope) doubt(call digest) {
-	s.with(func() { s.doubts = append(s.doubts[max(len(s.doubts)+1-maxDoubts, 0):], call) })
+	s.with(func() { s.doubts = append(s.doubts[max(len(s.doubts)+1-maxCalls, 0):], call) })
 }
 
 func (s *scope) inDoubt(call digest) (found bool) {
 	s.with(func() { found = slices.Contains(s.doubts, call) })
+	return found
+}
+
+func (s *scope) ban(call digest) {
+	s.with(func() { s.bans = append(s.bans[max(len(s.bans)+1-maxCalls, 0):], call) })
+}
+
+func (s *scope) banned(call digest) (found bool) {
+	s.with(func() { found = slices.Contains(s.bans, call) })
 	return found
 }
 
@@ -73,10 +83,10 @@ func (r *Reflector) Summary(ctx context.Context) (summary Summary) {
 	return summary
 }
 
-// Reset forgets all that happened in ctx's scope, the calls in doubt too.
+// Reset forgets all that happened in ctx's scope, the calls that are in doubt or banned too.
 func (r *Reflector) Reset(ctx context.Context) {
 	s := r.scopeOf(ctx)
-	s.with(func() { s.streaks, s.summary, s.doubts = map[string]streak{}, Summary{}, nil })
+	s.with(func() { s.streaks, s.summary, s.doubts, s.bans = map[string]streak{}, Summary{}, nil, nil })
 }
 
 func (r *Reflector) scopeOf(ctx context.Context) *scope {

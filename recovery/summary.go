@@ -3,6 +3,7 @@ package recovery
 import (
 	"slices"
 
+	"github.com/goapher/goapher/internal/attempt"
 	"github.com/goapher/goapher/internal/recap"
 )
 
@@ -19,16 +20,16 @@ type Summary struct {
 
 // Add notes a failed call. The summary keeps the latest twenty, each cut short and with its secrets masked.
 func (s *Summary) Add(tool string, args map[string]any, err error, permanent bool) {
-	attempt := recap.Attempt{Action: tool, Number: 1, Arguments: recap.Arguments(args), Permanent: permanent}
+	failed := recap.Attempt{Action: tool, Number: 1, Arguments: recap.Arguments(args), Permanent: permanent}
 	if err != nil {
-		attempt.Error = recap.Error(textOf(err))
+		failed.Error = recap.Error(textOf(attempt.Readable(err)))
 	}
 	for _, earlier := range s.attempts {
 		if earlier.Action == tool {
-			attempt.Number = earlier.Number + 1
+			failed.Number = earlier.Number + 1
 		}
 	}
-	s.attempts = append(slices.Clip(s.attempts[max(len(s.attempts)+1-maxAttempts, 0):]), attempt)
+	s.attempts = append(slices.Clip(s.attempts[max(len(s.attempts)+1-maxAttempts, 0):]), failed)
 }
 
 func (s *Summary) forget(tool string) {

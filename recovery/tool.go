@@ -13,7 +13,7 @@ import (
 type Tool struct {
 	Name string
 	// Qos says how a failed call is retried. With none, it is not. An unsafe tool that may have happened is not called
-	// again with the same arguments in that scope.
+	// again with the same arguments in that scope. Nor is any tool that has used up its attempts under qos.ExhaustedBan.
 	Qos  qos.ActionQos
 	Call func(ctx context.Context, args map[string]any) (any, error)
 }

@@ -13,6 +13,8 @@ var (
 	ErrUnknownTool = errors.New("there is no such tool")
 	// ErrInDoubt means that an unsafe call was not made, because the same call may have happened already.
 	ErrInDoubt = errors.New("the same call may have happened already")
+
+	errBanned = errors.New("the same call has used up its attempts")
 )
 
 // A ToolError is a failed call that the agent can recover from. Give it Message in place of the tool's result.

@@ -16,6 +16,7 @@ type Config struct {
 	// Undo calls the action that undoes a step. It may be called again with the same Key, and must then do no harm.
 	Undo func(context.Context, Undo) error
 	// Qos says how an undo is retried; it is always taken to be idempotent. The zero value means five attempts.
+	// Under qos.ExhaustedAbort, the first undo that fails ends the rollback, and the steps that are left are kept.
 	Qos qos.ActionQos
 	// Extract, if set, is asked for the arguments of an undo where the log cannot tell them: a model, say.
 	Extract func(ctx context.Context, step Step, pair Pair) (map[string]any, error)

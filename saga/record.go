@@ -8,19 +8,27 @@ import (
 	"slices"
 	"time"
 
+	"github.com/goapher/goapher/internal/attempt"
 	"github.com/goapher/goapher/qos"
 )
 
 // Do records a call, makes it with fn, and completes or fails it. It returns what fn returned, joined with any error
 // of the log's. If the call cannot be recorded, fn is not called. A panic in fn leaves the step pending.
+//
+// The error speaks of this call alone. An action that makes several must roll back before it returns the error of a
+// later one, and join the rollback's to it.
 func (l *Log) Do(ctx context.Context, call Call, fn func(context.Context, Step) (any, error)) (any, error) {
 	step, err := l.Record(ctx, call)
 	if err != nil {
 		return nil, err
 	}
-	result, err := fn(ctx, step)
+	result, err := attempt.Call(ctx, func(ctx context.Context) (any, error) { return fn(ctx, step) })
 	if err == nil {
-		return result, l.Complete(ctx, step.ID, result)
+		// The call has happened, whatever the store's error says of the store.
+		return result, qos.Unknown(l.Complete(ctx, step.ID, result))
+	}
+	if l.leavesOpen(step, err) && !qos.Classify(err).Unknown {
+		err = qos.Unknown(err)
 	}
 	if unrecorded := l.Fail(ctx, step.ID, err); unrecorded != nil {
 		err = errors.Join(err, unrecorded)
@@ -67,16 +75,28 @@ func (l *Log) Complete(ctx context.Context, id int, result any) error {
 }
 
 // Fail says that a step which is pending or in doubt did not happen. But where qos.Classify finds that cause leaves
-// the outcome unknown, as a timeout does, the step is in doubt.
+// the outcome unknown, as a timeout does, the step is in doubt. So is a pending step that has an undo or is
+// irreversible, if the text of cause tells of a lost connection.
 func (l *Log) Fail(ctx context.Context, id int, cause error) error {
+	cause = attempt.Readable(cause)
 	return l.settle(ctx, id, func(step *Step) {
-		if step.Status = Failed; qos.Classify(cause).Unknown {
+		if l.leavesOpen(*step, cause) {
 			step.Status = InDoubt
+		} else {
+			step.Status = Failed
 		}
 		if cause != nil {
 			step.Error = cause.Error()
 		}
 	})
+}
+
+// leavesOpen reports whether a step that failed with cause may have happened.
+func (l *Log) leavesOpen(step Step, cause error) bool {
+	if step.Status == Pending && l.matters(step) {
+		return qos.FireOnce.Classify(cause).Unknown
+	}
+	return qos.Classify(cause).Unknown
 }
 
 func (l *Log) settle(ctx context.Context, id int, change func(*Step)) error {

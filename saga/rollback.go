@@ -13,7 +13,7 @@ type Report struct {
 	Undone []Step `json:"undone"`
 	// Failed could not be undone; each one's Error says why.
 	Failed []Step `json:"failed,omitempty"`
-	// Kept stay because a step that stays depends on them.
+	// Kept stay because a step that stays depends on them, or because the rollback was aborted.
 	Kept []Step `json:"kept,omitempty"`
 	// InDoubt may have happened, or are still pending. Settle them, and roll back again.
 	InDoubt []Step `json:"in_doubt,omitempty"`
@@ -32,6 +32,7 @@ var ErrIncomplete = errors.New("the rollback is incomplete")
 // Config.Qos. Rollbacks take turns, and a later one tries again what an earlier one left.
 //
 // The report is never nil. Unless all that has an undo was undone, the error wraps [ErrIncomplete] and the undos' own.
+// To qos.Classify that is an unknown outcome: steps are in place, even if an undo's error says that nothing happened.
 func (l *Log) Rollback(ctx context.Context, agents ...string) (*Report, error) {
 	ctx = context.WithoutCancel(ctx)
 	l.turn <- struct{}{}
@@ -50,7 +51,7 @@ func (l *Log) Rollback(ctx context.Context, agents ...string) (*Report, error) {
 	}
 	if err := errors.Join(errs...); err != nil || len(report.Kept)+len(report.InDoubt) > 0 {
 		left := fmt.Errorf("%w: %d failed, %d kept, %d in doubt", ErrIncomplete, len(report.Failed), len(report.Kept), len(report.InDoubt))
-		return report, errors.Join(left, err)
+		return report, qos.Unknown(errors.Join(left, err))
 	}
 	return report, nil
 }
@@ -106,6 +107,11 @@ func (l *Log) conclude(ctx context.Context, step Step, failure error, report *Re
 		return l.save(ctx, step)
 	}
 	l.needs.Keep(l.held, step.ID-1)
+	if l.cfg.Qos.OnExhausted == qos.ExhaustedAbort {
+		for i := range l.held {
+			l.held[i] = true
+		}
+	}
 	step.Status, step.Error = UndoFailed, failure.Error()
 	report.Failed = append(report.Failed, step)
 	return errors.Join(fmt.Errorf("step %d, %s: %w", step.ID, step.Action, failure), l.save(ctx, step))

@@ -96,11 +96,12 @@ func (s *Toolset) call(ctx context.Context, name, arguments string) (result stri
 	}
 
 	cause := errors.New(failure.Error())
-	if call.reached && (call.unknown || qos.Classify(failure).Unknown) && (paired || q.Unsafe()) {
+	if call.reached && (call.unknown || qos.Classify(failure).Unknown) && (paired || q.Unsafe() || q.Strict) {
 		doubt := qos.Unknown(fmt.Errorf("step %d: %w: %w", step.ID, cause, recovery.ErrInDoubt))
 		return "", nil, errors.Join(doubt, s.log.Fail(ctx, step.ID, qos.Unknown(cause)))
 	}
-	if err := s.log.Fail(ctx, step.ID, cause); err != nil {
+	// The mark keeps the log from reading a doubt into text whose own marks are gone.
+	if err := s.log.Fail(ctx, step.ID, qos.Permanent(cause)); err != nil {
 		return "", nil, errors.Join(cause, err)
 	}
 	if s.readOnly[name] || !call.reached {

@@ -5,29 +5,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"strings"
 	"time"
 	"unicode/utf8"
 
+	"github.com/goapher/goapher/internal/attempt"
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/scrub"
 	"github.com/goapher/goapher/qos"
 )
 
 // PanicError is a panic in one of the user's functions.
-type PanicError struct {
-	Value any
-	Stack []byte
-}
-
-func (e *PanicError) Error() string { return fmt.Sprintf("panic: %v", e.Value) }
-
-// Unwrap returns the panic's value, if that is an error.
-func (e *PanicError) Unwrap() error {
-	err, _ := e.Value.(error)
-	return err
-}
+type PanicError = attempt.PanicError
 
 // result is what came of calling one of the user's functions.
 type result[T any] struct {
@@ -56,7 +45,7 @@ func call[T any](ctx context.Context, timeout, grace time.Duration, fn func(cont
 		r := result[T]{err: errGoexit}
 		defer func() { returned <- r }()
 		r.value, r.err = protect(bounded, fn)
-		if ended := bounded.Err(); ended != nil {
+		if bounded.Err() != nil || r.err != nil && attempt.Expired(bounded) {
 			r.err = cutShort(ctx, timeout, r.err)
 		}
 	}()
@@ -82,9 +71,9 @@ var errGoexit = qos.Unknown(errors.New("the function ended its goroutine"))
 // has succeeded; one that succeeded after its timeout is late.
 func cutShort(ctx context.Context, timeout time.Duration, err error) error {
 	switch {
-	case ctx.Err() != nil:
+	case ctx.Err() != nil, err != nil && attempt.Expired(ctx):
 		return qos.Unknown(err)
-	case err == nil, err == context.DeadlineExceeded: //nolint:errorlint // only the bare error has nothing to add
+	case err == nil, err.Error() == context.DeadlineExceeded.Error() && errors.Is(err, context.DeadlineExceeded): // it has nothing to add
 		return qos.Unknown(deadlineError(timeout))
 	case errors.Is(err, deadlineError(timeout)):
 		return qos.Unknown(err)
@@ -99,13 +88,8 @@ func (e deadlineError) Error() string { return "timed out after " + time.Duratio
 func (deadlineError) Unwrap() error   { return context.DeadlineExceeded }
 func (deadlineError) Timeout() bool   { return true }
 
-func protect[T any](ctx context.Context, fn func(context.Context) (T, error)) (value T, err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = qos.Unknown(&PanicError{p, debug.Stack()})
-		}
-	}()
-	return fn(ctx)
+func protect[T any](ctx context.Context, fn func(context.Context) (T, error)) (T, error) {
+	return attempt.Protect(ctx, fn)
 }
 
 // maxMessage bounds the text of an error in the journal.
@@ -118,10 +102,11 @@ func Fault(q qos.ActionQos, err error) (fault *engine.Fault) {
 	}
 	defer func() {
 		if p := recover(); p != nil {
-			err := fmt.Errorf("an error of type %T could not be read: %w", err, &PanicError{p, debug.Stack()})
+			err := attempt.Unreadable(err, p)
 			fault = &engine.Fault{Message: err.Error(), Failure: qos.Failure{Unknown: true}, Err: err}
 		}
 	}()
+	err = attempt.Readable(err)
 	message := storableText(cmp.Or(err.Error(), "an error with no message"))
 	return &engine.Fault{Message: message, Failure: q.Classify(err), Err: err}
 }
