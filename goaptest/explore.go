@@ -50,9 +50,10 @@ func (f *Failure) String() string {
 // It reports the failing run with the fewest faults and, among those, the shortest.
 //
 // Any attempt may fail, fail permanently, or time out with or without having happened. It may also be refused, where
-// the action is unsafe and may be retried, and be rejected, where it has a validator. Any undo may fail, fail
-// permanently, or time out after it happened, and any Reconcile may have no answer. The process may die just before
-// and just after any write to the journal. A person approves each step that asks, and resolves each doubt truthfully.
+// the action is unsafe and may be retried; be rejected, where it has a validator; and fail after it happened, where it
+// has CompensateFailed. Any undo may fail, fail permanently, or time out with or without having happened, and any
+// Reconcile may have no answer. The process may die just before and just after any write to the journal. A person
+// approves each step that asks, and resolves each doubt truthfully.
 //
 // The built-in invariants are these:
 //

@@ -52,7 +52,7 @@ func (l *ledger) find(key string) *effect {
 }
 
 func (l *ledger) apply(action *engine.Action, call engine.Call, reply sim.Reply) {
-	e := effect{action: action, key: call.Key, output: reply.Output}
+	e := effect{action: action, key: call.Key, output: action.Findings(call.State, reply.Output)}
 	if reply.Rejected {
 		e.rejection = reply.Err
 	}

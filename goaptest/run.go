@@ -97,7 +97,7 @@ func (a *RunAssertions) Replans(want int) bool {
 	return a.ready() && a.check(got == want, "the replans number %d, not %d", got, want)
 }
 
-// Waits asserts the length of every wait before an attempt or an undo, in order.
+// Waits asserts the length of every wait before an attempt, a reconcile or an undo, in order.
 func (a *RunAssertions) Waits(want ...time.Duration) bool {
 	a.t.Helper()
 	var got []time.Duration

@@ -75,12 +75,15 @@ func faultsOf(f function, action *engine.Action) []Reply {
 	case reconcile:
 		return []Reply{Fail()}
 	case compensate:
-		return []Reply{Fail(), FailPermanently(), TimeOut().Applied()}
+		return []Reply{Fail(), FailPermanently(), TimeOut(), TimeOut().Applied()}
 	case execute:
 	}
 	faults := []Reply{Fail(), FailPermanently(), TimeOut(), TimeOut().Applied()}
 	if action.Qos.Unsafe() && action.Qos.MaxAttempts > 1 {
 		faults = append(faults, Refuse())
+	}
+	if action.CompensateFailed && action.Compensate != nil {
+		faults = append(faults, Fail().Applied())
 	}
 	if action.EffectValidator != nil {
 		faults = append(faults, Reject())

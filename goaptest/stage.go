@@ -61,16 +61,18 @@ func (st *stage) Compensate(_ time.Time, action *engine.Action, call engine.Call
 
 // attend is a person who knows the truth.
 func (st *stage) attend(run *engine.Run) engine.Input {
-	switch {
+	switch q := run.Asking(); {
+	case q.Undo:
+		return engine.Resolution(st.ledger.find(run.Undos[q.Attempt].Key) == nil, nil)
 	case run.Status == event.InDoubt:
-		if effect := st.ledger.find(run.Task(run.Awaited).Latest.IdempotencyKey); effect != nil {
-			return engine.Resolve{Applied: true, Output: sim.Returned(effect.action, effect.output)}
+		if effect := st.ledger.find(run.Task(q.Action).Latest.IdempotencyKey); effect != nil {
+			return engine.Resolution(true, sim.Returned(effect.action, effect.output))
 		}
-		return engine.Resolve{}
+		return engine.Resolution(false, nil)
 	case run.Status != event.AwaitingApproval:
 		return nil
-	case slices.Contains(st.deny, run.Awaited):
-		return engine.Deny{}
+	case slices.Contains(st.deny, q.Action):
+		return engine.Answer{Decision: event.DecisionDenied}
 	}
-	return engine.Approve{}
+	return engine.Answer{Decision: event.DecisionApproved}
 }

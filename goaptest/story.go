@@ -43,7 +43,7 @@ func (s *Story) String() string {
 	suspended := false
 	for _, entry := range s.Journal {
 		switch e := entry.Event.(type) {
-		case event.AttemptStarted:
+		case event.AttemptStarted, event.UndoStarted:
 			continue
 		case event.Started:
 			if e.Resumed && !suspended {

@@ -63,8 +63,8 @@ func CallFrom(ctx context.Context) Call {
 }
 
 // Spend reports that the call used an amount of a resource, whether it goes on to succeed or not. What an attempt
-// reports of a resource adds up, and replaces what its action declared in Uses. Spend is safe for concurrent use.
-// It does nothing outside a run, or for an amount that is negative or not finite.
+// reports of a resource adds up, and replaces what its action declared in Uses, and what the runs inside it spent.
+// Spend is safe for concurrent use. It does nothing outside a run, or for an amount that is negative or not finite.
 func Spend(ctx context.Context, resource string, amount float64) {
 	if scope := perform.ScopeOf(ctx); scope != nil && amount >= 0 && !math.IsInf(amount, 0) {
 		scope.Spend(resource, amount)

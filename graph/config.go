@@ -58,7 +58,7 @@ type Recoverer interface {
 	//
 	// A permanent error bans the action, as qos.Permanent does. That verdict is passed over where the attempt may have
 	// happened, was rejected by its validator, or asked for a wait, and where the action has a RetryIf. Nothing that a
-	// recoverer says makes an unsafe action run again.
+	// recoverer says makes an unsafe action run again, or keeps its Reconcile from being asked.
 	Advise(ctx context.Context, action string, err error) (advice string, permanent bool)
 	// Learn says how the attempt went that followed the advice.
 	Learn(advice string, succeeded bool)

@@ -5,16 +5,15 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/engine"
-	"github.com/goapher/goapher/internal/perform"
 	"github.com/goapher/goapher/internal/relay"
 )
 
 var (
 	// ErrNoStore means that a method needs a [Config.Store], and there is none.
 	ErrNoStore = errors.New("the graph has no store")
-	// ErrWrongStatus means that a request does not apply to the run as it stands, such as approving one that is paused.
+	// ErrWrongStatus means that a request does not apply to the run as it stands, such as approving one that is paused,
+	// or answering a question that it no longer asks.
 	ErrWrongStatus = engine.ErrWrongStatus
 )
 
@@ -24,37 +23,6 @@ var (
 // none, is refused and left as it is.
 func (g *Graph) Resume(ctx context.Context, id string) (*Result, error) {
 	return relay.WithOutcome(g.control(ctx, id, engine.Proceed{}))
-}
-
-// Approve allows the step for which a run is [AwaitingApproval], puts values in the state, and carries the run on as
-// [Graph.Resume] does. The approval holds through retries and replans, until the action succeeds.
-func (g *Graph) Approve(ctx context.Context, id string, values goap.State) (*Result, error) {
-	if err := perform.Storable(values); err != nil {
-		return nil, err
-	}
-	return relay.WithOutcome(g.control(ctx, id, engine.Approve{Values: values}))
-}
-
-// Deny bans the action for which a run is [AwaitingApproval], and carries the run on as [Graph.Resume] does.
-func (g *Graph) Deny(ctx context.Context, id, reason string) (*Result, error) {
-	return relay.WithOutcome(g.control(ctx, id, engine.Deny{Reason: reason}))
-}
-
-// Resolution is a person's word on an attempt that is in doubt.
-type Resolution struct {
-	// Applied says that the action happened: its effects apply. Otherwise it counts as a failure in which nothing
-	// happened, after which a FireOnce action is still not run again.
-	Applied bool
-	// Output is what an applied attempt would have returned. It must give the keys that the action produces.
-	Output goap.State
-}
-
-// Resolve settles the attempt for which a run is [InDoubt], and carries the run on as [Graph.Resume] does.
-func (g *Graph) Resolve(ctx context.Context, id string, r Resolution) (*Result, error) {
-	if err := perform.Storable(r.Output); err != nil {
-		return nil, err
-	}
-	return relay.WithOutcome(g.control(ctx, id, engine.Resolve(r)))
 }
 
 // Step carries a run on until one step is completed or given up, and then pauses it.
@@ -81,6 +49,12 @@ func (g *Graph) Cancel(ctx context.Context, id string) (*Result, error) {
 // be tried; the result says what was undone.
 func (g *Graph) Rollback(ctx context.Context, id string) (*Result, error) {
 	return g.control(ctx, id, engine.Rollback{})
+}
+
+// Dismiss records that a person has dealt with the failed undos of a finished run, which then no longer needs attention.
+// It runs nothing, so any graph on the run's store will do. The error says only whether that could be done.
+func (g *Graph) Dismiss(ctx context.Context, id string) (*Result, error) {
+	return g.control(ctx, id, engine.Dismiss{})
 }
 
 func (g *Graph) signal(ctx context.Context, id string, signal Signal) (*Result, error) {

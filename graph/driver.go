@@ -3,11 +3,13 @@ package graph
 import (
 	"cmp"
 	"context"
+	"maps"
 	"sync/atomic"
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/perform"
 	"github.com/goapher/goapher/internal/worker"
 )
 
@@ -18,6 +20,9 @@ type driver struct {
 	// ctx is the caller's. calls, which attempts get, ends with it or by cut. detached never ends.
 	ctx, calls, detached context.Context
 	cut                  context.CancelCauseFunc
+
+	// outer is the call of an action inside which the run is driven, or nil.
+	outer *perform.Scope
 
 	run        *engine.Run
 	result     Result
@@ -67,7 +72,7 @@ func (d *driver) proceed(in engine.Input) (*Result, error) {
 
 func (d *driver) drive(in engine.Input) error {
 	for {
-		out := d.rules.Step(d.run, time.Now(), in)
+		out := d.step(in)
 		if err := d.record(out.Entries); err != nil {
 			return d.abandon(err)
 		}
@@ -79,6 +84,18 @@ func (d *driver) drive(in engine.Input) error {
 		}
 		in = d.next(out.Wake)
 	}
+}
+
+// step gives the run an input. A run inside an action gets what is left to that action, and spends on its account.
+func (d *driver) step(in engine.Input) engine.Output {
+	if d.outer == nil {
+		return d.rules.Step(d.run, time.Now(), in)
+	}
+	d.run.Allow(d.outer.Left())
+	before := maps.Clone(d.run.Spend)
+	out := d.rules.Step(d.run, time.Now(), in)
+	d.outer.SpendNested(before, d.run.Spend)
+	return out
 }
 
 // dispatch has a command carried out: in line, if nothing else can need the driver meanwhile.

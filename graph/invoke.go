@@ -29,6 +29,9 @@ import (
 // When ctx ends, the attempts in flight are cut short. The run is then cancelled and rolled back or, if its store is
 // durable, paused. A wait that would pass ctx's deadline is not begun.
 //
+// Called with the context of an action, it makes a run inside that action: what it spends counts against the run
+// around it, and it gets only the budget that is left there.
+//
 // If the store has a run with the id in opts, Invoke ignores goal and state: it continues that run, or returns its
 // result. At most one RunOptions may be given.
 func (g *Graph) Invoke(ctx context.Context, goal goals.Goal, state goap.State, opts ...RunOptions) (*Result, error) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/perform"
 	"github.com/goapher/goapher/internal/relay"
 	"github.com/goapher/goapher/internal/worker"
 )
@@ -46,7 +47,7 @@ func fold(run *engine.Run, result *Result, journal []event.Entry) error {
 
 // open returns a driver that holds the run's lease and has read its journal. The run need not exist.
 func (g *Graph) open(ctx context.Context, id string) (*driver, error) {
-	d := &driver{Graph: g, ctx: ctx, calls: ctx, detached: context.WithoutCancel(ctx), run: &engine.Run{}}
+	d := &driver{Graph: g, ctx: ctx, calls: ctx, detached: context.WithoutCancel(ctx), outer: perform.ScopeOf(ctx), run: &engine.Run{}}
 	store := g.cfg.Store
 	if store == nil {
 		return d, nil

@@ -8,6 +8,7 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/qos"
 )
 
 // Result is how a run stands.
@@ -20,8 +21,14 @@ type Result struct {
 	// Reason says why the run is suspended, or ended without its goal.
 	Reason string `json:"reason"`
 	// Action is the one that awaits approval or is in doubt.
-	Action string     `json:"action,omitempty"`
-	State  goap.State `json:"state"`
+	Action string `json:"action,omitempty"`
+	// Question identifies what the run asks about that action. Give it in the [Answer].
+	Question string `json:"question,omitempty"`
+	// UndoInDoubt says that the doubt is not whether the action happened, but whether its undo did.
+	UndoInDoubt bool `json:"undo_in_doubt,omitempty"`
+	// IfNotApplied says, in words, what follows the answer that it did not happen.
+	IfNotApplied string     `json:"if_not_applied,omitempty"`
+	State        goap.State `json:"state"`
 
 	// Attempts lists every call of an Execute, in the order in which they began.
 	Attempts []Attempt `json:"attempts"`
@@ -38,17 +45,24 @@ type Result struct {
 	Compensated []string `json:"compensated"`
 	// UndoFailed lists the steps whose undo failed for good.
 	UndoFailed []UndoFailure `json:"undo_failed,omitempty"`
-	// NoUndo names the steps that would have been undone, but have no Compensate.
+	// NoUndo names the steps and the rejected attempts that would have been undone, but have no Compensate.
 	NoUndo []string `json:"no_undo,omitempty"`
 	// Kept names the steps that stay because a step that stays depends on them, because the goal does, or because
 	// rollback is by hand.
 	Kept []string `json:"kept,omitempty"`
+	// MaybeApplied names the actions that were given up with an outcome unknown, other than read-only ones. What they
+	// did, if anything, is in place.
+	MaybeApplied []string `json:"maybe_applied,omitempty"`
+	// NeedsAttention is true from an undo that failed for good until a [Graph.Rollback] succeeds, or [Graph.Dismiss].
+	NeedsAttention bool `json:"needs_attention"`
 
 	Created time.Time `json:"created"`
 	Updated time.Time `json:"updated"`
 
 	// cause is what ended or suspended the run, other than an attempt's error.
 	cause error
+	// unsettled says that a run around this one cannot take it for a plain failure.
+	unsettled bool
 }
 
 // Attempt is one call of an action's Execute.
@@ -73,6 +87,8 @@ type UndoFailure struct {
 	// ID is the attempt that is still in place.
 	ID    int    `json:"id"`
 	Error string `json:"error"`
+	// Unknown says that the undo may have happened all the same.
+	Unknown bool `json:"unknown,omitempty"`
 	// Err is Compensate's own error, like [Attempt.Err].
 	Err error `json:"-"`
 }
@@ -90,15 +106,17 @@ func (r *Result) Err() error {
 	for _, failure := range r.UndoFailed {
 		causes = append(causes, failure.Err)
 	}
-	return &RunError{r.ID, r.Status, r.Reason, slices.DeleteFunc(causes, func(err error) bool { return err == nil })}
+	causes = slices.DeleteFunc(causes, func(err error) bool { return err == nil })
+	return &RunError{ID: r.ID, Status: r.Status, Reason: r.Reason, causes: causes, unsettled: r.unsettled}
 }
 
 // RunError says that a run has not reached its goal.
 type RunError struct {
-	ID     string
-	Status Status
-	Reason string
-	causes []error
+	ID        string
+	Status    Status
+	Reason    string
+	causes    []error
+	unsettled bool
 }
 
 func (e *RunError) Error() string {
@@ -112,9 +130,22 @@ func (e *RunError) Error() string {
 // *goap.NoPlanError or the context's error; then the errors of the undos that failed.
 func (e *RunError) Unwrap() []error { return e.causes }
 
+// Failure is what package qos makes of the error, which an action may return from a run inside it. It goes by how the
+// run ended, and not by the errors of its attempts. The action may have happened if the run has not ended, has left an
+// unsafe step in place, or lists one as maybe applied. Otherwise it is a plain failure.
+func (e *RunError) Failure() qos.Failure {
+	return qos.Failure{Unknown: e.unsettled || !e.Status.Final()}
+}
+
 // sum takes in what the run keeps count of itself.
 func (r *Result) sum(run *engine.Run) {
-	r.ID, r.Name, r.Status, r.Reason, r.Action = run.ID, run.Created.Name, run.Status, run.Reason, run.Awaited
+	r.ID, r.Name, r.Status, r.Reason = run.ID, run.Created.Name, run.Status, run.Reason
+	q := run.Asking()
+	r.Action, r.Question, r.UndoInDoubt, r.IfNotApplied = q.Action, q.ID, q.Undo, q.IfNotApplied
+	r.NeedsAttention, r.unsettled = run.NeedsAttention, run.LeftUnsettled()
+	for _, attempt := range run.MaybeApplied {
+		r.MaybeApplied = append(r.MaybeApplied, attempt.Action)
+	}
 	r.State, r.Replans, r.Cost, r.Spend, r.Overspend = run.World.State, run.Replans, run.Cost, run.Spend, run.Overspend
 	r.Source, r.Created, r.Updated = run.Created.Source, run.Began, run.Now
 	if r.Attempts == nil {

@@ -27,7 +27,7 @@ func (r *Result) add(entry event.Entry) {
 	case event.Suspended:
 		r.addCause(e.Err)
 	case event.Resolved:
-		r.forgetUndoFailure(e.ID)
+		r.resolved(e)
 	case event.UndoPlanned:
 		if e.Purpose != event.PurposeReroute {
 			r.NoUndo, r.Kept = actionsOf(e.NoUndo), actionsOf(e.Kept)
@@ -37,7 +37,10 @@ func (r *Result) add(entry event.Entry) {
 		if e.Error == "" {
 			r.Compensated = append(r.Compensated, e.Action)
 		} else if e.RetryAt.IsZero() {
-			r.UndoFailed = append(r.UndoFailed, UndoFailure{e.Action, e.ID, e.Error, engine.Revive(e.Err, e.Error, qos.Failure{})})
+			r.UndoFailed = append(r.UndoFailed, UndoFailure{
+				Action: e.Action, ID: e.ID, Error: e.Error, Unknown: e.Unknown,
+				Err: engine.Revive(e.Err, e.Error, qos.Failure{Unknown: e.Unknown}),
+			})
 		}
 	}
 }
@@ -54,6 +57,17 @@ func (r *Result) attemptFinished(e event.AttemptFinished) {
 			attempt.Err = engine.Revive(e.Err, e.Error, e.Failure)
 		}
 		return
+	}
+}
+
+func (r *Result) resolved(e event.Resolved) {
+	if !e.Undo {
+		r.forgetUndoFailure(e.ID)
+	}
+	for i := range r.UndoFailed {
+		if r.UndoFailed[i].ID == e.ID {
+			r.UndoFailed[i].Unknown = false
+		}
 	}
 }
 

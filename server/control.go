@@ -4,26 +4,31 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/server/internal/view"
 )
 
 type approval struct {
-	Action string     `json:"action,omitempty" doc:"If set, the request is refused unless this is the action that the task waits for."`
-	Values goap.State `json:"values,omitempty" doc:"Put in the state."`
+	Question string     `json:"question,omitempty" maxLength:"200" doc:"If set, the request is refused unless this is the question that the task asks."`
+	Action   string     `json:"action,omitempty" doc:"If set, the request is refused unless this is the action that the task waits for."`
+	Values   goap.State `json:"values,omitempty" doc:"Put in the state."`
 }
 
 type denial struct {
-	Action string `json:"action,omitempty" doc:"If set, the request is refused unless this is the action that the task waits for."`
-	Reason string `json:"reason,omitempty" maxLength:"2000"`
+	Question string `json:"question,omitempty" maxLength:"200" doc:"If set, the request is refused unless this is the question that the task asks."`
+	Action   string `json:"action,omitempty" doc:"If set, the request is refused unless this is the action that the task waits for."`
+	Reason   string `json:"reason,omitempty" maxLength:"2000"`
 }
 
 type resolution struct {
-	Action  string     `json:"action,omitempty" doc:"If set, the request is refused unless this is the action that the task waits for."`
-	Applied bool       `json:"applied" doc:"Whether the action happened."`
-	Output  goap.State `json:"output,omitempty" doc:"What it would have returned. It must give the keys that the action produces."`
+	Question string     `json:"question,omitempty" maxLength:"200" doc:"If set, the request is refused unless this is the question that the task asks."`
+	Action   string     `json:"action,omitempty" doc:"If set, the request is refused unless this is the action that the task waits for."`
+	Applied  bool       `json:"applied" doc:"Whether the action happened or, where undo_in_doubt is set, its undo."`
+	Output   goap.State `json:"output,omitempty" doc:"What it would have returned. It must give the keys that the action produces."`
 }
 
 // decisionInput is a request about a task that has a body.
@@ -62,16 +67,12 @@ func (s *Server) approve(ctx context.Context, in *decisionInput[*approval]) (*re
 	if err := checkNesting("values", body.Values); err != nil {
 		return nil, err
 	}
-	return s.decide(ctx, in.ID, body.Action, func(g *graph.Graph, ctx context.Context, id string) (*graph.Result, error) {
-		return g.Approve(ctx, id, body.Values)
-	})
+	return s.decide(ctx, in.ID, body.Action, graph.Answer{Question: body.Question, Decision: graph.Approved, Values: body.Values})
 }
 
 func (s *Server) deny(ctx context.Context, in *decisionInput[*denial]) (*reply[*view.Task], error) {
 	body := cmp.Or(in.Body, &denial{})
-	return s.decide(ctx, in.ID, body.Action, func(g *graph.Graph, ctx context.Context, id string) (*graph.Result, error) {
-		return g.Deny(ctx, id, body.Reason)
-	})
+	return s.decide(ctx, in.ID, body.Action, graph.Answer{Question: body.Question, Decision: graph.Denied, Reason: body.Reason})
 }
 
 func (s *Server) resolve(ctx context.Context, in *decisionInput[resolution]) (*reply[*view.Task], error) {
@@ -81,21 +82,50 @@ func (s *Server) resolve(ctx context.Context, in *decisionInput[resolution]) (*r
 	if err := checkNesting("output", in.Body.Output); err != nil {
 		return nil, err
 	}
-	return s.decide(ctx, in.ID, in.Body.Action, func(g *graph.Graph, ctx context.Context, id string) (*graph.Result, error) {
-		return g.Resolve(ctx, id, graph.Resolution{Applied: in.Body.Applied, Output: in.Body.Output})
-	})
+	answer := graph.Answer(engine.Resolution(in.Body.Applied, in.Body.Output))
+	answer.Question = in.Body.Question
+	return s.decide(ctx, in.ID, in.Body.Action, answer)
 }
 
 // decide keeps an answer that comes late, or twice, from settling the task's next question.
-func (s *Server) decide(ctx context.Context, id, action string, answer method) (*reply[*view.Task], error) {
-	return s.control(ctx, id, order{oneStep: s.cfg.Manual, give: func(g *graph.Graph, ctx context.Context, id string) (*graph.Result, error) {
-		run, err := graph.Load(ctx, s.cfg.Store, id)
+func (s *Server) decide(ctx context.Context, id, action string, answer graph.Answer) (*reply[*view.Task], error) {
+	check := func(ctx context.Context) error {
+		journal, err := s.cfg.Store.Journal(ctx, id)
 		if err != nil {
+			return err
+		}
+		run, err := engine.Fold(journal)
+		if err != nil {
+			return err
+		}
+		if err := run.CheckQuestion(answer.Question); err != nil {
+			return err
+		}
+		if asked := run.Asking().Action; action != "" && asked != "" && asked != action {
+			return conflict("the task is waiting for a decision on %q, not on %q", asked, action)
+		}
+		return nil
+	}
+	task, err := s.control(ctx, id, order{oneStep: s.cfg.Manual, give: func(g *graph.Graph, ctx context.Context, id string) (*graph.Result, error) {
+		if err := check(ctx); err != nil {
 			return nil, err
 		}
-		if action != "" && run.Action != "" && run.Action != action {
-			return nil, conflict("the task now waits for a word on %q, not on %q", run.Action, action)
-		}
-		return answer(g, ctx, id)
+		return g.Answer(ctx, id, answer)
 	}})
+	if errors.Is(err, errBeingDone) {
+		err = cmp.Or(check(ctx), err)
+	}
+	return task, err
+}
+
+// dismiss runs nothing, so it needs neither a worker nor the task's domain.
+func (s *Server) dismiss(ctx context.Context, in *taskInput) (*reply[*view.Task], error) {
+	g, err := graph.New(nil, graph.Config{Store: s.cfg.Store, Listeners: append(slices.Clone(s.cfg.Listeners), s.listen)})
+	if err == nil {
+		_, err = g.Dismiss(ctx, in.ID)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return replyWith(s.task(ctx, in.ID))
 }

@@ -63,6 +63,7 @@ func (s *Server) operations(api huma.API) {
 	add(r, "POST "+task+"/approve", "approve", "Allow the step that awaits approval", s.approve)
 	add(r, "POST "+task+"/deny", "deny", "Ban the action that awaits approval", s.deny)
 	add(r, "POST "+task+"/resolve", "resolve", "Say whether the step that is in doubt happened", s.resolve)
+	add(r, "POST "+task+"/dismiss", "dismiss", "Mark a task's failed undos as handled", s.dismiss)
 
 	add(r, "POST "+task+"/generate_artifact", "generate_artifact", "Report on a task as it stands", s.report)
 	add(r, "GET "+v1+"/artifacts", "list_artifacts", "List the reports of the tasks that have ended", s.listArtifacts)

@@ -58,7 +58,7 @@ func newLab(s Scenario) (*lab, error) {
 
 func approve(run *engine.Run) engine.Input {
 	if run.Status == graph.AwaitingApproval {
-		return engine.Approve{}
+		return engine.Answer{Decision: graph.Approved}
 	}
 	return nil
 }

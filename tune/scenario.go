@@ -17,7 +17,7 @@ type Scenario struct {
 	Actions []goap.ActionSpec
 	Goal    goals.Goal
 	State   goap.State
-	// Config's sensors, guards, store, listeners and logger are not used.
+	// Config's recoverer reads each simulated error. Its sensors, guards, store, listeners and logger are not used.
 	Config graph.Config
 	Faults fault.Model
 }

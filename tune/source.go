@@ -22,6 +22,9 @@ func settingsOf(q qos.ActionQos) []setting {
 	}
 	add(q.MaxAttempts != 0, "max_attempts", "MaxAttempts", q.MaxAttempts, strconv.Itoa(q.MaxAttempts))
 	add(q.Idempotent, "idempotent", "Idempotent", true, "true")
+	add(q.Strict, "strict", "Strict", true, "true")
+	endings := map[qos.Exhausted]string{qos.ExhaustedReplan: "qos.ExhaustedReplan", qos.ExhaustedBan: "qos.ExhaustedBan", qos.ExhaustedAbort: "qos.ExhaustedAbort"}
+	add(q.OnExhausted != "", "on_exhausted", "OnExhausted", q.OnExhausted, endings[q.OnExhausted])
 	kinds := map[qos.Backoff]string{qos.Exponential: "qos.Exponential", qos.Linear: "qos.Linear", qos.Fixed: "qos.Fixed"}
 	add(q.Backoff != "", "backoff", "Backoff", q.Backoff, kinds[q.Backoff])
 	add(q.BackoffInitial != 0, "backoff_initial", "BackoffInitial", q.BackoffInitial, durationCode(q.BackoffInitial))

@@ -28,7 +28,7 @@ func Run(journal []event.Entry) *Diagram {
 			d.text = append(d.text, "      "+caption(strings.Join(strings.Fields(last.detail), " ")))
 		}
 	}
-	d.follow(node{label: string(story.status), detail: story.reason, form: milestoneForm, look: story.look()})
+	d.follow(node{label: string(story.status), detail: story.ending(), form: milestoneForm, look: story.look()})
 	return d
 }
 

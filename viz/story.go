@@ -3,6 +3,7 @@ package viz
 import (
 	"time"
 
+	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/printable"
 )
@@ -12,8 +13,11 @@ type story struct {
 	name   string
 	status event.Status
 	reason string
-	length time.Duration
-	spans  []span // in the order in which they began
+	// maybeApplied and needsAttention are as in the run's result.
+	maybeApplied   []string
+	needsAttention bool
+	length         time.Duration
+	spans          []span // in the order in which they began
 }
 
 // A span is something that took time, or a plan, which is drawn as a moment.
@@ -63,6 +67,9 @@ func tell(journal []event.Entry) story {
 			t.spans[i].end = t.length
 		}
 	}
+	if result, err := graph.Replay(journal); err == nil {
+		t.maybeApplied, t.needsAttention = result.MaybeApplied, result.NeedsAttention
+	}
 	return t.story
 }
 
@@ -92,10 +99,14 @@ func (t *storyteller) read(e event.Event) {
 		t.finish(t.attempts, e.ID, e.Outcome, e.Error)
 	case event.Reconciled:
 		if e.Error == "" {
-			t.settle(e.ID, e.Happened)
+			t.settle(t.attempts, e.ID, e.Happened)
 		}
 	case event.Resolved:
-		t.settle(e.ID, e.Applied)
+		if !e.Undo {
+			t.settle(t.attempts, e.ID, e.Applied)
+		} else if !e.Applied { // one that was applied ends as any undo does
+			t.settle(t.undos, e.ID, false)
+		}
 	case event.Rejected:
 		if at, ok := t.attempts[e.ID]; ok {
 			t.spans[at].outcome, t.spans[at].detail, t.spans[at].settled = event.OutcomeRejected, e.Reason, ""
@@ -103,11 +114,7 @@ func (t *storyteller) read(e event.Event) {
 	case event.UndoStarted:
 		t.undos[e.ID] = t.begin(span{kind: undoSpan, action: e.Action, outcome: event.OutcomeRunning})
 	case event.UndoFinished:
-		if e.Error == "" {
-			t.finish(t.undos, e.ID, event.OutcomeSucceeded, "")
-		} else {
-			t.finish(t.undos, e.ID, event.OutcomeFailed, e.Error)
-		}
+		t.finish(t.undos, e.ID, e.Outcome(), e.Error)
 	}
 }
 
@@ -123,8 +130,8 @@ func (t *storyteller) finish(spans map[int]int, id int, outcome event.Outcome, d
 	}
 }
 
-func (t *storyteller) settle(id int, applied bool) {
-	if at, ok := t.attempts[id]; ok {
+func (t *storyteller) settle(spans map[int]int, id int, applied bool) {
+	if at, ok := spans[id]; ok {
 		t.spans[at].settled = notHappened
 		if applied {
 			t.spans[at].settled = happened

@@ -21,8 +21,9 @@ func (s span) verdict() string {
 	case s.kind == undoSpan && s.outcome == event.OutcomeSucceeded:
 		return "undone"
 	case s.kind == undoSpan:
-		return "undo " + outcome
-	case s.settled != "":
+		outcome = "undo " + outcome
+	}
+	if s.settled != "" {
 		return outcome + ", " + s.settled
 	}
 	return outcome
@@ -55,11 +56,32 @@ func (s story) headline() string {
 			replans++
 		}
 	}
-	return fmt.Sprintf("%s, %s, %s, %v", s.status, printable.Count(attempts, "attempt"), printable.Count(replans, "replan"), printable.Duration(s.length))
+	counts := fmt.Sprintf("%s, %s, %s, %v", s.status, printable.Count(attempts, "attempt"), printable.Count(replans, "replan"), printable.Duration(s.length))
+	return strings.Join(append([]string{counts}, s.caveats()...), "; ")
+}
+
+// ending says what there is to know of a run beside its status.
+func (s story) ending() string {
+	if s.reason == "" {
+		return strings.Join(s.caveats(), "; ")
+	}
+	return strings.Join(append(s.caveats(), s.reason), "; ")
+}
+
+func (s story) caveats() (caveats []string) {
+	if s.needsAttention {
+		caveats = append(caveats, "needs attention")
+	}
+	if len(s.maybeApplied) > 0 {
+		caveats = append(caveats, "may have happened: "+strings.Join(s.maybeApplied, ", "))
+	}
+	return caveats
 }
 
 func (s story) look() look {
 	switch {
+	case s.status == event.GoalAchieved && len(s.caveats()) > 0:
+		return doubtful()
 	case s.status == event.GoalAchieved:
 		return succeeded()
 	case s.status.Final():

@@ -81,12 +81,8 @@ func (m *meters) attempted(ctx context.Context, e event.AttemptFinished, retry b
 }
 
 func (m *meters) undone(ctx context.Context, e event.UndoFinished) {
-	outcome := event.OutcomeSucceeded
-	if e.Error != "" {
-		outcome = event.OutcomeFailed
-	}
 	m.undos.Add(ctx, 1, metric.WithAttributes(
-		attribute.String(actionKey, m.actions.label(e.Action)), attribute.String(outcomeKey, string(outcome))))
+		attribute.String(actionKey, m.actions.label(e.Action)), attribute.String(outcomeKey, string(e.Outcome()))))
 	m.spent(ctx, e.Spent)
 }
 

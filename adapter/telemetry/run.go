@@ -29,7 +29,7 @@ type run struct {
 	began, now time.Time
 	// resuming says that the latest entry took the run up again, and planned that the stretch has had a plan.
 	resuming, planned bool
-	// byHand says that the stretch is the rollback of a run that had ended.
+	// byHand says that the stretch is the rollback, or the dismissal, of a run that had ended.
 	byHand bool
 }
 
@@ -58,7 +58,14 @@ func (r *run) take(ctx context.Context, entry event.Entry) {
 	case event.UndoPlanned:
 		r.byHand = r.byHand || resuming && e.Purpose != event.PurposeReroute
 	case event.Suspended:
+		if e.Question != "" {
+			r.span.SetAttributes(attribute.String("goapher.question", e.Question))
+		}
 		r.finish(ctx, e.Status, e.Reason)
+	case event.Dismissed:
+		r.note(r.span, e)
+		r.byHand = true
+		r.finish(ctx, e.Status, "")
 	case event.Finished:
 		r.finish(ctx, e.Status, e.Reason)
 

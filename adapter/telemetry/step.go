@@ -48,10 +48,15 @@ func (r *run) takeForStep(ctx context.Context, e event.Event) {
 		}
 		r.note(trace.SpanFromContext(r.within(ctx, e.Action, r.now)), e, attrs...)
 	case event.Resolved:
-		r.note(r.span, e, attribute.String(actionKey, e.Action), attribute.Bool("goapher.happened", e.Applied))
+		r.note(r.span, e, attribute.String(actionKey, e.Action), attribute.Bool("goapher.happened", e.Applied), attribute.Bool("goapher.undo", e.Undo))
+	case event.PartlyApplied:
+		r.note(trace.SpanFromContext(r.within(ctx, e.Action, r.now)), e)
 	case event.Doubted:
 		r.endStep(e.Action, e.Reason)
 	case event.GaveUp:
+		if e.MaybeApplied {
+			trace.SpanFromContext(r.within(ctx, e.Action, r.now)).SetAttributes(attribute.Bool("goapher.maybe_applied", true))
+		}
 		r.endStep(e.Action, e.Reason)
 	case event.Completed:
 		r.endStep(e.Action, "")
@@ -81,6 +86,10 @@ func (r *run) undoFinished(ctx context.Context, e event.UndoFinished) {
 		s.undo = r.startCall(ctx, "undo", e.Action, e.Number, r.ago(e.Took))
 	}
 	r.meters.undone(trace.ContextWithSpan(ctx, s.undo), e)
+	s.undo.SetAttributes(attribute.String(outcomeKey, string(e.Outcome())))
+	if e.Error != "" && e.RetryAt.IsZero() {
+		r.span.SetAttributes(attribute.Bool("goapher.needs_attention", true))
+	}
 	r.end(s.undo, e.Error)
 	if s.undo = nil; s.span == nil {
 		delete(r.steps, e.Action)

@@ -16,7 +16,6 @@ import (
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
 	"github.com/goapher/goapher/internal/relay"
-	"github.com/goapher/goapher/internal/scrub"
 )
 
 // Resume carries on a run that is pending or suspended, and returns as [Client.Invoke] does. For one that is running,
@@ -30,20 +29,29 @@ func (c *Client) Step(ctx context.Context, id string) (*graph.Result, error) {
 	return c.update(ctx, id, request{Verb: verbResume, Steps: 1})
 }
 
-// Approve is as graph.Graph.Approve. Like Deny and Resolve, it answers the question that the run asks when it is called:
-// if another request gets there first, the error is graph.ErrWrongStatus.
-func (c *Client) Approve(ctx context.Context, id string, values goap.State) (*graph.Result, error) {
-	return relay.WithOutcome(c.update(ctx, id, request{Verb: verbApprove, Values: values}))
+// Answer is as graph.Graph.Answer. Without a Question, it answers the one that the run asks when it is called: if
+// another request gets there first, the error is graph.ErrWrongStatus. Only the start and the end of a reason over
+// 8 KiB are kept.
+func (c *Client) Answer(ctx context.Context, id string, a graph.Answer) (*graph.Result, error) {
+	if err := engine.Answer(a).Validate(); err != nil {
+		return nil, err
+	}
+	return relay.WithOutcome(c.update(ctx, id, requestOf(a)))
 }
 
-// Deny is as graph.Graph.Deny. Only the start and the end of a reason over 8 KiB are kept.
+// Approve is as graph.Graph.Approve.
+func (c *Client) Approve(ctx context.Context, id string, values goap.State) (*graph.Result, error) {
+	return c.Answer(ctx, id, graph.Answer{Decision: graph.Approved, Values: values})
+}
+
+// Deny is as graph.Graph.Deny.
 func (c *Client) Deny(ctx context.Context, id, reason string) (*graph.Result, error) {
-	return relay.WithOutcome(c.update(ctx, id, request{Verb: verbDeny, Reason: scrub.Clip(reason, maxReason)}))
+	return c.Answer(ctx, id, graph.Answer{Decision: graph.Denied, Reason: reason})
 }
 
 // Resolve is as graph.Graph.Resolve.
 func (c *Client) Resolve(ctx context.Context, id string, r graph.Resolution) (*graph.Result, error) {
-	return relay.WithOutcome(c.update(ctx, id, request{Verb: verbResolve, Applied: r.Applied, Values: r.Output}))
+	return c.Answer(ctx, id, graph.Answer(engine.Resolution(r.Applied, r.Output)))
 }
 
 // Pause has a run suspended once its attempts in flight have returned, and does not wait for that. An attempt that is
@@ -83,8 +91,18 @@ func (c *Client) Cancel(ctx context.Context, id string) (*graph.Result, error) {
 
 // Rollback is as graph.Graph.Rollback. It starts another workflow under the run's id.
 func (c *Client) Rollback(ctx context.Context, id string) (*graph.Result, error) {
-	run, h, err := c.prepare(ctx, id, engine.Rollback{})
-	if err != nil {
+	return c.reopen(ctx, id, request{Verb: verbRollback})
+}
+
+// Dismiss is as graph.Graph.Dismiss. It starts another workflow under the run's id, and so needs a worker.
+func (c *Client) Dismiss(ctx context.Context, id string) (*graph.Result, error) {
+	return c.reopen(ctx, id, request{Verb: verbDismiss})
+}
+
+// reopen makes a request of a run whose workflow has ended, and waits until it is carried out.
+func (c *Client) reopen(ctx context.Context, id string, r request) (*graph.Result, error) {
+	run, h, err := c.prepare(ctx, id, r.input())
+	if err != nil || r.Verb == verbDismiss && !run.NeedsAttention {
 		return run, err
 	}
 	packed, err := pack(h.journal)
@@ -94,7 +112,7 @@ func (c *Client) Rollback(ctx context.Context, id string) (*graph.Result, error)
 	if err != nil {
 		return run, err
 	}
-	begun, err := c.open(ctx, graph.RunInfo(relay.InfoOf(h.run)), opening{Packed: packed, Request: &request{Verb: verbRollback}}, client.StartWorkflowOptions{
+	begun, err := c.open(ctx, graph.RunInfo(relay.InfoOf(h.run)), opening{Packed: packed, Request: &r}, client.StartWorkflowOptions{
 		TaskQueue: h.queue, WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE,
 	})
 	if err == nil && !begun {
@@ -124,7 +142,7 @@ func (c *Client) update(ctx context.Context, id string, r request) (*graph.Resul
 		return c.wait(ctx, id, len(h.journal), restsAfter(len(h.journal)))
 	}
 
-	if r.Verb != verbResume && r.Answers == 0 {
+	if r.Verb != verbResume && r.Answers == 0 && r.Question == "" {
 		r.Answers = h.run.Seq
 	}
 	var seq int

@@ -22,7 +22,7 @@ const (
 	infoMemo = "goapher"
 )
 
-// opening is the input of a workflow: of a new run, of one that continues as new, or of a rollback by hand.
+// opening is the input of a workflow: of a new run, of one that continues as new, or of a request to one that has ended.
 type opening struct {
 	// Created is the first entry of a new run. Packed is the whole journal of any other.
 	Created *event.Entry `json:"created,omitempty"`

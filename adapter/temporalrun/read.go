@@ -71,7 +71,7 @@ func (c *Client) wait(ctx context.Context, id string, told int, done func([]even
 func restsAfter(n int) func([]event.Entry) bool {
 	return func(journal []event.Entry) bool {
 		switch journal[len(journal)-1].Event.(type) {
-		case event.Suspended, event.Finished:
+		case event.Suspended, event.Finished, event.Dismissed:
 			return len(journal) >= n
 		}
 		return false

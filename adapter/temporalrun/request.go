@@ -13,6 +13,7 @@ import (
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
 	"github.com/goapher/goapher/internal/relay"
+	"github.com/goapher/goapher/internal/scrub"
 )
 
 // A verb is a kind of request. The first four are also the names of the workflow's updates.
@@ -24,6 +25,7 @@ const (
 	verbDeny     verb = "deny"
 	verbResolve  verb = "resolve"
 	verbRollback verb = "rollback"
+	verbDismiss  verb = "dismiss"
 )
 
 // request is what a person asks of a run, and the argument of an update.
@@ -36,18 +38,36 @@ type request struct {
 	// Answers, if set, is the entry by which the run asked its question. A request may be long on its way, or be sent
 	// again, and must not settle the next one.
 	Answers int `json:"answers,omitempty"`
+	// Question, if set, is the id of the question that the caller answers.
+	Question string `json:"question,omitempty"`
+}
+
+// requestOf returns the request that carries an answer.
+func requestOf(a graph.Answer) request {
+	r := request{Verb: verbResolve, Question: a.Question, Values: a.Values, Applied: a.Decision == graph.Applied}
+	switch a.Decision {
+	case graph.Approved:
+		r.Verb = verbApprove
+	case graph.Denied:
+		r.Verb, r.Reason = verbDeny, scrub.Clip(a.Reason, maxReason)
+	}
+	return r
 }
 
 func (r request) input() engine.Input {
 	switch r.Verb {
 	case verbApprove:
-		return engine.Approve{Values: r.Values}
+		return engine.Answer{Question: r.Question, Decision: graph.Approved, Values: r.Values}
 	case verbDeny:
-		return engine.Deny{Reason: r.Reason}
+		return engine.Answer{Question: r.Question, Decision: graph.Denied, Reason: r.Reason}
 	case verbResolve:
-		return engine.Resolve{Applied: r.Applied, Output: r.Values}
+		answer := engine.Resolution(r.Applied, r.Values)
+		answer.Question = r.Question
+		return answer
 	case verbRollback:
 		return engine.Rollback{}
+	case verbDismiss:
+		return engine.Dismiss{}
 	}
 	return engine.Proceed{Steps: r.Steps}
 }
@@ -98,16 +118,9 @@ func (d *driver) listen() error {
 
 // refuse returns why a request cannot be given to the run, or nil.
 func (d *driver) refuse(in engine.Input) *refusal {
-	var values goap.State
-	switch in := in.(type) {
-	case engine.Approve:
-		values = in.Values
-	case engine.Resolve:
-		values = in.Output
-	}
 	err := d.performer.Rules.Accepts(d.run, in)
-	if err == nil && len(values) > 0 {
-		err = perform.Fits(d.run.World.State, values, d.maxState)
+	if answer, ok := in.(engine.Answer); ok && err == nil && len(answer.Values) > 0 {
+		err = perform.Fits(d.run.World.State, answer.Values, d.maxState)
 	}
 	if err == nil {
 		return nil

@@ -33,9 +33,11 @@ type AttemptStarted struct {
 	IdempotencyKey string         `json:"idempotency_key"`
 	Cost           float64        `json:"cost"`
 	Uses           goap.Resources `json:"uses,omitempty"`
-	// Unsafe and Undoable record the action's definition at the time.
-	Unsafe   bool `json:"unsafe,omitempty"`
-	Undoable bool `json:"undoable,omitempty"`
+	// Unsafe, Idempotent, ReadOnly and Undoable record the action's definition at the time.
+	Unsafe     bool `json:"unsafe,omitempty"`
+	Idempotent bool `json:"idempotent,omitempty"`
+	ReadOnly   bool `json:"read_only,omitempty"`
+	Undoable   bool `json:"undoable,omitempty"`
 }
 
 // AttemptFinished says how an attempt went.
@@ -54,17 +56,18 @@ type AttemptFinished struct {
 	Advice string `json:"advice,omitempty"`
 	// Arguments shows, where there is a recoverer, the values that the action's preconditions name, other than booleans.
 	Arguments string `json:"arguments,omitempty"`
-	// StillRunning says that Execute had not returned when the run stopped waiting for it.
+	// StillRunning says that Execute, or a process that it began, was still at work when the attempt ended.
 	StillRunning bool `json:"still_running,omitempty"`
 	// Err is the action's own error. It is not stored.
 	Err error `json:"-"`
 }
 
-// Waiting says that an action will run, or be undone, no sooner than Until.
+// Waiting says that an action will run, be undone or be reconciled no sooner than Until.
 type Waiting struct {
-	Action string    `json:"action"`
-	Until  time.Time `json:"until"`
-	Undo   bool      `json:"undo,omitempty"`
+	Action    string    `json:"action"`
+	Until     time.Time `json:"until"`
+	Undo      bool      `json:"undo,omitempty"`
+	Reconcile bool      `json:"reconcile,omitempty"`
 }
 
 // Completed says that a step is done, and how it changed the state.
@@ -87,6 +90,13 @@ type Rejected struct {
 	Changes goap.State `json:"changes,omitempty"`
 }
 
+// PartlyApplied says that a failed attempt may have done some of its work, and will be undone, as its action's
+// CompensateFailed asks. The state does not change.
+type PartlyApplied struct {
+	Action string `json:"action"`
+	ID     int    `json:"id"`
+}
+
 // GaveUp says that the run stops trying an action, and will look for another route.
 type GaveUp struct {
 	Action string `json:"action"`
@@ -99,6 +109,8 @@ type GaveUp struct {
 	Group []string `json:"group,omitempty"`
 	// NotBefore is the earliest time at which it may run again.
 	NotBefore time.Time `json:"not_before,omitzero"`
+	// MaybeApplied says that an attempt may have had a side effect, and that the run goes on without knowing.
+	MaybeApplied bool `json:"maybe_applied,omitempty"`
 }
 
 // Kind returns "attempt_started".
@@ -115,6 +127,9 @@ func (Completed) Kind() string { return "completed" }
 
 // Kind returns "rejected".
 func (Rejected) Kind() string { return "rejected" }
+
+// Kind returns "partly_applied".
+func (PartlyApplied) Kind() string { return "partly_applied" }
 
 // Kind returns "gave_up".
 func (GaveUp) Kind() string { return "gave_up" }

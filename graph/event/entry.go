@@ -65,9 +65,9 @@ type decoder func([]byte) (Event, error)
 var decoders = byKind(
 	kind[Created], kind[Started], kind[GoalReached], kind[Ending], kind[Suspended], kind[Finished],
 	kind[Planned], kind[Deviated], kind[BlacklistCleared], kind[Sensed], kind[Vetoed], kind[Approved], kind[Denied],
-	kind[AttemptStarted], kind[AttemptFinished], kind[Waiting], kind[Completed], kind[Rejected], kind[GaveUp],
-	kind[Reconciled], kind[Doubted], kind[Resolved],
-	kind[UndoPlanned], kind[UndoStarted], kind[UndoFinished],
+	kind[AttemptStarted], kind[AttemptFinished], kind[Waiting], kind[Completed], kind[Rejected], kind[PartlyApplied],
+	kind[GaveUp], kind[Reconciled], kind[Doubted], kind[Resolved],
+	kind[UndoPlanned], kind[UndoStarted], kind[UndoFinished], kind[Dismissed],
 )
 
 func kind[T Event]() (string, decoder) {

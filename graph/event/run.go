@@ -51,11 +51,16 @@ type Suspended struct {
 	Reason string `json:"reason"`
 	// Action is the one that awaits approval or is in doubt.
 	Action string `json:"action,omitempty"`
+	// Question identifies what the run asks about Action. A run that is resumed and stops at the same point asks the
+	// same question.
+	Question string `json:"question,omitempty"`
+	// IfNotApplied says, for a doubt, what follows the answer that it did not happen.
+	IfNotApplied string `json:"if_not_applied,omitempty"`
 	// Err is the cause of a pause, such as a sensor's or the context's error. It is not stored.
 	Err error `json:"-"`
 }
 
-// Finished says that the run has ended. Only a rollback by hand can follow it.
+// Finished says that the run has ended. Only a rollback by hand or [Dismissed] can follow it.
 type Finished struct {
 	Status Status `json:"status"`
 	Reason string `json:"reason,omitempty"`

@@ -56,10 +56,29 @@ type UndoFinished struct {
 
 	// Error is empty on success.
 	Error string `json:"error,omitempty"`
+	// Unknown says that this try, or an earlier one, may have undone the step all the same.
+	Unknown bool `json:"unknown,omitempty"`
 	// RetryAt is when a failed undo is tried again. It is zero where the undo has failed for good.
 	RetryAt time.Time `json:"retry_at,omitzero"`
 	// Err is Compensate's own error. It is not stored.
 	Err error `json:"-"`
+}
+
+// Outcome says how the call went: it succeeded, it failed, or the step may have been undone all the same.
+func (e UndoFinished) Outcome() Outcome {
+	switch {
+	case e.Error == "":
+		return OutcomeSucceeded
+	case e.Unknown:
+		return OutcomeUnknown
+	}
+	return OutcomeFailed
+}
+
+// Dismissed says that a person has dealt with the undos that failed, so that the run no longer needs attention.
+type Dismissed struct {
+	// Status is that of the run, which has ended.
+	Status Status `json:"status"`
 }
 
 // Kind returns "undo_planned".
@@ -70,3 +89,6 @@ func (UndoStarted) Kind() string { return "undo_started" }
 
 // Kind returns "undo_finished".
 func (UndoFinished) Kind() string { return "undo_finished" }
+
+// Kind returns "dismissed".
+func (Dismissed) Kind() string { return "dismissed" }

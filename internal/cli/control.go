@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/graph"
 )
 
@@ -18,9 +18,8 @@ type steerer interface {
 	Pause(ctx context.Context, id string) (*graph.Result, error)
 	Cancel(ctx context.Context, id string) (*graph.Result, error)
 	Rollback(ctx context.Context, id string) (*graph.Result, error)
-	Approve(ctx context.Context, id string, values goap.State) (*graph.Result, error)
-	Deny(ctx context.Context, id, reason string) (*graph.Result, error)
-	Resolve(ctx context.Context, id string, r graph.Resolution) (*graph.Result, error)
+	Dismiss(ctx context.Context, id string) (*graph.Result, error)
+	Answer(ctx context.Context, id string, a graph.Answer) (*graph.Result, error)
 }
 
 // A control is a command that makes a request of a stored run.
@@ -28,6 +27,8 @@ type control struct {
 	request func(ctx context.Context, g steerer, run *graph.Result) (*graph.Result, error)
 	// signal, if set, makes the request of a run that is being driven. That needs no domain file.
 	signal graph.Signal
+	// passive says that the request runs nothing, and so needs no domain file either.
+	passive bool
 	// exit is the exit status for the result. Nil means [outcome].
 	exit func(*graph.Result) error
 }
@@ -35,11 +36,14 @@ type control struct {
 func (a *app) controlCommand(cmd *cobra.Command, c control) *cobra.Command {
 	var flags drive
 	var file string
-	if flags.attachPlace(a, cmd); c.signal != graph.SignalPause { // a pause runs nothing
+	flags.attachPlace(a, cmd)
+	flags.db.takeOneRun(cmd)
+	if !c.passive && c.signal != graph.SignalPause {
 		flags.attachRules(cmd)
 	}
-	flags.db.takeOneRun(cmd)
-	cmd.Flags().StringVar(&file, "file", "", "take the actions from `FILE` (default: the file that the run began with)")
+	if !c.passive {
+		cmd.Flags().StringVar(&file, "file", "", "take the actions from `FILE` (default: the file that the run began with)")
+	}
 	if c.exit == nil {
 		c.exit = outcome
 	}
@@ -63,12 +67,11 @@ func (a *app) controlCommand(cmd *cobra.Command, c control) *cobra.Command {
 			}
 		}
 
-		if file = cmp.Or(file, run.Source); file == "" {
-			return fmt.Errorf("run %q did not come from a file: steer it from the program or server that began it, or name a domain with --file", id)
-		}
-		s, err := flags.prepare(a, file, source{})
-		if err != nil {
-			return fmt.Errorf("%w\nrun %q needs its domain file; if that has moved, give --file", err, id)
+		s := session{&domain.Domain{}, a, flags.progress(a)}
+		if !c.passive {
+			if s, err = flags.prepareFor(a, run, file); err != nil {
+				return err
+			}
 		}
 		s.Config.Store = store
 		result, err := s.carry(ctx, func(g *graph.Graph) (*graph.Result, error) { return c.request(ctx, g, run) })
@@ -78,6 +81,18 @@ func (a *app) controlCommand(cmd *cobra.Command, c control) *cobra.Command {
 		return a.printResult(result, flags.db, true, c.exit(result))
 	}
 	return cmd
+}
+
+// prepareFor loads the domain of a stored run: from file, or else from where the run began.
+func (d *drive) prepareFor(a *app, run *graph.Result, file string) (session, error) {
+	if file = cmp.Or(file, run.Source); file == "" {
+		return session{}, fmt.Errorf("run %q did not come from a file: steer it from the program or server that began it, or name a domain with --file", run.ID)
+	}
+	s, err := d.prepare(a, file, source{})
+	if err != nil {
+		return s, fmt.Errorf("%w\nrun %q needs its domain file; if that has moved, give --file", err, run.ID)
+	}
+	return s, nil
 }
 
 func (a *app) resumeCommand() *cobra.Command {
@@ -122,5 +137,19 @@ func (a *app) rollbackCommand() *cobra.Command {
 			return after, err
 		},
 		exit: undoOutcome,
+	})
+}
+
+func (a *app) dismissCommand() *cobra.Command {
+	return a.controlCommand(&cobra.Command{Use: "dismiss ID", Short: "Mark the failed undos of a finished run as handled"}, control{
+		passive: true,
+		request: func(ctx context.Context, g steerer, run *graph.Result) (*graph.Result, error) {
+			after, err := g.Dismiss(ctx, run.ID)
+			if err == nil && !run.NeedsAttention {
+				page{a.stderr}.linef("the run needed no attention")
+			}
+			return after, err
+		},
+		exit: func(*graph.Result) error { return nil },
 	})
 }

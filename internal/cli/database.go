@@ -28,6 +28,14 @@ func (d *database) attach(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&d.flag, "db", "", "the SQLite file at `PATH` keeps the runs (default: $"+databaseVariable+", or one in your state folder)")
 }
 
+// flags returns what another command needs to find the same database.
+func (d database) flags() string {
+	if d.flag == "" {
+		return ""
+	}
+	return " --db " + shellWord(d.flag)
+}
+
 func (d database) path() (string, error) {
 	if path := cmp.Or(d.flag, os.Getenv(databaseVariable)); path != "" {
 		return path, nil

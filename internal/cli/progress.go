@@ -2,10 +2,7 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -23,15 +20,7 @@ type progress struct {
 
 	mu     sync.Mutex
 	screen screen
-	busy   []activity
-}
-
-// An activity is an action that is running, being undone, or waiting for either.
-type activity struct {
-	action string
-	verb   string    // of what is under way
-	since  time.Time // when that began
-	until  time.Time // the end of a wait
+	busy   activities
 }
 
 func (w watch) progress(a *app) *progress {
@@ -73,7 +62,9 @@ func (p *progress) listen(_ context.Context, entry event.Entry) {
 	if p.announce && entry.Seq == 1 {
 		p.say(narrate.Note{Mark: "·", Text: "run " + entry.Run})
 	}
-	p.track(entry)
+	p.mu.Lock()
+	p.busy.track(entry)
+	p.mu.Unlock()
 	p.say(narrate.Entry(entry, p.screen.live())...)
 }
 
@@ -84,52 +75,7 @@ func (p *progress) say(notes ...narrate.Note) {
 	for _, n := range notes {
 		p.screen.line(n)
 	}
-	parts := make([]string, len(p.busy))
-	for i, a := range p.busy {
-		parts[i] = a.describe(time.Now())
-	}
-	p.screen.status(strings.Join(parts, " · "))
-}
-
-func (p *progress) track(entry event.Entry) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	end := func(action string) {
-		p.busy = slices.DeleteFunc(p.busy, func(a activity) bool { return a.action == action })
-	}
-	begin := func(a activity) {
-		end(a.action)
-		p.busy = append(p.busy, a)
-	}
-	switch e := entry.Event.(type) {
-	case event.AttemptStarted:
-		begin(activity{action: e.Action, verb: fmt.Sprintf("attempt %d", e.Number), since: entry.Time})
-	case event.UndoStarted:
-		begin(activity{action: e.Action, verb: "undoing", since: entry.Time})
-	case event.Waiting:
-		begin(activity{action: e.Action, until: e.Until})
-	case event.AttemptFinished:
-		end(e.Action)
-	case event.UndoFinished:
-		end(e.Action)
-	case event.Planned, event.Ending, event.Suspended, event.Finished:
-		p.busy = slices.DeleteFunc(p.busy, func(a activity) bool { return !a.until.IsZero() })
-	}
-}
-
-func (a activity) describe(now time.Time) string {
-	if a.until.IsZero() {
-		return fmt.Sprintf("%s: %s, %s", a.action, a.verb, clock(now.Sub(a.since)))
-	}
-	return fmt.Sprintf("%s: retry in %s", a.action, clock(a.until.Sub(now)))
-}
-
-// clock shows a duration that is changing, at a steady width.
-func clock(d time.Duration) string {
-	if d >= time.Minute {
-		return d.Round(time.Second).String()
-	}
-	return fmt.Sprintf("%.1fs", max(d, 0).Seconds())
+	p.screen.status(p.busy.describe(time.Now()))
 }
 
 // commandOutput returns where the output of commands goes: nowhere, unless --verbose was given.

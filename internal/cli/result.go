@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/narrate"
 	"github.com/goapher/goapher/internal/printable"
 )
 
@@ -14,7 +15,7 @@ import (
 func (a *app) printResult(r *graph.Result, db database, stored bool, exit error) error {
 	return cmp.Or(a.print(r, func(p page) {
 		if writeResult(p, r); stored {
-			writeNextSteps(p, r, db)
+			writeNextSteps(p, r, db.flags())
 		}
 	}), exit)
 }
@@ -56,33 +57,45 @@ func writeResult(p page, r *graph.Result) {
 	detail("used beyond what was declared", resources(beyond))
 	detail("undone", strings.Join(r.Compensated, ", "))
 	for _, failure := range r.UndoFailed {
-		detail("could not undo "+failure.Action, failure.Error)
+		if failure.Unknown {
+			detail("may or may not have undone "+failure.Action, failure.Error)
+		} else {
+			detail("could not undo "+failure.Action, failure.Error)
+		}
 	}
+	detail("may have happened", strings.Join(r.MaybeApplied, ", "))
 	detail("left in place, with no undo", strings.Join(r.NoUndo, ", "))
 	detail("left in place", strings.Join(r.Kept, ", "))
+	if r.NeedsAttention {
+		detail("needs attention", "an undo has failed")
+	}
 }
 
-// writeNextSteps prints the commands that carry a run on.
-func writeNextSteps(p page, r *graph.Result, db database) {
+// writeNextSteps prints the commands that carry a run on. place is the flags that say where the run is kept.
+func writeNextSteps(p page, r *graph.Result, place string) {
 	suggest := func(when, command, flags string) {
-		if db.flag != "" {
-			flags += " --db " + shellWord(db.flag)
-		}
-		p.linef("%s: goapher %s %s%s", when, command, shellWord(r.ID), flags)
+		p.linef("%s: goapher %s %s%s%s", when, command, shellWord(r.ID), flags, place)
 	}
+	question := " --question " + r.Question
 	switch {
 	case r.Status == graph.InDoubt:
-		suggest("if it happened", "resolve", " --applied")
-		suggest("if it did not", "resolve", " --not-applied")
+		suggest("if "+narrate.Subject(r.Action, r.UndoInDoubt)+" happened", "resolve", " --applied"+question)
+		suggest("if it did not", "resolve", " --not-applied"+question)
+		if r.IfNotApplied != "" {
+			p.linef("  then %s", r.IfNotApplied)
+		}
 	case r.Status == graph.AwaitingApproval:
-		suggest("to allow it", "approve", "")
-		suggest("to refuse it", "deny", "")
+		suggest("to allow it", "approve", question)
+		suggest("to refuse it", "deny", question)
 	case r.Status == graph.Running:
 		suggest("if its process has died", "resume", "")
 	case !r.Status.Final():
 		suggest("to carry on", "resume", "")
 		suggest("to undo it", "cancel", "")
-	case len(r.UndoFailed) > 0, len(r.Kept) > 0 && len(r.NoUndo) == 0:
+	case r.NeedsAttention:
+		suggest("to undo what is left", "rollback", "")
+		suggest("if you have dealt with it", "dismiss", "")
+	case len(r.UndoFailed) == 0 && len(r.Kept) > 0 && len(r.NoUndo) == 0:
 		suggest("to undo what is left", "rollback", "")
 	}
 }

@@ -41,10 +41,11 @@ func (a *app) showCommand() *cobra.Command {
 				writeStory(p, journal)
 				writeState(p, result)
 				writeResult(p, result)
+				writeActivities(p, journal)
 				if on.chosen() {
 					on.writeNextSteps(p, result)
 				} else {
-					writeNextSteps(p, result, db)
+					writeNextSteps(p, result, db.flags())
 				}
 			})
 		},
@@ -61,6 +62,17 @@ func writeStory(p page, journal []event.Entry) {
 		for _, note := range narrate.Entry(entry, false) {
 			p.linef("%s %s %s", entry.Time.Local().Format(time.TimeOnly), note.Mark, note.Text)
 		}
+	}
+}
+
+// writeActivities says what a run that has not stopped is waiting for.
+func writeActivities(p page, journal []event.Entry) {
+	var busy activities
+	for _, entry := range journal {
+		busy.track(entry)
+	}
+	for _, a := range busy {
+		p.linef("  waiting for %s", a.describe(time.Now()))
 	}
 }
 

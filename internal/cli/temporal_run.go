@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 
 	"go.temporal.io/api/enums/v1"
 
@@ -87,9 +86,5 @@ func (c cluster) writeNextSteps(p page, r *graph.Result) {
 		p.linef("to undo it: goapher cancel %s%s", shellWord(r.ID), c.flags())
 		return
 	}
-	var commands strings.Builder
-	writeNextSteps(page{&commands}, r, database{})
-	for command := range strings.Lines(commands.String()) {
-		p.linef("%s%s", strings.TrimSuffix(command, "\n"), c.flags())
-	}
+	writeNextSteps(p, r, c.flags())
 }

@@ -7,6 +7,17 @@ import (
 	"github.com/goapher/goapher/graph/event"
 )
 
+// Fold returns the run that a journal adds up to.
+func Fold(journal []event.Entry) (*Run, error) {
+	run := &Run{}
+	for _, entry := range journal {
+		if err := run.Apply(entry); err != nil {
+			return nil, err
+		}
+	}
+	return run, nil
+}
+
 // Apply folds a stored entry into the run. It returns an error for an entry that cannot follow those before it,
 // after which the run must be discarded.
 func (r *Run) Apply(entry event.Entry) (err error) {
@@ -24,23 +35,24 @@ func (r *Run) Apply(entry event.Entry) (err error) {
 }
 
 func (r *Run) apply(entry event.Entry) {
-	previous := r.Now
-	r.Seq, r.Now = entry.Seq, entry.Time
+	r.Seq = entry.Seq
+	r.setClock(entry)
 
 	switch e := entry.Event.(type) {
 	case event.Created:
 		r.created(entry.Run, e)
 	case event.Started:
-		r.Idle += max(r.Now.Sub(previous), 0)
 		r.started(e)
 	case event.GoalReached:
 		r.goalReached(e)
 	case event.Ending:
-		r.Ending, r.Undoing = &e, Undoing{}
+		r.Ending, r.Undoing, r.UndoDoubt = &e, Undoing{}, nil
 	case event.Suspended:
-		r.Status, r.Reason, r.Awaited, r.live = e.Status, e.Reason, e.Action, nil
+		r.Status, r.Reason, r.live = e.Status, e.Reason, nil
+		r.asked(e)
 	case event.Finished:
 		r.Status, r.Reason, r.live = e.Status, e.Reason, nil
+		r.reviewAttention()
 
 	case event.Planned:
 		r.planned(e)
@@ -56,6 +68,9 @@ func (r *Run) apply(entry event.Entry) {
 	case event.Approved:
 		r.record(e.Action).Approved = true
 		r.World.observe(e.Changes)
+		r.answer("approved")
+	case event.Denied:
+		r.answer("denied")
 
 	case event.AttemptStarted:
 		r.attemptStarted(e)
@@ -65,24 +80,25 @@ func (r *Run) apply(entry event.Entry) {
 		r.completed(e)
 	case event.Rejected:
 		r.rejected(e)
+	case event.PartlyApplied:
+		r.discard(r.Task(e.Action), nil)
 	case event.GaveUp:
 		r.gaveUp(e)
 	case event.Reconciled:
-		if r.Task(e.Action).NoAnswer = e.Error; e.Error == "" {
-			r.settled(e.Action, e.Happened)
-		}
+		r.reconciled(e)
 	case event.Doubted:
-		r.Task(e.Action).Doubt = e.Reason
+		r.doubt(e)
 	case event.Resolved:
-		delete(r.Undos, e.ID)
-		r.settled(e.Action, e.Applied)
+		r.resolved(e)
 
 	case event.UndoPlanned:
 		r.Undoing = Undoing{Purpose: e.Purpose, Queue: e.Steps}
 	case event.UndoStarted:
-		r.Undos[e.ID].Number = e.Number
+		r.undoStarted(e)
 	case event.UndoFinished:
 		r.undoFinished(e)
+	case event.Dismissed:
+		r.NeedsAttention = false
 	}
 }
 
@@ -102,9 +118,13 @@ func (r *Run) started(e event.Started) {
 	if e.Definitions != r.Definitions && (r.Plan.Stale == "" || r.Plan.Stale == event.CauseRoutine) {
 		r.Plan.Stale = event.CauseChange
 	}
-	r.Status, r.Reason, r.Awaited, r.Definitions = event.Running, "", "", e.Definitions
+	r.Status, r.Reason, r.Definitions, r.UndoDoubt = event.Running, "", e.Definitions, nil
 	for _, t := range r.Tasks {
-		t.NoAnswer, t.Doubt = "", "" // Reconcile may know by now
+		// By now the attempt may have ended, and Reconcile may know.
+		t.Doubt, t.StillRunning = nil, false
+		if t.Inquiry.gaveUp() {
+			t.Inquiry = Inquiry{}
+		}
 	}
 }
 
@@ -133,45 +153,4 @@ func (r *Run) planned(e event.Planned) {
 		r.Replans++
 		r.Stage.Replans++
 	}
-}
-
-func (r *Run) undoFinished(e event.UndoFinished) {
-	undo := r.Undos[e.ID]
-	for resource, n := range e.Spent {
-		r.spend(resource, n)
-	}
-	queued := len(r.Undoing.Queue) > 0 && r.Undoing.Queue[0].ID == e.ID
-	if e.Error != "" {
-		undo.Failures++
-		undo.RetryAt, undo.Failed = e.RetryAt, e.RetryAt.IsZero()
-		r.Undoing.Stale = r.Undoing.Stale || queued && undo.Failed
-		return
-	}
-
-	undo.Undone, undo.State = true, nil
-	record := r.record(e.Action)
-	record.Generation++
-	done := r.done(e.ID)
-	r.World.revert(done)
-	if !done.Rejected {
-		r.Past.undid(e.Action)
-	}
-	if done.Unsafe {
-		record.Standing--
-	}
-	if queued {
-		r.Undoing.Queue = r.Undoing.Queue[1:]
-	}
-}
-
-// done returns what an attempt that has an undo did.
-func (r *Run) done(id int) *Done { return &r.Done[r.Undos[id].Done] }
-
-// stands reports whether the side effect of Done[i] is in place. A rejected attempt that a person has resolved is no
-// more: it was completed, or never happened.
-func (r *Run) stands(i int) bool {
-	if undo := r.Undos[r.Done[i].ID]; undo != nil {
-		return undo.Done == i && !undo.Undone
-	}
-	return !r.Done[i].Rejected
 }

@@ -23,7 +23,7 @@ func (r *Run) attemptStarted(e event.AttemptStarted) {
 		r.Plan.Progress[e.Step] = InFlight
 	}
 	t.Latest, t.Running, t.Started, t.Since = e, true, r.Now, len(r.Done)
-	t.Rejected, t.NoAnswer = nil, ""
+	t.Rejected = nil
 	t.Tries++
 
 	r.record(e.Action).Number = e.Number
@@ -42,7 +42,7 @@ func (r *Run) attemptFinished(e event.AttemptFinished) {
 		extra := n - t.Latest.Uses[resource]
 		r.spend(resource, extra)
 		if extra > 0 {
-			addTo(&r.Overspend, resource, extra)
+			AddTo(&r.Overspend, resource, extra)
 		}
 	}
 
@@ -52,6 +52,7 @@ func (r *Run) attemptFinished(e event.AttemptFinished) {
 		r.takeBack(t)
 	default:
 		t.Ended, t.Failure, t.StillRunning = r.Now, e.Failure, t.StillRunning || e.StillRunning
+		t.Partial, t.Inquiry = t.Partial || e.Outcome != event.OutcomeNotApplied, Inquiry{}
 		record.Unknown = record.Unknown || e.Failure.Unknown
 		record.Last = new(e)
 		r.Past.failed(record.Last)
@@ -78,6 +79,7 @@ func (r *Run) completed(e event.Completed) {
 		record.Standing++
 	}
 	r.Past.completed(e.Action)
+	r.happened(t)
 
 	done := Done{Step: event.Step{Action: e.Action, ID: e.ID}, Unsafe: t.Latest.Unsafe, Changes: e.Changes}
 	r.World.write(&done, e.Added, t.Latest.Undoable || t.Latest.Unsafe)
@@ -96,14 +98,31 @@ func (r *Run) completed(e event.Completed) {
 }
 
 func (r *Run) rejected(e event.Rejected) {
-	t, record := r.Task(e.Action), r.record(e.Action)
+	t := r.Task(e.Action)
 	t.Rejected = &e
+	r.happened(t)
+	r.discard(t, e.Changes)
+}
+
+// happened takes in that a task's latest attempt happened. Only an idempotent one stands for those before it too.
+func (r *Run) happened(t *Task) {
+	if t.Latest.Idempotent {
+		r.accountFor(t)
+	}
+}
+
+// discard notes the side effect of an attempt that completed no step. Its undo sees what it would have written.
+func (r *Run) discard(t *Task, changes goap.State) {
+	record := r.record(t.Action)
 	record.Generation++
-	record.Unknown = false
+	record.Unknown, t.Partial = false, false
+	if t.Latest.ReadOnly && !t.Latest.Undoable {
+		return
+	}
+	r.Done = append(r.Done, Done{Step: event.Step{Action: t.Action, ID: t.Latest.ID}, Unsafe: t.Latest.Unsafe, Discarded: true})
 	if t.Latest.Undoable {
 		state := r.World.State.Clone()
-		maps.Copy(state, e.Changes)
-		r.Done = append(r.Done, Done{Step: event.Step{Action: e.Action, ID: e.ID}, Rejected: true})
+		maps.Copy(state, changes)
 		r.offerUndo(t, state)
 	}
 }
@@ -113,16 +132,12 @@ func (r *Run) offerUndo(t *Task, state goap.State) {
 	put(&r.Undos, t.Latest.ID, &Undo{Action: t.Action, Done: len(r.Done) - 1, Key: t.Latest.IdempotencyKey, State: state})
 }
 
-// settled takes in the news that an open outcome is known. Where it happened, Completed or Rejected follows.
-func (r *Run) settled(action string, happened bool) {
-	t := r.Task(action)
-	t.Failure.Unknown, t.Failure.NotApplied = false, !happened
-	t.Rejected, t.StillRunning, t.Doubt = nil, false, ""
-	r.record(action).Unknown = false
-}
-
 func (r *Run) gaveUp(e event.GaveUp) {
 	if t := r.Task(e.Action); t != nil {
+		if e.MaybeApplied {
+			r.accountFor(t)
+			r.MaybeApplied = append(r.MaybeApplied, t.Latest)
+		}
 		r.drop(t, NotBegun)
 	}
 	record := r.record(e.Action)
@@ -146,11 +161,12 @@ func (r *Run) drop(t *Task, progress Progress) {
 }
 
 func (r *Run) spend(resource string, n float64) {
-	addTo(&r.Spend, resource, n)
-	addTo(&r.Stage.Spend, resource, n)
+	AddTo(&r.Spend, resource, n)
+	AddTo(&r.Stage.Spend, resource, n)
 }
 
-func addTo(total *goap.Resources, resource string, n float64) {
+// AddTo adds to a total, which may be nil. Short decimals add up exactly.
+func AddTo(total *goap.Resources, resource string, n float64) {
 	if *total == nil {
 		*total = goap.Resources{}
 	}

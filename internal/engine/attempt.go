@@ -21,10 +21,13 @@ func (s *step) begin(index int) {
 		Action: action.Name, ID: s.LastID + 1, Number: record.Number + 1, Step: index,
 		IdempotencyKey: s.idempotencyKey(action.Name, record.Generation),
 		Cost:           planned.Cost, Uses: action.Uses,
-		Unsafe: action.Qos.Unsafe(), Undoable: action.Compensate != nil,
+		Unsafe: action.Qos.Unsafe(), Idempotent: action.Qos.Idempotent, ReadOnly: action.ReadOnly, Undoable: action.Compensate != nil,
 	}
+	left := s.left(s.goal()) // what the attempt declares is its own to spend
 	s.emit(intent)
-	s.command(Execute{s.call(&intent)})
+	call := s.call(&intent)
+	call.Budget = left
+	s.command(Execute{call})
 }
 
 func (s *step) call(intent *event.AttemptStarted) Call {

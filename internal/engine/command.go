@@ -59,6 +59,8 @@ type Call struct {
 	Last  *event.AttemptFinished
 	Past  *Past
 	State goap.State
+	// Budget is, for an attempt, the most that it may spend of each resource that has a limit.
+	Budget goap.Resources
 }
 
 // Execute asks for an attempt, and for its result to be validated.

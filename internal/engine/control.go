@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/goals"
-	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/qos"
 )
@@ -52,12 +51,16 @@ func ValidateGoal(stages [][]goals.GoalSpec) error {
 // Allows returns why the run's status rules a request out, or nil.
 func (r *Run) Allows(in Input) error {
 	allowed, want := !r.Status.Final(), ""
-	switch in.(type) {
-	case Approve, Deny:
+	switch in := in.(type) {
+	case Answer:
+		if err := r.CheckQuestion(in.Question); err != nil {
+			return err
+		}
 		allowed, want = r.Status == event.AwaitingApproval, "awaiting approval"
-	case Resolve:
-		allowed, want = r.Status == event.InDoubt, "in doubt"
-	case Rollback:
+		if in.resolves() {
+			allowed, want = r.Status == event.InDoubt, "in doubt"
+		}
+	case Rollback, Dismiss:
 		allowed, want = r.Status.Final(), "finished"
 	}
 	if !allowed && want == "" {
@@ -79,11 +82,8 @@ func (r *Rules) Accepts(run *Run, in Input) error {
 			return fmt.Errorf("run %q cannot go on: it was in the middle of action %q, which is no longer defined", run.ID, t.Action)
 		}
 	}
-	if resolve, ok := in.(Resolve); ok && resolve.Applied {
-		t := run.Task(run.Awaited)
-		if err := r.actions[t.Action].CheckProduced(run.World.State, r.resolvedOutput(t, resolve.Output)); err != nil {
-			return fmt.Errorf("resolve %s: %w: give the value", t.Action, err)
-		}
+	if answer, ok := in.(Answer); ok && answer.Decision == event.DecisionApplied {
+		return r.checkApplied(run, answer.Values)
 	}
 	return nil
 }
@@ -91,9 +91,8 @@ func (r *Rules) Accepts(run *Run, in Input) error {
 // Owns returns an error if the request would carry on a run that knows none of these actions. Such a run is most likely
 // another program's, in a store that they share: to replan would end it for good, with none of its steps undone.
 func (r *Rules) Owns(run *Run, in Input) error {
-	switch in.(type) {
-	case Proceed, Approve, Deny:
-	default:
+	_, proceeding := in.(Proceed)
+	if _, answering := in.(Answer); !proceeding && !answering {
 		return nil
 	}
 	known := slices.Collect(maps.Keys(run.Actions))
@@ -143,41 +142,10 @@ func (in Cancel) feed(s *step) {
 
 func (in Terminate) feed(s *step) { s.end(event.Terminated, in.Reason, nil) }
 
-func (in Approve) feed(s *step) {
-	s.emit(event.Approved{Action: s.awaited, Changes: Changed(s.World.State, in.Values)})
-}
-
-func (in Deny) feed(s *step) {
-	s.emit(event.Denied{Action: s.awaited, Reason: in.Reason})
-	reason := "approval was denied"
-	if in.Reason != "" {
-		reason += ": " + in.Reason
-	}
-	s.emit(event.GaveUp{Action: s.awaited, Reason: reason, Cause: event.CauseVeto, Banned: true})
-}
-
-func (in Resolve) feed(s *step) {
-	t := s.Task(s.awaited)
-	output := s.resolvedOutput(t, in.Output)
-	s.emit(event.Resolved{Action: t.Action, ID: t.Latest.ID, Applied: in.Applied})
-	if in.Applied {
-		s.complete(t, output)
-	}
-}
-
-// resolvedOutput is what an applied attempt is taken to have returned: the person's values, over those of a result
-// that had been rejected.
-func (r *Rules) resolvedOutput(t *Task, given goap.State) goap.State {
-	output := goap.State{}
-	if t.Rejected != nil {
-		for key, value := range t.Rejected.Changes {
-			if !slices.Contains(r.actions[t.Action].Adds, key) {
-				output[key] = value
-			}
-		}
-	}
-	maps.Copy(output, given)
-	return output
-}
-
 func (Rollback) feed(s *step) { s.emit(s.planUndo(s.finalPurpose())) }
+
+func (Dismiss) feed(s *step) {
+	if s.NeedsAttention {
+		s.emit(event.Dismissed{Status: s.Status})
+	}
+}

@@ -31,6 +31,34 @@ func newAction(spec goap.ActionSpec) *Action {
 	return a
 }
 
+// Findings returns the part of what an action returned that counts: each value that changes the state or overrides a
+// declared effect. Of a copy of the state that it was given, only the changes count, since the rest is merely stale.
+func (a *Action) Findings(given, returned goap.State) goap.State {
+	findings := Changed(given, returned)
+	if len(findings) == len(returned) || a.copied(given, returned) {
+		return findings
+	}
+	for key := range a.Effects {
+		if value, found := returned[key]; found {
+			put((*map[string]any)(&findings), key, value)
+		}
+	}
+	return findings
+}
+
+// copied reports whether returned has every key of given, among them one that the action has no reason to report.
+func (a *Action) copied(given, returned goap.State) bool {
+	bystander := false
+	for key := range given {
+		if _, kept := returned[key]; !kept {
+			return false
+		}
+		_, declared := a.Effects[key]
+		bystander = bystander || !declared
+	}
+	return bystander
+}
+
 // Changes returns what a successful attempt writes: its declared effects, overridden by its output.
 // The result must not be changed.
 func (a *Action) Changes(state, output goap.State) goap.State {

@@ -13,7 +13,7 @@ func (s *step) end(status event.Status, reason string, err error) {
 // conclude takes the next step toward finishing, once nothing is in flight.
 func (s *step) conclude() bool {
 	if s.Undoing.Purpose == "" {
-		if choice, holds := s.goalHolds(); holds && s.mayStillAchieve() {
+		if choice, holds := s.goalHolds(); holds && s.mayStillAchieve(choice) {
 			return s.reach(choice)
 		}
 		plan := s.planUndo(s.finalPurpose())
@@ -31,9 +31,10 @@ func (s *step) conclude() bool {
 
 // mayStillAchieve reports whether a run that was cut short counts as achieved if its goal turns out to hold.
 // That is so where a limit stopped it among its soft goals, or its context ended during the last step.
-func (s *step) mayStillAchieve() bool {
+func (s *step) mayStillAchieve(choice int) bool {
 	cutShort := s.Ending.Status == event.Terminated || s.Ending.Status == event.Cancelled && s.Ending.Err != nil
-	return cutShort && s.Stage.Index == len(s.Created.Goal)-1 && (s.live.sensed || !s.Sensors)
+	_, obstacle := s.restsOnOpenUndo(nil, s.choices()[choice].Conditions)
+	return cutShort && obstacle == "" && s.Stage.Index == len(s.Created.Goal)-1 && (s.live.sensed || !s.Sensors)
 }
 
 func (s *step) finalPurpose() event.Purpose {

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/qos"
@@ -10,29 +11,47 @@ import (
 
 // pursue takes the next decision about a step in flight, and reports whether there was one.
 func (s *step) pursue(t *Task) bool {
-	if t.Running || t.Doubt != "" || s.live.reconciling[t.Latest.ID] {
+	if t.Running || t.Doubt != nil || s.live.reconciling[t.Latest.ID] {
 		return false
 	}
-	if t.Rejected != nil {
-		switch undo := s.Undos[t.Latest.ID]; {
-		case undo != nil && !undo.Undone && !undo.Failed:
-			return s.pursueUndo(t.Latest.ID)
-		case undo == nil && t.Latest.Unsafe:
-			return s.doubt(t, "happened, its result was rejected, and it has no undo: "+t.Rejected.Reason)
-		case undo != nil && undo.Failed && t.Latest.Unsafe:
-			return s.doubt(t, "happened, its result was rejected, and its undo failed: "+t.Rejected.Reason)
-		}
+	action, undo, open := s.actions[t.Action], s.Undos[t.Latest.ID], s.record(t.Action).Unknown
+	switch {
+	case undo != nil && !undo.Undone && !undo.Failed:
+		return s.pursueUndo(t.Latest.ID)
+	case t.Rejected != nil && t.Latest.Unsafe && undo == nil:
+		return s.doubtAttempt(t, "happened, its result was rejected, and it has no undo: "+t.Rejected.Reason)
+	case t.Rejected != nil && t.Latest.Unsafe && undo.Failed:
+		return s.doubtAttempt(t, "happened, its result was rejected, and its undo failed: "+t.Rejected.Reason)
+	case t.Partial && t.Latest.Unsafe && !t.Failure.NotApplied && !t.Failure.Permanent && s.canReconcile(t):
+		return s.reconcile(t) // a client may report a lost reply as a plain failure
+	case t.Partial && !open && action.CompensateFailed && t.Latest.Undoable:
+		s.emit(event.PartlyApplied{Action: t.Action, ID: t.Latest.ID})
+		return true
 	}
 	return s.retryOrGiveUp(t)
 }
 
-func (s *step) retryOrGiveUp(t *Task) bool {
-	action := s.actions[t.Action]
-	q := action.Qos
+// decide asks the action's QoS what follows a failure of the task's latest attempt.
+func (s *step) decide(t *Task, failure qos.Failure) (qos.Verdict, time.Duration) {
+	q, attempt := s.actions[t.Action].Qos, t.Tries
 	if t.Latest.Unsafe && !q.Unsafe() {
 		q = qos.FireOnce // the attempt was made under a stricter definition
 	}
-	verdict, delay := q.Decide(t.Failure, t.Tries, s.random(t.Latest.ID, 0))
+	if q.OnExhausted.Final() {
+		attempt = s.record(t.Action).Number
+	}
+	if undo := s.Undos[t.Latest.ID]; undo != nil && undo.Failed && t.Rejected == nil {
+		failure.Permanent = true // half its work is in place, and a later rollback would undo what a retry did
+	}
+	return q.Decide(failure, attempt, s.random(t.Latest.ID, 0))
+}
+
+func (s *step) retryOrGiveUp(t *Task) bool {
+	action, record, failure := s.actions[t.Action], s.record(t.Action), t.Failure
+	if action.Qos.Strict && record.Unknown {
+		failure.Unknown, failure.NotApplied = true, false // an earlier attempt is open, whatever the latest said
+	}
+	verdict, delay := s.decide(t, failure)
 	next := t.Ended.Add(delay)
 
 	if verdict == qos.TryAgain && s.Ending == nil && s.overBudget() == "" {
@@ -49,23 +68,24 @@ func (s *step) retryOrGiveUp(t *Task) bool {
 	}
 
 	// The step is not retried. Before the run turns away from it, an open outcome must be settled.
-	if record := s.record(t.Action); record.Unknown {
+	if record.Unknown {
 		switch {
-		case action.Reconcile != nil && t.NoAnswer == "" && !t.StillRunning:
-			put(&s.live.reconciling, t.Latest.ID, true)
-			s.command(Reconcile{s.call(&t.Latest)})
-			return true
-		case verdict == qos.Doubt, t.Latest.Undoable:
-			return s.doubt(t, whyUnknown(t, record))
+		case s.canReconcile(t):
+			return s.reconcile(t)
+		case verdict == qos.Doubt, t.Latest.Undoable, action.Qos.Strict:
+			return s.doubtAttempt(t, whyUnknown(t, record))
 		}
 	}
 
-	e := event.GaveUp{Action: t.Action, Reason: s.lastError(t), Cause: event.CauseFailure, Banned: verdict == qos.Ban}
+	e := event.GaveUp{
+		Action: t.Action, Reason: s.lastError(t), Cause: event.CauseFailure,
+		Banned: verdict == qos.Ban || verdict == qos.AbortRun, MaybeApplied: record.Unknown && !t.Latest.ReadOnly,
+	}
 	if delay > 0 {
 		e.NotBefore = next
 	}
 	e.Group = slices.DeleteFunc(slices.Clone(s.groups[action.Group]), func(name string) bool { return name == t.Action })
-	s.giveUp(e, t.Failure.Abort)
+	s.giveUp(e, t.Failure.Abort || verdict == qos.AbortRun)
 	return true
 }
 
@@ -73,8 +93,12 @@ func (s *step) giveUp(e event.GaveUp, abort bool) {
 	s.emit(e)
 	s.stepped()
 	if abort {
-		s.end(event.ActionFailed, fmt.Sprintf("%s aborted the run: %s", e.Action, e.Reason), nil)
+		s.abort(e.Action, e.Reason)
 	}
+}
+
+func (s *step) abort(action, reason string) {
+	s.end(event.ActionFailed, fmt.Sprintf("%s aborted the run: %s", action, reason), nil)
 }
 
 func (s *step) lastError(t *Task) string {
@@ -84,36 +108,13 @@ func (s *step) lastError(t *Task) string {
 	return s.record(t.Action).Last.Error
 }
 
-func whyUnknown(t *Task, record *Record) string {
-	why := "may have happened: " + record.Last.Error
-	switch {
-	case t.StillRunning:
-		why += " (it was still running)"
-	case t.NoAnswer != "":
-		why += fmt.Sprintf(" (reconcile had no answer: %s)", t.NoAnswer)
+// retryAt returns when a Reconcile or an undo is called again after its nth failure, or the zero time if it is not.
+// There is no other route to try, so it waits however long it is asked to.
+func (s *step) retryAt(q qos.ActionQos, failure qos.Failure, attempt, n int) time.Time {
+	asked := failure.RetryAfter
+	failure.RetryAfter = 0
+	if verdict, delay := q.Decide(failure, n, s.random(attempt, n)); verdict == qos.TryAgain {
+		return s.now.Add(max(delay, asked))
 	}
-	return why
-}
-
-func (s *step) doubt(t *Task, why string) bool {
-	s.emit(event.Doubted{Action: t.Action, ID: t.Latest.ID, Reason: t.Action + " " + why})
-	return true
-}
-
-func (in ReconcileAnswer) feed(s *step) {
-	s.live.calls--
-	t := s.Task(in.Action)
-	delete(s.live.reconciling, t.Latest.ID)
-
-	e := event.Reconciled{Action: t.Action, ID: t.Latest.ID, Happened: in.Happened}
-	if in.Fault != nil && !in.Happened {
-		e.Error = in.Fault.Message
-	}
-	s.emit(e)
-	switch {
-	case in.Happened && in.Fault != nil:
-		s.reject(t, in.Output, in.Fault)
-	case in.Happened:
-		s.complete(t, in.Output)
-	}
+	return time.Time{}
 }

@@ -31,20 +31,19 @@ type Cancel struct {
 // Terminate ends a run that has met a limit of its driver.
 type Terminate struct{ Reason string }
 
-// Approve allows the step that awaits approval, and puts Values in the state.
-type Approve struct{ Values goap.State }
-
-// Deny bans the action that awaits approval.
-type Deny struct{ Reason string }
-
-// Resolve settles the attempt that is in doubt. Output is what an applied attempt returned.
-type Resolve struct {
-	Applied bool
-	Output  goap.State
+// Answer settles the question that the run asks. It converts to graph.Answer, which says what its fields mean.
+type Answer struct {
+	Question string
+	Decision event.Decision
+	Values   goap.State
+	Reason   string
 }
 
 // Rollback undoes what a finished run left to be undone by hand, and tries again the undos that failed.
 type Rollback struct{}
+
+// Dismiss says that a person has dealt with the failed undos of a finished run.
+type Dismiss struct{}
 
 // Fault is an error in a form that can be sent to another process.
 type Fault struct {
@@ -79,14 +78,14 @@ type GuardAnswer struct{ Veto *Fault }
 // ExecuteAnswer answers [Execute].
 type ExecuteAnswer struct {
 	Action string
-	// Output holds the keys that Execute changed. It is set on success, and where the result was Rejected.
+	// Output holds the [Action.Findings] of Execute. It is set on success, and where the result was Rejected.
 	Output goap.State
 	Spent  goap.Resources
 	Fault  *Fault
 	// Advice and Arguments are set for a failure, where there is a recoverer.
 	Advice, Arguments string
 	// Rejected: Execute succeeded, and Fault is why its result is refused. Skipped: it was never called.
-	// StillRunning: it has not returned.
+	// StillRunning: it has not returned, or a process that it began is still at work.
 	Rejected, Skipped, StillRunning bool
 }
 

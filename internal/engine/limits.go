@@ -71,7 +71,19 @@ func (s *step) overBudget() string {
 
 // left returns what the attempts toward a goal may still use, by its own budget and by the run's.
 func (s *step) left(goal *goals.GoalSpec) goap.Resources {
-	return Tighter(Less(goal.Budget, s.Stage.Spend), Less(s.Budget, s.Spend))
+	return Tighter(Less(goal.Budget, s.Stage.Spend), Less(Tighter(s.Budget, s.ceiling), s.Spend))
+}
+
+// Allow limits a run inside an attempt of another: from now on it may spend no more than left.
+func (r *Run) Allow(left goap.Resources) {
+	ceiling := maps.Clone(left)
+	for resource := range left {
+		AddTo(&ceiling, resource, r.Spend[resource])
+	}
+	if r.live != nil && !maps.Equal(ceiling, r.ceiling) {
+		r.live.checked = false
+	}
+	r.ceiling = ceiling
 }
 
 // Less returns what is left of a budget.
@@ -102,7 +114,7 @@ func Tighter(a, b goap.Resources) goap.Resources {
 
 // remaining returns the present stage's goals with what is left of their budgets.
 func (s *step) remaining() []goals.GoalSpec {
-	if len(s.Stage.Spend)+len(s.Budget) == 0 {
+	if len(s.Stage.Spend)+len(s.Budget)+len(s.ceiling) == 0 {
 		return s.choices()
 	}
 	choices := slices.Clone(s.choices())

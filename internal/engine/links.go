@@ -15,7 +15,7 @@ type links struct {
 	needs rollback.Needs
 	// steps holds each node's step, or nil.
 	steps []*Done
-	// useful marks the nodes that a reached goal depends on.
+	// useful marks the nodes that a reached goal depends on, and the earlier turns of their loops.
 	useful []bool
 
 	sources map[string]*source
@@ -60,6 +60,7 @@ func (s *step) link() *links {
 		}
 	}
 	l.choose()
+	l.keepLoops()
 	return l
 }
 
@@ -146,6 +147,21 @@ func (l *links) choose() {
 		l.needs[c.node] = append(l.needs[c.node], chosen)
 		if l.useful[c.node] {
 			l.needs.Keep(l.useful, chosen)
+		}
+	}
+}
+
+// keepLoops marks as useful each step that a useful step of the same action follows, with what it depends on. That was
+// a turn of a loop, whose work the declared effects do not show.
+func (l *links) keepLoops() {
+	comesAgain := map[string]bool{}
+	for node, done := range slices.Backward(l.steps) {
+		switch {
+		case done == nil, done.Discarded:
+		case l.useful[node]:
+			comesAgain[done.Action] = true
+		case comesAgain[done.Action]:
+			l.needs.Keep(l.useful, node)
 		}
 	}
 }

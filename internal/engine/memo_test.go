@@ -48,9 +48,9 @@ func TestARunThatIsHandedOverBeforeEveryStepDecidesAsOneThatStays(t *testing.T) 
 
 			switch now = now.Add(time.Millisecond); {
 			case run.Status == event.InDoubt:
-				in = engine.Resolve{}
+				in = engine.Resolution(false, nil)
 			case run.Status == event.AwaitingApproval:
-				in = engine.Approve{}
+				in = engine.Answer{Decision: event.DecisionApproved}
 			case run.Status == event.Running && r.IntN(30) == 0:
 				in = engine.Pause{Reason: "a moment"}
 			case len(out) > 0:

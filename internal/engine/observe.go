@@ -18,7 +18,7 @@ func (s *step) observe() bool {
 		return s.sense()
 	}
 	if choice, holds := s.goalHolds(); holds && !s.wishesRemain(choice) {
-		return len(s.Tasks) == 0 && s.reach(choice)
+		return len(s.Tasks) == 0 && (s.doubtUndo(nil, s.choices()[choice].Conditions) || s.reach(choice))
 	}
 	if s.held() {
 		return false
@@ -29,7 +29,7 @@ func (s *step) observe() bool {
 	if s.Plan.Stale != "" {
 		return len(s.Tasks) == 0 && s.replan()
 	}
-	return s.beginNext()
+	return len(s.OpenUndos) > 0 && s.doubtUndo(s.notBegun(), s.goal().Conditions) || s.beginNext()
 }
 
 // width is how many steps may be in flight.
@@ -100,28 +100,44 @@ func (s *step) deviation() string {
 	}
 	s.live.checked = true
 
-	state := s.World.State.Clone()
+	if obstacle := s.obstacle(s.World.State, s.notBegun(), s.goal().Conditions); obstacle != "" {
+		return obstacle
+	}
+	if resource := s.overBudget(); resource != "" {
+		return fmt.Sprintf("the rest of the plan no longer fits the budget for %s", resource)
+	}
+	return ""
+}
+
+// notBegun returns the steps of the plan that have not begun.
+func (s *step) notBegun() []event.PlanStep {
+	var steps []event.PlanStep
+	for i := s.Plan.First; i < len(s.Plan.Steps); i++ {
+		if s.Plan.Progress[i] == NotBegun {
+			steps = append(steps, s.Plan.Steps[i])
+		}
+	}
+	return steps
+}
+
+// obstacle returns why the steps in flight, followed by the given ones, do not lead from a state to a goal, or "".
+func (s *step) obstacle(from goap.State, steps []event.PlanStep, goal goap.Conditions) string {
+	state := from.Clone()
 	for _, t := range s.Tasks {
 		s.actions[t.Action].Effects.Predict(state)
 	}
-	for i := s.Plan.First; i < len(s.Plan.Steps); i++ {
-		if s.Plan.Progress[i] != NotBegun {
-			continue
-		}
-		action := s.actions[s.Plan.Steps[i].Action]
+	for _, step := range steps {
+		action := s.actions[step.Action]
 		if action == nil {
-			return s.Plan.Steps[i].Action + " is not defined"
+			return step.Action + " is not defined"
 		}
 		if !action.Preconditions.Holds(state) {
 			return fmt.Sprintf("%s needs %v", action.Name, unmet(action.Preconditions, state))
 		}
 		action.Effects.Predict(state)
 	}
-	if goal := s.goal().Conditions; !goal.Holds(state) {
+	if !goal.Holds(state) {
 		return fmt.Sprintf("the plan no longer gives %v", unmet(goal, state))
-	}
-	if resource := s.overBudget(); resource != "" {
-		return fmt.Sprintf("the rest of the plan no longer fits the budget for %s", resource)
 	}
 	return ""
 }

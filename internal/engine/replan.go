@@ -100,7 +100,7 @@ func (s *step) planFound(plan event.Planned) {
 	case s.outOfReplans():
 	case search.world != nil:
 		s.emit(event.UndoPlanned{Purpose: event.PurposeReroute, Steps: search.undoable[:search.undone]})
-	case search.rung == avoidingBans && s.ClearingFailed && s.tryUndoing(afterUndoAvoidingBlacklist):
+	case search.rung == avoidingBans && s.ClearingFailed && len(s.blacklist()) > 0 && s.tryUndoing(afterUndoAvoidingBlacklist):
 		search.cleared = &plan
 	default:
 		s.adopt(plan, search.rung == avoidingBans)
@@ -167,6 +167,9 @@ func (s *step) askWithoutBans() {
 }
 
 func (s *step) adopt(plan event.Planned, clearing bool) {
+	if s.doubtUndo(plan.Steps, s.choices()[plan.Choice].Conditions) {
+		return
+	}
 	if blacklist := s.blacklist(); clearing && len(blacklist) > 0 {
 		s.emit(event.BlacklistCleared{Actions: blacklist})
 	}

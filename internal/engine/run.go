@@ -10,7 +10,6 @@ import (
 )
 
 // Run is what a run's journal adds up to. The zero value is a run with no entries.
-// Its exported fields survive JSON, so a driver may carry a run over as a snapshot.
 type Run struct {
 	ID      string
 	Created event.Created
@@ -24,8 +23,8 @@ type Run struct {
 
 	Status event.Status
 	Reason string
-	// Awaited is the action for which the run is suspended.
-	Awaited string
+	// Questions lists all that the run has asked of a person, the latest last.
+	Questions []Question
 	// Ending is set once the run's final status is decided.
 	Ending *event.Ending
 
@@ -44,11 +43,22 @@ type Run struct {
 	Done    []Done
 	Undos   map[int]*Undo
 	Undoing Undoing
+	// OpenUndos lists the attempts whose undo has begun, and is known neither to have happened nor not to.
+	OpenUndos []int
+	// UndoDoubt is set while the run cannot go on without knowing about one of them.
+	UndoDoubt *event.Doubted
+	// NeedsAttention says that an undo has failed, and that nobody has dealt with that.
+	NeedsAttention bool
+	// MaybeApplied lists the attempts from which the run has moved on without knowing whether they happened.
+	MaybeApplied []event.AttemptStarted
 
 	// LastID is that of the latest intent. Attempts leaves out the intents that were skipped.
 	LastID, Attempts, Replans int
 	Cost                      float64
 	Spend, Overspend          goap.Resources
+
+	// ceiling is the most that Spend may come to by the leave of a run around this one. It is not in the journal.
+	ceiling goap.Resources
 
 	live *session
 	// spare is the latest task that was dropped, for the next to reuse.
@@ -111,10 +121,23 @@ type Task struct {
 	StillRunning bool
 	// Rejected is set while an attempt that happened but was refused has not been dealt with.
 	Rejected *event.Rejected
-	// NoAnswer is Reconcile's error, once it has been asked in vain.
-	NoAnswer string
-	// Doubt is why only a person can settle the task.
-	Doubt string
+	// Partial says that an attempt under the present key failed after it may have done some of its work.
+	Partial bool
+	// Inquiry is how far Reconcile has come with the latest attempt.
+	Inquiry Inquiry
+	// Doubt is set while only a person can settle the task.
+	Doubt *event.Doubted
+}
+
+// Inquiry is the progress of finding out whether an attempt happened.
+type Inquiry struct {
+	// Answered says that Reconcile or a person has told.
+	Answered bool
+	// Failures counts the times that Reconcile could not tell, and Error is the latest of its errors.
+	Failures int
+	Error    string
+	// RetryAt is when it is asked again. It is zero where it has been asked for the last time.
+	RetryAt time.Time
 }
 
 // Record is what a run remembers of an action.
@@ -138,12 +161,16 @@ type Record struct {
 	Last *event.AttemptFinished
 }
 
-// Done is a completed step, or a rejected attempt that has an undo: that one changed no key, but until it is undone
-// it depends on what met its preconditions.
+// Done is an attempt with a side effect that the run knows of.
 type Done struct {
 	event.Step
-	Unsafe, Rejected bool
-	Changes          goap.State
+	Unsafe bool
+	// Discarded says that it was rejected, or failed half way. It changed no key, but until it is undone it depends on
+	// what met its preconditions. Any other is a completed step.
+	Discarded bool
+	// Void says that a person has since resolved it: it was completed after all, or never happened.
+	Void    bool
+	Changes goap.State
 	// Added holds the amount for each key that it added to. Same lists the keys that already had the value it set.
 	Added map[string]float64
 	Same  []string
@@ -161,6 +188,8 @@ type Undo struct {
 	Number, Failures int
 	RetryAt          time.Time
 	Undone, Failed   bool
+	// Unknown says that a try before the latest may have undone it.
+	Unknown bool
 }
 
 // Undoing is the latest plan of undos.
@@ -195,12 +224,23 @@ func (r *Run) Task(action string) *Task {
 	return nil
 }
 
-// doubted returns the first task that waits for a person, or nil.
-func (r *Run) doubted() *Task {
+// doubted returns the first doubt that waits for a person, or nil.
+func (r *Run) doubted() *event.Doubted {
 	for _, t := range r.Tasks {
-		if t.Doubt != "" {
-			return t
+		if t.Doubt != nil {
+			return t.Doubt
 		}
 	}
-	return nil
+	return r.UndoDoubt
+}
+
+// LeftUnsettled reports whether the run has left an unsafe step in place, or moved on from an attempt that may have
+// happened.
+func (r *Run) LeftUnsettled() bool {
+	for i, done := range r.Done {
+		if done.Unsafe && r.stands(i) {
+			return true
+		}
+	}
+	return len(r.MaybeApplied) > 0
 }

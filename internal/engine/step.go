@@ -37,8 +37,6 @@ type step struct {
 	*Run
 	now time.Time
 	out Output
-	// awaited is the action for which the run was suspended when the input came.
-	awaited string
 	// approval is the action that would begin now if it were approved.
 	approval string
 }
@@ -53,8 +51,9 @@ func (r *Rules) Step(run *Run, now time.Time, in Input) Output {
 	s := &run.live.step
 	*s = step{Rules: r, Run: run, now: now, out: Output{Entries: s.out.Entries[:0], Commands: s.out.Commands[:0]}}
 
-	if fresh {
-		s.awaited = run.Awaited
+	if _, dismissing := in.(Dismiss); dismissing {
+		run.live = nil // it carries nothing on
+	} else if fresh {
 		s.takeUp()
 	} else if definitions := r.definitions(); definitions != run.Definitions { // the session came from another process
 		s.emit(event.Started{Resumed: true, Definitions: definitions})
@@ -92,9 +91,9 @@ func (s *step) advance() bool {
 
 // rest suspends a run that can do nothing more by itself. A run that only waits for a time goes on running.
 func (s *step) rest() {
-	switch t, pause := s.doubted(), s.live.pause; {
-	case t != nil:
-		s.suspend(event.Suspended{Status: event.InDoubt, Reason: t.Doubt, Action: t.Action})
+	switch doubt, pause := s.doubted(), s.live.pause; {
+	case doubt != nil:
+		s.suspend(event.Suspended{Status: event.InDoubt, Reason: doubt.Reason, Action: doubt.Action, IfNotApplied: s.ifNotApplied(doubt)})
 	case pause != nil:
 		s.suspend(event.Suspended{Status: event.Paused, Reason: pause.Reason, Err: pause.Err})
 	case s.approval != "" && len(s.Tasks) == 0:
@@ -104,6 +103,9 @@ func (s *step) rest() {
 
 func (s *step) suspend(e event.Suspended) {
 	s.out.Wake = time.Time{}
+	if e.Action != "" {
+		e.Question = s.question(e, s.Seq+1).ID
+	}
 	s.emit(e)
 }
 

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/qos"
 )
@@ -18,7 +20,7 @@ func (a *Action) UndoQos() qos.ActionQos {
 		q.Backoff, q.BackoffInitial, q.BackoffMultiplier = own.Backoff, own.BackoffInitial, own.BackoffMultiplier
 		q.BackoffMax, q.Jitter = own.BackoffMax, own.Jitter
 	}
-	q.Idempotent = true
+	q.Idempotent, q.Strict = true, q.Strict || a.Qos.Strict
 	return q
 }
 
@@ -30,7 +32,10 @@ func (s *step) pursueUndo(id int) bool {
 		return false
 	}
 	if action := s.actions[undo.Action]; action == nil || action.Compensate == nil {
-		s.emit(event.UndoFinished{Action: undo.Action, ID: id, Number: undo.Number, Error: "its undo is no longer defined"})
+		s.emit(event.UndoFinished{
+			Action: undo.Action, ID: id, Number: undo.Number,
+			Error: "its undo is no longer defined", Unknown: slices.Contains(s.OpenUndos, id),
+		})
 		return true
 	}
 	intent := event.UndoStarted{Action: undo.Action, ID: id, Number: undo.Number + 1, IdempotencyKey: undo.Key + "-undo"}
@@ -49,20 +54,22 @@ func (in CompensateAnswer) feed(s *step) {
 	undo := s.Undos[in.ID]
 	e := event.UndoFinished{Action: undo.Action, ID: in.ID, Number: undo.Number, Took: in.Took, Spent: in.Spent}
 
-	if f := in.Fault; f != nil {
-		e.Error, e.Err = f.Message, f.Err
-		q := qos.FireOnce // the action may have gone while its undo was out
-		if action := s.actions[undo.Action]; action != nil {
-			q = action.UndoQos()
-		}
-		failure := f.Failure
-		failure.RetryAfter = 0 // an undo has no other route to try, so it waits however long it is asked to
-		if verdict, delay := q.Decide(failure, undo.Failures+1, s.random(in.ID, undo.Number)); verdict == qos.TryAgain {
-			e.RetryAt = s.now.Add(max(delay, f.RetryAfter))
-		}
-	} else {
-		e.Changes = s.World.restored(s.done(in.ID))
+	f := in.Fault
+	if f == nil {
+		s.undone(e)
+		return
 	}
+	e.Error, e.Err, e.Unknown = f.Message, f.Err, f.Unknown || undo.Unknown
+	if action := s.actions[undo.Action]; action != nil { // it may have gone while its undo was out
+		e.RetryAt = s.retryAt(action.UndoQos(), f.Failure, in.ID, undo.Failures+1)
+	}
+	s.emit(e)
+	s.worldMoved()
+}
+
+// undone records an undo that happened.
+func (s *step) undone(e event.UndoFinished) {
+	e.Changes = s.World.restored(s.done(e.ID))
 	s.emit(e)
 	s.worldMoved()
 }

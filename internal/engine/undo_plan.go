@@ -10,7 +10,8 @@ import (
 // planUndo works out which completed steps to undo for a purpose, dependents first.
 func (s *step) planUndo(purpose event.Purpose) event.UndoPlanned {
 	plan := event.UndoPlanned{Purpose: purpose}
-	if len(s.Done) == 0 || purpose == event.PurposeCleanup && len(s.Undos) == 0 && s.Replans == 0 {
+	discarded := func(done Done) bool { return done.Discarded }
+	if len(s.Done) == 0 || purpose == event.PurposeCleanup && len(s.Undos) == 0 && s.Replans == 0 && !slices.ContainsFunc(s.Done, discarded) {
 		return plan
 	}
 	links := s.link()

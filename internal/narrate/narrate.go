@@ -46,7 +46,7 @@ func Entry(entry event.Entry, live bool) []Note {
 		}
 	case event.Waiting:
 		if !live {
-			return say(Faint, "·", "%s: retry in %v", e.Action, printable.Duration(max(e.Until.Sub(entry.Time), 0)))
+			return say(Faint, "·", "%s: %s in %v", e.Action, WaitsFor(e), printable.Duration(max(e.Until.Sub(entry.Time), 0)))
 		}
 	case event.AttemptFinished:
 		return narrateAttempt(e)
@@ -57,34 +57,73 @@ func Entry(entry event.Entry, live bool) []Note {
 	case event.Deviated:
 		return say(Caution, "!", "the plan no longer works: %s", printable.Collapse(e.Reason))
 	case event.Doubted:
-		return say(Caution, "?", "%s: in doubt", e.Action)
+		return say(Caution, "?", "%s: in doubt", Subject(e.Action, e.Undo))
 	case event.Resolved:
 		if e.Applied {
-			return say(Good, "✓", "%s: resolved as having happened", e.Action)
+			return say(Good, "✓", "%s: resolved as having happened", Subject(e.Action, e.Undo))
 		}
-		return say(Caution, "!", "%s: resolved as not having happened", e.Action)
+		return say(Caution, "!", "%s: resolved as not having happened", Subject(e.Action, e.Undo))
+	case event.PartlyApplied:
+		return say(Caution, "!", "%s: the attempt may have done part of its work", e.Action)
 	case event.Approved:
 		return say(Good, "✓", "%s: approved", e.Action)
 	case event.Denied:
 		return withDetail(say(Caution, "!", "%s: denied", e.Action), e.Reason)
 	case event.GaveUp:
-		if e.Banned {
-			return say(Caution, "!", "%s: given up for the rest of the run", e.Action)
-		}
-		return say(Caution, "!", "%s: set aside", strings.Join(append([]string{e.Action}, e.Group...), ", "))
+		return narrateGivingUp(e)
 	case event.BlacklistCleared:
 		return say(Caution, "!", "no other route: back to %s", strings.Join(e.Actions, ", "))
 	case event.Sensed:
 		if e.Error != "" {
 			return say(Bad, "✗", "a sensor failed: %s", printable.Collapse(e.Error))
 		}
-	case event.UndoFinished:
-		if e.Error != "" {
-			return withDetail(say(Bad, "✗", "%s: undo failed", e.Action), e.Error)
+	case event.UndoStarted:
+		if !live {
+			return say(Faint, "·", "%s: undoing", e.Action)
 		}
-		return say(Caution, "↶", "%s: undone (%v)", e.Action, printable.Duration(e.Took))
+	case event.UndoFinished:
+		return narrateUndo(e)
+	case event.Dismissed:
+		return say(Good, "✓", "the failed undos were marked as handled")
 	}
 	return nil
+}
+
+// Subject names an action or its undo.
+func Subject(action string, undo bool) string {
+	if undo {
+		return "the undo of " + action
+	}
+	return action
+}
+
+// WaitsFor says what comes after a wait.
+func WaitsFor(e event.Waiting) string {
+	if e.Reconcile {
+		return "reconcile again"
+	}
+	return "retry"
+}
+
+func narrateGivingUp(e event.GaveUp) []Note {
+	notes := say(Caution, "!", "%s: set aside", strings.Join(append([]string{e.Action}, e.Group...), ", "))
+	if e.Banned {
+		notes = say(Caution, "!", "%s: given up for the rest of the run", e.Action)
+	}
+	if e.MaybeApplied {
+		notes[0].Text += ", though it may have happened"
+	}
+	return notes
+}
+
+func narrateUndo(e event.UndoFinished) []Note {
+	switch {
+	case e.Unknown:
+		return withDetail(say(Bad, "✗", "%s: undo may or may not have happened", e.Action), e.Error)
+	case e.Error != "":
+		return withDetail(say(Bad, "✗", "%s: undo failed", e.Action), e.Error)
+	}
+	return say(Caution, "↶", "%s: undone (%v)", e.Action, printable.Duration(e.Took))
 }
 
 func narratePlan(e event.Planned) []Note {

@@ -17,8 +17,11 @@ type Recoverer interface {
 	Learn(advice string, succeeded bool)
 }
 
-// advise adds the recoverer's word to an answer. A recoverer that panics or hangs has nothing to say.
-func (p *Performer) advise(scope *Scope, c engine.Call, answer *engine.ExecuteAnswer) {
+// Advise adds the recoverer's advice to the answer to an attempt. A recoverer that panics or hangs has nothing to say.
+func (p *Performer) Advise(scope *Scope, c engine.Call, answer *engine.ExecuteAnswer) {
+	if p.recoverer == nil {
+		return
+	}
 	type word struct {
 		advice, arguments string
 		permanent         bool
@@ -33,7 +36,8 @@ func (p *Performer) advise(scope *Scope, c engine.Call, answer *engine.ExecuteAn
 	if fault == nil || scope.Err() != nil {
 		return
 	}
-	for key := range p.Rules.Action(c.Action).Preconditions {
+	action := p.Rules.Action(c.Action)
+	for key := range action.Preconditions {
 		if _, isFlag := c.State[key].(bool); !isFlag && c.State[key] != nil {
 			arguments[key] = c.State[key]
 		}
@@ -45,8 +49,9 @@ func (p *Performer) advise(scope *Scope, c engine.Call, answer *engine.ExecuteAn
 	answer.Advice, answer.Arguments = storableText(said.advice), said.arguments
 
 	// What the action itself says outranks a reading of its text, and a result that was rejected may come out
-	// otherwise next time.
-	if said.permanent && !fault.Unknown && fault.RetryAfter == 0 && fault.Retry == nil && !answer.Rejected {
+	// otherwise next time. Nor does text prove that an unsafe action did nothing.
+	open := fault.Unknown || action.Qos.Unsafe() && !fault.NotApplied
+	if said.permanent && !open && fault.RetryAfter == 0 && fault.Retry == nil && !answer.Rejected {
 		fault.Permanent = true
 	}
 }

@@ -20,6 +20,8 @@ type Performer struct {
 	grace     time.Duration
 	stored    bool
 	maxState  int
+
+	stragglers stragglers
 }
 
 type (

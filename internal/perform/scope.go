@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"sync"
+	"sync/atomic"
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/engine"
@@ -15,8 +16,12 @@ type Scope struct {
 	context.Context
 	Call engine.Call
 
-	mu    sync.Mutex
-	spent goap.Resources
+	// returned says that Execute has returned.
+	returned atomic.Bool
+
+	mu sync.Mutex
+	// own is what the function has reported, and nested is what the runs inside it have spent.
+	own, nested goap.Resources
 }
 
 type scopeKey struct{}
@@ -41,19 +46,35 @@ func (s *Scope) Value(key any) any {
 	return s.Context.Value(key)
 }
 
-// Spend adds to what the call has spent.
+// Spend adds to what the function reports that it has spent.
 func (s *Scope) Spend(resource string, amount float64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.spent == nil {
-		s.spent = goap.Resources{}
-	}
-	s.spent[resource] += amount
+	engine.AddTo(&s.own, resource, amount)
 }
 
-// Spent returns what the call has spent so far.
+// SpendNested counts what a run inside the function has spent since it had spent before.
+func (s *Scope) SpendNested(before, after goap.Resources) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for resource, total := range after {
+		engine.AddTo(&s.nested, resource, total)
+		engine.AddTo(&s.nested, resource, -before[resource])
+	}
+}
+
+// Spent returns what the call has spent so far. What the function reports of a resource replaces what the runs inside
+// it spent, since it may well be passing that on.
 func (s *Scope) Spent() goap.Resources {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return maps.Clone(s.spent)
+	if s.nested == nil {
+		return maps.Clone(s.own)
+	}
+	spent := maps.Clone(s.nested)
+	maps.Copy(spent, s.own)
+	return spent
 }
+
+// Left returns what the call may still spend of each resource that has a limit.
+func (s *Scope) Left() goap.Resources { return engine.Less(s.Call.Budget, s.Spent()) }

@@ -20,10 +20,12 @@ type Simulator struct {
 	actions   []goap.ActionSpec
 	performer *perform.Performer
 	created   event.Created
+	// advised says that there is a recoverer.
+	advised bool
 }
 
-// New checks and compiles the actions, which need nothing to execute. The sensors and guards of cfg are called;
-// its store, listeners and logger are not used.
+// New checks and compiles the actions, which need nothing to execute. The sensors, guards and recoverer of cfg
+// are called; its store, listeners and logger are not used.
 func New(actions []goap.ActionSpec, cfg graph.Config, goal goals.Goal, state goap.State) (*Simulator, error) {
 	planner, err := goap.NewPlanner(actions)
 	if err != nil {
@@ -37,10 +39,10 @@ func New(actions []goap.ActionSpec, cfg graph.Config, goal goals.Goal, state goa
 		return nil, err
 	}
 	s.performer = perform.New(planner, actions, perform.Settings[graph.Sensor, graph.Guard]{
-		Policy: cfg.Policy, Sensors: cfg.Sensors, Guards: cfg.Guards, Planning: cfg.Planning,
+		Policy: cfg.Policy, Sensors: cfg.Sensors, Guards: cfg.Guards, Recoverer: cfg.Recoverer, Planning: cfg.Planning,
 		Parallel: cfg.Parallel,
 	})
-	s.Rules = s.performer.Rules
+	s.Rules, s.advised = s.performer.Rules, cfg.Recoverer != nil
 	return s, nil
 }
 
@@ -65,7 +67,7 @@ func Epoch() time.Time { return time.Date(2000, time.January, 1, 0, 0, 0, 0, tim
 func (s *Simulator) perform(ctx context.Context, t *Trial, run *engine.Run, now time.Time, command engine.Command) (engine.Input, time.Duration) {
 	switch c := command.(type) {
 	case engine.Execute:
-		return s.execute(t.World, now, c.Call)
+		return s.execute(ctx, t.World, now, c.Call)
 	case engine.Reconcile:
 		return s.reconcile(t.World, now, c.Call)
 	case engine.Compensate:

@@ -114,13 +114,7 @@ func (t *Trial) store(entries []event.Entry) Fate {
 // recover is what a new process does: it knows the journal, and nothing else.
 func (t *Trial) recover() (*engine.Run, error) {
 	t.answers = t.answers[:0]
-	run := &engine.Run{}
-	for _, entry := range t.Journal {
-		if err := run.Apply(entry); err != nil {
-			return nil, err
-		}
-	}
-	return run, nil
+	return engine.Fold(t.Journal)
 }
 
 // next returns the earliest input, and its time. Of answers that come at once, the first to be asked for is first.

@@ -8,7 +8,6 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
-	"github.com/goapher/goapher/qos"
 )
 
 // A World stands in for the actions' functions. Each method is called when the call begins, and says how it will end.
@@ -52,34 +51,39 @@ func Returned(action *engine.Action, output goap.State) goap.State {
 	return output
 }
 
-func (s *Simulator) execute(w World, now time.Time, c engine.Call) (engine.Input, time.Duration) {
+func (s *Simulator) execute(ctx context.Context, w World, now time.Time, c engine.Call) (engine.Input, time.Duration) {
 	action := s.Rules.Action(c.Action)
 	r := w.Execute(now, action, c).within(action.Qos.Timeout)
 	answer := engine.ExecuteAnswer{Action: c.Action, Spent: r.Spent, Rejected: r.Rejected}
 	if r.Err == nil || r.Rejected {
-		answer.Output = engine.Changed(c.State, Returned(action, r.Output))
+		answer.Output = action.Findings(c.State, Returned(action, r.Output))
 	}
 	if r.Err == nil {
 		r.Err = action.CheckProduced(c.State, answer.Output)
 		answer.Rejected = r.Err != nil
 	}
 	answer.Fault = perform.Fault(action.Qos, r.Err)
+	if s.advised {
+		s.performer.Advise(perform.NewScope(ctx, c), c, &answer)
+	}
 	return answer, r.Took
 }
 
 func (s *Simulator) reconcile(w World, now time.Time, c engine.Call) (engine.Input, time.Duration) {
 	action := s.Rules.Action(c.Action)
 	happened, r := w.Reconcile(now, action, c)
-	answer := engine.ReconcileAnswer{Action: c.Action, Happened: happened, Fault: perform.Fault(qos.ActionQos{}, r.Err)}
+	if q := action.AskQos(); q.Timeout > 0 && r.Took > q.Timeout {
+		happened, r = false, r.within(q.Timeout)
+	}
+	answer := engine.ReconcileAnswer{Action: c.Action, Happened: happened, Fault: perform.Fault(action.AskQos(), r.Err)}
 	if happened {
-		answer.Output = engine.Changed(c.State, Returned(action, r.Output))
+		answer.Output = action.Findings(c.State, Returned(action, r.Output))
 	}
 	return answer, r.Took
 }
 
 func (s *Simulator) compensate(w World, now time.Time, c engine.Call) (engine.Input, time.Duration) {
 	action := s.Rules.Action(c.Action)
-	q := action.UndoQos()
-	r := w.Compensate(now, action, c).within(q.Timeout)
-	return engine.CompensateAnswer{ID: c.ID, Took: r.Took, Spent: r.Spent, Fault: perform.Fault(q, r.Err)}, r.Took
+	r := w.Compensate(now, action, c).within(action.UndoQos().Timeout)
+	return engine.CompensateAnswer{ID: c.ID, Took: r.Took, Spent: r.Spent, Fault: perform.UndoFault(action, r.Err)}, r.Took
 }

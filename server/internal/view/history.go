@@ -69,7 +69,7 @@ func words(entry event.Entry) []narrate.Note {
 	switch e := entry.Event.(type) {
 	case event.Created:
 		return say(narrate.Accent, "submitted")
-	case event.AttemptStarted, event.Doubted:
+	case event.AttemptStarted, event.UndoStarted, event.Doubted:
 		return nil
 	case event.AttemptFinished:
 		if e.Outcome == event.OutcomeSucceeded {

@@ -26,6 +26,9 @@ func (s *steps) read(entry event.Entry) {
 	case event.Resolved:
 		step := s.of(e.ID)
 		step.Status, step.Reason = InProgress, ""
+		if e.Undo {
+			step.Status = UndoFailed // unless its end follows
+		}
 	case event.Approved:
 		s.next(e.Action).rest()
 	case event.GaveUp:
@@ -95,7 +98,7 @@ func (s *steps) waiting(e event.Waiting) {
 	step := s.next(e.Action)
 	step.rest()
 	step.NextRetryAt = e.Until.UTC()
-	if attempt := last(step.Attempts); attempt != nil {
+	if attempt := last(step.Attempts); attempt != nil && !e.Reconcile {
 		attempt.RetryDelay = e.Until.Sub(attempt.ended).Round(time.Millisecond).Seconds()
 	}
 }
@@ -113,12 +116,12 @@ func (s *steps) undoStarted(e event.UndoStarted, at time.Time) {
 
 func (s *steps) undoFinished(e event.UndoFinished, at time.Time) {
 	step := s.of(e.ID)
-	outcome, status := event.OutcomeSucceeded, Undone
+	status := Undone
 	if e.Error != "" {
-		outcome, status = event.OutcomeFailed, UndoFailed
+		status = UndoFailed
 	}
 	if undo := last(step.Undos); undo != nil {
-		if undo.finish(at, e.Took, outcome, e.Error); !e.RetryAt.IsZero() {
+		if undo.finish(at, e.Took, e.Outcome(), e.Error); !e.RetryAt.IsZero() {
 			undo.RetryDelay, step.NextRetryAt, status = e.RetryAt.Sub(at).Round(time.Millisecond).Seconds(), e.RetryAt.UTC(), Undoing
 		}
 	}

@@ -35,6 +35,12 @@ type Task struct {
 	Description    string         `json:"description,omitempty"`
 	Goal           string         `json:"goal"`
 	Action         string         `json:"action,omitempty" doc:"The action that awaits approval or is in doubt."`
+	Question       string         `json:"question,omitempty" doc:"Identifies what the task asks about that action. Send it with the answer."`
+	UndoInDoubt    bool           `json:"undo_in_doubt,omitempty" doc:"The doubt is not whether the action happened, but whether its undo did."`
+	IfNotApplied   string         `json:"if_not_applied,omitempty" doc:"What follows the answer that it did not happen."`
+	MaybeApplied   []string       `json:"maybe_applied,omitempty" doc:"The actions that were given up with an outcome unknown."`
+	NoUndo         []string       `json:"no_undo,omitempty" doc:"The steps and rejected attempts that would have been undone, but have no undo."`
+	NeedsAttention bool           `json:"needs_attention" doc:"An undo has failed, and has been neither made good nor dismissed."`
 	Subtasks       []*Subtask     `json:"subtasks" nullable:"false" doc:"The steps of all its plans."`
 	ExecutionOrder []string       `json:"execution_order" nullable:"false" doc:"The subtasks that were begun, in that order, and then those still planned."`
 	State          goap.State     `json:"state" doc:"Values under names such as password or token are masked."`
@@ -58,6 +64,8 @@ func Fold(journal []event.Entry, outline Outline) (*Task, error) {
 	return &Task{
 		Heading:     Heading{r.ID, r.Name, r.Status, QueueOf(r.Status), r.Reason, len(r.Attempts), r.Replans, r.Created, r.Updated},
 		Description: outline.Description, Goal: GoalText(created.Goal), Action: r.Action,
+		Question: r.Question, UndoInDoubt: r.UndoInDoubt, IfNotApplied: r.IfNotApplied,
+		MaybeApplied: r.MaybeApplied, NoUndo: r.NoUndo, NeedsAttention: r.NeedsAttention,
 		Subtasks: steps.subtasks(), ExecutionOrder: steps.order(),
 		State: Masked(r.State), Cost: r.Cost, Spend: r.Spend, AsOf: time.Now().UTC(),
 	}, nil

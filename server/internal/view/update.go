@@ -27,6 +27,8 @@ func UpdateOf(entry event.Entry) (Update, bool) {
 		u.Status, u.Action = e.Status, e.Action
 	case event.Finished:
 		u.Status = e.Status
+	case event.Dismissed:
+		u.Status = e.Status
 	case event.AttemptStarted:
 		u.Action, u.Attempt = e.Action, e.Number
 	case event.AttemptFinished:

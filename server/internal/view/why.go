@@ -11,6 +11,9 @@ func why(e event.Event) string {
 		}
 		return whyPlanned(e.Cause) + "This is the best plan that the search found."
 	case event.Waiting:
+		if e.Reconcile {
+			return "Its reconcile had no answer."
+		}
 		return "It may be tried again, after its backoff."
 	case event.GaveUp:
 		if e.Banned {

@@ -5,6 +5,9 @@ import { label, tone } from "./format.js";
 
 const button = (selector, act, text) => h(selector, { "data-act": act, "data-key": act }, text);
 
+/** What a task's doubt is about. */
+const doubted = (task) => (task.undo_in_doubt ? `the undo of ${task.action}` : task.action);
+
 export function toolbar(task) {
   const steerable = !task.read_only && !["completed", "failed"].includes(task.queue);
   const active = ["pending", "running"].includes(task.status);
@@ -26,7 +29,7 @@ export function banner(task) {
   const [heading, text, ...choices] = {
     awaiting_approval: [`Approve ${task.action}?`, "It does not run until someone allows it. If it is denied, the task looks for another route.",
       button("button", "deny", "Deny"), button("button.primary", "approve", "Approve")],
-    in_doubt: [`Did ${task.action} happen?`, `${task.reason}\nFind out before you answer. Until then nothing is retried or undone.`,
+    in_doubt: [`Did ${doubted(task)} happen?`, `${task.reason}\nFind out before you answer. Until then nothing is retried or undone.`,
       button("button", "notApplied", "It did not happen"), button("button", "applied", "It happened")],
   }[task.status] ?? [label(task.status), task.reason];
   return h("section.banner", { "data-key": "banner", "data-tone": tone(task.status) },
@@ -62,27 +65,27 @@ export const controls = {
     title: `Approve ${task.action}`,
     fields: [jsonField("Values for the state", "values", '{"approved_by": "…"}', "Optional, as a JSON object.")],
     confirm: "Approve",
-    submit: ({ values }) => send(task, "approve", bodyOf({ action: task.action }, { values })),
+    submit: ({ values }) => send(task, "approve", bodyOf({ question: task.question }, { values })),
   }),
   deny: (task) => ask({
     title: `Deny ${task.action}`,
     text: "The action is banned for the rest of this task.",
     fields: [field("Reason", "input", { name: "reason", maxlength: 2000 }, "Optional. It is kept in the journal.")],
     confirm: "Deny", danger: true,
-    submit: ({ reason }) => send(task, "deny", bodyOf({ action: task.action, reason })),
+    submit: ({ reason }) => send(task, "deny", bodyOf({ question: task.question, reason })),
   }),
   applied: (task) => ask({
-    title: `${task.action} happened`,
-    text: "Its effects apply, and the task goes on.",
-    fields: [jsonField("What it returned", "output", '{"key": "value"}', "As a JSON object. Needed if the action produces a value.")],
+    title: `${doubted(task)} happened`,
+    text: task.undo_in_doubt ? "The step counts as undone, and the task goes on." : "Its effects apply, and the task goes on.",
+    fields: task.undo_in_doubt ? [] : [jsonField("What it returned", "output", '{"key": "value"}', "As a JSON object. Needed if the action produces a value.")],
     confirm: "It happened",
-    submit: ({ output }) => send(task, "resolve", bodyOf({ action: task.action, applied: true }, { output })),
+    submit: ({ output }) => send(task, "resolve", bodyOf({ question: task.question, applied: true }, { output })),
   }),
   notApplied: (task) => ask({
-    title: `${task.action} did not happen`,
-    text: "It counts as a failure with no effect. The task may try it again, or take another route.",
+    title: `${doubted(task)} did not happen`,
+    text: `Then ${task.if_not_applied ?? "it counts as a failure with no effect"}.`,
     confirm: "It did not happen",
-    submit: () => send(task, "resolve", bodyOf({ action: task.action, applied: false })),
+    submit: () => send(task, "resolve", bodyOf({ question: task.question, applied: false })),
   }),
   async share(task) {
     const address = new URL(`#${new URLSearchParams({ task: task.task_id })}`, location.href).href;

@@ -1,0 +1,84 @@
+package graph
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/internal/relay"
+)
+
+// An Answer is a person's reply to the question for which a run is suspended.
+type Answer struct {
+	// Question is the [Result.Question] that is being answered. If the run no longer asks it, the answer is refused with
+	// [ErrWrongStatus], and the error says what became of it. Empty means whatever the run asks now, so that an answer
+	// which arrives twice may settle two questions.
+	Question string
+	Decision Decision
+	// Values go in the state with [Approved]. With [Applied] they are what the attempt would have returned, and must
+	// give the keys that the action produces.
+	Values goap.State
+	// Reason says why, with [Denied].
+	Reason string
+}
+
+// Decision is what an [Answer] says.
+type Decision = event.Decision
+
+// The first two decisions are for a run that is [AwaitingApproval], and the others for one that is [InDoubt].
+const (
+	// Approved allows the step. That holds through retries and replans, until the action succeeds.
+	Approved = event.DecisionApproved
+	// Denied bans the action.
+	Denied = event.DecisionDenied
+	// Applied says that the attempt happened, so that its effects apply. Where [Result.UndoInDoubt], it says that the
+	// undo happened.
+	Applied = event.DecisionApplied
+	// NotApplied says that it did not. [Result.IfNotApplied] tells what follows: a FireOnce action is still not run again.
+	NotApplied = event.DecisionNotApplied
+)
+
+// Answer settles the question that a run asks, and carries the run on as [Graph.Resume] does.
+func (g *Graph) Answer(ctx context.Context, id string, a Answer) (*Result, error) {
+	in := engine.Answer(a)
+	if err := cmp.Or(in.Validate(), perform.Storable(a.Values)); err != nil {
+		return nil, err
+	}
+	result, err := g.control(ctx, id, in)
+	if errors.Is(err, ErrLeased) && a.Question != "" { // most likely an earlier answer has set the run going
+		if journal, unread := g.cfg.Store.Journal(ctx, id); unread == nil {
+			if run, damaged := engine.Fold(journal); damaged == nil {
+				err = cmp.Or(run.CheckQuestion(a.Question), err)
+			}
+		}
+	}
+	return relay.WithOutcome(result, err)
+}
+
+// Approve is [Graph.Answer] with [Approved], to whatever the run asks now.
+func (g *Graph) Approve(ctx context.Context, id string, values goap.State) (*Result, error) {
+	return g.Answer(ctx, id, Answer{Decision: Approved, Values: values})
+}
+
+// Deny is [Graph.Answer] with [Denied], to whatever the run asks now.
+func (g *Graph) Deny(ctx context.Context, id, reason string) (*Result, error) {
+	return g.Answer(ctx, id, Answer{Decision: Denied, Reason: reason})
+}
+
+// Resolution is a person's decision on an attempt that is in doubt.
+type Resolution struct {
+	// Applied says that the action happened: its effects apply. Otherwise it counts as a failure in which nothing
+	// happened, after which a FireOnce action is still not run again.
+	Applied bool
+	// Output is what an applied attempt would have returned. It must give the keys that the action produces.
+	Output goap.State
+}
+
+// Resolve is [Graph.Answer] with [Applied] or [NotApplied], to whatever the run asks now.
+func (g *Graph) Resolve(ctx context.Context, id string, r Resolution) (*Result, error) {
+	return g.Answer(ctx, id, Answer(engine.Resolution(r.Applied, r.Output)))
+}

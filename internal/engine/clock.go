@@ -1,0 +1,43 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/goapher/goapher/graph/event"
+)
+
+// setClock moves the run to the time of an entry. Where the clock was set back, no time has passed, and each wait has
+// as long to go as it had before.
+func (r *Run) setClock(entry event.Entry) {
+	previous := r.Now
+	r.Now = entry.Time
+	_, takenUp := entry.Event.(event.Started)
+	switch passed := r.Now.Sub(previous); {
+	case passed < 0 && r.Seq > 1:
+		r.Idle += passed
+		r.rebase(previous)
+	case takenUp:
+		r.Idle += passed
+		r.rebase(r.Now) // times that were stored gain the monotonic reading of this process
+	}
+}
+
+// rebase moves each time that the run counts from or waits for, so that it is as far from now as it was from origin.
+func (r *Run) rebase(origin time.Time) {
+	move := func(times ...*time.Time) {
+		for _, t := range times {
+			if !t.IsZero() {
+				*t = r.Now.Add(t.Sub(origin))
+			}
+		}
+	}
+	for _, t := range r.Tasks {
+		move(&t.Started, &t.Ended, &t.Inquiry.RetryAt)
+	}
+	for _, record := range r.Actions {
+		move(&record.NotBefore)
+	}
+	for _, undo := range r.Undos {
+		move(&undo.RetryAt)
+	}
+}

@@ -1,0 +1,50 @@
+package engine
+
+import (
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/qos"
+)
+
+// AskQos is how the action's Reconcile is retried. Asking changes nothing, so it is always idempotent.
+func (a *Action) AskQos() qos.ActionQos {
+	q := a.ReconcileQos
+	q.Idempotent = true
+	return q
+}
+
+// gaveUp reports whether Reconcile has been asked in vain for the last time.
+func (i Inquiry) gaveUp() bool { return i.Failures > 0 && i.RetryAt.IsZero() }
+
+// canReconcile reports whether Reconcile may yet tell about the task's latest attempt. It cannot while that is at work.
+func (s *step) canReconcile(t *Task) bool {
+	return s.actions[t.Action].Reconcile != nil && !t.StillRunning && !t.Inquiry.Answered && !t.Inquiry.gaveUp()
+}
+
+// reconcile asks Reconcile once that is due, and reports whether it did.
+func (s *step) reconcile(t *Task) bool {
+	if t.Inquiry.Failures > 0 && (s.held() || !s.due(event.Waiting{Action: t.Action, Until: t.Inquiry.RetryAt, Reconcile: true})) {
+		return false
+	}
+	put(&s.live.reconciling, t.Latest.ID, true)
+	s.command(Reconcile{s.call(&t.Latest)})
+	return true
+}
+
+func (in ReconcileAnswer) feed(s *step) {
+	s.live.calls--
+	t := s.Task(in.Action)
+	delete(s.live.reconciling, t.Latest.ID)
+
+	e := event.Reconciled{Action: t.Action, ID: t.Latest.ID, Happened: in.Happened}
+	if in.Fault != nil && !in.Happened {
+		e.Error = in.Fault.Message
+		e.RetryAt = s.retryAt(s.actions[t.Action].AskQos(), in.Fault.Failure, t.Latest.ID, t.Inquiry.Failures+1)
+	}
+	s.emit(e)
+	switch {
+	case in.Happened && in.Fault != nil:
+		s.reject(t, in.Output, in.Fault)
+	case in.Happened:
+		s.completeAfterAll(t, in.Output)
+	}
+}
