@@ -8,7 +8,6 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/scrub"
 )
 
 // Heading is what a list shows of a task.
@@ -82,20 +81,4 @@ func GoalText(stages [][]goals.GoalSpec) string {
 		texts = append(texts, strings.Join(names, " or "))
 	}
 	return strings.Join(texts, ", then ")
-}
-
-// Masked returns a copy of a state without the text under names that suggest a secret.
-func Masked(state goap.State) goap.State {
-	shown := make(goap.State, len(state))
-	for key, value := range state {
-		shown[key] = mask(key, value)
-	}
-	return shown
-}
-
-func mask(key string, value any) any {
-	if _, isText := value.(string); isText && scrub.IsSecret(key) {
-		return scrub.Mask
-	}
-	return value
 }
