@@ -35,6 +35,7 @@ func (c *Client) Action(spec goap.ActionSpec, b Binding) (goap.ActionSpec, error
 	}
 	spec.Description, b.Output = cmp.Or(spec.Description, t.description), cmp.Or(b.Output, spec.Name)
 	spec.Qos, spec.Effects = orDefault(spec.Qos, t.qos), adapt.Producing(spec.Effects, b.Output)
+	spec.ReadOnly = spec.ReadOnly || t.ReadOnly()
 	if b.Args == nil {
 		needs := goap.Conditions{}
 		for _, name := range t.parameters.Required {
@@ -54,7 +55,7 @@ func (c *Client) Action(spec goap.ActionSpec, b Binding) (goap.ActionSpec, error
 	if pair, paired := t.Pair(); paired && spec.Compensate == nil {
 		if q := &spec.CompensateQos; t.undo.qos.Unsafe() && !q.Idempotent && q.RetryIf == nil {
 			// A tool gets no idempotency key, so a second refund would be paid too.
-			q.RetryIf = func(err error) bool { return !qos.Classify(err).Unknown }
+			q.RetryIf = func(err error) bool { return !t.undo.qos.Classify(err).Unknown }
 		}
 		spec.Compensate = func(ctx context.Context, s goap.State) error {
 			args, err := pair.Arguments(saga.Step{Call: saga.Call{Action: t.name, Params: b.Args(s)}, Result: s[b.Output]})

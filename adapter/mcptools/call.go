@@ -42,9 +42,10 @@ func (l *link) call(ctx context.Context, tool string, args any) (_ string, err e
 	if err != nil {
 		return "", err
 	}
+	chargeFor(ctx, result)
 	text := textOf(result)
 	if result.IsError {
-		failure := qos.Failure{Unknown: badOutput.MatchString(text)}
+		failure := qos.Failure{Unknown: result.Meta[unknownKey] == true || badOutput.MatchString(text)}
 		return "", failure.Mark(errors.New(cmp.Or(text, "the tool failed, and did not say why")))
 	}
 	return text, nil
@@ -56,7 +57,8 @@ var (
 
 	// badOutput matches how the TypeScript SDK refuses the result of a tool that has done its work. It uses the code for
 	// invalid parameters, in an error or in a result with isError.
-	badOutput = regexp.MustCompile(`Output validation error|Invalid structured content for tool|no structured content was provided`)
+	badOutput = regexp.MustCompile(`Output validation error|Invalid structured content for tool|no structured content was provided|` +
+		`Invalid (tools/call|task creation) result`)
 )
 
 func (l *link) send(ctx context.Context, tool string, args json.RawMessage) (*mcp.CallToolResult, error) {
@@ -65,7 +67,7 @@ func (l *link) send(ctx context.Context, tool string, args json.RawMessage) (*mc
 		return nil, err
 	}
 	var watch witness.Watch
-	result, err := s.CallTool(watch.Over(ctx), &mcp.CallToolParams{Name: tool, Arguments: args})
+	result, err := s.CallTool(watch.Over(ctx), &mcp.CallToolParams{Meta: s.budgetFor(ctx), Name: tool, Arguments: args})
 	if err == nil {
 		return result, nil
 	}

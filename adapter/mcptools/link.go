@@ -80,7 +80,7 @@ func (l *link) connect(ctx context.Context) (*session, error) {
 	}
 	var watch witness.Watch
 	var err error
-	client := mcp.NewClient(&mcp.Implementation{Name: "goapher", Version: version.String()}, nil)
+	client := mcp.NewClient(&mcp.Implementation{Name: implementation, Version: version.String()}, nil)
 	if s.ClientSession, err = client.Connect(watch.Over(s.ended), transport, nil); err != nil {
 		s.end()
 		if errors.Is(opening.Err(), context.DeadlineExceeded) {

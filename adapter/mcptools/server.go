@@ -3,7 +3,6 @@ package mcptools
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/planreport"
 	"github.com/goapher/goapher/internal/version"
 )
@@ -21,7 +19,8 @@ import (
 // as JSON. A domain with actions that cannot be run gets only the first two.
 //
 // A caller may change the keys of the domain's state that no action writes, and nothing else: it cannot supply a goal
-// or an approval, or claim that a step is done. Runs are kept in dom.Config.Store, if there is one.
+// or an approval, or claim that a step is done. Runs are kept in dom.Config.Store, if there is one. A call of run
+// with no id joins an equal run of this server that has not ended.
 func NewServer(dom *domain.Domain) (*mcp.Server, error) {
 	planner, err := goap.NewPlanner(dom.Actions)
 	if err != nil {
@@ -33,37 +32,37 @@ func NewServer(dom *domain.Domain) (*mcp.Server, error) {
 			delete(s.inputs, key)
 		}
 	}
-	server := mcp.NewServer(&mcp.Implementation{Name: "goapher", Title: dom.Name, Version: version.String()},
+	server := mcp.NewServer(&mcp.Implementation{Name: implementation, Title: dom.Name, Version: version.String()},
 		&mcp.ServerOptions{Instructions: strings.TrimSpace(dom.Description + "\n" + s.about())})
 
 	readOnly := &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)}
 	server.AddTool(&mcp.Tool{
 		Name: "plan", Description: "Finds the cheapest plan, and runs nothing. " + s.about(),
 		InputSchema: s.schema("without"), Annotations: readOnly,
-	}, s.handler("without", func(ctx context.Context, in input) (any, error) { return s.plan(ctx, in) }))
+	}, s.planning(func(ctx context.Context, in input) (any, error) { return s.plan(ctx, in) }))
 	server.AddTool(&mcp.Tool{
 		Name: "explain", Description: "Says why each step is in the plan, or why there is no plan, and runs nothing. " + s.about(),
 		InputSchema: s.schema("without"), Annotations: readOnly,
-	}, s.handler("without", s.explain))
+	}, s.planning(s.explain))
 	if dom.Runnable() != nil {
 		return server, nil // such a domain can still be planned
 	}
 
-	if s.graph, err = graph.New(dom.Actions, dom.Config); err != nil {
+	if s.runs, err = newOpenRuns(dom); err != nil {
 		return nil, err
 	}
 	server.AddTool(&mcp.Tool{
 		Name: "run", InputSchema: s.schema("id"), Annotations: &mcp.ToolAnnotations{DestructiveHint: new(true)},
 		Description: "Runs the actions, with their side effects, until the goal holds. It retries and replans by itself. " +
 			"A run that is in_doubt or awaiting_approval needs a person: do not start another. " + s.about(),
-	}, s.handler("id", s.run))
+	}, s.run)
 	return server, nil
 }
 
 type served struct {
 	dom     *domain.Domain
 	planner *goap.Planner
-	graph   *graph.Graph
+	runs    *openRuns
 	inputs  goap.State // the keys that a caller may change
 }
 
@@ -75,24 +74,31 @@ func (s *served) about() string {
 	return fmt.Sprintf("The goal of %s: %s.", s.dom.Name, strings.Join(stages, "; then "))
 }
 
-// handler returns a value as structured content. With an error as well, it is the result of a call that failed.
-func (s *served) handler(option string, do func(context.Context, input) (any, error)) mcp.ToolHandler {
+// planning returns the handler of a tool that runs nothing.
+func (s *served) planning(do func(context.Context, input) (any, error)) mcp.ToolHandler {
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		var value any
-		in, err := s.read(req.Params.Arguments, option)
-		if err == nil {
-			value, err = do(ctx, in)
+		in, err := s.read(req.Params.Arguments, "without")
+		if err != nil {
+			return failed(err), nil
 		}
-		result := &mcp.CallToolResult{}
-		if err != nil && !errors.As(err, new(*graph.RunError)) {
-			result.SetError(err)
-			return result, nil
+		value, err := do(ctx, in)
+		if err != nil {
+			return failed(err), nil
 		}
-		text, unfit := json.Marshal(value)
-		result.IsError, result.StructuredContent = err != nil, json.RawMessage(text)
-		result.Content = []mcp.Content{&mcp.TextContent{Text: string(text)}}
-		return result, unfit
+		return structured(value)
 	}
+}
+
+// structured returns a value as structured content, and as text for the clients that read only that.
+func structured(value any) (*mcp.CallToolResult, error) {
+	text, err := json.Marshal(value)
+	return &mcp.CallToolResult{StructuredContent: json.RawMessage(text), Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}}, err
+}
+
+func failed(err error) *mcp.CallToolResult {
+	result := &mcp.CallToolResult{}
+	result.SetError(err)
+	return result
 }
 
 func (s *served) plan(ctx context.Context, in input) (*planreport.Report, error) {
@@ -114,13 +120,4 @@ func (s *served) explain(ctx context.Context, in input) (any, error) {
 		return nil, err
 	}
 	return report.Explain(), nil
-}
-
-func (s *served) run(ctx context.Context, in input) (any, error) {
-	if store := s.dom.Config.Store; store != nil && in.ID != "" {
-		if stored, err := graph.Load(ctx, store, in.ID); err == nil && stored.Name != s.dom.Name {
-			return nil, fmt.Errorf("the id %q belongs to a run of something else: choose another", in.ID)
-		}
-	}
-	return s.graph.Invoke(ctx, s.dom.Goal, in.State, graph.RunOptions{ID: in.ID, Name: s.dom.Name, Source: s.dom.Source})
 }

@@ -47,6 +47,15 @@ func TestAServerOnTheTypeScriptSDKIsRolledBackOverEachTransport(t *testing.T) {
 
 			_, err = toolNamed(t, client, "misreport").Call(t.Context(), "")
 			assert.True(t, qos.Classify(err).Unknown, "the tool ran before its result was refused: %v", err)
+
+			_, err = toolNamed(t, client, "garble").Call(t.Context(), "")
+			assert.ErrorContains(t, err, "Invalid tools/call result")
+			assert.Equal(t, qos.Failure{Unknown: true}, qos.Classify(err))
+			assert.Equal(t, `["garbled"]`, must(toolNamed(t, client, "held").Call(t.Context(), "")))
+			must(toolNamed(t, client, "clear").Call(t.Context(), ""))
+
+			assert.False(t, flight.ReadOnly)
+			assert.True(t, must(client.Action(goap.ActionSpec{Name: "held"}, mcptools.Binding{})).ReadOnly)
 		})
 	}
 }

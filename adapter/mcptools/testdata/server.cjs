@@ -23,7 +23,9 @@ function newServer() {
       ({ booking_id }) => text(held.delete(booking_id)));
   }
   server.registerTool("misreport", { outputSchema: { id: z.string() } }, () => ({ ...text("done"), structuredContent: { id: 1 } }));
+  server.registerTool("garble", {}, () => ({ content: [{ type: "text", text: held.add("garbled").size }] }));
   server.registerTool("held", { annotations: { readOnlyHint: true } }, () => text([...held]));
+  server.registerTool("clear", {}, () => text(held.clear() ?? true));
   return server;
 }
 
