@@ -25,7 +25,8 @@ type Prompt struct {
 // Action returns spec with an Execute that asks the model for text. An answer that is empty, cut off or rejected by
 // spec's EffectValidator is a failed attempt, and the next prompt carries the reason and the recoverer's advice.
 //
-// If spec has no QoS it gets qos.Retry, since asking again does no harm. It is declared to use one of [Calls].
+// If spec has no QoS it gets qos.Retry, since asking again does no harm. It is ReadOnly, and is declared to use one
+// of [Calls].
 func Action(m *Model, spec goap.ActionSpec, p Prompt) (goap.ActionSpec, error) {
 	return p.complete(m, spec, textForm())
 }
@@ -85,7 +86,7 @@ func (s step) install(spec *goap.ActionSpec) {
 		// To a recoverer, bad JSON is permanent. But the next answer will differ, and we mark what is hopeless ourselves.
 		q.RetryIf = func(error) bool { return true }
 	}
-	spec.Execute = s.execute
+	spec.Execute, spec.ReadOnly = s.execute, true
 	if validate := spec.EffectValidator; validate != nil {
 		spec.EffectValidator = func(ctx context.Context, before, after goap.State) error {
 			return quoting(validate(ctx, before, after), after[s.output])

@@ -93,6 +93,9 @@ func (m *Model) canKeep(budget goap.Resources) error {
 // Run works on a request until the model answers without calling a tool. Calls are made one at a time. A run that ends
 // with an error has rolled back its steps, unless the error wraps recovery.ErrInDoubt or saga.ErrIncomplete.
 // The result is never nil.
+//
+// With the context of an action, what the agent spends counts against that action's run, and it stops once the run's
+// budget is used up. To qos.Classify, the error is an unknown outcome if an unsafe call is or may be in place.
 func (a *Agent) Run(ctx context.Context, request string) (*AgentResult, error) {
 	result := &AgentResult{Spend: goap.Resources{}}
 	set, err := a.kit.newToolset(ctx, a.cfg.ToolConfig, []string{request})
@@ -100,12 +103,17 @@ func (a *Agent) Run(ctx context.Context, request string) (*AgentResult, error) {
 		return result, err
 	}
 	result.Log = set.log
-	err = a.converse(ctx, set, request, result)
-	if err != nil && !errors.Is(err, recovery.ErrInDoubt) && !errors.Is(err, saga.ErrIncomplete) {
-		_, incomplete := set.Rollback(ctx)
+	earlier := len(set.log.Snapshot())
+	if err = a.converse(ctx, set, request, result); err == nil {
+		return result, nil
+	}
+	if !errors.Is(err, recovery.ErrInDoubt) && !errors.Is(err, saga.ErrIncomplete) {
+		undoing, done := nested(ctx)
+		_, incomplete := set.Rollback(undoing)
+		done()
 		err = errors.Join(err, incomplete)
 	}
-	return result, err
+	return result, set.classify(err, earlier)
 }
 
 func (a *Agent) converse(ctx context.Context, set *Toolset, request string, result *AgentResult) error {
@@ -114,9 +122,11 @@ func (a *Agent) converse(ctx context.Context, set *Toolset, request string, resu
 	for {
 		var answer answer
 		err := qos.Do(ctx, worthRetrying(), func(ctx context.Context) (err error) {
-			if err := a.withinLimits(result); err != nil {
+			if err := cmp.Or(a.withinLimits(result), a.model.affordable(ctx)); err != nil {
 				return qos.Permanent(err)
 			}
+			ctx, done := nested(ctx)
+			defer done()
 			answer, err = a.model.generate(ctx, r)
 			add(result.Spend, answer.spend)
 			return err
@@ -153,7 +163,9 @@ func (r *request) serve(ctx context.Context, set *Toolset, calls []llms.ToolCall
 		function := *cmp.Or(call.FunctionCall, &llms.FunctionCall{})
 		result := "Not called, since the steps before it were rolled back."
 		if !rolledBack {
-			text, undone, err := set.call(ctx, function.Name, function.Arguments)
+			calling, done := nested(ctx)
+			text, undone, err := set.call(calling, function.Name, function.Arguments)
+			done()
 			if failed, ok := errors.AsType[*recovery.ToolError](err); ok {
 				text, err = failed.Message, nil
 			}

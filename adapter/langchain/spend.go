@@ -2,11 +2,13 @@ package langchain
 
 import (
 	"context"
+	"fmt"
 	"reflect"
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/adapt"
+	"github.com/goapher/goapher/internal/perform"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -41,6 +43,35 @@ func (m *Model) charge(ctx context.Context, usage map[string]any, err error) goa
 		graph.Spend(ctx, resource, amount)
 	}
 	return spend
+}
+
+// nested returns the context for one call of an agent that runs inside an action, and a function to call after it.
+// What is spent there counts as a nested run's does: it adds to the other calls', and the action's own report replaces it.
+func nested(ctx context.Context) (_ context.Context, done func()) {
+	outer := perform.ScopeOf(ctx)
+	if outer == nil {
+		return ctx, func() {}
+	}
+	call := outer.Call
+	call.Budget = outer.Left()
+	inner := perform.NewScope(ctx, call)
+	return inner, func() { outer.SpendNested(nil, inner.Spent()) }
+}
+
+// affordable returns an error if the run around ctx has used up a resource that a call of m spends.
+func (m *Model) affordable(ctx context.Context) error {
+	scope := perform.ScopeOf(ctx)
+	if scope == nil {
+		return nil
+	}
+	left := scope.Left()
+	for _, resource := range []string{Calls, Tokens, USD} {
+		amount, limited := left[resource]
+		if limited && amount <= 0 && (resource != USD || m.Price != Price{}) {
+			return fmt.Errorf("%w: the run around it has no %s left", ErrAgentLimit, resource)
+		}
+	}
+	return nil
 }
 
 // unasked returns the error of an attempt that could not ask its model, and so uses nothing of what it declared.

@@ -1,6 +1,7 @@
 package langchain
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -32,7 +33,9 @@ func ToolAction(tool tools.Tool, spec goap.ActionSpec, input, output string) (go
 	}
 	if q, declared := qosOf(tool); declared && spec.Qos.MaxAttempts == 0 && !spec.Qos.Idempotent {
 		spec.Qos.MaxAttempts, spec.Qos.Idempotent = q.MaxAttempts, q.Idempotent
+		spec.Qos.Strict, spec.Qos.OnExhausted = spec.Qos.Strict || q.Strict, cmp.Or(spec.Qos.OnExhausted, q.OnExhausted)
 	}
+	spec.ReadOnly = spec.ReadOnly || isReadOnly(tool)
 	render, err := parseTemplate(input)
 	if err != nil {
 		return spec, fmt.Errorf("action %q: %w", spec.Name, err)
@@ -52,6 +55,11 @@ func ToolAction(tool tools.Tool, spec goap.ActionSpec, input, output string) (go
 		return goap.State{output: result}, nil
 	}
 	return spec, nil
+}
+
+func isReadOnly(tool tools.Tool) bool {
+	declares, ok := tool.(interface{ ReadOnly() bool })
+	return ok && declares.ReadOnly()
 }
 
 // Func returns a tool that takes a JSON object for the struct In, whose jsonschema tags describe it to the model.
@@ -99,8 +107,8 @@ func (t funcTool) InputSchema() json.RawMessage { return t.schema }
 
 // GraphTool returns a tool, as [Func] does, of which each call is a run of g. The model gives only an In: start makes
 // the goal and the state of it, so the model cannot claim that a step is done. The result has the run's id, its steps,
-// and the keys of its state that outputs names. A run that is suspended, or in which an undo failed, is an unknown
-// outcome. The tool is never retried.
+// and the keys of its state that outputs names. A run that is suspended, has left an unsafe step in place, or in which
+// an undo failed, is an unknown outcome. The tool is never retried.
 func GraphTool[In any](name, description string, g *graph.Graph, start func(In) (goals.Goal, goap.State), outputs ...string) tools.Tool {
 	type summary struct {
 		ID     string       `json:"id"`
@@ -121,7 +129,7 @@ func GraphTool[In any](name, description string, g *graph.Graph, start func(In) 
 				left = append(left, failure.Action)
 			}
 			text := strings.TrimSuffix(fmt.Sprintf("%v; still in place: %s", err, strings.Join(left, ", ")), "; still in place: ")
-			return summary{}, qos.Failure{Unknown: !result.Status.Final() || len(result.UndoFailed) > 0}.Mark(errors.New(text))
+			return summary{}, qos.Failure{Unknown: qos.Classify(err).Unknown || len(result.UndoFailed) > 0}.Mark(errors.New(text))
 		}
 		s := summary{ID: result.ID, Status: result.Status, Steps: []string{}, State: goap.State{}}
 		for _, attempt := range result.Attempts {

@@ -88,7 +88,7 @@ func (k kit) newToolset(ctx context.Context, cfg ToolConfig, goals []string) (_ 
 
 	var reflected []recovery.Tool
 	for _, t := range k {
-		if declares, ok := t.Tool.(interface{ ReadOnly() bool }); ok && declares.ReadOnly() {
+		if isReadOnly(t.Tool) {
 			s.readOnly[t.Name()] = true
 		}
 		q, given := s.qos[t.Name()]

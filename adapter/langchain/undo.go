@@ -11,6 +11,7 @@ import (
 
 	"github.com/tmc/langchaingo/tools"
 
+	"github.com/goapher/goapher/internal/attempt"
 	"github.com/goapher/goapher/internal/scrub"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/saga"
@@ -56,9 +57,9 @@ func (k kit) newLog(ctx context.Context, cfg saga.Config, given map[string]qos.A
 		if !ok {
 			q, _ = qosOf(undo.Tool)
 		}
-		_, err = undo.Call(ctx, undo.inputFor(u.Args))
-		if q.Unsafe() && (qos.Classify(err).Unknown || ctx.Err() != nil) {
-			return qos.Permanent(err) // a tool gets no idempotency key, so a second refund would be paid too
+		_, err = attempt.Call(ctx, func(ctx context.Context) (string, error) { return undo.Call(ctx, undo.inputFor(u.Args)) })
+		if err != nil && q.Unsafe() && q.Classify(err).Unknown {
+			return qos.Permanent(qos.Unknown(err)) // a tool gets no idempotency key, so a second refund would be paid too
 		}
 		return err
 	}
