@@ -3,6 +3,7 @@ package domain
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/document"
@@ -18,6 +19,9 @@ type actionKeys struct {
 	spec                               goap.ActionSpec
 	run, verify, reconcile, compensate operation
 	permanentExitCodes                 []int
+	onExit                             outcomes
+	killGrace                          *time.Duration
+	readOnly                           *bool
 	faults                             fault.Profile
 	finish                             func(*decoder, *goap.ActionSpec, Options) // of a [Kind]
 }
@@ -48,13 +52,21 @@ func action(opts Options) shape[goap.ActionSpec] {
 			before := d.found
 			d.about(subject, func() {
 				keys := table.read(d, n)
-				spec = keys.bind(opts)
+				spec = keys.bind(opts, d.shared)
 				if keys.faults != (fault.Profile{}) {
 					d.faults[spec.Name] = keys.faults
 				}
 				if keys.finish != nil {
-					keys.finish(d, &spec, opts)
+					keys.finish(d, &spec, d.shared.forKind(opts))
 				}
+				if keys.readOnly != nil {
+					spec.ReadOnly = *keys.readOnly
+				}
+				if d.found == before {
+					keys.check(d, n, &spec)
+				}
+				d.shared.secrets.guard(&spec)
+				d.usage.note(&keys, n)
 			})
 			if d.found > before {
 				d.damaged[n] = true
@@ -62,6 +74,21 @@ func action(opts Options) shape[goap.ActionSpec] {
 			return spec
 		},
 	})
+}
+
+// check reports the keys that make no sense beside the others.
+func (a *actionKeys) check(d *decoder, n *document.Node, spec *goap.ActionSpec) {
+	if spec.CompensateFailed && spec.Compensate == nil {
+		d.failf(lookup(n, "compensate_failed"), `"compensate_failed" needs "compensate"`)
+	}
+	if _, isCommand := a.run.(command); len(a.onExit) > 0 && !isCommand && spec.Execute != nil {
+		d.failf(lookup(n, "on_exit"), `"on_exit" needs "run" to be a command; a request has "on_status"`)
+	}
+	for _, code := range a.permanentExitCodes {
+		if o, named := a.onExit[code]; named && o != permanent {
+			d.failf(lookup(n, "on_exit"), `on_exit: %d is %s here, but is also one of "permanent_exit_codes"`, code, o)
+		}
+	}
 }
 
 func actionTable(opts Options) *table[actionKeys] {
@@ -77,6 +104,11 @@ func actionTable(opts Options) *table[actionKeys] {
 		field("compensate", "Undoes the action.", op, func(a *a, o operation) { a.compensate = o }),
 		field("permanent_exit_codes", "Exit codes of run after which trying again is hopeless.",
 			listOf(whole("an exit code from 1 to 255", 1, 255)), func(a *a, codes []int) { a.permanentExitCodes = codes }),
+		field("on_exit", "What exit codes of run mean.", exitOutcomes(), func(a *a, o outcomes) { a.onExit = o }),
+		field("kill_grace", "The time from SIGTERM to SIGKILL for its commands. Default: 1s.", killGrace(),
+			func(a *a, d time.Duration) { a.killGrace = &d }),
+		field("read_only", "It changes nothing, so it is never listed as maybe applied. Default: true for a GET, a HEAD or a model's call.",
+			boolean(), func(a *a, b bool) { a.readOnly = &b }),
 		field("faults", "How it goes wrong in goapher simulate and goapher tune.", faults(), func(a *a, p fault.Profile) { a.faults = p }),
 	})
 	ways := []string{"run", "http"}
@@ -103,5 +135,9 @@ func specKeys() []key[goap.ActionSpec] {
 		field("task_queue", "On Temporal, only the workers that serve this queue run it.", text(), func(s *s, v string) { s.TaskQueue = v }),
 		field("compensate_qos", "How compensate is retried. Default: five attempts.", actionQos(),
 			func(s *s, q qos.ActionQos) { s.CompensateQos = q }),
+		field("compensate_failed", "Also undoes an attempt that failed, since it may have done half its work.", boolean(),
+			func(s *s, b bool) { s.CompensateFailed = b }),
+		field("reconcile_qos", "How reconcile is retried while it has no answer. Default: it is asked once.", actionQos(),
+			func(s *s, q qos.ActionQos) { s.ReconcileQos = q }),
 	}
 }

@@ -51,15 +51,16 @@ func newCommand(c command, words string) (operation, error) {
 
 func (c command) perform(ctx context.Context, in setting, s goap.State) (goap.State, error) {
 	output, err := c.run(ctx, in, s)
-	failed, ok := errors.AsType[*exitError](err)
-	switch {
-	case !ok:
+	ended, ok := errors.AsType[*exitError](err)
+	if !ok {
 		return output, err
-	case slices.Contains(in.permanentExitCodes, failed.Code):
-		return nil, qos.Permanent(err)
-	case failed.killed():
+	}
+	switch o, named := in.onExit[ended.Code]; {
+	case named:
+		return nil, o.failure().Mark(err)
+	case ended.killed():
 		return nil, qos.Unknown(err)
-	case failed.Code == exitNotApplied:
+	case ended.Code == exitNotApplied:
 		return nil, qos.NotApplied(err)
 	}
 	return nil, err
@@ -67,37 +68,57 @@ func (c command) perform(ctx context.Context, in setting, s goap.State) (goap.St
 
 func (c command) ask(ctx context.Context, in setting, s goap.State) (goap.State, error) {
 	output, err := c.run(ctx, in, s)
-	failed, ok := errors.AsType[*exitError](err)
-	if !ok || failed.killed() || slices.Contains([]int{exitNotApplied, exitCannotRun, exitNotFound}, failed.Code) {
+	ended, ok := errors.AsType[*exitError](err)
+	if !ok || ended.killed() || slices.Contains([]int{exitNotApplied, exitCannotRun, exitNotFound}, ended.Code) {
 		return output, err
 	}
-	return nil, &refusal{reason: err, definite: failed.Code == exitNo}
+	return nil, &refusal{reason: err, definite: ended.Code == exitNo}
 }
 
-// run returns the command's output after exit 0, an *exitError after another exit, and otherwise a classified error.
+// run returns the command's output after an exit that means success, an *exitError after another exit, and otherwise a
+// classified error.
 func (c command) run(ctx context.Context, in setting, s goap.State) (goap.State, error) {
-	env, err := environment(graph.CallFrom(ctx), s, c.line+" "+strings.Join(c.args, " "))
+	call := graph.CallFrom(ctx)
+	env, err := environment(call, s, c.text())
 	if err != nil {
 		return nil, adapt.NeverBegan(err)
 	}
-	files, err := newExchange(s)
+	files, err := newExchange(jobName(in.dir, call), s, in.secrets.values())
 	if err != nil {
 		return nil, qos.NotApplied(err)
 	}
-	defer files.remove()
+	defer files.Close()
 
-	exit, err := process.Run(ctx, process.Command{
-		Line: c.line, Args: c.args, Dir: in.dir, Env: append(env, files.variables()...), Output: in.output,
-	})
+	program := process.Command{
+		Line: c.line, Args: c.args, Dir: in.dir, Env: append(env, files.variables()...), Grace: in.killGrace, Output: in.output,
+	}
+	if len(c.args) == 0 && len(in.shell) > 0 {
+		program.Args = append(slices.Clone(in.shell), c.line)
+	}
+	if len(files.hidden) > 0 {
+		program.Filter = files.hidden.writer
+	}
+	exit, err := files.Run(ctx, program)
 	if err != nil {
 		return nil, qos.NotApplied(errors.New("cannot start the command: " + err.Error()))
 	}
+	output, err := resultOf(ctx, exit, files, in.onExit)
+	if err != nil && exit.Lingering {
+		return nil, lingeringError{err}
+	}
+	return output, err
+}
+
+func (c command) text() string { return c.line + " " + strings.Join(c.args, " ") }
+
+// resultOf reads what a command that has ended left behind.
+func resultOf(ctx context.Context, exit process.Exit, files exchange, onExit outcomes) (goap.State, error) {
 	spendErr := files.reportSpend(ctx)
-	switch {
+	switch o, named := onExit[exit.Code]; {
 	case exit.Stopped:
 		// Whatever its exit code: a script that traps the signal may exit 0 with half of its work done.
-		return nil, qos.Unknown(withStderr(interruption(ctx), exit))
-	case exit.Code != 0:
+		return nil, qos.Unknown(withTail(interruption(ctx), exit))
+	case named && o != succeeded, !named && exit.Code != 0:
 		return nil, &exitError{exit}
 	}
 	output, err := files.output()
@@ -107,7 +128,15 @@ func (c command) run(ctx context.Context, in setting, s goap.State) (goap.State,
 	return output, nil
 }
 
-// An exitError is a command that ended by itself, but not with 0.
+// A lingeringError is the failure of a command that has left a process at work, which may yet do what was asked.
+type lingeringError struct{ error }
+
+func (e lingeringError) Unwrap() error { return e.error }
+
+// StillRunning tells a run that it is too early to ask whether the action happened.
+func (lingeringError) StillRunning() bool { return true }
+
+// An exitError is a command that ended by itself, with a code that does not mean success.
 type exitError struct{ process.Exit }
 
 func (e *exitError) Error() string {
@@ -118,16 +147,16 @@ func (e *exitError) Error() string {
 	case e.killed():
 		how = fmt.Errorf("exit status %d (signal %d)", e.Code, e.Code-exitFirstSignal+1)
 	}
-	return withStderr(how, e.Exit).Error()
+	return withTail(how, e.Exit).Error()
 }
 
 func (e *exitError) killed() bool {
 	return e.Signal != "" || e.Code < 0 || exitFirstSignal <= e.Code && e.Code <= exitLastSignal
 }
 
-func withStderr(err error, exit process.Exit) error {
-	if exit.Stderr == "" {
+func withTail(err error, exit process.Exit) error {
+	if exit.Tail == "" {
 		return err
 	}
-	return fmt.Errorf("%w: %s", err, exit.Stderr)
+	return fmt.Errorf("%w: %s", err, exit.Tail)
 }

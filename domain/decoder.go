@@ -18,6 +18,8 @@ type decoder struct {
 	damaged  map[*document.Node]bool // actions that could not be read whole
 	faults   fault.Model             // of the actions read so far
 	mentions []mention               // of actions, by tests
+	shared   shared                  // by all actions
+	usage    usage                   // by the actions read so far
 
 	subject string   // the thing being read, such as `action "publish"`
 	path    []string // the keys that lead from the subject to the value being read

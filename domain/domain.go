@@ -30,7 +30,8 @@ type Domain struct {
 	Goal    goals.Goal
 	Actions []goap.ActionSpec
 	// Config holds the other limits, as a policy; the budget of the whole run; and how many steps may run at once.
-	// With failure_aware, it also holds the success rates that follow from Faults.
+	// With failure_aware, it also holds the success rates that follow from Faults. Its Grace leaves room for the
+	// longest kill_grace.
 	Config graph.Config
 	// Faults says how the actions go wrong, for package tune. From a file, it is never nil.
 	Faults fault.Model
@@ -39,13 +40,18 @@ type Domain struct {
 
 	file  string
 	lines []int // of each action
+	// What the warnings are made from.
+	shared  shared
+	scripts []script
+	respelt []respeltNumber
 }
 
 // Options adjust how a file is read, and how its actions will run. The zero value works.
 type Options struct {
 	// Dir is the folder in which commands run. [Load] defaults to the file's, and [Parse] to the working directory.
 	Dir string
-	// Output receives all that commands print, possibly from several goroutines at once. Nil discards it.
+	// Output receives all that commands print, with the file's secrets masked, possibly from several goroutines at once.
+	// Nil discards it.
 	Output io.Writer
 	// Kinds are further kinds of action.
 	Kinds []Kind

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
@@ -100,8 +101,10 @@ func variableName(key string) string {
 }
 
 func variablesIn(text string) []string {
-	return regexp.MustCompile(`\b`+statePrefix+`\w+`).FindAllString(text, -1)
+	return stateVariable().FindAllString(text, -1)
 }
+
+var stateVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b` + statePrefix + `\w+`) })
 
 func lastError(call graph.Call) string {
 	if call.LastError == nil {

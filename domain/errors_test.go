@@ -34,7 +34,7 @@ func mistakesOfForm() []mistake {
 		{"goal: {}\nactions:\n  - cost: 1", `3: action: missing key "name"`},
 		{withKeys("cost: -1"), `5: action "a": cost: want a number, 0 or more, got -1`},
 		{withKeys(`cost: "3"`), `5: action "a": cost: want a number, 0 or more, got the text "3"`},
-		{withKeys("qos: {zzzzzz: 1}"), `5: action "a": qos: unknown key "zzzzzz" (known: max_attempts, idempotent,`},
+		{withKeys("qos: {zzzzzz: 1}"), `5: action "a": qos: unknown key "zzzzzz" (known: preset, max_attempts,`},
 		{withKeys("qos: {timeout: -1s}"), `5: action "a": qos.timeout: want a duration`},
 		{withKeys("qos: {backoff_max: 1s, backoff_max_ms: 5}"), `5: action "a": qos: "backoff_max" and "backoff_max_ms" cannot`},
 		{withKeys("run: x", "http: {url: 'http://h/'}"), `6: action "a": "run" and "http" cannot be used together`},
@@ -44,12 +44,26 @@ func mistakesOfForm() []mistake {
 		{none + "goal: {}\ntests: [{name: t, plan: [], no_plan: true}]", `3: test "t": "plan" and "no_plan" cannot`},
 		{none + "goal: {}\ntests: [{name: t, run: {actions: {a: timout}}}]", `3: test "t": run.actions.a: unknown value "timout"`},
 		{withKeys("permanent_exit_codes: [0]"), `5: action "a": permanent_exit_codes: want an exit code from 1 to 255, got 0`},
+		{withKeys(`on_exit: {"256": failed}`), `5: action "a": on_exit: want an exit code from 0 to 255, got "256"`},
+		{withKeys(`on_exit: {"7": unknwon}`), `5: action "a": on_exit.7: unknown value "unknwon" (did you mean "unknown"?)`},
+		{withKeys(`http: {url: "http://h/", on_status: {4xx: failed}}`), `5: action "a": http.on_status: want an HTTP status from 200 to 599, got "4xx"`},
+		{withKeys("qos: {preset: ONCE}"), `5: action "a": qos.preset: unknown value "ONCE"`},
+		{withKeys("qos: {on_exhausted: stop}"), `5: action "a": qos.on_exhausted: unknown value "stop"`},
+		{none + "goal: {}\nshell: bash", `3: shell: want a list, got the text "bash"`},
 	}
 }
 
 func mistakesOfMeaning() []mistake {
 	const start = "goal: {}\nactions:\n"
 	return []mistake{
+		{withKeys("compensate_failed: true"), `5: action "a": "compensate_failed" needs "compensate"`},
+		{withKeys("http: {url: 'http://h/'}", "on_exit: {1: failed}"), `6: action "a": "on_exit" needs "run" to be a command`},
+		{withKeys("permanent_exit_codes: [7]", "on_exit: {7: unknown}"), `6: action "a": on_exit: 7 is unknown here, but is also one of`},
+		{withKeys("kill_grace: 25h"), `5: action "a": kill_grace: the longest is 24h`},
+		{withKeys("reconcile_qos: {jitter: 2}"), `5: action "a": reconcile_qos: jitter is 2`},
+		{"shell: []\n" + withKeys("run: x"), `1: shell: want a program and its arguments`},
+		{"shell: [/bin/bash, -euo, pipefail]\n" + withKeys("run: x"), `1: shell: /bin/bash would take each line for the name of a file`},
+		{"secrets: [$TOKEN]\n" + withKeys("run: x"), `1: secrets: want the bare name of an environment variable`},
 		{withKeys("faults: {failure_rate: 0.6, refusal_rate: 0.6}"), `5: action "a": faults: the rates add up to 1.2`},
 		{withKeys("faults: {latency_p99: 1s}"), `5: action "a": faults: the 99th percentile`},
 		{start + "  - {name: a, group: g, faults: {rate_limit: {calls: 1, per: 1s}}}\n  - {name: b, group: g, faults: {rate_limit: {calls: 2, per: 1s}}}",

@@ -12,6 +12,7 @@ import (
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/adapt"
 	"github.com/goapher/goapher/internal/document"
+	"github.com/goapher/goapher/internal/process"
 	"github.com/goapher/goapher/internal/textfile"
 )
 
@@ -26,32 +27,29 @@ const (
 )
 
 // An exchange is the private folder through which one command gets the state and gives its results.
-type exchange struct{ dir string }
+type exchange struct {
+	*process.Workspace
+	hidden secrets
+}
 
-func newExchange(s goap.State) (exchange, error) {
+func newExchange(job string, s goap.State, hidden secrets) (exchange, error) {
 	state, err := jsonText(s.Clone())
 	if err != nil {
 		return exchange{}, adapt.NeverBegan(fmt.Errorf("cannot write the state as JSON: %w", err))
 	}
-	parent, err := filepath.Abs(os.TempDir()) // the command runs in another folder than we do
-	if err != nil {
-		return exchange{}, err
-	}
-	dir, err := os.MkdirTemp(parent, "goapher-")
+	workspace, err := process.NewWorkspace(job)
 	if err != nil {
 		return exchange{}, fmt.Errorf("cannot make a folder for $%s: %w", stateFile, err)
 	}
-	e := exchange{dir}
+	e := exchange{workspace, hidden}
 	if err := os.WriteFile(e.path(stateFile), []byte(state+"\n"), 0o600); err != nil {
-		e.remove()
+		e.Close()
 		return exchange{}, fmt.Errorf("cannot write $%s: %w", stateFile, err)
 	}
 	return e, nil
 }
 
-func (e exchange) path(file string) string { return filepath.Join(e.dir, file+".json") }
-
-func (e exchange) remove() { _ = os.RemoveAll(e.dir) }
+func (e exchange) path(file string) string { return filepath.Join(e.Dir, file+".json") }
 
 func (e exchange) variables() []string {
 	var env []string
@@ -70,7 +68,7 @@ func (e exchange) output() (goap.State, error) {
 func (e exchange) reportSpend(ctx context.Context) error {
 	amounts, err := readResult(e, spendFile, amount())
 	for resource, amount := range amounts {
-		graph.Spend(ctx, resource, amount)
+		graph.Spend(ctx, e.hidden.mask(resource), amount)
 	}
 	return err
 }
@@ -89,10 +87,13 @@ func readResult[V any](e exchange, file string, value shape[V]) (map[string]V, e
 		return nil, fmt.Errorf("$%s: %w", file, err)
 	}
 	d := decoder{file: "$" + file}
-	root := d.parse(".json", text)
-	if root == nil || root.Kind == document.Null {
-		return nil, d.err()
+	var values map[string]V
+	if root := d.parse(".json", text); root != nil && root.Kind != document.Null {
+		values = mapOf(value).read(&d, root)
 	}
-	values := mapOf(value).read(&d, root)
+	if d.found > 0 && e.hidden.in(string(text)) {
+		// A problem quotes the start of a value, and half a secret cannot be masked.
+		return nil, fmt.Errorf("$%s is not a JSON object of the right form; it holds a secret, so it is not quoted", file)
+	}
 	return values, d.err()
 }

@@ -27,6 +27,7 @@ func fileTable(opts Options) *table[fileKeys] {
 	}
 	rows = append(rows, within(func(f *f) *goalKeys { return &f.goal },
 		conditionsKey(), anyOfKey(), sequenceKey(), softGoalsKey(), replanKey())...)
+	rows = append(rows, sharedKeys[f]()...)
 	rows = append(rows,
 		field("limits", "When to give up.", limits(), func(f *f, l limitKeys) { f.limits = l }),
 		field("parallel", "How many independent steps may run at once. Default: 1.", count(1), func(f *f, n int) { f.Config.Parallel = n }),
@@ -55,6 +56,11 @@ func readFile(d *decoder, root *document.Node, opts Options) *Domain {
 			dom.lines = append(dom.lines, int(action.Line))
 		}
 		checkDefinitions(d, dom.Actions, list.Children)
+	}
+	dom.shared, dom.scripts, dom.respelt = d.shared, d.usage.scripts, respeltNumbers(root, d.usage)
+	dom.Config.Grace = d.usage.runGrace()
+	if d.usage.commands {
+		dom.awaitOrphans(opts.Dir, d.usage.longestGrace)
 	}
 	dom.checkMentions(d)
 	dom.checkFaults(d, keys.failureAware)

@@ -20,6 +20,7 @@ type key[T any] struct {
 	name, doc string
 	required  bool
 	nullable  bool // null is a value, and does not count as left out
+	early     bool // it is read before the others, wherever it stands
 	schema    func() *jsonschema.Schema
 	read      func(*decoder, *document.Node, *T)
 }
@@ -40,11 +41,16 @@ func nullable[T any](k key[T]) key[T] {
 	return k
 }
 
+func early[T any](k key[T]) key[T] {
+	k.early = true
+	return k
+}
+
 // within lifts the rows that fill a part of T into T's own table.
 func within[T, Part any](part func(*T) *Part, keys ...key[Part]) []key[T] {
 	lifted := make([]key[T], len(keys))
 	for i, k := range keys {
-		lifted[i] = key[T]{name: k.name, doc: k.doc, required: k.required, nullable: k.nullable, schema: k.schema,
+		lifted[i] = key[T]{name: k.name, doc: k.doc, required: k.required, nullable: k.nullable, early: k.early, schema: k.schema,
 			read: func(d *decoder, n *document.Node, into *T) { k.read(d, n, part(into)) }}
 	}
 	return lifted

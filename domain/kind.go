@@ -1,7 +1,6 @@
 package domain
 
 import (
-	"context"
 	"reflect"
 
 	"github.com/goapher/goapher/goap"
@@ -36,25 +35,8 @@ func NewKind[T any](name, doc string, build func(action *goap.ActionSpec, settin
 				if err := build(spec, value.Interface().(T), opts); err != nil {
 					d.failf(n, "%s: %w", name, err)
 				}
-				keepSecrets(spec)
+				intercept(spec, discreetly)
 			}
 		},
 	}}
-}
-
-func keepSecrets(spec *goap.ActionSpec) {
-	if execute := spec.Execute; execute != nil {
-		spec.Execute = func(ctx context.Context, s goap.State) (output goap.State, err error) {
-			err = discreetly(ctx, func(ctx context.Context) (err error) {
-				output, err = execute(ctx, s)
-				return err
-			})
-			return output, err
-		}
-	}
-	if compensate := spec.Compensate; compensate != nil {
-		spec.Compensate = func(ctx context.Context, s goap.State) error {
-			return discreetly(ctx, func(ctx context.Context) error { return compensate(ctx, s) })
-		}
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/document"
@@ -21,10 +22,13 @@ type operation interface {
 
 // A setting is what an operation needs to know of its file and its action.
 type setting struct {
-	dir                string
-	output             io.Writer
-	unsafe             bool
-	permanentExitCodes []int
+	shared
+	dir       string
+	output    io.Writer
+	killGrace time.Duration
+	unsafe    bool     // only for run
+	onExit    outcomes // only for run
+	undo      bool
 }
 
 // A refusal is the answer no.
@@ -42,11 +46,14 @@ func anyOperation() shape[operation] {
 }
 
 // bind returns the action with its operations as functions.
-func (a actionKeys) bind(opts Options) goap.ActionSpec {
-	spec, common := a.spec, setting{dir: opts.Dir, output: opts.Output}
+func (a actionKeys) bind(opts Options, file shared) goap.ActionSpec {
+	spec, common := a.spec, setting{shared: file, dir: opts.Dir, output: opts.Output, killGrace: a.grace()}
+	if r, ok := a.run.(*request); ok {
+		spec.ReadOnly = fetches(r.method)
+	}
 	if run := a.run; run != nil {
 		own := common
-		own.unsafe, own.permanentExitCodes = spec.Qos.Unsafe(), a.permanentExitCodes
+		own.unsafe, own.onExit = spec.Qos.Unsafe(), a.onExit.with(permanent, a.permanentExitCodes)
 		spec.Execute = func(ctx context.Context, s goap.State) (goap.State, error) { return run.perform(ctx, own, s) }
 	}
 	if check := a.verify; check != nil {
@@ -58,8 +65,10 @@ func (a actionKeys) bind(opts Options) goap.ActionSpec {
 		}
 	}
 	if undo := a.compensate; undo != nil {
+		own := common
+		own.undo = true
 		spec.Compensate = func(ctx context.Context, s goap.State) error {
-			_, err := undo.perform(ctx, common, s)
+			_, err := undo.perform(ctx, own, s)
 			return err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/document"
 )
 
 // A template is text with placeholders: ${state.KEY}, ${env.NAME} and ${call.FIELD}. $${ is a plain ${.
@@ -30,7 +31,18 @@ const (
 	fromCall  source = "call"
 )
 
-func templated() shape[template] { return convert(text(), parseTemplate) }
+func templated() shape[template] {
+	parsed := convert(text(), parseTemplate)
+	return shape[template]{schema: parsed.schema, read: func(d *decoder, n *document.Node) template {
+		t := parsed.read(d, n)
+		for _, p := range t {
+			if p.source == fromState {
+				d.usage.placeholders = append(d.usage.placeholders, p.text)
+			}
+		}
+		return t
+	}}
+}
 
 func parseTemplate(text string) (template, error) {
 	var t template

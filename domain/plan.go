@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/perform"
 )
 
 // A Leg is the plan for one stage of a goal. Only a sequence has more than one.
@@ -19,63 +21,60 @@ type Leg struct {
 }
 
 // Plan returns the plans that a run would follow if nothing failed. The planner must be made from dom.Actions.
-// The budget and the soft goals are the domain's, whatever opts says of them; so are the success rates, unless opts has some.
+//
+// It plans under dom.Config.Planning, as a run does. What opts sets takes the place of that, but its Exclude adds to it,
+// and the budget and the soft goals are the domain's whatever opts says of them.
 //
 // Where a stage has no plan, the error wraps a [*goap.NoPlanError] for each of its alternatives.
 func (dom *Domain) Plan(ctx context.Context, planner *goap.Planner, opts goap.PlanOptions) ([]Leg, error) {
-	if opts.SuccessRates == nil {
-		opts.SuccessRates = dom.Config.Planning.SuccessRates
-	}
-	stages := dom.Goal.Stages()
-	legs, state, left := make([]Leg, 0, len(stages)), dom.State, dom.Config.Planning.Budget
+	finder, stages := perform.Planner{Planner: planner, Options: dom.planning(opts)}, dom.Goal.Stages()
+	legs, left := make([]Leg, 0, len(stages)), dom.Config.Planning.Budget
+	question := engine.FindPlan{State: dom.State}
 	for i, choices := range stages {
-		leg, err := cheapest(ctx, planner, state, choices, left, opts)
-		if err != nil && len(stages) > 1 {
-			return nil, fmt.Errorf("goal %d of %d: %w", i+1, len(stages), err)
+		question.Goals = slices.Clone(choices)
+		for j := range choices {
+			question.Goals[j].Budget = engine.Tighter(choices[j].Budget, left)
 		}
-		if err != nil {
-			return nil, err
+		answer, plan := finder.FindPlan(ctx, question)
+		switch {
+		case plan == nil && len(stages) > 1:
+			return nil, fmt.Errorf("goal %d of %d: %w", i+1, len(stages), whyNoPlan(answer, len(choices)))
+		case plan == nil:
+			return nil, whyNoPlan(answer, len(choices))
+		case len(choices) > 1 && !answer.Plan.Optimal:
+			plan.Optimal, plan.LowerBound = false, 0 // another goal may be cheaper
 		}
-		if legs = append(legs, leg); len(legs) < len(stages) {
-			state, opts.Exclude = dom.after(leg.Plan, state, opts.Exclude)
-			left = engine.Less(left, leg.Plan.Uses)
+		if legs = append(legs, Leg{Goal: choices[answer.Plan.Choice], Plan: plan}); len(legs) < len(stages) {
+			question.State, question.Exclude = dom.after(plan, question.State, question.Exclude)
+			left = engine.Less(left, plan.Uses)
 		}
 	}
 	return legs, nil
 }
 
-func cheapest(ctx context.Context, planner *goap.Planner, state goap.State, choices []goals.GoalSpec,
-	left goap.Resources, opts goap.PlanOptions,
-) (best Leg, _ error) {
-	var unreachable, unfinished []error
-	for _, goal := range choices {
-		opts.Budget, opts.Soft = engine.Tighter(goal.Budget, left), goal.Soft
-		plan, err := planner.Plan(ctx, state, goal.Conditions, opts)
-		if err == nil {
-			if best.Plan == nil || plan.Objective < best.Plan.Objective {
-				best = Leg{Goal: goal, Plan: plan}
-			}
-			continue
-		}
-		if len(choices) == 1 {
-			return Leg{}, err
-		}
-		err = fmt.Errorf("%v: %w", goal, err)
-		if _, proven := errors.AsType[*goap.NoPlanError](err); proven {
-			unreachable = append(unreachable, err)
-		} else {
-			unfinished = append(unfinished, err)
-		}
+// planning returns the domain's options, adjusted by opts.
+func (dom *Domain) planning(opts goap.PlanOptions) goap.PlanOptions {
+	own := dom.Config.Planning
+	own.Exclude = slices.Concat(own.Exclude, opts.Exclude)
+	own.Effort, own.MaxMemory = cmp.Or(opts.Effort, own.Effort), cmp.Or(opts.MaxMemory, own.MaxMemory)
+	own.Optimal = own.Optimal || opts.Optimal
+	if opts.SuccessRates != nil {
+		own.SuccessRates = opts.SuccessRates
 	}
-	switch {
-	case best.Plan != nil && len(unfinished) > 0:
-		best.Plan.Optimal, best.Plan.LowerBound = false, 0 // another goal may be cheaper
-	case len(unfinished) > 0:
-		return Leg{}, errors.Join(unfinished...)
-	case best.Plan == nil:
-		return Leg{}, errors.Join(unreachable...)
+	return own
+}
+
+// whyNoPlan gives each alternative's error a line. Where a search was cut short, it leaves out the proofs for the other
+// alternatives, which would pass for a proof that there is no plan at all.
+func whyNoPlan(answer engine.PlanAnswer, alternatives int) error {
+	if alternatives == 1 {
+		return answer.Fault.Err
 	}
-	return best, nil
+	reasons := leaves(answer.Fault.Err)
+	if answer.Proven == "" {
+		reasons = slices.DeleteFunc(reasons, func(err error) bool { return errors.As(err, new(*goap.NoPlanError)) })
+	}
+	return errors.Join(reasons...)
 }
 
 // after returns the state that a plan leaves, and adds the actions that cannot be planned again to those excluded.

@@ -16,12 +16,13 @@ import (
 
 // A request is an HTTP request as a file describes it, and what to make of its response.
 type request struct {
-	method  string
-	url     template
-	headers map[string]template
-	json    jsonTemplate
-	form    map[string]template
-	body    template
+	method   string
+	url      template
+	headers  map[string]template
+	json     jsonTemplate
+	form     map[string]template
+	body     template
+	onStatus outcomes
 	reading
 }
 
@@ -41,6 +42,7 @@ func httpOperation() shape[operation] {
 			jsonBody(), func(r *r, j jsonTemplate) { r.json = j }),
 		field("form", "A URL-encoded body.", mapOf(templated()), func(r *r, f map[string]template) { r.form = f }),
 		field("body", "A plain text body.", templated(), func(r *r, t template) { r.body = t }),
+		field("on_status", "What statuses of the response mean.", statusOutcomes(), func(r *r, o outcomes) { r.onStatus = o }),
 	}, within(func(r *r) *reading { return &r.reading }, readingKeys()...))...).either("json", "form", "body")
 
 	return defined("http", convert(table.shape(), func(r request) (operation, error) {
@@ -51,6 +53,9 @@ func httpOperation() shape[operation] {
 		return &r, nil
 	}))
 }
+
+// fetches reports a method that changes nothing.
+func fetches(method string) bool { return method == http.MethodGet || method == http.MethodHead }
 
 func checkHeaderNames(headers map[string]template) (map[string]template, error) {
 	seen := map[string]bool{}

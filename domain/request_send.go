@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
-	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -25,8 +24,8 @@ const (
 )
 
 func (r *request) perform(ctx context.Context, in setting, s goap.State) (goap.State, error) {
-	follow := &redirects{resend: !in.unsafe}
-	output, err := r.send(ctx, s, follow.check)
+	follow := &redirects{resend: !in.unsafe, named: r.onStatus}
+	output, err := r.send(ctx, in, s, follow.check)
 	if _, unexpected := errors.AsType[*refusal](err); unexpected || err != nil && follow.seen {
 		// The server has taken the request, so nothing that came later can show that nothing happened.
 		return nil, qos.Unknown(err)
@@ -35,10 +34,13 @@ func (r *request) perform(ctx context.Context, in setting, s goap.State) (goap.S
 }
 
 // ask follows no redirect: a login page that answers 200 is not a yes.
-func (r *request) ask(ctx context.Context, _ setting, s goap.State) (goap.State, error) {
-	output, err := r.send(ctx, s, func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse })
-	if failed, ok := errors.AsType[*qos.HTTPError](err); ok {
-		switch failed.StatusCode {
+func (r *request) ask(ctx context.Context, in setting, s goap.State) (goap.State, error) {
+	output, err := r.send(ctx, in, s, func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse })
+	if named, ok := errors.AsType[*namedStatusError](err); ok {
+		return nil, named.outcome.answer(err)
+	}
+	if status, ok := errors.AsType[*qos.HTTPError](err); ok {
+		switch status.StatusCode {
 		case http.StatusNotFound, http.StatusGone:
 			return nil, &refusal{reason: err, definite: true}
 		case http.StatusConflict, http.StatusPreconditionFailed, http.StatusUnprocessableEntity:
@@ -49,10 +51,10 @@ func (r *request) ask(ctx context.Context, _ setting, s goap.State) (goap.State,
 }
 
 // send makes the request once. Its errors are classified, and free of secrets.
-func (r *request) send(ctx context.Context, s goap.State, redirect func(*http.Request, []*http.Request) error) (goap.State, error) {
+func (r *request) send(ctx context.Context, in setting, s goap.State, redirect func(*http.Request, []*http.Request) error) (goap.State, error) {
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
-	values := &scope{state: s, call: graph.CallFrom(ctx)}
+	values := &scope{state: s, call: graph.CallFrom(ctx), secrets: in.secrets.values()}
 	req, err := r.build(ctx, values)
 	if err != nil {
 		return nil, adapt.NeverBegan(fmt.Errorf("%v: %w", r, err))
@@ -77,7 +79,10 @@ func (r *request) send(ctx context.Context, s goap.State, redirect func(*http.Re
 	}
 	defer resp.Body.Close()
 
-	if err := qos.CheckResponse(resp); err != nil {
+	if _, named := r.onStatus[resp.StatusCode]; !named && in.undo && alreadyDeleted(resp) {
+		return nil, nil
+	}
+	if err := r.checkStatus(resp); err != nil {
 		return nil, fmt.Errorf("%v: %w%s", r, err, excerpt(resp, values.secrets))
 	}
 	output, err := r.read(resp.Body, values.secrets)
@@ -90,6 +95,33 @@ func (r *request) send(ctx context.Context, s goap.State, redirect func(*http.Re
 	return output, nil
 }
 
+func alreadyDeleted(resp *http.Response) bool {
+	return resp.Request.Method == http.MethodDelete && (resp.StatusCode == http.StatusNotFound || resp.StatusCode == http.StatusGone)
+}
+
+// checkStatus returns the failure that a response's status stands for, or nil.
+func (r *request) checkStatus(resp *http.Response) error {
+	usual := qos.CheckResponse(resp)
+	switch o, named := r.onStatus[resp.StatusCode]; {
+	case !named:
+		return usual
+	case o == succeeded:
+		return nil
+	default:
+		class := o.failure()
+		class.RetryAfter = qos.Classify(usual).RetryAfter
+		return class.Mark(&namedStatusError{resp.StatusCode, o})
+	}
+}
+
+// A namedStatusError is a status that on_status names. It is no [qos.HTTPError], which would have a class of its own.
+type namedStatusError struct {
+	status  int
+	outcome outcome
+}
+
+func (e *namedStatusError) Error() string { return (&qos.HTTPError{StatusCode: e.status}).Error() }
+
 // singleUseTransport never sends a request twice. net/http replays one that has an Idempotency-Key, or is a GET, when a
 // reused connection breaks, and its HTTP/2 client replays any request after certain stream errors.
 func singleUseTransport() *http.Transport {
@@ -101,7 +133,7 @@ func singleUseTransport() *http.Transport {
 }
 
 func excerpt(resp *http.Response, hidden secrets) string {
-	if to, err := resp.Location(); err == nil {
+	if to, err := resp.Location(); err == nil && resp.StatusCode/100 == 3 {
 		to.User, to.RawQuery = nil, ""
 		return ": not following the redirect to " + shortened(hidden.mask(to.String()), excerptShown)
 	}
@@ -115,17 +147,21 @@ func excerpt(resp *http.Response, hidden secrets) string {
 
 // redirects decides which redirects of one request are followed.
 type redirects struct {
-	resend bool // the request may be sent again, to its new address
+	resend bool     // the request may be sent again, to its new address
+	named  outcomes // a redirect that on_status names is an answer, and is not followed
 	seen   bool
 }
 
 func (r *redirects) check(next *http.Request, via []*http.Request) error {
+	if _, named := r.named[next.Response.StatusCode]; named {
+		return http.ErrUseLastResponse
+	}
 	r.seen = true
 	first, last := via[0], via[len(via)-1]
-	fetches := slices.Contains([]string{http.MethodGet, http.MethodHead}, next.Method) && next.ContentLength == 0
+	onlyFetches := fetches(next.Method) && next.ContentLength == 0
 	sameServer := next.URL.Scheme == first.URL.Scheme && next.URL.Host == first.URL.Host
 	switch {
-	case len(via) > maxRedirects, last.URL.Scheme == "https" && next.URL.Scheme != "https", !sameServer && !fetches:
+	case len(via) > maxRedirects, last.URL.Scheme == "https" && next.URL.Scheme != "https", !sameServer && !onlyFetches:
 		return http.ErrUseLastResponse
 	case next.Response.StatusCode == http.StatusSeeOther:
 		r.resend = true // the request is done, and what follows only fetches its result

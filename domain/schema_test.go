@@ -21,6 +21,8 @@ x-retry: &retry {max_attempts: 2, idempotent: true, backoff: fixed, backoff_init
 state: {n: 1, doc: {a: [1]}}
 replan: never
 parallel: 2
+shell: [bash, -ec]
+secrets: [TOKEN]
 limits: {max_actions: 9, max_cost: 9, max_wall_clock: 1m, on_stuck: 3, max_replans: 0, budget: {usd: 1}}
 soft_goals: [{name: tidy, goal: {tidy: true}, weight: 1}]
 sequence:
@@ -38,6 +40,11 @@ actions:
     require_approval: false
     qos: *retry
     compensate_qos: RETRY
+    compensate_failed: true
+    reconcile_qos: {preset: AT_MOST_ONCE, strict: false, on_exhausted: abort}
+    read_only: false
+    kill_grace: 5s
+    on_exit: {"0": failed, "255": succeeded}
     permanent_exit_codes: [2]
     faults:
       {failure_rate: 0.1, refusal_rate: 0.1, unknown_rate: 0.1, timeout_rate: 0.1, permanent_rate: 0.1, retry_after: 1s, latency: 1s,
@@ -47,7 +54,7 @@ actions:
     reconcile: {http: {url: "${env.URL}/a", expect: {ok: true}, save: {id: items.0.id}}}
     compensate: {http: {method: DELETE, url: "http://h/${state.id}", form: {a: b}}}
   - name: b
-    http: {url: "http://h/", headers: {A: b}, json: {a: ["${call.attempt}"]}}
+    http: {url: "http://h/", headers: {A: b}, on_status: {"409": not_applied}, json: {a: ["${call.attempt}"]}}
 failure_aware: true
 tests:
   - {name: short, plan: [a], survives: 0, explore: {never: {n: 2}}}

@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -14,6 +15,8 @@ type table[T any] struct {
 	names []string
 	rows  map[string]int // by folded name
 	sets  []exclusive
+
+	anyEarly bool
 }
 
 // exclusive is a set of keys of which a mapping may hold only one.
@@ -27,6 +30,7 @@ func newTable[T any](keys ...key[T]) *table[T] {
 	for i, k := range keys {
 		t.names = append(t.names, k.name)
 		t.rows[fold(k.name)] = i
+		t.anyEarly = t.anyEarly || k.early
 	}
 	return t
 }
@@ -53,7 +57,7 @@ func (t *table[T]) read(d *decoder, n *document.Node) (into T) {
 		return into
 	}
 	given, misspelt := make([]*document.Node, len(t.keys)), false
-	for name, value := range n.Pairs() {
+	for name, value := range t.inOrder(n) {
 		switch row, known := t.rows[fold(name.Text)]; {
 		case isExtension(name.Text), known && value.Kind == document.Null && !t.keys[row].nullable:
 		case !known:
@@ -77,6 +81,23 @@ func (t *table[T]) read(d *decoder, n *document.Node) (into T) {
 		}
 	}
 	return into
+}
+
+// inOrder yields the pairs of a mapping, those of the early keys first.
+func (t *table[T]) inOrder(n *document.Node) iter.Seq2[*document.Node, *document.Node] {
+	if !t.anyEarly {
+		return n.Pairs()
+	}
+	return func(yield func(name, value *document.Node) bool) {
+		for _, early := range []bool{true, false} {
+			for name, value := range n.Pairs() {
+				row, known := t.rows[fold(name.Text)]
+				if (known && t.keys[row].early) == early && !yield(name, value) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // checkExclusive refuses all but the first key of a set, and reports whether there is a first.

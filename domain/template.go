@@ -2,12 +2,10 @@ package domain
 
 import (
 	"context"
-	"errors"
 	"sync"
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/qos"
 )
 
 // A Template is a setting of a [Kind] in whose texts ${state.KEY}, ${env.NAME} and ${call.FIELD} stand for values.
@@ -50,17 +48,11 @@ type usedSecrets struct {
 	secrets secrets
 }
 
-// discreetly calls fn, and masks in its error the secrets that its templates used.
-func discreetly(ctx context.Context, fn func(context.Context) error) error {
+// discreetly makes a call, and masks in its error the secrets that its templates used.
+func discreetly(ctx context.Context, s goap.State, call stateFunc) (goap.State, error) {
 	var used usedSecrets
-	err := fn(context.WithValue(ctx, usedSecretsKey{}, &used))
-	if err == nil {
-		return nil
-	}
+	output, err := call(context.WithValue(ctx, usedSecretsKey{}, &used), s)
 	used.mu.Lock()
 	defer used.mu.Unlock()
-	if masked := used.secrets.mask(err.Error()); masked != err.Error() {
-		return qos.Classify(err).Mark(errors.New(masked))
-	}
-	return err
+	return output, used.secrets.maskError(err)
 }

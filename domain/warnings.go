@@ -10,20 +10,63 @@ import (
 	"github.com/goapher/goapher/goap"
 )
 
-// Warnings returns the likely mistakes in a valid domain, in the order of the file. The planner must be made from
-// dom.Actions.
+// Warnings returns the likely mistakes in a valid domain, those of [Domain.RunWarnings] included, in the order of the file.
+// The planner must be made from dom.Actions.
 func (dom *Domain) Warnings(planner *goap.Planner) []*Error {
-	var all []*Error
+	all := dom.RunWarnings()
 	indexes := dom.indexes()
-	for _, w := range slices.Concat(dom.plannerWarnings(planner), dom.resourceWarnings(), dom.variableWarnings()) {
+	for _, w := range slices.Concat(dom.plannerWarnings(planner), dom.resourceWarnings(), dom.variableWarnings(), dom.undoWarnings()) {
 		line := 0
 		if i, ok := indexes[w.Action]; ok {
 			line = dom.line(i)
 		}
 		all = append(all, &Error{File: dom.file, Line: line, Err: errors.New(w.String())})
 	}
+	return byLine(all)
+}
+
+// RunWarnings returns the likely mistakes by which a run would do the wrong thing and not notice: a script that goes on
+// after a failed command, a number that would change its spelling, and a secret that cannot be masked. It needs no planner.
+func (dom *Domain) RunWarnings() []*Error {
+	return byLine(slices.Concat(dom.scriptWarnings(), dom.numberWarnings(), dom.secretWarnings()))
+}
+
+func (dom *Domain) warnf(line int, format string, args ...any) *Error {
+	return &Error{File: dom.file, Line: line, Err: fmt.Errorf(format, args...)}
+}
+
+func byLine(all []*Error) []*Error {
 	slices.SortStableFunc(all, func(a, b *Error) int { return cmp.Compare(a.Line, b.Line) })
 	return all
+}
+
+// undoWarnings finds the undos that could hang a run for good, since not even an interrupt cuts one short.
+func (dom *Domain) undoWarnings() []goap.Warning {
+	var warnings []goap.Warning
+	for _, a := range dom.Actions {
+		if a.Compensate != nil && a.CompensateQos.Timeout == 0 {
+			const message = "its undo has no timeout, so a run would wait for ever if it hung; add compensate_qos: {timeout: 1m}, say"
+			warnings = append(warnings, goap.Warning{Action: a.Name, Message: message})
+		}
+	}
+	return warnings
+}
+
+// secretWarnings finds the secrets that will be stored or shown all the same.
+func (dom *Domain) secretWarnings() []*Error {
+	var warnings []*Error
+	for _, s := range dom.shared.secrets.values() {
+		if len(s.value) < shortestSecret {
+			warnings = append(warnings, dom.warnf(0, "secrets: %s has under %d characters, so it is not masked", s.name, shortestSecret))
+		}
+		hidden := secrets{s}.replacer()
+		for _, key := range slices.Sorted(maps.Keys(dom.State)) {
+			if _, found := maskValue(hidden, dom.State[key]); found {
+				warnings = append(warnings, dom.warnf(0, "the starting state holds %s in %q, and is stored as it is; take it out", s.name, key))
+			}
+		}
+	}
+	return warnings
 }
 
 // plannerWarnings keeps what holds for every goal in the file: an action that one goal has no use for may serve another.

@@ -16,6 +16,7 @@ actions:
     run: [sh, export.sh]
     verify: test "$(wc -l < out/orders.csv)" -gt "$STATE_ROWS"
     compensate: rm -f out/orders.csv
+    compensate_qos: {timeout: 10s}
 
   - name: compress_fast
     description: The cheap route, with a tool that this host lacks. Retrying is hopeless, so the run replans.
@@ -37,6 +38,7 @@ actions:
       gzip -c out/orders.csv > out/orders.csv.gz &&
       echo '{"archive": "out/orders.csv.gz"}' > "$GOAPHER_OUTPUT"
     compensate: rm -f "$STATE_ARCHIVE"
+    compensate_qos: {timeout: 10s}
 
   - name: check
     preconditions: {archive: {present: true}}
@@ -49,6 +51,6 @@ actions:
     preconditions: {checked: true}
     effects: {published: true}
     cost: 1
-    qos: {max_attempts: 1, timeout: 1s}
+    qos: {preset: AT_MOST_ONCE, timeout: 1s}
     run: [sh, publish.sh]
     reconcile: test -f out/releases.log && grep -qF "$GOAPHER_IDEMPOTENCY_KEY" out/releases.log

@@ -32,6 +32,7 @@ resumed after an interrupt, a crash or a reboot.`,
 			if err != nil {
 				return err
 			}
+			a.warnBeforeRun(args[0], file, s.Domain)
 			if err := ask.apply(ctx, a, s.Domain); err != nil {
 				return err
 			}

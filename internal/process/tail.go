@@ -2,7 +2,7 @@ package process
 
 import "strings"
 
-// tailSize is the number of bytes of error output that are kept.
+// tailSize is the number of bytes of a stream that are kept.
 const tailSize = 2048
 
 // tail is a writer that keeps only the end of what it is given.

@@ -1,10 +1,17 @@
 package process
 
-import "os/exec"
+import (
+	"context"
+	"os/exec"
+)
 
-// A tether does nothing on Windows: a command outlives a goapher that is killed.
+// A tether does nothing on Windows: a command and its folder outlive a goapher that is killed.
 type tether struct{}
 
-func newTether() tether                          { return tether{} }
-func (tether) start(cmd *exec.Cmd, _ bool) error { return cmd.Start() }
-func (tether) cut()                              {}
+func newTether(string) tether                       { return tether{} }
+func (tether) start(cmd *exec.Cmd, _ Command) error { return cmd.Start() }
+func (tether) release()                             {}
+func (tether) cut()                                 {}
+
+// AwaitOrphans returns at once, since no tether stops the commands of a process that has died.
+func AwaitOrphans(context.Context, string) error { return nil }

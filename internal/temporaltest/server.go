@@ -81,8 +81,8 @@ func (s *Server) start() error {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() {
-		exit, err := process.Run(ctx, process.Command{Args: args})
-		cancel(errors.Join(err, fmt.Errorf("the server has ended: %s", exit.Stderr)))
+		exit, err := process.Run(ctx, process.Command{Grace: time.Second, Args: args})
+		cancel(errors.Join(err, fmt.Errorf("the server has ended: %s", exit.Tail)))
 	})
 	s.stop = func() {
 		cancel(nil)

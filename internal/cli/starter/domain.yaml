@@ -17,12 +17,15 @@ actions:
     preconditions: {written: true}
     effects: {delivered: true}
     cost: 1
-    qos: {max_attempts: 2, idempotent: true, backoff_initial: 1s, timeout: 10s}
+    # Each replan that comes back to an action allows max_attempts again, so 3 can mean 33. on_exhausted: ban makes it the total.
+    qos: {max_attempts: 2, on_exhausted: ban, idempotent: true, backoff_initial: 1s, timeout: 10s}
     run: echo "the courier is out" >&2; exit 1
 
   - name: deliver_slow
     preconditions: {written: true}
     effects: {delivered: true}
     cost: 3
-    qos: FIRE_ONCE # never repeated, whatever goes wrong
+    # Tried again only where it is proven that nothing happened: the choice for a payment. A client that retries by itself
+    # (curl --retry, the AWS CLI and SDKs) defeats this and FIRE_ONCE alike, so turn its retries off.
+    qos: AT_MOST_ONCE
     run: cat hello.txt >> delivered.txt

@@ -24,15 +24,18 @@ func (c Command) prepare() *exec.Cmd {
 	return cmd
 }
 
-// stopGroup ends leader and its descendants. If taskkill cannot, at least the leader goes.
-func stopGroup(leader *os.Process, ended <-chan struct{}) {
+// stopSession ends leader and its descendants at once. If taskkill cannot, at least the leader goes.
+func stopSession(leader *os.Process, _ time.Duration, ended <-chan struct{}) {
 	_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(leader.Pid)).Run()
 	select {
 	case <-ended:
-	case <-time.After(grace):
+	case <-time.After(killWait):
 		_ = leader.Kill()
 	}
 }
+
+// lingers is false, since Windows does not say what a process that has ended left behind.
+func lingers(*os.Process) bool { return false }
 
 // signalName recognises the status codes with which Windows reports a crash or a Ctrl-C.
 func signalName(state *os.ProcessState) string {

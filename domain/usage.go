@@ -1,0 +1,34 @@
+package domain
+
+import (
+	"time"
+
+	"github.com/goapher/goapher/internal/document"
+)
+
+// usage is what the actions of a file make use of.
+type usage struct {
+	commands     bool
+	longestGrace time.Duration // of the actions with a command
+	scripts      []script
+	variables    []string // the STATE_ variables that commands name
+	placeholders []string // what follows "state." in each
+}
+
+// note adds the commands of an action, which was read from n.
+func (u *usage) note(a *actionKeys, n *document.Node) {
+	for _, op := range []struct {
+		key string
+		operation
+	}{{"run", a.run}, {"verify", a.verify}, {"reconcile", a.reconcile}, {"compensate", a.compensate}} {
+		c, ok := op.operation.(command)
+		if !ok {
+			continue
+		}
+		u.commands, u.longestGrace = true, max(u.longestGrace, a.grace())
+		u.variables = append(u.variables, variablesIn(c.text())...)
+		if mayHoldSeveral(c.line) {
+			u.scripts = append(u.scripts, script{action: a.spec.Name, key: op.key, line: int(lookup(n, op.key).Line), text: c.line})
+		}
+	}
+}
