@@ -10,28 +10,8 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/goaptest"
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/cases"
 	"github.com/goapher/goapher/qos"
 )
-
-func TestSimulatedRunsAgreeWithTheTableOfCases(t *testing.T) {
-	for _, c := range cases.Table() {
-		t.Run(c.Name, func(t *testing.T) {
-			actions, realCalls, _ := c.Actions()
-			reply := goaptest.Fail().Always()
-			if c.Flaky {
-				reply = goaptest.TimeOut().Times(2)
-			}
-			s := goaptest.Scenario{Actions: actions, Goal: cases.Goal(), Config: graph.Config{Policy: c.Policy}}
-			run := goaptest.Run(t, s, goaptest.Script{Actions: goaptest.Replies{"first": {reply}}})
-			run.Status(c.Status)
-			run.Calls("first", c.Calls)
-			run.Replans(c.Replans)
-			assert.Len(t, run.Story.Result.Attempts, c.Calls+c.BackupCalls)
-			assert.Zero(t, realCalls.Load())
-		})
-	}
-}
 
 func TestHoursOfBackoffPassOnTheSimulatedClock(t *testing.T) {
 	s := order()

@@ -54,8 +54,8 @@ func Example_rollback() {
 	}
 	errDeclined := errors.New("declined")
 	pay := goap.ActionSpec{
-		Name: "pay", Preconditions: goap.Conditions{"seat": goap.Present()}, Effects: goap.Effects{"paid": true}, Qos: qos.FireOnce,
-		Execute: func(context.Context, goap.State) (goap.State, error) { return nil, errDeclined },
+		Name: "pay", Preconditions: goap.Conditions{"seat": goap.Present()}, Effects: goap.Effects{"paid": true}, Qos: qos.AtMostOnce,
+		Execute: func(context.Context, goap.State) (goap.State, error) { return nil, qos.Permanent(errDeclined) },
 	}
 	g, err := graph.New([]goap.ActionSpec{reserve, pay}, graph.Config{})
 	if err != nil {
@@ -69,10 +69,10 @@ func Example_rollback() {
 }
 
 // An unsafe action that timed out may have happened. The run waits until someone says whether it did.
-func ExampleGraph_Resolve() {
+func ExampleGraph_Answer() {
 	ctx := context.Background()
 	g, err := graph.New([]goap.ActionSpec{{
-		Name: "pay", Effects: goap.Effects{"paid": true}, Qos: qos.FireOnce,
+		Name: "pay", Effects: goap.Effects{"paid": true}, Qos: qos.AtMostOnce,
 		Execute: func(context.Context, goap.State) (goap.State, error) { return nil, context.DeadlineExceeded },
 	}}, graph.Config{Store: graph.NewMemoryStore()})
 	if err != nil {
@@ -81,7 +81,7 @@ func ExampleGraph_Resolve() {
 	result, _ := g.Invoke(ctx, goals.GoalSpec{Conditions: goap.Conditions{"paid": true}}, nil)
 	fmt.Println(result.Status, result.Action)
 
-	result, err = g.Resolve(ctx, result.ID, graph.Resolution{Applied: true})
+	result, err = g.Answer(ctx, result.ID, graph.Answer{Question: result.Question, Decision: graph.Applied})
 	fmt.Println(result.Status, len(result.Attempts), err)
 	// Output:
 	// in_doubt pay

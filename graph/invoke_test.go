@@ -21,16 +21,21 @@ import (
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/cases"
-	"github.com/goapher/goapher/policy"
 	"github.com/goapher/goapher/qos"
 )
 
 func TestTheTableOfCasesWithoutAStore(t *testing.T) {
-	cases.Check(t, func(t *testing.T, actions []goap.ActionSpec, p policy.Policy) *graph.Result {
-		result, err := build(t, graph.Config{Policy: p}, actions...).Invoke(t.Context(), cases.Goal(), nil)
-		assert.Equal(t, result.Status == graph.GoalAchieved, err == nil)
-		return result
-	})
+	for _, c := range cases.Table() {
+		if len(c.Requests) > 0 {
+			continue // a run that is not stored takes none
+		}
+		t.Run(c.Name, func(t *testing.T) {
+			world := c.NewWorld(nil)
+			result, err := build(t, world.Config, world.Actions...).Invoke(t.Context(), cases.Goal(), goap.State{"done": false})
+			assert.Equal(t, result.Status == graph.GoalAchieved, err == nil)
+			world.Check(t, result)
+		})
+	}
 }
 
 func TestTheErrorOfARunReachesItsCause(t *testing.T) {

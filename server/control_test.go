@@ -1,6 +1,8 @@
 package server
 
 import (
+	"context"
+	"errors"
 	"net/http"
 	"testing"
 	"testing/synctest"
@@ -9,7 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/server/internal/view"
 )
 
@@ -43,8 +47,46 @@ func TestARepeatedApprovalDoesNotAllowTheNextStep(t *testing.T) {
 		id := s.add("quick")
 		synctest.Wait()
 		s.order(id, "approve", `{"action": "a"}`)
-		s.refuses(http.StatusConflict, "now waits", "POST /api/v1/tasks/"+id+"/approve", `{"action": "a"}`)
+		s.refuses(http.StatusConflict, "is waiting for a decision on", "POST /api/v1/tasks/"+id+"/approve", `{"action": "a"}`)
 		assert.Equal(t, view.AwaitingApproval, progress(s.status(id))["b"])
+	})
+}
+
+func TestAnAnswerToAnotherQuestionIsRefusedWithWhatBecameOfIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := start(t, Config{}, chain("two",
+			goap.ActionSpec{Name: "a", RequireApproval: true, Execute: takes(time.Minute, nil)},
+			goap.ActionSpec{Name: "b", RequireApproval: true, Execute: takes(0, nil)}))
+		id := s.add("two")
+		synctest.Wait()
+		route, body := "POST /api/v1/tasks/"+id, `{"question": "`+s.status(id).Question+`"}`
+		assert.Equal(t, graph.Running, s.order(id, "approve", body).Status)
+		s.refuses(http.StatusConflict, "about a, was already approved", route+"/approve", body)
+		pass(time.Minute)
+		s.refuses(http.StatusConflict, "about a, was already approved", route+"/deny", body)
+		s.refuses(http.StatusConflict, "never asked", route+"/resolve", `{"question": "q0", "applied": true}`)
+		assert.Equal(t, view.AwaitingApproval, progress(s.status(id))["b"])
+	})
+}
+
+func TestAFailedUndoNeedsAttentionUntilItIsDismissed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		stuck := func(context.Context, goap.State) error { return qos.Permanent(errors.New("stuck")) }
+		s := start(t, Config{}, chain("two",
+			goap.ActionSpec{Name: "a", Execute: takes(time.Minute, nil), Compensate: stuck},
+			goap.ActionSpec{Name: "b", Execute: takes(0, qos.Permanent(context.DeadlineExceeded))}))
+		id := s.add("two")
+		synctest.Wait()
+		s.refuses(http.StatusConflict, "being driven", "POST /api/v1/tasks/"+id+"/dismiss", "")
+		pass(time.Minute)
+		task := s.status(id)
+		assert.True(t, task.NeedsAttention)
+		assert.Equal(t, []string{"b"}, task.MaybeApplied)
+
+		task = s.order(id, "dismiss", "")
+		assert.False(t, task.NeedsAttention)
+		assert.Equal(t, graph.ActionFailed, task.Status)
+		s.refuses(http.StatusNotFound, "no such task", "POST /api/v1/tasks/nothing/dismiss", "")
 	})
 }
 

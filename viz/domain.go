@@ -92,6 +92,8 @@ func traits(a goap.ActionSpec) string {
 		traits[0] = "cost varies"
 	}
 	switch {
+	case a.Qos.Unsafe() && a.Qos.Strict:
+		traits = append(traits, "at most once")
 	case a.Qos.MaxAttempts > 1:
 		traits = append(traits, fmt.Sprintf("%d attempts", a.Qos.MaxAttempts))
 	case a.Qos.Unsafe():

@@ -37,14 +37,14 @@ func ExamplePlan() {
 
 func ExampleDomain() {
 	actions := []goap.ActionSpec{{
-		Name: "pay", Cost: 1, Qos: qos.FireOnce,
+		Name: "pay", Cost: 1, Qos: qos.AtMostOnce,
 		Preconditions: goap.Conditions{"credits": goap.Gte(1)},
 		Effects:       goap.Effects{"paid": true},
 	}}
 	fmt.Print(viz.Domain(actions, goap.State{"credits": 5}, nil).Mermaid())
 	// Output:
 	// flowchart TD
-	//   n0["pay<br/>cost 1, fire once"]:::neutral
+	//   n0["pay<br/>cost 1, at most once"]:::neutral
 	//   n1(["credits<br/>starts as 5"]):::marked
 	//   n2(["paid"]):::neutral
 	//   n1 -->|"gte#58; 1"| n0

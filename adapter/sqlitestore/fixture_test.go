@@ -68,6 +68,8 @@ func checkFixture(t *testing.T, file string) {
 	for _, want := range then {
 		got, err := graph.Load(ctx, store, want.ID)
 		require.NoError(t, err)
+		assert.Equal(t, want.Action != "", got.Question != "", "a run that asks something has a question id")
+		want.Question = got.Question
 		assert.JSONEq(t, encode(t, want), encode(t, got))
 	}
 

@@ -20,16 +20,15 @@ import (
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/cases"
 	"github.com/goapher/goapher/internal/temporaltest"
-	"github.com/goapher/goapher/policy"
 	"github.com/goapher/goapher/qos"
 )
 
 func TestTheCasesComeOutAsOnEveryOtherDriver(t *testing.T) {
 	server.Address(t)
-	cases.Check(t, func(t *testing.T, actions []goap.ActionSpec, p policy.Policy) *graph.Result {
+	cases.Check(t, func(t *testing.T, actions []goap.ActionSpec, cfg graph.Config) cases.Driver {
 		s := newSite(t)
-		s.serve(actions, graph.Config{Policy: p}, temporalrun.WorkerOptions{})
-		return s.invoke(cases.Goal(), nil)
+		s.serve(actions, cfg, temporalrun.WorkerOptions{})
+		return s
 	})
 }
 

@@ -39,26 +39,35 @@ func actions(shop client) []goap.ActionSpec {
 	return []goap.ActionSpec{reserve, charge(shop, "primary", 0.3), charge(shop, "backup", 0.9), ship}
 }
 
-// charge must never happen twice. After a timeout, Reconcile looks the charge up by its idempotency key.
+// charge must never happen twice. After a failure that proves nothing, Reconcile looks it up by its idempotency key.
 func charge(shop client, provider string, fee float64) goap.ActionSpec {
-	charges := "/" + provider + "-charges"
+	charges, atMostOnce := "/"+provider+"-charges", qos.AtMostOnce
+	atMostOnce.Timeout = time.Second
 	return goap.ActionSpec{
 		Name:          "charge_" + provider,
 		Preconditions: goap.Conditions{"reservation": goap.Present()},
 		Effects:       goap.Effects{"charge": goap.Produced()},
 		Cost:          fee,
-		Qos:           qos.ActionQos{MaxAttempts: 1, Timeout: time.Second},
+		Qos:           atMostOnce,
 		Execute: func(ctx context.Context, s goap.State) (goap.State, error) {
 			id, err := shop.create(ctx, charges, s)
+			if hasStatus(err, http.StatusPaymentRequired) {
+				return nil, qos.Permanent(err) // declined
+			}
 			return goap.State{"charge": id}, err
 		},
 		Reconcile: func(ctx context.Context, _ goap.State) (goap.State, bool, error) {
 			id, err := shop.find(ctx, charges, graph.CallFrom(ctx).IdempotencyKey)
-			if status, ok := errors.AsType[*qos.HTTPError](err); ok && status.StatusCode == http.StatusNotFound {
+			if hasStatus(err, http.StatusNotFound) {
 				return nil, false, nil
 			}
 			return goap.State{"charge": id}, err == nil, err
 		},
 		Compensate: func(ctx context.Context, s goap.State) error { return shop.remove(ctx, charges, s["charge"]) },
 	}
+}
+
+func hasStatus(err error, code int) bool {
+	status, ok := errors.AsType[*qos.HTTPError](err)
+	return ok && status.StatusCode == code
 }

@@ -1,6 +1,7 @@
 package storetest
 
 import (
+	"context"
 	"fmt"
 	"sync"
 	"testing"
@@ -8,11 +9,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/cases"
-	"github.com/goapher/goapher/policy"
 )
 
 func (s suite) journal() {
@@ -68,14 +69,24 @@ func (s suite) concurrent() {
 }
 
 func runCases(t *testing.T, open func(*testing.T) graph.Store) {
-	cases.Check(t, func(t *testing.T, actions []goap.ActionSpec, p policy.Policy) *graph.Result {
-		store := open(t)
-		g, err := graph.New(actions, graph.Config{Policy: p, Store: store})
+	cases.Check(t, func(t *testing.T, actions []goap.ActionSpec, cfg graph.Config) cases.Driver {
+		cfg.Store = open(t)
+		g, err := graph.New(actions, cfg)
 		require.NoError(t, err)
-		result, err := g.Invoke(t.Context(), cases.Goal(), nil)
-		require.NotNil(t, result, err)
-		stored, err := graph.Load(t.Context(), store, result.ID)
-		require.NoError(t, err)
-		return stored
+		return reloading{g, cfg.Store}
 	})
+}
+
+// reloading is a graph whose first result of a run is what the store makes of it.
+type reloading struct {
+	*graph.Graph
+	store graph.Store
+}
+
+func (r reloading) Invoke(ctx context.Context, goal goals.Goal, state goap.State, opts ...graph.RunOptions) (*graph.Result, error) {
+	result, err := r.Graph.Invoke(ctx, goal, state, opts...)
+	if result == nil {
+		return nil, err
+	}
+	return graph.Load(ctx, r.store, result.ID)
 }

@@ -4,11 +4,11 @@ package cases
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync/atomic"
 	"testing"
-	"time"
 
-	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
@@ -17,78 +17,118 @@ import (
 	"github.com/goapher/goapher/qos"
 )
 
-// Case is one row. Its first action is flaky, failing twice with a timeout, or else broken, always failing with a
-// plain error. Some rows have a dearer backup with the same effect.
+// Case is one row: a run toward the key "done", and what must come of it.
 type Case struct {
-	Name   string
-	Flaky  bool
-	Qos    qos.ActionQos
-	Backup bool
-	Policy policy.Policy
+	Name     string
+	Actions  []Action
+	Policy   policy.Policy
+	Parallel int
+	// BrokenSensor adds a sensor whose second reading fails for good.
+	BrokenSensor bool
+	// Requests are made in turn, each once the run has stopped.
+	Requests []Request
 
-	Status                      graph.Status
-	Calls, BackupCalls, Replans int
+	Status  graph.Status
+	Replans int
+	// Calls lists the calls of the actions' functions: "pay" is an attempt, "?pay" a reconcile and "-pay" an undo.
+	// Where steps run in parallel, their order is not checked.
+	Calls string
+	// These three are lists of actions, as in the result.
+	Compensated, MaybeApplied, NoUndo string
+	NeedsAttention                    bool
 }
 
-// Table returns the rows.
-func Table() []Case {
-	attempts := func(n int, idempotent bool) qos.ActionQos {
-		return qos.ActionQos{MaxAttempts: n, Idempotent: idempotent, BackoffInitial: time.Millisecond}
-	}
-	const flaky, broken, backup, alone = true, false, true, false
-	return []Case{
-		{"flaky without QoS", flaky, qos.ActionQos{}, alone, nil, graph.GoalAchieved, 3, 0, 2},
-		{"flaky with 3 attempts", flaky, attempts(3, true), alone, nil, graph.GoalAchieved, 3, 0, 0},
-		{"flaky with 2 attempts", flaky, attempts(2, true), alone, nil, graph.GoalAchieved, 3, 0, 1},
-		{"flaky past MaxActions", flaky, attempts(5, true), alone, policy.MaxActions(2), graph.Terminated, 2, 0, 0},
-		{"flaky just within MaxActions", flaky, attempts(3, true), alone, policy.MaxActions(3), graph.GoalAchieved, 3, 0, 0},
-		{"flaky FireOnce with a backup", flaky, qos.FireOnce, backup, nil, graph.InDoubt, 1, 0, 0},
-		{"broken FireOnce", broken, qos.FireOnce, alone, nil, graph.ActionFailed, 1, 0, 0},
-		{"broken FireOnce with a backup", broken, qos.FireOnce, backup, nil, graph.GoalAchieved, 1, 1, 1},
-		{"broken idempotent with a backup", broken, attempts(3, true), backup, nil, graph.GoalAchieved, 3, 1, 1},
-		{"broken unsafe with a backup", broken, attempts(3, false), backup, nil, graph.GoalAchieved, 1, 1, 1},
-		{"broken without QoS", broken, qos.ActionQos{}, alone, nil, graph.Terminated, 11, 0, 10},
-	}
+// Action is an action whose functions reply as they are told. The last reply is repeated, and none means success.
+type Action struct {
+	Name, Needs, Gives string
+	Cost               float64
+	Qos                qos.ActionQos
+	Replies            []error
+	// An action with Undos has a Compensate, and one with Findings a Reconcile, for which nil means that it happened.
+	Undos, Findings []error
+	// With sets the rest of its definition.
+	With func(*goap.ActionSpec)
+}
+
+// The replies that are no error.
+var (
+	errDeclined    = errors.New("the attempt succeeds, and returns its effect as false")
+	errPause       = errors.New("the attempt asks for the run to be paused, and succeeds")
+	errNotHappened = errors.New("reconcile finds that it did not happen")
+)
+
+// Request is something that a person does about a run that has stopped with a status.
+type Request struct {
+	Status graph.Status
+	Verb   Verb
+}
+
+// Verb is a graph.Decision, or else names a method of a [Driver].
+type Verb = graph.Decision
+
+// The verbs that are no decisions.
+const (
+	Resume   Verb = "resume"
+	Cancel   Verb = "cancel"
+	Rollback Verb = "rollback"
+	Dismiss  Verb = "dismiss"
+)
+
+// Driver runs a set of actions, as a *graph.Graph with a store does.
+type Driver interface {
+	Invoke(ctx context.Context, goal goals.Goal, state goap.State, opts ...graph.RunOptions) (*graph.Result, error)
+	Answer(ctx context.Context, id string, a graph.Answer) (*graph.Result, error)
+	Resume(ctx context.Context, id string) (*graph.Result, error)
+	Pause(ctx context.Context, id string) (*graph.Result, error)
+	Cancel(ctx context.Context, id string) (*graph.Result, error)
+	Rollback(ctx context.Context, id string) (*graph.Result, error)
+	Dismiss(ctx context.Context, id string) (*graph.Result, error)
 }
 
 // Goal is the goal of every row.
 func Goal() goals.GoalSpec { return goals.GoalSpec{Conditions: goap.Conditions{"done": true}} }
 
-// Actions returns the row's actions, "first" and perhaps "backup", with the counts of their calls.
-func (c Case) Actions() (actions []goap.ActionSpec, calls, backupCalls *atomic.Int64) {
-	calls, backupCalls = new(atomic.Int64), new(atomic.Int64)
-	actions = []goap.ActionSpec{{
-		Name: "first", Effects: goap.Effects{"done": true}, Cost: 1, Qos: c.Qos,
-		Execute: func(context.Context, goap.State) (goap.State, error) {
-			switch n := calls.Add(1); {
-			case !c.Flaky:
-				return nil, errors.New("broken")
-			case n <= 2:
-				return nil, context.DeadlineExceeded
-			}
-			return nil, nil
-		},
-	}}
-	if c.Backup {
-		actions = append(actions, goap.ActionSpec{
-			Name: "backup", Effects: goap.Effects{"done": true}, Cost: 2,
-			Execute: func(context.Context, goap.State) (goap.State, error) { backupCalls.Add(1); return nil, nil },
-		})
-	}
-	return actions, calls, backupCalls
-}
-
-// Check has a driver run every row toward [Goal].
-func Check(t *testing.T, invoke func(*testing.T, []goap.ActionSpec, policy.Policy) *graph.Result) {
+// Check has a driver run every row.
+func Check(t *testing.T, open func(*testing.T, []goap.ActionSpec, graph.Config) Driver) {
 	for _, c := range Table() {
 		t.Run(c.Name, func(t *testing.T) {
-			actions, calls, backupCalls := c.Actions()
-			result := invoke(t, actions, c.Policy)
-			assert.Equal(t, c.Status, result.Status, result.Reason)
-			assert.EqualValues(t, c.Calls, calls.Load(), "calls")
-			assert.EqualValues(t, c.BackupCalls, backupCalls.Load(), "calls of the backup")
-			assert.Len(t, result.Attempts, c.Calls+c.BackupCalls)
-			assert.Equal(t, c.Replans, result.Replans, "replans")
+			var driver atomic.Value
+			world := c.NewWorld(func(ctx context.Context) error {
+				_, err := driver.Load().(Driver).Pause(ctx, graph.CallFrom(ctx).RunID)
+				return err
+			})
+			d := open(t, world.Actions, world.Config)
+			driver.Store(d)
+
+			result, err := d.Invoke(t.Context(), Goal(), goap.State{"done": false})
+			for _, request := range c.Requests {
+				require.NotNil(t, result, err)
+				require.Equal(t, request.Status, result.Status, err)
+				result, err = request.make(t.Context(), d, result)
+			}
+			if !errors.As(err, new(*graph.RunError)) {
+				require.NoError(t, err)
+			}
+			world.Check(t, result)
 		})
 	}
+}
+
+func (r Request) make(ctx context.Context, d Driver, run *graph.Result) (*graph.Result, error) {
+	switch r.Verb {
+	case Resume:
+		return d.Resume(ctx, run.ID)
+	case Cancel:
+		return d.Cancel(ctx, run.ID)
+	case Rollback:
+		return d.Rollback(ctx, run.ID)
+	case Dismiss:
+		return d.Dismiss(ctx, run.ID)
+	}
+	return d.Answer(ctx, run.ID, graph.Answer{Question: run.Question, Decision: r.Verb})
+}
+
+// Pauses reports whether an action of the row asks for its run to be paused.
+func (c Case) Pauses() bool {
+	return slices.ContainsFunc(c.Actions, func(a Action) bool { return slices.Contains(a.Replies, errPause) })
 }

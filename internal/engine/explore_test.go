@@ -18,6 +18,7 @@ import (
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/policy"
+	"github.com/goapher/goapher/qos"
 )
 
 // randomScenario makes a few layers of facts, each given by one or two actions with any mix of features.
@@ -40,8 +41,8 @@ func randomScenario(r *rand.Rand) goaptest.Scenario {
 				needs("credits", goap.Gte(1))(&a)
 				gives("credits", goap.Add(-1))(&a)
 			}
-			[]option{idempotent(2), unsafe(2), fireOnce, func(*goap.ActionSpec) {}}[r.IntN(4)](&a)
-			rare := []option{undoable, undoable, undoable, reconcilable, reconcilable, validated, approved, repeatable,
+			[]option{idempotent(2), unsafe(2), fireOnce, under(qos.AtMostOnce), func(*goap.ActionSpec) {}}[r.IntN(5)](&a)
+			rare := []option{undoable, undoable, undoable, reconcilable, reconcilable, validated, approved, repeatable, cleansUp,
 				group("g"), usd(1), usd(1), gives("id", goap.Produced())}
 			for _, apply := range rare {
 				if oneIn(4) {

@@ -22,6 +22,9 @@ func TestARunThatIsHandedOverBeforeEveryStepDecidesAsOneThatStays(t *testing.T) 
 	for seed := range uint64(400) {
 		r := rand.New(rand.NewPCG(seed, 3))
 		s := randomScenario(r)
+		if seed%10 == 0 { // few of those have a route that only an undo opens
+			s = scenario(want("done"), act("slot: !air -> air", undoable), act("fly: air -> done", fireOnce), act("drive: !air -> done", cost(5)))
+		}
 		planner, err := goap.NewPlanner(s.Actions)
 		require.NoError(t, err)
 		rules := engine.New(s.Actions, engine.Config{

@@ -70,7 +70,10 @@ func Entry(entry event.Entry, live bool) []Note {
 	case event.Denied:
 		return withDetail(say(Caution, "!", "%s: denied", e.Action), e.Reason)
 	case event.GaveUp:
-		return narrateGivingUp(e)
+		if e.Banned {
+			return say(Caution, "!", "%s: given up for the rest of the run", e.Action)
+		}
+		return say(Caution, "!", "%s: set aside", strings.Join(append([]string{e.Action}, e.Group...), ", "))
 	case event.BlacklistCleared:
 		return say(Caution, "!", "no other route: back to %s", strings.Join(e.Actions, ", "))
 	case event.Sensed:
@@ -103,17 +106,6 @@ func WaitsFor(e event.Waiting) string {
 		return "reconcile again"
 	}
 	return "retry"
-}
-
-func narrateGivingUp(e event.GaveUp) []Note {
-	notes := say(Caution, "!", "%s: set aside", strings.Join(append([]string{e.Action}, e.Group...), ", "))
-	if e.Banned {
-		notes = say(Caution, "!", "%s: given up for the rest of the run", e.Action)
-	}
-	if e.MaybeApplied {
-		notes[0].Text += ", though it may have happened"
-	}
-	return notes
 }
 
 func narrateUndo(e event.UndoFinished) []Note {
