@@ -112,17 +112,17 @@ func TestALostConnectionMayHaveBeenServedAndARefusedOneWasNot(t *testing.T) {
 	assert.Equal(t, notApplied, qos.Classify(get(t, server.URL)))
 }
 
-type selfClassed struct {
+type classedError struct {
 	error
 	failure qos.Failure
 }
 
-func (e selfClassed) Failure() qos.Failure { return e.failure }
-func (e selfClassed) Unwrap() error        { return e.error }
+func (e classedError) Failure() qos.Failure { return e.failure }
+func (e classedError) Unwrap() error        { return e.error }
 
 func TestAnErrorThatClassesItselfHidesWhatItWraps(t *testing.T) {
-	assert.Zero(t, qos.Classify(selfClassed{error: qos.NotApplied(errPlain)}))
-	assert.Equal(t, notApplied, qos.Classify(selfClassed{context.DeadlineExceeded, notApplied}))
+	assert.Zero(t, qos.Classify(classedError{error: qos.NotApplied(errPlain)}))
+	assert.Equal(t, notApplied, qos.Classify(classedError{context.DeadlineExceeded, notApplied}))
 }
 
 func TestStrictDoubtsEveryFailureThatIsNotMarked(t *testing.T) {

@@ -50,7 +50,7 @@ func TestTextOfALostConnectionPutsOnlyAnUnmarkedUnsafeActionInDoubt(t *testing.T
 		assert.Zero(t, qos.Classify(err), text)
 		assert.Equal(t, notApplied, qos.FireOnce.Classify(qos.NotApplied(err)), text)
 		assert.Equal(t, qos.Failure{Permanent: true}, qos.FireOnce.Classify(qos.Permanent(err)), text)
-		assert.Zero(t, qos.FireOnce.Classify(selfClassed{error: err}), text)
+		assert.Zero(t, qos.FireOnce.Classify(classedError{error: err}), text)
 	}
 }
 
