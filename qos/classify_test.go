@@ -2,6 +2,7 @@ package qos_test
 
 import (
 	"context"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"io"
@@ -48,6 +49,8 @@ func TestErrorsSteerThroughAnyWrapping(t *testing.T) {
 		"DNS":                      {&net.DNSError{IsTimeout: true}, notApplied},
 		"exit status":              {exitError(1), qos.Failure{}},
 		"death by signal":          {exitError(-1), unknown},
+		"a bad connection":         {driver.ErrBadConn, unknown},
+		"the same, marked":         {backoff.Permanent(driver.ErrBadConn), qos.Failure{Permanent: true}},
 		"unknown inside":           {qos.NotApplied(context.DeadlineExceeded), unknown},
 		"unknown beside a refusal": {errors.Join(qos.NotApplied(errPlain), qos.Unknown(errPlain)), unknown},
 	} {

@@ -70,3 +70,22 @@ func TestAnIncompleteRollbackNeverSaysThatNothingHappened(t *testing.T) {
 		assert.Len(t, w.undos, 2-len(kept))
 	}
 }
+
+// lostStore cannot be reached once a step has been made.
+type lostStore struct{}
+
+func (lostStore) Load(context.Context) ([]saga.Step, error) { return nil, nil }
+
+func (lostStore) Save(_ context.Context, steps ...saga.Step) error {
+	if steps[0].Status == saga.Pending {
+		return nil
+	}
+	return qos.NotApplied(errBroken)
+}
+
+func TestAStoresRefusalDoesNotSpeakForACallThatHappened(t *testing.T) {
+	w := newWorld(t, saga.Config{Store: lostStore{}})
+	_, err := w.Do(t.Context(), saga.Call{Action: "book"}, func(context.Context, saga.Step) (any, error) { return "FL-1", nil })
+	require.ErrorIs(t, err, errBroken)
+	assert.Equal(t, qos.Failure{Unknown: true}, qos.Classify(err))
+}

@@ -81,6 +81,7 @@ func TestNetHTTP(t *testing.T) {
 		"a 429 after a redirected GET":     {[]string{"GET /old-price", "POST /busy"}, qos.CheckResponse, refused, 0},
 		"a 429 with the user's Referer":    {[]string{"POST /price home", "POST /busy home"}, qos.CheckResponse, refused, 0},
 		"no connection":                    {[]string{nowhere}, qos.CheckResponse, refused, 0},
+		"no connection for a DELETE":       {[]string{"DELETE https://" + closedAddress(t)}, qos.CheckResponse, refused, 0},
 		"no connection after a GET":        {[]string{"GET /price", nowhere}, qos.CheckResponse, refused, 0},
 		"no connection after another POST": {[]string{"POST /price", nowhere}, qos.CheckResponse, inDoubt, 0},
 	} {
