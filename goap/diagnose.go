@@ -48,6 +48,28 @@ func (q *inquiry) tryStrictly(p *problem, vary func(*problem) *task.Task) search
 	}
 }
 
+// thriftiest looks for steps that use less of a resource than the given ones,
+// within the fixed limits. It looks again, on a finer scale, where the first
+// steps used so much that the uses of the others were lost in rounding.
+func (q *inquiry) thriftiest(p *problem, resource string, fixed Resources, steps []int32) (search.Result, []int32) {
+	for {
+		known := q.usesOf(steps)[resource]
+		s := scale(q.amounts(resource), allowance(known))
+		for _, a := range q.excluded {
+			s.units[a] = task.Infinite
+		}
+		least := q.tryStrictly(p, func(p *problem) *task.Task { return q.limited(p.task.Priced(s.units), fixed) })
+		need := q.usesOf(least.Plan)[resource]
+		if !least.Found() || need > allowance(known) {
+			return least, steps
+		}
+		steps = least.Plan
+		if !s.blurred(need) || need > known/2 {
+			return least, steps
+		}
+	}
+}
+
 func (q *inquiry) blameBudget(p *problem) *NoPlanError {
 	if len(q.opts.Budget) == 0 {
 		return nil
@@ -67,16 +89,8 @@ func (q *inquiry) blameBudget(p *problem) *NoPlanError {
 	fixed, steps := Resources{}, r.Plan
 	for _, resource := range sortedKeys(nil, q.opts.Budget) {
 		given := q.opts.Budget[resource]
-		least := q.tryStrictly(p, func(p *problem) *task.Task {
-			units := scale(q.amounts(resource), allowance(q.usesOf(steps)[resource])).units
-			for _, a := range q.excluded {
-				units[a] = task.Infinite
-			}
-			return q.limited(p.task.Priced(units), fixed)
-		})
-		if least.Found() {
-			steps = least.Plan
-		}
+		var least search.Result
+		least, steps = q.thriftiest(p, resource, fixed, steps)
 		if need := q.usesOf(steps)[resource]; need > allowance(given) {
 			e.LeastBudget[resource] = need
 			e.Chain = append(e.Chain, shortfall(resource, need, given, least.Proven(), len(fixed) > 0))

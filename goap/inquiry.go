@@ -14,7 +14,8 @@ import (
 // inquiry is a request that needs the full search, or an explanation.
 type inquiry struct {
 	request
-	limit int64
+	limit    int64
+	expanded int // by all its searches for a plan
 	// single lists the actions that are held to one use. Each needs a bit of
 	// state and few plans want one twice, so most join only when one does.
 	single []int32
@@ -36,38 +37,41 @@ func (r *request) inquiry(ctx context.Context) *inquiry {
 }
 
 func (q *inquiry) plan(ctx context.Context) (*Plan, error) {
-	var best *Plan
-	for expanded := 0; ; {
+	result, p := q.solve()
+	switch {
+	case !result.Found() && result.Proven():
+		return nil, q.diagnose(p)
+	case !result.Found():
+		return q.settle(ctx, nil)
+	}
+	best, finished := q.newPlan(result), result.Proven()
+	if q.weights.coarse(best.Objective) {
+		best, finished = q.refine(result)
+	}
+	if !finished {
+		return q.settle(ctx, best)
+	}
+	return best, nil
+}
+
+// solve searches under the present weights. The plan, if it finds one, holds
+// only real actions, and none more often than it may.
+func (q *inquiry) solve() (search.Result, *problem) {
+	for {
 		p := q.newProblem(q.single, q.soft)
 		result := search.Solve(q.limited(p.task, q.opts.Budget), q.meter, q.limit, q.tuning)
-		expanded += result.Expanded
-		result.Expanded = expanded
+		q.expanded += result.Expanded
+		result.Expanded = q.expanded
 		result.Plan = slices.DeleteFunc(result.Plan, func(a int32) bool { return int(a) >= len(q.actions) })
 
-		if repeats := q.repeated(result.Plan); len(repeats) > 0 {
-			q.single = append(q.single, repeats...)
-			slices.Sort(q.single)
-			if !result.Proven() { // the effort has gone into a plan that is of no use
-				q.limit = max(q.limit, q.meter.Spent+q.limit/8)
-			}
-			continue
+		repeats := q.repeated(result.Plan)
+		if len(repeats) == 0 {
+			return result, p
 		}
-		if !result.Found() {
-			if result.Proven() && best == nil {
-				return nil, q.diagnose(p)
-			}
-			return q.settle(ctx, best)
-		}
-		best = q.newPlan(result)
-		if !best.Optimal {
-			return q.settle(ctx, best)
-		}
-		if !q.weights.blurred(best.Objective) {
-			return best, nil
-		}
-		coarse := q.weights.perOne
-		if q.weights.scaled = scale(q.weights.expected, 2*best.Objective); q.weights.rounded && q.weights.perOne <= coarse {
-			return best, nil
+		q.single = append(q.single, repeats...)
+		slices.Sort(q.single)
+		if !result.Proven() { // the effort has gone into a plan that is of no use
+			q.limit = max(q.limit, q.meter.Spent+q.limit/8)
 		}
 	}
 }

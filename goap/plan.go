@@ -32,6 +32,7 @@ type Plan struct {
 	planner *Planner
 	goal    []wish
 	aims    []aim
+	unmet   []int32 // the soft goals, by their places among the weights
 }
 
 // aim is a soft goal that a plan meets.
@@ -63,7 +64,7 @@ func (r *request) newPlan(result search.Result) *Plan {
 		r.judgeSoftGoals(plan, result.Plan)
 	}
 	if plan.LowerBound = plan.Objective; !plan.Optimal {
-		plan.LowerBound = min(plan.Objective, float64(result.Bound)/r.weights.perOne)
+		plan.LowerBound = min(plan.Objective, r.weights.lowerBound(result.Bound))
 	}
 	return plan
 }

@@ -48,7 +48,8 @@ func NewPlanner(actions []ActionSpec) (*Planner, error) {
 //
 // If proving that a plan is the cheapest takes more than opts.Effort, Plan
 // returns the best that it has found, with Optimal false. So it does when ctx
-// passes its deadline, unless opts.Optimal is set.
+// passes its deadline, unless opts.Optimal is set. Optimal is false too, whatever
+// opts says, in the rare case that costs are too far apart to be compared.
 //
 // The error is a [*NoPlanError] if no plan exists. It wraps [ErrSearchLimit] if
 // the effort or the memory ran out first, and ctx.Err() if the context ended.

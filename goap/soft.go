@@ -59,6 +59,7 @@ func (r *request) judgeSoftGoals(plan *Plan, steps []int32) {
 	for i, soft := range r.opts.Soft {
 		if slices.ContainsFunc(r.soft[i], func(w wish) bool { return !w.holds(end[w.name]) }) {
 			plan.SoftUnmet = append(plan.SoftUnmet, soft.Name)
+			plan.unmet = append(plan.unmet, int32(len(r.actions)+i))
 			plan.Objective = decimalSum(plan.Objective, soft.Weight)
 		} else {
 			plan.SoftMet = append(plan.SoftMet, soft.Name)

@@ -89,7 +89,7 @@ func (r *request) planTiny() (plan *Plan, decided bool) {
 		return nil, false
 	}
 	plan = r.newPlan(result)
-	if !plan.Uses.within(r.opts.Budget) || r.weights.blurred(plan.Objective) {
+	if !plan.Uses.within(r.opts.Budget) || r.weights.coarse(plan.Objective) {
 		return nil, false
 	}
 	r.tuning.Note(search.Tiny)

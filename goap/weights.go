@@ -44,6 +44,10 @@ type scaled struct {
 	units   []int64
 	perOne  float64 // units in an amount of 1
 	rounded bool
+	// The rest is set only where it is rounded.
+	decimal   bool    // the amounts are short decimals, but too far apart to be counted exactly
+	smallest  float64 // the least positive amount, in units, before it was rounded
+	inflation float64 // no amount was rounded up by a greater factor
 }
 
 // maxUnits leaves room to add up two million of the largest amount.
@@ -66,6 +70,7 @@ func scale(amounts []float64, ceiling float64) scaled {
 		}
 	}
 	if s.rounded = s.rounded || largest*s.perOne > maxUnits; s.rounded {
+		s.decimal, s.smallest, s.inflation = s.perOne <= 1e6, math.Inf(1), 1
 		_, exponent := math.Frexp(largest)
 		s.perOne = math.Ldexp(maxUnits, min(-exponent, 900))
 	}
@@ -73,14 +78,34 @@ func scale(amounts []float64, ceiling float64) scaled {
 		if x > ceiling {
 			s.units[i] = task.Infinite
 		} else if x > 0 {
-			s.units[i] = max(int64(math.Round(x*s.perOne)), 1)
+			units := x * s.perOne
+			s.units[i] = max(int64(math.Round(units)), 1)
+			if s.rounded {
+				s.smallest, s.inflation = min(s.smallest, units), max(s.inflation, float64(s.units[i])/units)
+			}
 		}
 	}
 	return s
 }
 
-// blurred reports whether some weights are so far above a plan's objective that
-// rounding may have hidden a cheaper plan.
-func (w *weights) blurred(objective float64) bool {
-	return w.rounded && objective > 0 && objective*w.perOne < maxUnits>>8
+// lowerBound returns an amount that no sum is below which has at least the
+// given number of units.
+func (s *scaled) lowerBound(units int64) float64 {
+	if !s.rounded {
+		return float64(units) / s.perOne
+	}
+	const floatError = 1e-14
+	return float64(units) / s.inflation / s.perOne * (1 - floatError)
+}
+
+// blurred reports whether rounding has lost so much of the objective, or of the
+// smallest weight, that a plan which is the cheapest in units proves nothing.
+func (s *scaled) blurred(objective float64) bool {
+	return s.rounded && objective > 0 && (objective*s.perOne < maxUnits>>8 || s.smallest < 1<<8)
+}
+
+// coarse reports whether the weights are so far apart that a finer scale is
+// worth looking for.
+func (s *scaled) coarse(objective float64) bool {
+	return s.blurred(objective) || s.rounded && objective > 0 && (s.decimal || s.smallest < 1<<20)
 }
