@@ -148,3 +148,12 @@ func TestAnInterruptedCommandMayHaveHappenedEvenIfItExitsWithZero(t *testing.T) 
 	assert.ErrorIs(t, err, context.Canceled)
 	assert.True(t, qos.Classify(err).Unknown)
 }
+
+func TestTheFilesShellRunsEveryLineButNoList(t *testing.T) {
+	a := parse(t, withKeys("run: 'false | cat; echo on'", "verify: 'false; true'", "compensate: [sh, -c, 'false; true']")+
+		"shell: [bash, -euo, pipefail, -c]").Actions[0]
+	_, err := a.Execute(t.Context(), nil)
+	assert.EqualError(t, err, "exit status 1")
+	assert.EqualError(t, a.EffectValidator(t.Context(), nil, nil), "verify: exit status 1")
+	assert.NoError(t, a.Compensate(t.Context(), nil))
+}

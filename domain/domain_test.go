@@ -161,3 +161,30 @@ func BenchmarkParse(b *testing.B) {
 		}
 	}
 }
+
+func TestAPresetIsAdjustedByKeysOnEitherSideOfIt(t *testing.T) {
+	want := qos.AtMostOnce
+	assert.Equal(t, want, action(t, "qos: AT_MOST_ONCE").Qos)
+	want.MaxAttempts, want.Strict, want.OnExhausted = 5, false, qos.ExhaustedAbort
+	assert.Equal(t, want, action(t, "qos: {max_attempts: 5, strict: false, preset: AT_MOST_ONCE, on_exhausted: abort}").Qos)
+
+	a := action(t, "reconcile_qos: RETRY", "compensate: x", "compensate_failed: true")
+	assert.Equal(t, qos.Retry, a.ReconcileQos)
+	assert.True(t, a.CompensateFailed)
+}
+
+func TestOnlyAFetchOrAKindThatSaysSoIsReadOnlyByDefault(t *testing.T) {
+	lookup := domain.NewKind("lookup", "", func(a *goap.ActionSpec, _ struct{}, _ domain.Options) error {
+		a.ReadOnly = true
+		return nil
+	})
+	for keys, want := range map[string]bool{
+		"run: x": false, "run: x, read_only: true": true, "lookup: {}": true, "lookup: {}, read_only: false": false,
+		"http: {url: 'http://h/'}": true, "http: {url: 'http://h/', method: HEAD}": true, "http: {url: 'http://h/', body: x}": false,
+		"http: {url: 'http://h/'}, read_only: false": false,
+	} {
+		dom, err := domain.Parse("d.yaml", []byte("goal: {}\nactions: [{name: a, effects: {x: 1}, "+keys+"}]"), domain.Options{Kinds: []domain.Kind{lookup}})
+		require.NoError(t, err)
+		assert.Equal(t, want, dom.Actions[0].ReadOnly, keys)
+	}
+}

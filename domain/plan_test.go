@@ -73,3 +73,26 @@ actions:
 	assert.ErrorContains(t, warnings[1], `the keys "my-key" and "my_key" would both be $STATE_MY_KEY`)
 	assert.ErrorContains(t, warnings[2], `d.yaml:7: action "idle": never matters`)
 }
+
+func TestPlanChoosesAsARunDoes(t *testing.T) {
+	const text = `
+any_of: [{goal: {far: true}}, {goal: {near: true}}]
+actions:
+  - {name: leave, effects: {out: true}, run: "true"}
+  - {name: arrive, preconditions: {out: true}, effects: {far: true}, run: "true"}
+  - {name: stroll, effects: {near: true}, run: "true"}
+  - {name: taxi, cost: 9, effects: {near: true}, run: "true"}`
+	for excluded, want := range map[string][]string{"": {"stroll"}, "stroll": {"leave", "arrive"}} {
+		dom, planner := compile(t, text)
+		dom.Config.Planning.Exclude = []string{excluded}
+		legs, err := dom.Plan(t.Context(), planner, goap.PlanOptions{Exclude: []string{"taxi"}})
+		require.NoError(t, err)
+		assert.Equal(t, want, legs[0].Plan.Names())
+
+		var ran []string
+		for _, attempt := range run(t, dom).Attempts {
+			ran = append(ran, attempt.Action)
+		}
+		assert.Equal(t, want, ran)
+	}
+}
