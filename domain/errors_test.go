@@ -45,7 +45,7 @@ func mistakesOfForm() []mistake {
 		{none + "goal: {}\ntests: [{name: t, run: {actions: {a: timout}}}]", `3: test "t": run.actions.a: unknown value "timout"`},
 		{withKeys("permanent_exit_codes: [0]"), `5: action "a": permanent_exit_codes: want an exit code from 1 to 255, got 0`},
 		{withKeys(`on_exit: {"256": failed}`), `5: action "a": on_exit: want an exit code from 0 to 255, got "256"`},
-		{withKeys(`on_exit: {"7": unknwon}`), `5: action "a": on_exit.7: unknown value "unknwon" (did you mean "unknown"?)`},
+		{withKeys(`on_exit: {"7": unknoown}`), `5: action "a": on_exit.7: unknown value "unknoown" (did you mean "unknown"?)`},
 		{withKeys(`http: {url: "http://h/", on_status: {4xx: failed}}`), `5: action "a": http.on_status: want an HTTP status from 200 to 599, got "4xx"`},
 		{withKeys("qos: {preset: ONCE}"), `5: action "a": qos.preset: unknown value "ONCE"`},
 		{withKeys("qos: {on_exhausted: stop}"), `5: action "a": qos.on_exhausted: unknown value "stop"`},

@@ -65,7 +65,7 @@ func groupsOf(session int) []int {
 	// A list misses the child of a process that forks and exits while it is read, so an empty one is read again.
 	for look := 0; look < 2 && len(groups) == 0; look++ {
 		members, err := membersOf(session)
-		if err != nil && syscall.Kill(-session, 0) != syscall.ESRCH { //nolint:errorlint // an errno is never wrapped
+		if err != nil && syscall.Kill(-session, 0) != syscall.ESRCH {
 			return []int{session}
 		}
 		for _, pid := range members {
