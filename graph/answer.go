@@ -3,13 +3,11 @@ package graph
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
-	"github.com/goapher/goapher/internal/relay"
 )
 
 // An Answer is a person's reply to the question for which a run is suspended.
@@ -44,19 +42,14 @@ const (
 
 // Answer settles the question that a run asks, and carries the run on as [Graph.Resume] does.
 func (g *Graph) Answer(ctx context.Context, id string, a Answer) (*Result, error) {
-	in := engine.Answer(a)
-	if err := cmp.Or(in.Validate(), perform.Storable(a.Values)); err != nil {
+	if err := a.validate(); err != nil {
 		return nil, err
 	}
-	result, err := g.control(ctx, id, in)
-	if errors.Is(err, ErrLeased) && a.Question != "" { // most likely an earlier answer has set the run going
-		if journal, unread := g.cfg.Store.Journal(ctx, id); unread == nil {
-			if run, damaged := engine.Fold(journal); damaged == nil {
-				err = cmp.Or(run.CheckQuestion(a.Question), err)
-			}
-		}
-	}
-	return relay.WithOutcome(result, err)
+	return withOutcome(g.control(ctx, id, engine.Answer(a)))
+}
+
+func (a Answer) validate() error {
+	return cmp.Or(engine.Answer(a).Validate(), perform.Storable(a.Values))
 }
 
 // Approve is [Graph.Answer] with [Approved], to whatever the run asks now.

@@ -3,10 +3,10 @@ package graph
 import (
 	"context"
 	"errors"
-	"fmt"
 
+	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
-	"github.com/goapher/goapher/internal/relay"
+	"github.com/goapher/goapher/internal/run/host"
 )
 
 var (
@@ -22,7 +22,7 @@ var (
 // again. For one that has ended, Resume returns its result. A run that has begun, and of whose actions the graph has
 // none, is refused and left as it is.
 func (g *Graph) Resume(ctx context.Context, id string) (*Result, error) {
-	return relay.WithOutcome(g.control(ctx, id, engine.Proceed{}))
+	return withOutcome(g.control(ctx, id, engine.Proceed{}))
 }
 
 // Step carries a run on until one step is completed or given up, and then pauses it.
@@ -32,16 +32,16 @@ func (g *Graph) Step(ctx context.Context, id string) (*Result, error) {
 }
 
 // Pause suspends a run once its attempts in flight have returned. If the run is being driven, in any process, Pause
-// leaves word for its driver and returns without waiting. The error says only whether that could be done.
+// signals the process that holds its lease, and returns without waiting. The error says only whether that could be done.
 func (g *Graph) Pause(ctx context.Context, id string) (*Result, error) {
-	return g.signal(ctx, id, SignalPause)
+	return g.control(ctx, id, engine.PauseFor(event.PausedByRequest))
 }
 
 // Cancel cuts short a run's attempts in flight, rolls it back and ends it. If the run is being driven, in any process,
-// Cancel leaves word for its driver and returns without waiting. A run that is in doubt stays so, and is cancelled once
+// Cancel signals the process that holds its lease, and returns without waiting. A run that is in doubt stays so, and is cancelled once
 // it is resolved. The error says only whether the request could be made.
 func (g *Graph) Cancel(ctx context.Context, id string) (*Result, error) {
-	return g.signal(ctx, id, SignalCancel)
+	return g.control(ctx, id, engine.Cancel{})
 }
 
 // Rollback undoes what a finished run left in place under [Config.ManualRollback], and tries again the undos that
@@ -57,33 +57,32 @@ func (g *Graph) Dismiss(ctx context.Context, id string) (*Result, error) {
 	return g.control(ctx, id, engine.Dismiss{})
 }
 
-func (g *Graph) signal(ctx context.Context, id string, signal Signal) (*Result, error) {
-	for {
-		result, err := g.control(ctx, id, signal.input())
-		if !errors.Is(err, ErrLeased) {
-			return result, err
-		}
-		switch leased, err := g.cfg.Store.Signal(ctx, id, signal); {
-		case err != nil:
-			return nil, err
-		case leased:
-			return Load(ctx, g.cfg.Store, id)
-		case ctx.Err() != nil:
-			return nil, ctx.Err()
-		}
-	}
-}
-
 func (g *Graph) control(ctx context.Context, id string, in engine.Input) (*Result, error) {
 	if g.cfg.Store == nil {
 		return nil, ErrNoStore
 	}
-	d, err := g.open(ctx, id)
-	if err != nil {
+	return g.do(ctx, host.Request{ID: id, Input: in})
+}
+
+// do has the host carry a request out, and returns how the run then stands, or nil if there is no run.
+func (g *Graph) do(ctx context.Context, req host.Request) (*Result, error) {
+	result := &Result{}
+	req.Observe = result.add
+	run, err := host.RunnerOf(g).Do(ctx, req)
+	if run == nil {
 		return nil, err
 	}
-	if d.run.Seq == 0 {
-		return d.close(fmt.Errorf("run %q: %w", id, ErrNotFound))
+	result.sum(run)
+	if errors.Is(err, host.ErrNotRecorded) {
+		err = &RunError{ID: run.ID, Status: Paused, Reason: run.Reason, causes: []error{err}}
 	}
-	return d.proceed(in)
+	return result, err
+}
+
+// withOutcome adds the run's own error, where it has not reached its goal.
+func withOutcome(result *Result, err error) (*Result, error) {
+	if err != nil {
+		return result, err
+	}
+	return result, result.Err()
 }

@@ -7,17 +7,17 @@ import (
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
-	"github.com/goapher/goapher/internal/relay"
+	"github.com/goapher/goapher/internal/run/host"
 )
 
 // Graph runs one set of actions. It is safe for any number of concurrent runs, and holds nothing that needs closing.
 type Graph struct {
-	cfg       Config
-	rules     *engine.Rules
-	performer *perform.Performer
+	handle
+	cfg Config
 }
+
+type handle = host.Handle
 
 // New checks and compiles the actions. It reports all that is wrong with them at once.
 func New(actions []goap.ActionSpec, cfg Config) (*Graph, error) {
@@ -25,16 +25,15 @@ func New(actions []goap.ActionSpec, cfg Config) (*Graph, error) {
 	if err := errors.Join(err, checkRunnable(actions, cfg), cfg.validate()); err != nil {
 		return nil, err
 	}
-	cfg.Listeners = slices.Clone(cfg.Listeners)
-	if cfg.Logger != nil {
-		cfg.Listeners = append(cfg.Listeners, relay.LogTo(cfg.Logger))
-	}
-
 	performer := perform.New(planner, actions, perform.Settings[Sensor, Guard]{
 		Policy: cfg.Policy, Sensors: cfg.Sensors, Guards: cfg.Guards, Recoverer: cfg.Recoverer, Planning: cfg.Planning,
 		Parallel: cfg.Parallel, Grace: cfg.Grace, Stored: cfg.Store != nil,
 	})
-	return &Graph{cfg, performer.Rules, performer}, nil
+	runner := &host.Runner{Performer: performer, Listeners: host.NewListeners(cfg.Listeners, cfg.Logger)}
+	if cfg.Store != nil {
+		runner.Store = hostStore{cfg.Store}
+	}
+	return &Graph{host.HandleOf(runner), cfg}, nil
 }
 
 func checkRunnable(actions []goap.ActionSpec, cfg Config) error {

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -18,7 +17,7 @@ import (
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
-	"github.com/goapher/goapher/internal/relay"
+	"github.com/goapher/goapher/internal/run/host"
 )
 
 // Invoke runs from state toward goal, and returns when the run has ended or is suspended. It does not change state.
@@ -35,11 +34,7 @@ import (
 // If the store has a run with the id in opts, Invoke ignores goal and state: it continues that run, or returns its
 // result. At most one RunOptions may be given.
 func (g *Graph) Invoke(ctx context.Context, goal goals.Goal, state goap.State, opts ...RunOptions) (*Result, error) {
-	d, err := g.create(ctx, goal, state, opts)
-	if err != nil {
-		return nil, err
-	}
-	return relay.WithOutcome(d.proceed(engine.Proceed{}))
+	return withOutcome(g.create(ctx, goal, state, opts, engine.Proceed{}))
 }
 
 // Submit stores a run as [Pending] without beginning it; [Graph.Resume] begins it.
@@ -48,18 +43,11 @@ func (g *Graph) Submit(ctx context.Context, goal goals.Goal, state goap.State, o
 	if g.cfg.Store == nil {
 		return nil, ErrNoStore
 	}
-	d, err := g.create(ctx, goal, state, opts)
-	if errors.Is(err, ErrLeased) {
-		return Load(ctx, g.cfg.Store, opts[0].ID)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return d.close(d.record(nil))
+	return g.create(ctx, goal, state, opts, nil)
 }
 
-// create returns a driver for a new run, or for the stored run of that id.
-func (g *Graph) create(ctx context.Context, goal goals.Goal, state goap.State, all []RunOptions) (*driver, error) {
+// create gives an input, which may be nil, to a new run or to the stored run of that id.
+func (g *Graph) create(ctx context.Context, goal goals.Goal, state goap.State, all []RunOptions, in engine.Input) (*Result, error) {
 	var opts RunOptions
 	switch {
 	case len(all) > 1:
@@ -87,13 +75,7 @@ func (g *Graph) create(ctx context.Context, goal goals.Goal, state goap.State, a
 	if err != nil {
 		return nil, err
 	}
-
-	d, err := g.open(ctx, opts.ID)
-	if err == nil && d.run.Seq == 0 {
-		run, first := engine.NewRun(opts.ID, time.Now(), created)
-		d.run, d.unrecorded = run, []event.Entry{first}
-	}
-	return d, err
+	return g.do(ctx, host.Request{ID: opts.ID, Create: &created, Input: in})
 }
 
 const maxID = 200

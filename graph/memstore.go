@@ -1,27 +1,34 @@
 package graph
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/codec"
 )
 
-// NewMemoryStore returns a store that lasts as long as the process. It keeps entries as JSON, so that a resumed run
-// sees what it would see in a durable store.
+// NewMemoryStore returns a [ParkingStore] that lasts as long as the process. It keeps entries as JSON, so that a
+// resumed run sees what it would see in a durable store.
 func NewMemoryStore() Store {
-	return &memoryStore{runs: map[string]*memoryRun{}, leases: map[string]*memoryLease{}, signals: map[string]Signal{}}
+	return &memoryStore{
+		runs: map[string]*memoryRun{}, due: map[string]*memoryRun{}, counts: map[Status]int{},
+		leases: map[string]*memoryLease{}, signals: map[string]Signal{},
+	}
 }
 
 type memoryStore struct {
 	mu      sync.Mutex
 	runs    map[string]*memoryRun
-	order   []*memoryRun // the oldest first
+	order   []*memoryRun          // the oldest first
+	due     map[string]*memoryRun // those that have a Due
+	counts  map[Status]int
 	leases  map[string]*memoryLease
 	signals map[string]Signal
 }
@@ -29,6 +36,9 @@ type memoryStore struct {
 type memoryRun struct {
 	info    RunInfo
 	journal [][]byte
+	codec   codec.Codec
+	// number grows in the order of creation.
+	number int
 }
 
 type memoryLease struct {
@@ -65,26 +75,36 @@ func (s *memoryStore) Signal(_ context.Context, id string, signal Signal) (bool,
 }
 
 func (l *memoryLease) Append(_ context.Context, entries []event.Entry, info RunInfo) error {
-	encoded := make([][]byte, len(entries))
-	for i, entry := range entries {
-		var err error
-		if encoded[i], err = json.Marshal(entry); err != nil {
-			return err
-		}
-	}
-
 	s := l.store
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.leases[l.id] != l {
 		return fmt.Errorf("run %q: %w", l.id, ErrLeaseLost)
 	}
-	run := s.runs[l.id]
-	if run == nil {
-		run = &memoryRun{}
-		s.runs[l.id], s.order = run, append(s.order, run)
+	run := cmp.Or(s.runs[l.id], &memoryRun{})
+	journal, encoder := run.journal, run.codec
+	for _, entry := range entries {
+		data, _, err := encoder.Encode(entry)
+		if err != nil {
+			return err
+		}
+		journal = append(journal, data)
 	}
-	run.info, run.journal = info, append(run.journal, encoded...)
+
+	if s.runs[l.id] == nil {
+		if len(s.order) > 0 {
+			run.number = s.order[len(s.order)-1].number + 1
+		}
+		s.runs[l.id], s.order = run, append(s.order, run)
+	} else {
+		s.counts[run.info.Status]--
+	}
+	run.info, run.journal, run.codec = info, journal, encoder
+	s.counts[info.Status]++
+	s.due[l.id] = run
+	if info.Due.IsZero() {
+		delete(s.due, l.id)
+	}
 	return nil
 }
 
@@ -114,8 +134,10 @@ func (s *memoryStore) Journal(_ context.Context, id string) ([]event.Entry, erro
 	}
 
 	journal := make([]event.Entry, len(encoded))
+	var decoder codec.Codec
 	for i, data := range encoded {
-		if err := json.Unmarshal(data, &journal[i]); err != nil {
+		var err error
+		if journal[i], err = decoder.Decode(data); err != nil {
 			return nil, fmt.Errorf("run %q, entry %d: %w", id, i+1, err)
 		}
 	}
@@ -148,6 +170,23 @@ func (s *memoryStore) List(_ context.Context, filter Filter) ([]RunInfo, error) 
 	return page, nil
 }
 
+func (s *memoryStore) Due(_ context.Context, before time.Time) ([]RunInfo, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var runs []*memoryRun
+	for id, run := range s.due {
+		if s.leases[id] == nil && (!run.info.Due.After(before) || run.info.Updated.After(before)) {
+			runs = append(runs, run)
+		}
+	}
+	slices.SortFunc(runs, func(a, b *memoryRun) int { return cmp.Or(a.info.Due.Compare(b.info.Due), a.number-b.number) })
+	var due []RunInfo
+	for _, run := range runs {
+		due = append(due, run.info)
+	}
+	return due, nil
+}
+
 func contains(text, part string) bool {
 	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
 }
@@ -155,10 +194,8 @@ func contains(text, part string) bool {
 func (s *memoryStore) Count(context.Context) (map[Status]int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	counts := map[Status]int{}
-	for _, run := range s.order {
-		counts[run.info.Status]++
-	}
+	counts := maps.Clone(s.counts)
+	maps.DeleteFunc(counts, func(_ Status, n int) bool { return n == 0 })
 	return counts, nil
 }
 
@@ -170,6 +207,7 @@ func (s *memoryStore) Prune(_ context.Context, before time.Time) (int, error) {
 		old := run.info.Status.Final() && run.info.Updated.Before(before) && s.leases[run.info.ID] == nil
 		if old {
 			delete(s.runs, run.info.ID)
+			s.counts[run.info.Status]--
 		}
 		return old
 	})

@@ -20,6 +20,10 @@ type Result struct {
 	Status Status `json:"status"`
 	// Reason says why the run is suspended, or ended without its goal.
 	Reason string `json:"reason"`
+	// PauseCause says why the run is [Paused].
+	PauseCause event.PauseCause `json:"pause_cause,omitempty"`
+	// ParkedUntil is set while a [Worker] or a server has parked the run, which is [Running] and waits for that time.
+	ParkedUntil time.Time `json:"parked_until,omitzero"`
 	// Action is the one that awaits approval or is in doubt.
 	Action string `json:"action,omitempty"`
 	// Question identifies what the run asks about that action. Give it in the [Answer].
@@ -140,6 +144,7 @@ func (e *RunError) Failure() qos.Failure {
 // sum takes in what the run keeps count of itself.
 func (r *Result) sum(run *engine.Run) {
 	r.ID, r.Name, r.Status, r.Reason = run.ID, run.Created.Name, run.Status, run.Reason
+	r.PauseCause, r.ParkedUntil = run.PauseCause, run.ParkedUntil
 	q := run.Asking()
 	r.Action, r.Question, r.UndoInDoubt, r.IfNotApplied = q.Action, q.ID, q.Undo, q.IfNotApplied
 	r.NeedsAttention, r.unsettled = run.NeedsAttention, run.LeftUnsettled()

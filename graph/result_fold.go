@@ -12,6 +12,8 @@ import (
 // add takes in the parts of an entry that the run itself has no need to remember.
 func (r *Result) add(entry event.Entry) {
 	switch e := entry.Event.(type) {
+	case event.Created:
+		*r = Result{}
 	case event.AttemptStarted:
 		r.Attempts = append(r.Attempts, Attempt{
 			Action: e.Action, ID: e.ID, Number: e.Number, Outcome: event.OutcomeRunning, Started: entry.Time,

@@ -8,7 +8,7 @@ type Status = event.Status
 // A run is active, suspended until someone carries it on, or final.
 const (
 	Pending = event.Pending // stored, and not yet begun
-	Running = event.Running // being driven, or left by a process that died
+	Running = event.Running // being driven, parked, or left by a process that died
 
 	Paused           = event.Paused           // by request, by a sensor, or by the end of a durable run's context
 	AwaitingApproval = event.AwaitingApproval // before an action with RequireApproval

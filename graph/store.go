@@ -2,10 +2,10 @@ package graph
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/host"
 )
 
 // A Store keeps the journals of runs, and sees to it that each run has at most one driver. It must be safe for
@@ -20,7 +20,8 @@ type Store interface {
 	// A pause stands until the lease is released with the run suspended or final; a cancel, until the run is final.
 	Signal(ctx context.Context, id string, signal Signal) (leased bool, err error)
 
-	// Journal returns a run's entries in order, or [ErrNotFound].
+	// Journal returns a run's entries in order, or [ErrNotFound]. For a run that only a later version can read, the
+	// error is [event.ErrNewer].
 	Journal(ctx context.Context, id string) ([]event.Entry, error)
 	// List returns the runs that match a filter, the newest first.
 	List(ctx context.Context, filter Filter) ([]RunInfo, error)
@@ -31,6 +32,18 @@ type Store interface {
 
 	// Durable reports whether the runs outlive the process.
 	Durable() bool
+}
+
+// A ParkingStore is a [Store] that can tell which runs are due. A [Worker] or a server then parks the runs that wait:
+// they give up their leases, and leave memory until their time. With any other store they wait in memory.
+//
+// It keeps [RunInfo.Due] as the latest Append gave it, which may have had no entries.
+type ParkingStore interface {
+	Store
+	// Due returns the runs that have a Due and no live driver, and whose Due is not after a time, the earliest first.
+	// It also returns those that are due later but were updated after that time, as they were if the clock has been
+	// set back. It is called about once a second, so a database needs an index for it.
+	Due(ctx context.Context, before time.Time) ([]RunInfo, error)
 }
 
 // A Lease is the right to add to one run's journal.
@@ -55,9 +68,9 @@ const (
 
 // The errors of a [Store]. They may be wrapped.
 var (
-	ErrNotFound  = errors.New("no such run")
-	ErrLeased    = errors.New("the run is already being driven")
-	ErrLeaseLost = errors.New("the lease on the run was lost")
+	ErrNotFound  = host.ErrNotFound
+	ErrLeased    = host.ErrLeased
+	ErrLeaseLost = host.ErrLeaseLost
 )
 
 // RunInfo is the summary of a stored run.
@@ -72,6 +85,10 @@ type RunInfo struct {
 	Replans  int       `json:"replans"`
 	Created  time.Time `json:"created"`
 	Updated  time.Time `json:"updated"`
+	// Due is the time from which the run has work to do that nobody needs to ask for: the end of a parked run's wait,
+	// and otherwise a time that has passed. It is zero for a run that has ended or needs a person. Only a
+	// [ParkingStore] needs to keep it.
+	Due time.Time `json:"due,omitzero"`
 }
 
 // Filter selects stored runs. The zero value selects them all.

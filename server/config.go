@@ -41,6 +41,8 @@ type Config struct {
 	QueueLimit int
 	// Manual begins no task by itself: each step is asked for with run_next_subtask.
 	Manual bool
+	// ParkAnyState is as in graph.WorkerOptions.
+	ParkAnyState bool
 
 	// Token, if set, must come with every request for data, as a bearer token. It has at least 16 characters.
 	// Without one, requests from other machines are refused.

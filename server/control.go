@@ -5,10 +5,13 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/run/host"
 	"github.com/goapher/goapher/server/internal/view"
 )
 
@@ -37,26 +40,30 @@ type decisionInput[Body any] struct {
 	Body Body
 }
 
-func (s *Server) control(ctx context.Context, id string, o order) (*reply[*view.Task], error) {
-	job, err := s.steer(ctx, id, o)
+// control gives the task a moment to stop again, so that the answer to a pause usually shows a paused task.
+func (s *Server) control(ctx context.Context, req host.Steering) (*reply[*view.Task], error) {
+	stopped, err := s.scheduler.Steer(ctx, req)
 	if err != nil {
 		return nil, err
 	}
-	settle(job)
-	return replyWith(s.task(ctx, id))
+	select {
+	case <-stopped:
+	case <-time.After(200 * time.Millisecond):
+	}
+	return replyWith(s.task(ctx, req.ID))
 }
 
 func (s *Server) pause(ctx context.Context, in *taskInput) (*reply[*view.Task], error) {
-	return s.control(ctx, in.ID, order{give: (*graph.Graph).Pause, signal: graph.SignalPause})
+	return s.control(ctx, host.Steering{ID: in.ID, Input: engine.PauseFor(event.PausedByRequest)})
 }
 
 func (s *Server) cancel(ctx context.Context, in *taskInput) (*reply[*view.Task], error) {
-	return s.control(ctx, in.ID, order{give: (*graph.Graph).Cancel, signal: graph.SignalCancel})
+	return s.control(ctx, host.Steering{ID: in.ID, Input: engine.Cancel{}})
 }
 
 func (s *Server) resume(ctx context.Context, in *taskInput) (*reply[*view.Task], error) {
-	answer, err := s.control(ctx, in.ID, order{give: (*graph.Graph).Resume})
-	if errors.Is(err, errBeingDone) { // as the caller wants
+	answer, err := s.control(ctx, host.Steering{ID: in.ID, Input: engine.Proceed{}})
+	if errors.Is(err, host.ErrRunning) { // as the caller wants
 		return replyWith(s.task(ctx, in.ID))
 	}
 	return answer, err
@@ -67,12 +74,12 @@ func (s *Server) approve(ctx context.Context, in *decisionInput[*approval]) (*re
 	if err := checkNesting("values", body.Values); err != nil {
 		return nil, err
 	}
-	return s.decide(ctx, in.ID, body.Action, graph.Answer{Question: body.Question, Decision: graph.Approved, Values: body.Values})
+	return s.decide(ctx, in.ID, body.Action, engine.Answer{Question: body.Question, Decision: graph.Approved, Values: body.Values})
 }
 
 func (s *Server) deny(ctx context.Context, in *decisionInput[*denial]) (*reply[*view.Task], error) {
 	body := cmp.Or(in.Body, &denial{})
-	return s.decide(ctx, in.ID, body.Action, graph.Answer{Question: body.Question, Decision: graph.Denied, Reason: body.Reason})
+	return s.decide(ctx, in.ID, body.Action, engine.Answer{Question: body.Question, Decision: graph.Denied, Reason: body.Reason})
 }
 
 func (s *Server) resolve(ctx context.Context, in *decisionInput[resolution]) (*reply[*view.Task], error) {
@@ -82,40 +89,19 @@ func (s *Server) resolve(ctx context.Context, in *decisionInput[resolution]) (*r
 	if err := checkNesting("output", in.Body.Output); err != nil {
 		return nil, err
 	}
-	answer := graph.Answer(engine.Resolution(in.Body.Applied, in.Body.Output))
+	answer := engine.Resolution(in.Body.Applied, in.Body.Output)
 	answer.Question = in.Body.Question
 	return s.decide(ctx, in.ID, in.Body.Action, answer)
 }
 
 // decide keeps an answer that comes late, or twice, from settling the task's next question.
-func (s *Server) decide(ctx context.Context, id, action string, answer graph.Answer) (*reply[*view.Task], error) {
-	check := func(ctx context.Context) error {
-		journal, err := s.cfg.Store.Journal(ctx, id)
-		if err != nil {
-			return err
-		}
-		run, err := engine.Fold(journal)
-		if err != nil {
-			return err
-		}
-		if err := run.CheckQuestion(answer.Question); err != nil {
-			return err
-		}
+func (s *Server) decide(ctx context.Context, id, action string, answer engine.Answer) (*reply[*view.Task], error) {
+	return s.control(ctx, host.Steering{ID: id, Input: answer, OneStep: s.cfg.Manual, Check: func(run *engine.Run) error {
 		if asked := run.Asking().Action; action != "" && asked != "" && asked != action {
-			return conflict("the task is waiting for a decision on %q, not on %q", asked, action)
+			return cmp.Or(run.CheckQuestion(answer.Question), conflict("the task is waiting for a decision on %q, not on %q", asked, action))
 		}
 		return nil
-	}
-	task, err := s.control(ctx, id, order{oneStep: s.cfg.Manual, give: func(g *graph.Graph, ctx context.Context, id string) (*graph.Result, error) {
-		if err := check(ctx); err != nil {
-			return nil, err
-		}
-		return g.Answer(ctx, id, answer)
 	}})
-	if errors.Is(err, errBeingDone) {
-		err = cmp.Or(check(ctx), err)
-	}
-	return task, err
 }
 
 // dismiss runs nothing, so it needs neither a worker nor the task's domain.

@@ -110,7 +110,7 @@ func TestPauseLetsTheAttemptFinishAndResumeGoesOn(t *testing.T) {
 		synctest.Wait()
 		assert.Equal(t, graph.Running, s.order(id, "resume", "").Status)
 		assert.Equal(t, graph.Running, s.order(id, "pause", "").Status)
-		pass(2 * adoptInterval)
+		pass(2 * scanInterval)
 		assert.Equal(t, map[string]view.Progress{"a": view.Completed, "b": view.Pending}, progress(s.status(id)))
 		assert.Equal(t, graph.Running, s.order(id, "resume", "").Status)
 		pass(10 * time.Second)
@@ -124,7 +124,7 @@ func TestAPauseThatRacesWithTheStartIsNeverLost(t *testing.T) {
 		for range 50 {
 			s.order(s.add("stubborn"), "pause", "")
 		}
-		pass(2 * adoptInterval)
+		pass(2 * scanInterval)
 		assert.Equal(t, view.Summary{Suspended: 50, Total: 50}, s.counts())
 	})
 }

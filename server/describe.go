@@ -12,7 +12,6 @@ import (
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/printable"
-	"github.com/goapher/goapher/server/internal/queue"
 	"github.com/goapher/goapher/server/internal/view"
 )
 
@@ -24,17 +23,15 @@ func (s *Server) decompose(ctx context.Context, title, description string) (draf
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.draining, cancel)()
-	select {
-	case s.decomposing <- struct{}{}:
-		defer func() { <-s.decomposing }()
-	case <-ctx.Done():
-		return draft{}, ctx.Err()
+	if err := s.decomposing.Acquire(ctx, 1); err != nil {
+		return draft{}, err
 	}
+	defer s.decomposing.Release(1)
 
 	breakdown, err := s.cfg.Model.Decompose(ctx, title, description)
 	switch {
 	case s.draining.Err() != nil:
-		return draft{}, queue.ErrClosed
+		return draft{}, errStopping
 	case errors.Is(err, langchain.ErrDeclined):
 		return draft{}, invalid("%v", err)
 	case err != nil:

@@ -5,7 +5,6 @@ import (
 
 	"github.com/goapher/goapher/adapter/langchain"
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/server/internal/queue"
 	"github.com/goapher/goapher/server/internal/view"
 )
 
@@ -15,7 +14,7 @@ type health struct {
 
 func (s *Server) health(ctx context.Context, _ *struct{}) (*reply[health], error) {
 	if s.draining.Err() != nil {
-		return nil, queue.ErrClosed
+		return nil, errStopping
 	}
 	_, err := s.cfg.Store.Count(ctx)
 	return replyWith(health{"healthy"}, err)

@@ -10,7 +10,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/server/internal/queue"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/host"
 )
 
 // problem returns an error that is answered as problem+json.
@@ -24,6 +25,8 @@ func invalid(format string, args ...any) error {
 
 func conflict(format string, args ...any) error { return problem(http.StatusConflict, format, args...) }
 
+var errStopping = problem(http.StatusServiceUnavailable, "the server is stopping")
+
 // explain gives an error its status. The cause of one that is the server's own goes to the log, not to the caller.
 func (s *Server) explain(err error) error {
 	switch {
@@ -32,10 +35,14 @@ func (s *Server) explain(err error) error {
 		err = problem(http.StatusNotFound, "there is no such task")
 	case errors.Is(err, graph.ErrWrongStatus), errors.Is(err, graph.ErrLeased):
 		err = conflict("%v", err)
-	case errors.Is(err, queue.ErrFull):
-		err = problem(http.StatusTooManyRequests, "the queue is full, with %d unfinished tasks: try again shortly", s.cfg.QueueLimit)
-	case errors.Is(err, queue.ErrClosed), errors.Is(err, context.Canceled):
-		err = problem(http.StatusServiceUnavailable, "%v", queue.ErrClosed)
+	case errors.Is(err, event.ErrNewer):
+		err = conflict("this server cannot read the task: %v", event.ErrNewer)
+	case errors.As(err, new(host.RefusedError)):
+		err = invalid("%v", err)
+	case errors.Is(err, host.ErrBusy):
+		err = problem(http.StatusTooManyRequests, "%v: try again shortly", err)
+	case errors.Is(err, host.ErrStopped), errors.Is(err, context.Canceled):
+		err = errStopping
 	default:
 		s.cfg.Logger.Error("a request failed", "error", err)
 		err = problem(http.StatusInternalServerError, "the request failed: the server's log says why")

@@ -66,9 +66,6 @@ func (s *Server) compile(d *domain.Domain) (*program, error) {
 }
 
 func (s *Server) listen(_ context.Context, entry event.Entry) {
-	if _, ok := entry.Event.(event.Started); ok {
-		s.queue.Begin(entry.Run)
-	}
 	if update, ok := view.UpdateOf(entry); ok {
 		s.feed.Publish("task", update)
 	}
@@ -85,12 +82,10 @@ const (
 func (s *Server) forecast(ctx context.Context, p *program, goal goals.Goal, state goap.State) (actions []string) {
 	ctx, cancel := context.WithTimeout(ctx, forecastTime)
 	defer cancel()
-	select {
-	case s.forecasting <- struct{}{}:
-		defer func() { <-s.forecasting }()
-	case <-ctx.Done():
+	if s.forecasting.Acquire(ctx, 1) != nil {
 		return nil
 	}
+	defer s.forecasting.Release(1)
 	opts := p.Config.Planning
 	opts.MaxMemory = forecastMemory
 	legs, _ := (&domain.Domain{Actions: p.Actions, Goal: goal, State: state, Config: p.Config}).Plan(ctx, p.planner, opts)

@@ -7,6 +7,8 @@ import (
 
 	"github.com/goapher/goapher/adapter/langchain"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/run/host"
 	"github.com/goapher/goapher/server/internal/view"
 )
 
@@ -43,13 +45,34 @@ func (s *Server) load(ctx context.Context, id string) (*record, error) {
 	if len(journal) == 0 {
 		return nil, fmt.Errorf("the journal of run %q is empty", id)
 	}
-	r := &record{journal: journal}
-	r.created, _ = journal[0].Event.(event.Created)
+	created, _ := journal[0].Event.(event.Created)
+	r := recordOf(created)
+	r.journal = journal
+	return r, nil
+}
+
+// recordOf returns a record that has no journal.
+func recordOf(created event.Created) *record {
+	r := &record{created: created}
 	var a attachment
-	if json.Unmarshal(r.created.Attachment, &a) == nil && a.Submission != nil {
+	if json.Unmarshal(created.Attachment, &a) == nil && a.Submission != nil {
 		r.submission, r.submitted = *a.Submission, true
 	}
-	return r, nil
+	return r
+}
+
+// adopts reports whether a server carries a run on unasked. It does so only for a task, and not for one that somebody
+// took to the command line and interrupted there.
+func adopts(run *engine.Run) bool {
+	return run.PauseCause != event.PausedByInterrupt && recordOf(run.Created).submitted
+}
+
+func (s *Server) runnerFor(run *engine.Run) (*host.Runner, error) {
+	p, err := s.programOf(recordOf(run.Created))
+	if err != nil {
+		return nil, err
+	}
+	return host.RunnerOf(p.graph), nil
 }
 
 // programOf returns the actions with which a run began.

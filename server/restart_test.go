@@ -19,6 +19,9 @@ import (
 	"github.com/goapher/goapher/server/internal/view"
 )
 
+// scanInterval is the longest that a server goes without looking for the tasks that are due.
+const scanInterval = 30 * time.Second
+
 func TestShutdownDrainsAndTheNextServerGoesOn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := start(t, Config{Workers: 1}, slow(), stubborn())
@@ -78,7 +81,7 @@ func TestAServerTakesUpWhatAnotherLeaves(t *testing.T) {
 		synctest.Wait()
 		s := start(t, Config{Store: old.cfg.Store}, slow())
 		require.NoError(t, old.Shutdown(t.Context()))
-		pass(adoptInterval)
+		pass(scanInterval)
 		assert.Equal(t, graph.GoalAchieved, s.status(id).Status)
 		assert.Equal(t, 2, s.status(id).Attempts)
 	})
@@ -96,7 +99,7 @@ func TestRunsOfOtherProgramsAndOtherFilesAreShownButNotBegun(t *testing.T) {
 		require.NoError(t, err)
 
 		s := start(t, Config{Store: other.cfg.Store}, d)
-		pass(2 * adoptInterval)
+		pass(2 * scanInterval)
 		assert.Equal(t, view.Summary{Pending: 2, Total: 2}, s.counts())
 		assert.Contains(t, s.status(foreign).ReadOnly, "other/quick.yaml")
 		s.refuses(http.StatusConflict, "has not loaded", "POST /api/v1/tasks/"+foreign+"/resume", "")
@@ -139,11 +142,11 @@ func TestAFullDiskIsReportedAndTasksGoOnOnceThereIsRoom(t *testing.T) {
 		s.refuses(http.StatusInternalServerError, "log", submitRoute, `{"domain": "shop"}`)
 		s.refuses(http.StatusInternalServerError, "log", "POST /api/v1/tasks/"+doubted+"/resolve", `{"applied": false}`)
 		pass(70 * time.Second)
-		assert.Contains(t, log.String(), `"a task cannot go on" task=`+id)
+		assert.Contains(t, log.String(), `"a run cannot go on" run=`+id)
 		assert.Contains(t, log.String(), "the disk is full")
 
 		store.full.Store(false)
-		pass(adoptInterval)
+		pass(scanInterval)
 		assert.Len(t, s.status(id).Subtasks[1].Attempts, 2)
 	})
 }

@@ -2,12 +2,10 @@ package server
 
 import (
 	"context"
-	"errors"
 	"time"
 
-	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/worker"
-	"github.com/goapher/goapher/server/internal/queue"
+	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/run/host"
 	"github.com/goapher/goapher/server/internal/view"
 )
 
@@ -23,25 +21,27 @@ type step struct {
 
 // runNextSubtask answers once the subtask is completed or given up. It goes on if the caller leaves.
 func (s *Server) runNextSubtask(ctx context.Context, in *stepInput) (*reply[step], error) {
-	began, oneStep := time.Now(), order{give: (*graph.Graph).Resume, oneStep: true}
-	var job *queue.Job
+	began, id := time.Now(), in.ID
+	var stopped <-chan struct{}
 	var err error
 	switch {
-	case in.ID != "":
-		job, err = s.steer(ctx, in.ID, oneStep)
+	case id != "":
+		stopped, err = s.scheduler.Steer(ctx, host.Steering{ID: id, Input: engine.Proceed{}, OneStep: true})
 	case s.cfg.Manual:
-		job, err = s.giveNext(ctx, oneStep)
+		id, stopped, err = s.scheduler.StepNext(ctx)
 	default:
 		err = conflict("this server runs its tasks by itself: start it with --manual, or give the task_id of a paused task")
 	}
-	if err != nil || job == nil {
+	if err != nil || id == "" {
 		return replyWith(step{}, err)
 	}
-	if err := await(ctx, job.Done); err != nil {
-		return nil, err
+	select {
+	case <-stopped:
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
 
-	task, err := s.task(ctx, job.ID)
+	task, err := s.task(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -52,26 +52,4 @@ func (s *Server) runNextSubtask(ctx context.Context, in *stepInput) (*reply[step
 		}
 	}
 	return replyWith(done, nil)
-}
-
-// giveNext gives an order to the first task in line that is due. The job is nil if there is none.
-func (s *Server) giveNext(ctx context.Context, o order) (*queue.Job, error) {
-	for job := s.queue.Next(); job != nil; job = s.queue.Next() {
-		p, err := s.programIfDue(s.running, job.ID)
-		if p != nil {
-			if err = s.give(ctx, job, o); err == nil || errors.Is(err, errBusy) || errors.Is(err, worker.ErrNotRecorded) || ctx.Err() != nil {
-				return job, err
-			}
-			if stuck, mine, _ := s.queue.Claim(job.ID); mine { // it must not block the line
-				stuck.Finish(queue.Out)
-			}
-		} else {
-			job.Finish(queue.Out)
-		}
-		s.logFailure(job.ID, err)
-	}
-	if s.draining.Err() != nil {
-		return nil, queue.ErrClosed
-	}
-	return nil, nil
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/server/internal/queue"
 	"github.com/goapher/goapher/server/internal/view"
 )
 
@@ -43,43 +42,43 @@ func (s *Server) submit(ctx context.Context, key string, request any, prepare fu
 				return answer, err
 			}
 		}
-		job, mine, err := s.queue.Admit(id)
-		if err != nil {
+		mine := false
+		_, err, _ := s.admission.creating.Do(id, func() (any, error) {
+			mine = true
+			return nil, s.create(ctx, id, fingerprint, prepare)
+		})
+		switch {
+		case !mine:
+			continue // the same request was being answered
+		case err != nil:
 			return nil, err
 		}
-		if mine {
-			return s.create(ctx, job, fingerprint, prepare)
+		answer, err := s.replay(ctx, id, fingerprint) // another process may have been first
+		s.scheduler.Enqueue(id)
+		if err == nil {
+			answer.Replayed = ""
 		}
-		select { // the same request is being answered
-		case <-job.Begun:
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
+		return answer, err
 	}
 }
 
-func (s *Server) create(ctx context.Context, job *queue.Job, fingerprint string, prepare func() (draft, error)) (*submitted, error) {
-	place := queue.Out
-	defer func() { job.Finish(place) }()
+func (s *Server) create(ctx context.Context, id, fingerprint string, prepare func() (draft, error)) error {
+	if _, err := s.room(ctx); err != nil { // before a model is paid to decompose it
+		return err
+	}
 	d, err := prepare()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	d.Request, d.Expected = fingerprint, s.forecast(ctx, d.program, d.goal, d.state)
 	attached, err := json.Marshal(attachment{&d.submission})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	opts := graph.RunOptions{ID: job.ID, Name: d.Name, Source: d.Source, Attachment: attached}
-	if _, err := d.graph.Submit(ctx, d.goal, d.state, opts); err != nil {
-		return nil, err
-	}
-	place = queue.Last
-	answer, err := s.replay(ctx, job.ID, fingerprint) // another process may have been first
-	if err == nil {
-		answer.Replayed = ""
-	}
-	return answer, err
+	return s.admit(ctx, func() error {
+		_, err := d.graph.Submit(ctx, d.goal, d.state, graph.RunOptions{ID: id, Name: d.Name, Source: d.Source, Attachment: attached})
+		return err
+	})
 }
 
 func (s *Server) replay(ctx context.Context, id, fingerprint string) (*submitted, error) {

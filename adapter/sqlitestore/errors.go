@@ -8,13 +8,14 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
 )
 
 var (
 	// ErrDamaged means that the file is damaged, or is not one of ours. It is left as it is.
 	ErrDamaged = errors.New("the file is damaged, or is not a goapher database")
-	// ErrNewer means that a later version of goapher wrote the file. It is left as it is.
-	ErrNewer = errors.New("the file was written by a newer version of goapher")
+	// ErrNewer means that only a later version of goapher can read the file, or one run in it. That is left as it is.
+	ErrNewer = event.ErrNewer
 
 	errClosed = errors.New("the store is closed")
 )

@@ -2,19 +2,22 @@ package sqlitestore
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"sync"
 
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/codec"
 )
 
 const kindRun = "run"
 
 type lease struct {
 	claim
+
+	appending sync.Mutex
+	// stored is the run's row as the lease last wrote it. encoder is nil until the lease has stored a plan.
+	stored  row
+	encoder *codec.Codec
 
 	mu sync.Mutex
 	// notify is nil once the lease is released. told is the strongest signal that it has been given.
@@ -41,32 +44,6 @@ func (l *lease) tell(signal graph.Signal) {
 		l.told = signal
 		l.notify(signal)
 	}
-}
-
-func (l *lease) Append(_ context.Context, entries []event.Entry, info graph.RunInfo) error {
-	encoded := make([]string, len(entries))
-	for i, entry := range entries {
-		data, err := json.Marshal(entry)
-		if err != nil {
-			return fmt.Errorf("entry %d cannot be stored: %w", entry.Seq, err)
-		}
-		encoded[i] = string(data)
-	}
-	return l.write(func(w *writer, signal graph.Signal) error {
-		l.tell(signal)
-		var run, last int
-		_, err := w.get(`INSERT INTO runs (id, name, source, status, reason, attempts, replans, entries, created, updated)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-			ON CONFLICT (id) DO UPDATE SET status = excluded.status, reason = excluded.reason, attempts = excluded.attempts,
-				replans = excluded.replans, entries = entries + excluded.entries, updated = excluded.updated
-			RETURNING pk, entries`,
-			[]any{l.id, info.Name, info.Source, string(info.Status), info.Reason, info.Attempts, info.Replans, len(encoded),
-				info.Created.UnixNano(), info.Updated.UnixNano()}, &run, &last)
-		for i := 0; err == nil && i < len(encoded); i++ {
-			err = w.exec("INSERT INTO entries (run, seq, entry) VALUES (?, ?, ?)", run, last-len(encoded)+i+1, encoded[i])
-		}
-		return err
-	})
 }
 
 func (l *lease) Release(context.Context) error {

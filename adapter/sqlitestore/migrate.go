@@ -11,7 +11,8 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
-// migrations has a script for each version of the format. One that has been released never changes.
+// migrations has a script for each version of the format. One that has been released never changes. Only one that
+// older processes cannot live with sets user_version, which shuts them out.
 //
 //go:embed migrations/*.sql
 var migrations embed.FS
@@ -29,12 +30,12 @@ func (w *writer) migrate(ctx context.Context) error {
 	if err == nil {
 		err = w.useWAL(ctx)
 	}
-	if err != nil || version == len(scripts) {
+	if err != nil || version >= len(scripts) {
 		return err
 	}
 	return w.do(func() error {
 		version, err := w.version(ctx, len(scripts)) // another process may have been first
-		if err != nil {
+		if err != nil || version >= len(scripts) {
 			return err
 		}
 		for _, name := range scripts[version:] {
@@ -46,27 +47,31 @@ func (w *writer) migrate(ctx context.Context) error {
 				return err
 			}
 		}
-		_, err = w.conn.ExecContext(ctx, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(scripts)))
+		_, err = w.conn.ExecContext(ctx, fmt.Sprintf("PRAGMA application_id = %d; UPDATE migrated SET version = %d", applicationID, len(scripts)))
 		return err
 	})
 }
 
-// version returns the version of the file's format, which is 0 for an empty file.
+// version returns how many migrations the file has had, which is 0 for an empty one. It may be more than latest.
 func (w *writer) version(ctx context.Context, latest int) (int, error) {
-	var application, version, tables int
+	var application, least, tables int
 	err := w.conn.QueryRowContext(ctx, `SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
-		FROM pragma_application_id, pragma_user_version`).Scan(&application, &version, &tables)
+		FROM pragma_application_id, pragma_user_version`).Scan(&application, &least, &tables)
 	switch {
 	case err != nil:
 		return 0, err
-	case application == 0 && version == 0 && tables == 0:
+	case application == 0 && least == 0 && tables == 0:
 		return 0, nil
-	case application != applicationID || version < 1:
+	case application != applicationID || least < 1:
 		return 0, fmt.Errorf("%w (it is another program's)", ErrDamaged)
-	case version > latest:
-		return 0, fmt.Errorf("%w: its format is %d, and this one reads up to %d", ErrNewer, version, latest)
+	case least > latest:
+		return 0, fmt.Errorf("%w: its format is %d, and this one reads up to %d", ErrNewer, least, latest)
+	case least == 1:
+		return 1, nil
 	}
-	return version, nil
+	var version int
+	err = w.conn.QueryRowContext(ctx, "SELECT version FROM migrated").Scan(&version)
+	return version, err
 }
 
 // useWAL retries by itself, because SQLite does not wait when two processes change the journal mode at once.

@@ -7,12 +7,14 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
 )
 
 // pruneBatch is how many runs one transaction deletes. Live runs write between two batches.
 const pruneBatch = 200
 
 // Prune deletes the final runs that were last updated before a time, and counts them. Their space is reused.
+// It leaves those that only a later version can read.
 func (s *Store) Prune(ctx context.Context, before time.Time) (int, error) {
 	var ids []string
 	err := s.each(ctx, func(rows *sql.Rows) error {
@@ -24,7 +26,7 @@ func (s *Store) Prune(ctx context.Context, before time.Time) (int, error) {
 			ids = append(ids, id)
 		}
 		return err
-	}, "SELECT id, status, updated FROM runs")
+	}, "SELECT id, status, updated FROM runs WHERE format <= ?", event.LatestFormat)
 	if err != nil {
 		return 0, err
 	}

@@ -3,7 +3,6 @@ package sqlitestore
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/codec"
 )
 
 // prepare returns a query's statement, which lasts as long as the store. There are only a few dozen queries.
@@ -52,19 +52,26 @@ func (s *Store) each(ctx context.Context, visit func(*sql.Rows) error, query str
 // Journal returns a run's entries in order.
 func (s *Store) Journal(ctx context.Context, id string) ([]event.Entry, error) {
 	var journal []event.Entry
-	expected := -1
+	var decoder codec.Codec
+	expected, format := -1, 0
 	err := s.each(ctx, func(rows *sql.Rows) error {
 		var data sql.RawBytes
-		if err := rows.Scan(&expected, &data); err != nil || data == nil {
+		if err := rows.Scan(&expected, &format, &data); err != nil || data == nil {
 			return err
 		}
-		var entry event.Entry
-		if err := json.Unmarshal(data, &entry); err != nil {
+		if format > event.LatestFormat {
+			return fmt.Errorf("run %q: %w: its format is %d, and this one reads up to %d", id, ErrNewer, format, event.LatestFormat)
+		}
+		entry, err := decoder.Decode(data)
+		switch {
+		case errors.Is(err, ErrNewer):
+			return fmt.Errorf("run %q: %w", id, err)
+		case err != nil:
 			return fmt.Errorf("%w: run %q, entry %d: %w", ErrDamaged, id, len(journal)+1, err)
 		}
 		journal = append(journal, entry)
 		return nil
-	}, "SELECT runs.entries, entry FROM runs LEFT JOIN entries ON run = pk WHERE id = ? ORDER BY seq", id)
+	}, "SELECT runs.entries, format, entry FROM runs LEFT JOIN entries ON run = pk WHERE id = ? ORDER BY seq", id)
 	switch {
 	case err != nil:
 		return nil, err
@@ -93,14 +100,46 @@ func (s *Store) List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo,
 
 	var page []graph.RunInfo
 	err := s.each(ctx, func(rows *sql.Rows) error {
-		var r graph.RunInfo
-		var created, updated int64
-		err := rows.Scan(&r.ID, &r.Name, &r.Source, &r.Status, &r.Reason, &r.Attempts, &r.Replans, &created, &updated)
-		r.Created, r.Updated = time.Unix(0, created).UTC(), time.Unix(0, updated).UTC()
-		page = append(page, r)
+		run, err := scanRun(rows)
+		page = append(page, run)
 		return err
-	}, "SELECT id, name, source, status, reason, attempts, replans, created, updated FROM runs WHERE pk IN ("+selection+") ORDER BY pk DESC", args...)
+	}, "SELECT "+runColumns+" FROM runs WHERE pk IN ("+selection+") ORDER BY pk DESC", args...)
 	return page, err
+}
+
+const runColumns = "runs.id, name, source, status, reason, attempts, replans, created, updated, due"
+
+// scanRun reads [runColumns], and then any more.
+func scanRun(rows *sql.Rows, more ...any) (r graph.RunInfo, err error) {
+	var created, updated, due int64
+	err = rows.Scan(append([]any{&r.ID, &r.Name, &r.Source, &r.Status, &r.Reason, &r.Attempts, &r.Replans, &created, &updated, &due}, more...)...)
+	r.Created, r.Updated = time.Unix(0, created).UTC(), time.Unix(0, updated).UTC()
+	if due > 0 {
+		r.Due = time.Unix(0, due).UTC()
+	}
+	return r, err
+}
+
+// Due returns the runs that are due by a time and have no live driver. It leaves out those that only a later version
+// can read. Its time does not grow with the number of runs that are due later, or not at all.
+func (s *Store) Due(ctx context.Context, before time.Time) ([]graph.RunInfo, error) {
+	var due []graph.RunInfo
+	err := s.each(ctx, func(rows *sql.Rows) error {
+		var owner, token sql.NullString
+		run, err := scanRun(rows, &owner, &token)
+		if err != nil {
+			return err
+		}
+		driven, err := s.owner.holds(owner.String, token.String)
+		if !driven {
+			due = append(due, run)
+		}
+		return err
+	}, "SELECT "+runColumns+`, owner, token FROM runs LEFT JOIN leases ON kind = 'run' AND leases.id = runs.id
+		WHERE format <= ?2 AND pk IN (
+			SELECT pk FROM runs WHERE due > 0 AND due <= ?1 UNION ALL SELECT pk FROM runs WHERE due > updated AND updated > ?1)
+		ORDER BY due, pk`, before.UnixNano(), event.LatestFormat)
+	return due, err
 }
 
 // Count returns how many runs have each status. Its time does not grow with their number.

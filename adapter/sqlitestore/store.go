@@ -14,7 +14,7 @@ import (
 	"github.com/goapher/goapher/graph"
 )
 
-// Store is a [graph.Store] in a SQLite file. It is safe for concurrent use.
+// Store is a [graph.ParkingStore] in a SQLite file. It is safe for concurrent use.
 type Store struct {
 	path    string
 	readers *sql.DB
@@ -31,7 +31,7 @@ type Store struct {
 	closed       bool
 }
 
-var _ graph.Store = (*Store)(nil)
+var _ graph.ParkingStore = (*Store)(nil)
 
 const maxReaders = 8
 

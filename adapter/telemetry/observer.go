@@ -90,7 +90,7 @@ func (o *Observer) follow(entry event.Entry) (r, displaced *run) {
 	r.seq = entry.Seq
 
 	switch entry.Event.(type) {
-	case event.Suspended, event.Finished, event.Dismissed:
+	case event.Suspended, event.Parked, event.Finished, event.Dismissed:
 		o.forget(element)
 	}
 	return r, displaced

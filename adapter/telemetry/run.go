@@ -25,6 +25,8 @@ type run struct {
 	name  string
 	span  trace.Span
 	steps map[string]*step
+	// carrier is that of the latest entry, or nil.
+	carrier carrier
 	// began and now are the times of the span's first entry and of the latest.
 	began, now time.Time
 	// resuming says that the latest entry took the run up again, and planned that the stretch has had a plan.
@@ -46,6 +48,7 @@ func (r *run) take(ctx context.Context, entry event.Entry) {
 			r.span.SetAttributes(attribute.String("goapher.run.name", readable(r.name)))
 		}
 	}
+	r.carrier, _ = trace.SpanFromContext(ctx).(carrier)
 	ctx = trace.ContextWithSpan(ctx, r.span)
 	resuming := r.resuming
 	r.resuming = false
@@ -62,6 +65,9 @@ func (r *run) take(ctx context.Context, entry event.Entry) {
 			r.span.SetAttributes(attribute.String("goapher.question", e.Question))
 		}
 		r.finish(ctx, e.Status, e.Reason)
+	case event.Parked:
+		r.note(r.span, e, attribute.Float64("goapher.wait", e.Until.Sub(r.now).Seconds()))
+		r.close("")
 	case event.Dismissed:
 		r.note(r.span, e)
 		r.byHand = true

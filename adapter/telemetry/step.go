@@ -10,7 +10,6 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/spanslot"
 )
 
 // A step holds an action's open spans. Any of them may be nil.
@@ -77,7 +76,7 @@ func (r *run) attemptFinished(ctx context.Context, e event.AttemptFinished) {
 	s.attempt.SetAttributes(attribute.String(outcomeKey, string(e.Outcome)))
 	r.end(s.attempt, e.Error)
 	s.attempt, s.uses = nil, nil
-	spanslot.Fill(ctx, e.Action, s.span.SpanContext()) // for Reconcile
+	r.carry(e.Action, s.span) // for Reconcile
 }
 
 func (r *run) undoFinished(ctx context.Context, e event.UndoFinished) {
@@ -114,7 +113,7 @@ func (r *run) within(ctx context.Context, action string, at time.Time) context.C
 
 func (r *run) startCall(ctx context.Context, kind, action string, number int, at time.Time) trace.Span {
 	span := r.start(ctx, kind, action, at, attribute.Int("goapher.number", number))
-	spanslot.Fill(ctx, action, span.SpanContext())
+	r.carry(action, span)
 	return span
 }
 
@@ -130,5 +129,17 @@ func (r *run) endStep(action, failure string) {
 		r.end(s.undo, "")
 		r.end(s.span, failure)
 		delete(r.steps, action)
+	}
+}
+
+// A carrier is the span in a listener's context where the run's calls are made in other processes, as on Temporal.
+// It passes an action's span on to them.
+type carrier interface {
+	CarryTo(action string, span trace.SpanContext)
+}
+
+func (r *run) carry(action string, span trace.Span) {
+	if r.carrier != nil {
+		r.carrier.CarryTo(action, span.SpanContext())
 	}
 }

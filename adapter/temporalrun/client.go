@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"go.opentelemetry.io/otel/trace"
 	"go.temporal.io/api/enums/v1"
@@ -19,7 +18,7 @@ import (
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
-	"github.com/goapher/goapher/internal/relay"
+	"github.com/goapher/goapher/internal/run/host"
 )
 
 // ClientOptions holds the settings of a [Client]. The zero value works.
@@ -39,17 +38,18 @@ type ClientOptions struct {
 // A run does not depend on its client: when the context of a method that waits ends, the run goes on. The method then
 // returns the run as it stood, if it has read any of it, with the context's error.
 type Client struct {
-	temporal client.Client
-	opts     ClientOptions
+	temporal  client.Client
+	opts      ClientOptions
+	listeners host.Listeners
 }
 
 // NewClient returns a client that uses c, which it never closes.
 func NewClient(c client.Client, opts ClientOptions) *Client {
-	opts.TaskQueue, opts.Listeners = cmp.Or(opts.TaskQueue, DefaultTaskQueue), slices.Clone(opts.Listeners)
+	opts.TaskQueue = cmp.Or(opts.TaskQueue, DefaultTaskQueue)
 	if opts.DataConverter == nil {
 		opts.DataConverter = converter.GetDefaultDataConverter()
 	}
-	return &Client{c, opts}
+	return &Client{c, opts, host.NewListeners(opts.Listeners, nil)}
 }
 
 // Invoke begins a run and waits until it has ended or is suspended. It returns as graph.Graph.Invoke does; an action's
@@ -62,7 +62,7 @@ func (c *Client) Invoke(ctx context.Context, goal goals.Goal, state goap.State, 
 	case !begun:
 		return c.Resume(ctx, first.Run)
 	}
-	return relay.WithOutcome(c.wait(ctx, first.Run, 0, restsAfter(0)))
+	return withOutcome(c.wait(ctx, first.Run, 0, restsAfter(0)))
 }
 
 // Start begins a run without waiting for it. If there is a run with the id in opts, Start returns that as it stands.
@@ -96,7 +96,7 @@ func (c *Client) create(ctx context.Context, goal goals.Goal, state goap.State, 
 	if err := errors.Join(run.Apply(first), perform.Fits(state, nil, maxState(1))); err != nil {
 		return first, false, err
 	}
-	begun, err := c.open(ctx, graph.RunInfo(relay.InfoOf(&run)), opening{Created: &first, Request: r}, client.StartWorkflowOptions{
+	begun, err := c.open(ctx, infoOf(&run), opening{Created: &first, Request: r}, client.StartWorkflowOptions{
 		TaskQueue: c.opts.TaskQueue, WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE,
 	})
 	return first, begun, err
@@ -138,4 +138,12 @@ func (c *Client) open(ctx context.Context, info graph.RunInfo, o opening, option
 		return false, fmt.Errorf("begin run %q: %w", info.ID, err)
 	}
 	return true, nil
+}
+
+// withOutcome adds the run's own error, where it has not reached its goal.
+func withOutcome(result *graph.Result, err error) (*graph.Result, error) {
+	if err != nil {
+		return result, err
+	}
+	return result, result.Err()
 }

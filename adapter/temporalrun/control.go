@@ -15,13 +15,12 @@ import (
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
-	"github.com/goapher/goapher/internal/relay"
 )
 
 // Resume carries on a run that is pending or suspended, and returns as [Client.Invoke] does. For one that is running,
 // it only waits. For one that has ended, it returns the result.
 func (c *Client) Resume(ctx context.Context, id string) (*graph.Result, error) {
-	return relay.WithOutcome(c.update(ctx, id, request{Verb: verbResume}))
+	return withOutcome(c.update(ctx, id, request{Verb: verbResume}))
 }
 
 // Step is as graph.Graph.Step.
@@ -36,7 +35,7 @@ func (c *Client) Answer(ctx context.Context, id string, a graph.Answer) (*graph.
 	if err := engine.Answer(a).Validate(); err != nil {
 		return nil, err
 	}
-	return relay.WithOutcome(c.update(ctx, id, requestOf(a)))
+	return withOutcome(c.update(ctx, id, requestOf(a)))
 }
 
 // Approve is as graph.Graph.Approve.
@@ -112,7 +111,7 @@ func (c *Client) reopen(ctx context.Context, id string, r request) (*graph.Resul
 	if err != nil {
 		return run, err
 	}
-	begun, err := c.open(ctx, graph.RunInfo(relay.InfoOf(h.run)), opening{Packed: packed, Request: &r}, client.StartWorkflowOptions{
+	begun, err := c.open(ctx, infoOf(h.run), opening{Packed: packed, Request: &r}, client.StartWorkflowOptions{
 		TaskQueue: h.queue, WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE,
 	})
 	if err == nil && !begun {

@@ -34,6 +34,20 @@ type flight struct {
 
 func (f flight) landed() bool { return f.future.IsReady() }
 
+// Dispatch has each command carried out as an activity. Where the state is too large to be sent out, it ends the run.
+func (d *driver) Dispatch(commands []engine.Command) {
+	if d.current.refusal == nil && d.oversize != "" && d.run.Ending == nil {
+		d.enqueue(engine.Terminate{Reason: d.oversize})
+	}
+	for _, command := range commands {
+		if o := orderOf(command); d.oversize != "" && !o.Kind.outlastsEnding() {
+			d.answers = append(d.answers, o.withdrawn())
+		} else {
+			d.dispatch(o)
+		}
+	}
+}
+
 func (d *driver) dispatch(o order) {
 	options := workflow.ActivityOptions{
 		StartToCloseTimeout: forever,

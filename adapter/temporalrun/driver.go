@@ -10,11 +10,10 @@ import (
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
-	"github.com/goapher/goapher/internal/relay"
-	"github.com/goapher/goapher/internal/spanslot"
+	"github.com/goapher/goapher/internal/run/host"
 )
 
-// driver is the workflow. It feeds inputs to the step function, and has the commands carried out as activities.
+// driver is the workflow, and the host.Driver of its run. The history is its store, and activities carry out its commands.
 type driver struct {
 	*Worker
 	// root ends when the workflow is cancelled. ctx does not, so that a rollback can follow.
@@ -25,7 +24,7 @@ type driver struct {
 	run     *engine.Run
 	journal []event.Entry
 	trace   string
-	spans   spanslot.Slots
+	spans   actionSpans
 	// listed is the status in the workflow's memo.
 	listed graph.Status
 
@@ -34,6 +33,9 @@ type driver struct {
 	answers []answer
 	flights []flight
 	alarm   alarm
+	// current is the input that the run is being given. oversize is that of the latest decision.
+	current  *ticket
+	oversize string
 
 	// stepped says that this workflow has taken a step, and full that the run cannot continue as new.
 	stepped, full bool
@@ -41,7 +43,7 @@ type driver struct {
 
 // drive is the workflow function.
 func (w *Worker) drive(root workflow.Context, o opening) (graph.RunInfo, error) {
-	d := &driver{Worker: w, root: root, run: &engine.Run{}, answers: o.Answers, trace: o.Trace, spans: spanslot.Slots{}}
+	d := &driver{Worker: w, root: root, run: &engine.Run{}, answers: o.Answers, trace: o.Trace, spans: actionSpans{}}
 	d.ctx, _ = workflow.NewDisconnectedContext(root)
 	d.pauses = workflow.GetSignalChannel(d.ctx, pauseSignal)
 
@@ -64,35 +66,70 @@ func (w *Worker) drive(root workflow.Context, o opening) (graph.RunInfo, error) 
 	if err := d.listen(); err != nil {
 		return graph.RunInfo{}, err
 	}
-	if err := d.loop(); err != nil {
+	in, err := d.next()
+	if err == nil {
+		err = host.Drive(w.performer.Rules, d.run, d, in)
+	}
+	if err != nil {
 		return graph.RunInfo{}, err
 	}
-	return graph.RunInfo(relay.InfoOf(d.run)), d.outcome()
+	return infoOf(d.run), d.outcome()
 }
 
-// loop returns once the run has ended, or with the error by which it continues as new.
-func (d *driver) loop() error {
+// infoOf sums up a run. It has no Due, since Temporal wakes its runs by itself.
+func infoOf(run *engine.Run) graph.RunInfo {
+	info := graph.RunInfo(host.InfoOf(run))
+	info.Due = time.Time{}
+	return info
+}
+
+// Await stays with a run that is suspended. It returns nil once the run has ended, or with the error by which the run
+// continues as new.
+func (d *driver) Await(wake time.Time) (engine.Input, error) {
+	d.setAlarm(wake)
+	if d.current.refusal == nil && d.run.Status != d.listed {
+		d.listed = d.run.Status
+		must(workflow.UpsertMemo(d.ctx, map[string]any{infoMemo: infoOf(d.run)}))
+	}
+	d.served(d.current)
+	return d.next()
+}
+
+func (d *driver) next() (engine.Input, error) {
+	give := func(t *ticket) (engine.Input, error) {
+		d.current = t
+		return t.input, nil
+	}
 	for {
-		d.collect()
+		d.collectRequests()
+		if d.full && d.run.Ending == nil && len(d.tickets) == 0 && d.historyIsFull(workflow.GetInfo(d.ctx)) {
+			return give(&ticket{input: engine.Terminate{Reason: journalTooLarge}})
+		}
+		d.collectAnswers()
 		leaving := d.run.Status.Final() || d.shouldContinueAsNew()
 		switch {
 		case len(d.tickets) > 0:
-			d.serve(shift(&d.tickets))
+			t := shift(&d.tickets)
+			_, pausing := t.input.(engine.Pause)
+			if t.refusal = d.refuseLate(t.answers); t.refusal == nil && (!pausing || !d.run.Status.Suspended()) {
+				return give(t)
+			}
+			d.served(t)
 		case leaving && len(d.flights) == 0 && workflow.AllHandlersFinished(d.ctx):
 			if d.run.Status.Final() {
-				return nil
+				return nil, nil
 			}
 			if err := d.continueAsNew(); err != nil {
-				return err
+				return nil, err
 			}
 		case !leaving && len(d.answers) > 0:
-			d.step(shift(&d.answers).input())
+			return give(&ticket{input: shift(&d.answers).input()})
 		case !leaving && d.alarm.rung():
 			d.setAlarm(time.Time{})
-			d.step(engine.Proceed{})
+			return give(&ticket{input: engine.Proceed{}})
 		default:
 			if err := workflow.Await(d.ctx, func() bool { return d.hasNews(leaving) }); err != nil {
-				return err
+				return nil, err
 			}
 		}
 	}
@@ -105,26 +142,18 @@ func (d *driver) hasNews(leaving bool) bool {
 		!leaving && d.alarm.rung()
 }
 
-// collect queues the inputs that have come.
-func (d *driver) collect() {
+// collectRequests queues the cancel and the pauses that have come.
+func (d *driver) collectRequests() {
 	if d.root.Err() != nil && !d.cancelled {
 		d.cancelled = true
 		d.enqueue(engine.Cancel{})
 	}
 	for d.pauses.ReceiveAsync(nil) {
-		d.enqueue(engine.Pause{Reason: "paused on request"})
+		d.enqueue(engine.PauseFor(event.PausedByRequest))
 	}
-	if d.full && d.run.Ending == nil && len(d.tickets) == 0 && d.historyIsFull(workflow.GetInfo(d.ctx)) {
-		d.step(engine.Terminate{Reason: journalTooLarge})
-	}
-	d.collectAnswers()
 }
 
-func (d *driver) serve(t *ticket) {
-	_, pausing := t.input.(engine.Pause)
-	if t.refusal = d.refuseLate(t.answers); t.refusal == nil && (!pausing || !d.run.Status.Suspended()) {
-		t.refusal = d.step(t.input)
-	}
+func (d *driver) served(t *ticket) {
 	if _, cancelling := t.input.(engine.Cancel); cancelling {
 		d.cutShort()
 	}

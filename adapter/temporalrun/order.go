@@ -31,10 +31,9 @@ func (k kind) outlastsEnding() bool { return k == kindReconcile || k == kindComp
 
 // An order is what a history keeps of a command.
 type order struct {
-	Kind   kind   `json:"kind"`
-	Action string `json:"action,omitempty"`
-	ID     int    `json:"id,omitempty"`
-	// command is nil in a replay, where the activity has been given it already.
+	Kind    kind   `json:"kind"`
+	Action  string `json:"action,omitempty"`
+	ID      int    `json:"id,omitempty"`
 	command engine.Command
 }
 
@@ -54,6 +53,26 @@ func orderOf(command engine.Command) order {
 		return order{kindCompensate, c.Action, c.ID, c}
 	}
 	panic(fmt.Sprintf("temporalrun: unknown command %T", command))
+}
+
+// standIn returns, for a replay, a command with as much as the history keeps. Its activity has had the rest.
+func (o order) standIn() engine.Command {
+	call := engine.Call{Action: o.Action, ID: o.ID}
+	switch o.Kind {
+	case kindPlan:
+		return engine.FindPlan{}
+	case kindSense:
+		return engine.Sense{}
+	case kindGuard:
+		return engine.Guard{}
+	case kindExecute:
+		return engine.Execute{Call: call}
+	case kindReconcile:
+		return engine.Reconcile{Call: call}
+	case kindCompensate:
+		return engine.Compensate{Call: call}
+	}
+	panic(fmt.Sprintf("temporalrun: unknown kind of command %q", o.Kind))
 }
 
 // An answer is the result of an activity. One of its fields is set.

@@ -12,7 +12,6 @@ import (
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
-	"github.com/goapher/goapher/internal/relay"
 )
 
 // The SDK records a side effect as a marker with this name, and its value under this key.
@@ -53,7 +52,7 @@ type history struct {
 func (c *Client) wait(ctx context.Context, id string, told int, done func([]event.Entry) bool) (*graph.Result, error) {
 	h, err := c.read(ctx, id, func(journal []event.Entry) bool {
 		for ; told < len(journal); told++ {
-			relay.Tell(context.WithoutCancel(ctx), c.opts.Listeners, nil, journal[told])
+			c.listeners.Notify(context.WithoutCancel(ctx), journal[told])
 		}
 		return done(journal)
 	})

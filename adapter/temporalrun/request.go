@@ -12,7 +12,6 @@ import (
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
-	"github.com/goapher/goapher/internal/relay"
 	"github.com/goapher/goapher/internal/scrub"
 )
 
@@ -72,7 +71,7 @@ func (r request) input() engine.Input {
 	return engine.Proceed{Steps: r.Steps}
 }
 
-// A ticket is a request that waits for its turn.
+// A ticket is an input that waits for its turn.
 type ticket struct {
 	input engine.Input
 	// answers is that of its request.
@@ -91,7 +90,7 @@ func (d *driver) enqueue(in engine.Input) *ticket {
 
 // listen sets up the workflow's query and updates. An update answers with the length of the journal after it.
 func (d *driver) listen() error {
-	status := func() (graph.RunInfo, error) { return graph.RunInfo(relay.InfoOf(d.run)), nil }
+	status := func() (graph.RunInfo, error) { return infoOf(d.run), nil }
 	errs := []error{workflow.SetQueryHandler(d.ctx, statusQuery, status)}
 	for _, v := range []verb{verbResume, verbApprove, verbDeny, verbResolve} {
 		handle := func(ctx workflow.Context, r request) (int, error) {

@@ -3,25 +3,22 @@ package temporalrun
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/engine"
 	"github.com/goapher/goapher/internal/perform"
-	"github.com/goapher/goapher/internal/relay"
-	"github.com/goapher/goapher/internal/spanslot"
 )
 
-// step gives the run one input, and acts on what follows.
-//
-// The rules are asked only the first time. A replay takes their decision from the history, and so comes out the same
+// Commit asks the rules only the first time. A replay takes their decision from the history, and so comes out the same
 // whatever has become of the actions, the policy or the rules themselves.
-func (d *driver) step(in engine.Input) *refusal {
+func (d *driver) Commit(step func(time.Time) engine.Output) (engine.Output, error) {
 	var made *decision
+	var out engine.Output
 	recorded := workflow.SideEffect(d.ctx, func(workflow.Context) any {
-		made = d.decide(in)
+		made, out = d.decide(step)
 		return made
 	})
 	if made == nil {
@@ -29,31 +26,25 @@ func (d *driver) step(in engine.Input) *refusal {
 		if made.Refusal == nil {
 			must(d.recall(made.Entries, made.Memo))
 		}
-	}
-	if made.Refusal != nil {
-		return made.Refusal
-	}
-	d.stepped = true
-
-	if made.Oversize != "" && d.run.Ending == nil {
-		d.enqueue(engine.Terminate{Reason: made.Oversize})
-	}
-	for _, o := range made.Orders {
-		if made.Oversize != "" && !o.Kind.outlastsEnding() {
-			d.answers = append(d.answers, o.withdrawn())
-		} else {
-			d.dispatch(o)
+		for _, o := range made.Orders {
+			out.Commands = append(out.Commands, o.standIn())
 		}
 	}
-	d.setAlarm(made.Wake)
-	if d.run.Status != d.listed {
-		d.listed = d.run.Status
-		must(workflow.UpsertMemo(d.ctx, map[string]any{infoMemo: graph.RunInfo(relay.InfoOf(d.run))}))
+	if made.Refusal != nil {
+		d.current.refusal = made.Refusal
+		return engine.Output{Wake: d.alarm.at}, nil
 	}
-	return nil
+	d.stepped, d.oversize, out.Wake = true, made.Oversize, made.Wake
+	return out, nil
 }
 
-func (d *driver) decide(in engine.Input) *decision {
+// Notify is called for what this worker has decided, just before the server has it.
+func (d *driver) Notify(entry event.Entry) {
+	d.listeners.Notify(d.spans.listening(withTrace(context.Background(), d.trace)), entry)
+}
+
+func (d *driver) decide(step func(time.Time) engine.Output) (*decision, engine.Output) {
+	in := d.current.input
 	// Whatever has not ended must be able to go on. If an action in flight is not defined here, no input is allowed.
 	if !d.run.Status.Final() {
 		must(d.performer.Rules.Accepts(d.run, engine.Proceed{}))
@@ -67,13 +58,13 @@ func (d *driver) decide(in engine.Input) *decision {
 		}
 	}
 	if r := d.refuse(in); r != nil {
-		return &decision{Refusal: r}
+		return &decision{Refusal: r}, engine.Output{}
 	}
 	told := len(d.journal)
 	if told == 1 {
 		told = 0 // the client made the first entry, and has no part in telling it
 	}
-	out := d.performer.Rules.Step(d.run, workflow.Now(d.ctx), in)
+	out := step(workflow.Now(d.ctx))
 	d.journal = append(d.journal, out.Entries...)
 
 	made := &decision{Entries: out.Entries, Memo: d.run.Memo(), Wake: out.Wake}
@@ -85,11 +76,8 @@ func (d *driver) decide(in engine.Input) *decision {
 			made.Oversize = err.Error()
 		}
 	}
-	ctx := spanslot.With(withTrace(context.Background(), d.trace), d.spans)
-	for _, entry := range d.journal[told:] {
-		relay.Tell(ctx, d.cfg.Listeners, d.cfg.Logger, entry)
-	}
-	return made
+	out.Entries = d.journal[told:]
+	return made, out
 }
 
 // recall takes in entries that were decided before, and the session as it was after them.

@@ -16,7 +16,7 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/perform"
-	"github.com/goapher/goapher/internal/relay"
+	"github.com/goapher/goapher/internal/run/host"
 )
 
 // DefaultTaskQueue is the default of [WorkerOptions.TaskQueue] and [ClientOptions.TaskQueue].
@@ -42,6 +42,7 @@ type Worker struct {
 	opts      WorkerOptions
 	cfg       graph.Config
 	performer *perform.Performer
+	listeners host.Listeners
 	// maxState and historyBytes are limits on a run.
 	maxState, historyBytes int
 }
@@ -69,9 +70,7 @@ func NewWorker(actions []goap.ActionSpec, cfg graph.Config, opts WorkerOptions) 
 	}
 
 	w := &Worker{opts: opts, cfg: cfg, maxState: maxState(cfg.Parallel), historyBytes: maxHistoryBytes}
-	if w.cfg.Listeners = slices.Clone(cfg.Listeners); cfg.Logger != nil {
-		w.cfg.Listeners = append(w.cfg.Listeners, relay.LogTo(cfg.Logger))
-	}
+	w.listeners = host.NewListeners(cfg.Listeners, cfg.Logger)
 	w.performer = perform.New(planner, actions, perform.Settings[graph.Sensor, graph.Guard]{
 		Policy: cfg.Policy, Sensors: cfg.Sensors, Guards: cfg.Guards, Recoverer: cfg.Recoverer, Planning: cfg.Planning,
 		Parallel: cfg.Parallel, Grace: cfg.Grace, Stored: true, MaxState: w.maxState,

@@ -24,22 +24,27 @@ type Entry struct {
 }
 
 type entryJSON[T any] struct {
-	Run  string    `json:"run"`
-	Seq  int       `json:"seq"`
-	Time time.Time `json:"time"`
-	Kind string    `json:"kind"`
-	Data T         `json:"data"`
+	Run    string    `json:"run"`
+	Seq    int       `json:"seq"`
+	Time   time.Time `json:"time"`
+	Kind   string    `json:"kind"`
+	Format int       `json:"format,omitempty"`
+	Data   T         `json:"data"`
 }
 
-// MarshalJSON writes an object with the keys run, seq, time, kind and data.
+// MarshalJSON writes an object with the keys run, seq, time, kind and data, and format where that is above 1.
 func (e Entry) MarshalJSON() ([]byte, error) {
 	if e.Event == nil {
 		return nil, fmt.Errorf("entry %d of run %q has no event", e.Seq, e.Run)
 	}
-	return json.Marshal(entryJSON[Event]{e.Run, e.Seq, e.Time.UTC(), e.Event.Kind(), e.Event})
+	object := entryJSON[Event]{Run: e.Run, Seq: e.Seq, Time: e.Time.UTC(), Kind: e.Event.Kind(), Data: e.Event}
+	if format := e.Format(); format > 1 {
+		object.Format = format
+	}
+	return json.Marshal(object)
 }
 
-// UnmarshalJSON reads what MarshalJSON wrote. It refuses a kind of event that it does not know.
+// UnmarshalJSON reads what MarshalJSON wrote. For a kind of event or a format that it does not know, the error is [ErrNewer].
 func (e *Entry) UnmarshalJSON(data []byte) error {
 	var raw entryJSON[json.RawMessage]
 	if err := json.Unmarshal(data, &raw); err != nil {
@@ -50,7 +55,10 @@ func (e *Entry) UnmarshalJSON(data []byte) error {
 	}
 	decode, ok := decoders[raw.Kind]
 	if !ok {
-		return fmt.Errorf("unknown kind of event %q: a newer version of goapher may have written it", raw.Kind)
+		return fmt.Errorf("%w: the kind of event %.50q is unknown here", ErrNewer, raw.Kind)
+	}
+	if raw.Format > LatestFormat {
+		return fmt.Errorf("%w: a %s event has format %d, and this one reads up to %d", ErrNewer, raw.Kind, raw.Format, LatestFormat)
 	}
 	event, err := decode(raw.Data)
 	if err != nil {
@@ -63,7 +71,7 @@ func (e *Entry) UnmarshalJSON(data []byte) error {
 type decoder func([]byte) (Event, error)
 
 var decoders = byKind(
-	kind[Created], kind[Started], kind[GoalReached], kind[Ending], kind[Suspended], kind[Finished],
+	kind[Created], kind[Started], kind[GoalReached], kind[Ending], kind[Suspended], kind[Parked], kind[Finished],
 	kind[Planned], kind[Deviated], kind[BlacklistCleared], kind[Sensed], kind[Vetoed], kind[Approved], kind[Denied],
 	kind[AttemptStarted], kind[AttemptFinished], kind[Waiting], kind[Completed], kind[Rejected], kind[PartlyApplied],
 	kind[GaveUp], kind[Reconciled], kind[Doubted], kind[Resolved],

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"log"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -27,7 +28,7 @@ func TestEveryKindOfEventIsReadUnderItsStoredName(t *testing.T) {
 	kinds := []string{
 		"created", "started", "goal_reached", "ending", "suspended", "finished", "planned", "deviated", "blacklist_cleared",
 		"sensed", "vetoed", "approved", "denied", "attempt_started", "attempt_finished", "waiting", "completed", "rejected",
-		"gave_up", "reconciled", "doubted", "resolved", "undo_planned", "undo_started", "undo_finished", "partly_applied", "dismissed",
+		"gave_up", "reconciled", "doubted", "resolved", "undo_planned", "undo_started", "undo_finished", "partly_applied", "dismissed", "parked",
 	}
 	assert.Len(t, decoders, len(kinds))
 	for _, kind := range kinds {
@@ -35,6 +36,15 @@ func TestEveryKindOfEventIsReadUnderItsStoredName(t *testing.T) {
 		require.NoError(t, json.Unmarshal(fmt.Appendf(nil, `{"kind":%q,"data":{}}`, kind), &entry))
 		assert.Equal(t, kind, entry.Event.Kind())
 	}
-	assert.ErrorContains(t, json.Unmarshal([]byte(`{"kind":"teleported"}`), new(Entry)), "a newer version")
+	assert.ErrorIs(t, json.Unmarshal([]byte(`{"kind":"teleported"}`), new(Entry)), ErrNewer)
+	assert.ErrorIs(t, json.Unmarshal([]byte(`{"kind":"doubted","format":3,"data":{}}`), new(Entry)), ErrNewer)
 	assert.ErrorContains(t, json.Unmarshal([]byte(`{"error":"a line of another log"}`), new(Entry)), `no "kind"`)
+}
+
+func TestAnEntryNamesItsFormatOnlyWhereTheFirstWouldMisreadIt(t *testing.T) {
+	for e, needsSecond := range map[Event]bool{Doubted{}: false, Doubted{Undo: true}: true, Resolved{Undo: true}: true, Parked{}: true, Started{}: false} {
+		text, err := json.Marshal(Entry{Event: e})
+		require.NoError(t, err)
+		assert.Equal(t, needsSecond, strings.Contains(string(text), `"format":2`), "%s", text)
+	}
 }

@@ -1,6 +1,7 @@
 package event
 
 import (
+	"slices"
 	"time"
 
 	"github.com/goapher/goapher/goap"
@@ -41,6 +42,11 @@ type PlanStep struct {
 	Cost   float64 `json:"cost"`
 	// After lists the earlier steps that this one must follow. It is set only in an ordered plan.
 	After []int `json:"after,omitempty"`
+}
+
+// Equal reports whether two steps are the same in every field.
+func (s PlanStep) Equal(other PlanStep) bool {
+	return s.Action == other.Action && s.Cost == other.Cost && slices.Equal(s.After, other.After)
 }
 
 // Deviated says that the rest of the plan cannot be used.

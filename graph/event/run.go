@@ -2,6 +2,7 @@ package event
 
 import (
 	"encoding/json"
+	"time"
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
@@ -25,6 +26,8 @@ type Created struct {
 // Started says that a process took the run up: at first, after a suspension, or after a crash.
 type Started struct {
 	Resumed bool `json:"resumed,omitempty"`
+	// Unparked says that the run had only been [Parked].
+	Unparked bool `json:"unparked,omitempty"`
 	// Definitions is a digest of the actions' declarations, by which a resumed run notices a change.
 	Definitions string `json:"definitions,omitempty"`
 }
@@ -49,6 +52,8 @@ type Ending struct {
 type Suspended struct {
 	Status Status `json:"status"`
 	Reason string `json:"reason"`
+	// Cause says why a run is paused. The first release wrote none.
+	Cause PauseCause `json:"cause,omitempty"`
 	// Action is the one that awaits approval or is in doubt.
 	Action string `json:"action,omitempty"`
 	// Question identifies what the run asks about Action. A run that is resumed and stops at the same point asks the
@@ -58,6 +63,11 @@ type Suspended struct {
 	IfNotApplied string `json:"if_not_applied,omitempty"`
 	// Err is the cause of a pause, such as a sensor's or the context's error. It is not stored.
 	Err error `json:"-"`
+}
+
+// Parked says that the run only waits for a time, and has left memory until then. It is still running.
+type Parked struct {
+	Until time.Time `json:"until"`
 }
 
 // Finished says that the run has ended. Only a rollback by hand or [Dismissed] can follow it.
@@ -80,6 +90,9 @@ func (Ending) Kind() string { return "ending" }
 
 // Kind returns "suspended".
 func (Suspended) Kind() string { return "suspended" }
+
+// Kind returns "parked".
+func (Parked) Kind() string { return "parked" }
 
 // Kind returns "finished".
 func (Finished) Kind() string { return "finished" }

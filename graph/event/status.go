@@ -31,3 +31,15 @@ func (s Status) Final() bool {
 func Statuses() []Status {
 	return []Status{Pending, Running, Paused, AwaitingApproval, InDoubt, GoalAchieved, NoPlan, ActionFailed, Terminated, Cancelled}
 }
+
+// PauseCause is why a run is [Paused].
+type PauseCause string
+
+// The causes of a pause. A worker carries on a run that is paused for one of the last two.
+const (
+	PausedByRequest   PauseCause = "request"
+	PausedAfterStep   PauseCause = "step"      // it was asked for one step, and has taken it
+	PausedBySensor    PauseCause = "sensor"    // one keeps failing, or contradicts an unsafe step
+	PausedByInterrupt PauseCause = "interrupt" // the context of the call that drove it ended
+	PausedByShutdown  PauseCause = "shutdown"  // the worker or the server that drove it stopped
+)

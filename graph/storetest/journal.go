@@ -3,6 +3,8 @@ package storetest
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strconv"
 	"sync"
 	"testing"
 
@@ -66,6 +68,28 @@ func (s suite) concurrent() {
 		})
 	}
 	runs.Wait()
+}
+
+func (s suite) plans() {
+	t, ctx := s.t, s.t.Context()
+	var journal []event.Entry
+	for first := range 4 {
+		planned := event.Planned{Cause: event.CauseRoutine}
+		for i := first; i < 20; i++ {
+			planned.Steps = append(planned.Steps, event.PlanStep{Action: strconv.Itoa(i), Cost: 1})
+		}
+		journal = append(journal, event.Entry{Run: "r", Seq: first + 1, Time: day(1), Event: planned})
+	}
+	for pair := range slices.Chunk(journal, 2) {
+		lease := s.acquire("r", ignore)
+		for _, entry := range pair {
+			require.NoError(t, lease.Append(ctx, []event.Entry{entry}, info("r", graph.Running)))
+		}
+		require.NoError(t, lease.Release(ctx))
+	}
+	got, err := s.store.Journal(ctx, "r")
+	require.NoError(t, err)
+	assert.Equal(t, journal, got)
 }
 
 func runCases(t *testing.T, open func(*testing.T) graph.Store) {

@@ -10,7 +10,8 @@ import (
 	"github.com/goapher/goapher/graph/event"
 )
 
-// Run runs the conformance suite. open must return an empty store each time, and see to closing it.
+// Run runs the conformance suite. open must return an empty store each time, and see to closing it. The part for
+// an optional interface, such as graph.ParkingStore, is skipped for a store that does not have it.
 func Run(t *testing.T, open func(*testing.T) graph.Store) {
 	for _, test := range []struct {
 		name string
@@ -26,6 +27,9 @@ func Run(t *testing.T, open func(*testing.T) graph.Store) {
 		{"runs are counted as they change", suite.count},
 		{"only old final runs are pruned", suite.prune},
 		{"concurrent runs do not mix", suite.concurrent},
+		{"plans that end alike read back whole", suite.plans},
+		{"a parking store tells which runs are due", suite.due},
+		{"a parking store follows a run's due time", suite.dueChanges},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(suite{t, open(t)}) })
 	}

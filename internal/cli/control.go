@@ -68,7 +68,8 @@ func (a *app) controlCommand(cmd *cobra.Command, c control) *cobra.Command {
 		}
 
 		s := session{&domain.Domain{}, a, flags.progress(a)}
-		if !c.passive {
+		// A parked run with no file is signalled, for its own worker to act on.
+		if forwarded := c.signal != 0 && !run.ParkedUntil.IsZero() && file+run.Source == ""; !c.passive && !forwarded {
 			if s, err = flags.prepareFor(a, run, file); err != nil {
 				return err
 			}

@@ -67,7 +67,7 @@ func (a *app) serve(ctx context.Context, s serving, files []string) error {
 		return err
 	}
 	defer store.Close()
-	s.Store = store
+	s.Store, s.ParkAnyState = store, true // a file's actions see the state only as JSON
 
 	monitor, metrics, err := a.startScrapedMonitor(ctx)
 	if err != nil {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
@@ -49,7 +50,10 @@ func (r *Run) apply(entry event.Entry) {
 		r.Ending, r.Undoing, r.UndoDoubt = &e, Undoing{}, nil
 	case event.Suspended:
 		r.Status, r.Reason, r.live = e.Status, e.Reason, nil
+		r.PauseCause = pauseCause(e)
 		r.asked(e)
+	case event.Parked:
+		r.ParkedUntil, r.live = e.Until, nil
 	case event.Finished:
 		r.Status, r.Reason, r.live = e.Status, e.Reason, nil
 		r.reviewAttention()
@@ -119,6 +123,10 @@ func (r *Run) started(e event.Started) {
 		r.Plan.Stale = event.CauseChange
 	}
 	r.Status, r.Reason, r.Definitions, r.UndoDoubt = event.Running, "", e.Definitions, nil
+	r.PauseCause, r.ParkedUntil = "", time.Time{}
+	if e.Unparked {
+		return
+	}
 	for _, t := range r.Tasks {
 		// By now the attempt may have ended, and Reconcile may know.
 		t.Doubt, t.StillRunning = nil, false

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/goapher/goapher/goals"
@@ -85,7 +84,7 @@ func (r *Run) completed(e event.Completed) {
 	r.World.write(&done, e.Added, t.Latest.Undoable || t.Latest.Unsafe)
 	r.Done = append(r.Done, done)
 	if t.Latest.Undoable {
-		r.offerUndo(t, r.World.State.Clone())
+		r.offerUndo(t, nil)
 	}
 
 	r.drop(t, Finished)
@@ -121,15 +120,15 @@ func (r *Run) discard(t *Task, changes goap.State) {
 	}
 	r.Done = append(r.Done, Done{Step: event.Step{Action: t.Action, ID: t.Latest.ID}, Unsafe: t.Latest.Unsafe, Discarded: true})
 	if t.Latest.Undoable {
-		state := r.World.State.Clone()
-		maps.Copy(state, changes)
-		r.offerUndo(t, state)
+		r.offerUndo(t, changes)
 	}
 }
 
 // offerUndo makes it possible to undo the latest of Done.
-func (r *Run) offerUndo(t *Task, state goap.State) {
-	put(&r.Undos, t.Latest.ID, &Undo{Action: t.Action, Done: len(r.Done) - 1, Key: t.Latest.IdempotencyKey, State: state})
+func (r *Run) offerUndo(t *Task, changes goap.State) {
+	put(&r.Undos, t.Latest.ID, &Undo{
+		Action: t.Action, Done: len(r.Done) - 1, Key: t.Latest.IdempotencyKey, Version: r.World.keep(), Changes: changes,
+	})
 }
 
 func (r *Run) gaveUp(e event.GaveUp) {

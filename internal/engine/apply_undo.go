@@ -31,7 +31,7 @@ func (r *Run) undoFinished(e event.UndoFinished) {
 		return
 	}
 
-	undo.Undone, undo.State = true, nil
+	undo.Undone = true
 	record := r.record(e.Action)
 	record.Generation++
 	if done := r.done(e.ID); !done.Discarded {

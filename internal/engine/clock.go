@@ -17,6 +17,9 @@ func (r *Run) setClock(entry event.Entry) {
 		r.Idle += passed
 		r.rebase(previous)
 	case takenUp:
+		if !r.ParkedUntil.IsZero() { // a run is running while it waits, in memory or not
+			passed = max(r.Now.Sub(r.ParkedUntil), 0)
+		}
 		r.Idle += passed
 		r.rebase(r.Now) // times that were stored gain the monotonic reading of this process
 	}

@@ -77,7 +77,7 @@ func (c Sense) detach() Command      { c.State = c.State.Clone(); return c }
 func (c Guard) detach() Command      { c.State = c.State.Clone(); return c }
 func (c Execute) detach() Command    { c.State = c.State.Clone(); return c }
 func (c Reconcile) detach() Command  { c.State = c.State.Clone(); return c }
-func (c Compensate) detach() Command { return c } // its state is never changed
+func (c Compensate) detach() Command { return c } // its state is its own
 
 // Revive returns err or, where only its message and classes were kept, an error that has those.
 func Revive(err error, message string, f qos.Failure) error {

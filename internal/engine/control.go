@@ -13,9 +13,6 @@ import (
 	"github.com/goapher/goapher/qos"
 )
 
-// Stepped is the reason of a run that is paused between two single steps.
-const Stepped = "stopped after a step, as asked"
-
 // ErrWrongStatus means that a request does not apply to a run as it stands.
 var ErrWrongStatus = errors.New("the run's status does not allow this")
 
@@ -107,7 +104,7 @@ func (r *Rules) Owns(run *Run, in Input) error {
 
 // takeUp begins a session. An attempt that the journal shows as running was cut off by a crash.
 func (s *step) takeUp() {
-	s.emit(event.Started{Resumed: s.Status != event.Pending, Definitions: s.definitions()})
+	s.emit(event.Started{Resumed: s.Status != event.Pending, Unparked: !s.ParkedUntil.IsZero(), Definitions: s.definitions()})
 	for _, t := range slices.Clone(s.Tasks) {
 		if t.Running {
 			lost := &Fault{Message: "the process ended during the attempt", Failure: qos.Failure{Unknown: true}}
@@ -126,13 +123,7 @@ func (in Proceed) feed(s *step) {
 func (s *step) stepped() {
 	s.worldMoved()
 	if s.live.stepsLeft--; s.live.stepsLeft == 0 {
-		Pause{Reason: Stepped}.feed(s)
-	}
-}
-
-func (in Pause) feed(s *step) {
-	if s.live.pause == nil {
-		s.live.pause = &in
+		PauseFor(event.PausedAfterStep).feed(s)
 	}
 }
 

@@ -16,9 +16,13 @@ type Proceed struct{ Steps int }
 
 // Pause suspends the run once the calls in flight have returned.
 type Pause struct {
+	Cause  event.PauseCause
 	Reason string
 	Err    error `json:"-"`
 }
+
+// Park ends the session of a run that [Run.CanPark], until the time at which it asked to be woken.
+type Park struct{}
 
 // Cancel ends the run. The driver cuts short the attempts in flight.
 type Cancel struct {

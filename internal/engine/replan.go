@@ -174,6 +174,9 @@ func (s *step) adopt(plan event.Planned, clearing bool) {
 		s.emit(event.BlacklistCleared{Actions: blacklist})
 	}
 	plan.Cause = s.Plan.Stale
+	if rest := s.Plan.Steps[s.Plan.First:]; len(rest) > 0 && slices.EqualFunc(rest, plan.Steps, event.PlanStep.Equal) {
+		plan.Steps = rest // a journal in memory then holds the steps once
+	}
 	s.emit(plan)
 	s.live.checked = true
 }

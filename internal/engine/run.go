@@ -23,6 +23,9 @@ type Run struct {
 
 	Status event.Status
 	Reason string
+	// PauseCause is set while the run is paused, and ParkedUntil while it is parked.
+	PauseCause  event.PauseCause
+	ParkedUntil time.Time
 	// Questions lists all that the run has asked of a person, the latest last.
 	Questions []Question
 	// Ending is set once the run's final status is decided.
@@ -181,9 +184,10 @@ type Undo struct {
 	Action string
 	// Done indexes the run's Done.
 	Done int
-	// Key is the attempt's idempotency key, and State the state as it left it.
-	Key   string
-	State goap.State
+	// Key is the attempt's idempotency key. The state as it left it is that of Version, with Changes.
+	Key     string
+	Version int
+	Changes goap.State
 
 	Number, Failures int
 	RetryAt          time.Time

@@ -48,7 +48,7 @@ func (in SenseAnswer) feed(s *step) {
 	}
 	sensing.failures = 0
 	if reason := s.contradiction(in.Changes); reason != "" {
-		Pause{Reason: reason}.feed(s)
+		Pause{Cause: event.PausedBySensor, Reason: reason}.feed(s)
 		return
 	}
 	s.live.sensed = true
@@ -68,7 +68,7 @@ func (s *step) sensorFailed(f *Fault) {
 		sensing.retryAt = s.now.Add(delay)
 		return
 	}
-	Pause{Reason: "a sensor keeps failing: " + f.Message, Err: f.Cause()}.feed(s)
+	Pause{Cause: event.PausedBySensor, Reason: "a sensor keeps failing: " + f.Message, Err: f.Cause()}.feed(s)
 }
 
 // contradiction returns a reason where a reading denies what an unsafe step is declared to have done. Believing the

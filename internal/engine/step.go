@@ -39,6 +39,8 @@ type step struct {
 	out Output
 	// approval is the action that would begin now if it were approved.
 	approval string
+	// parking says that the run is to be parked if it still only waits for a time.
+	parking bool
 }
 
 // Step is the step function. It advances run by one input, which [Rules.Accepts] must allow.
@@ -95,9 +97,11 @@ func (s *step) rest() {
 	case doubt != nil:
 		s.suspend(event.Suspended{Status: event.InDoubt, Reason: doubt.Reason, Action: doubt.Action, IfNotApplied: s.ifNotApplied(doubt)})
 	case pause != nil:
-		s.suspend(event.Suspended{Status: event.Paused, Reason: pause.Reason, Err: pause.Err})
+		s.suspend(event.Suspended{Status: event.Paused, Cause: pause.Cause, Reason: pause.Reason, Err: pause.Err})
 	case s.approval != "" && len(s.Tasks) == 0:
 		s.suspend(event.Suspended{Status: event.AwaitingApproval, Reason: s.approval + " needs approval", Action: s.approval})
+	case s.parking:
+		s.emit(event.Parked{Until: s.out.Wake})
 	}
 }
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/goapher/goapher/graph/event"
@@ -41,9 +42,11 @@ func (s *step) pursueUndo(id int) bool {
 	intent := event.UndoStarted{Action: undo.Action, ID: id, Number: undo.Number + 1, IdempotencyKey: undo.Key + "-undo"}
 	s.emit(intent)
 	put(&s.live.undoing, id, true)
+	state := s.World.at(undo.Version)
+	maps.Copy(state, undo.Changes)
 	s.command(Compensate{Call{
 		Run: s.ID, Action: undo.Action, ID: id, Number: intent.Number,
-		Key: intent.IdempotencyKey, Undoes: undo.Key, State: undo.State,
+		Key: intent.IdempotencyKey, Undoes: undo.Key, State: state,
 	}})
 	return true
 }

@@ -16,6 +16,8 @@ type World struct {
 	// Hash stands for State, and Visits counts the steps that began from each state.
 	Hash   uint64
 	Visits map[uint64]int
+
+	history history
 }
 
 // Write is one change to a key: an addition of Delta, or else a new value.
@@ -37,7 +39,9 @@ func newWorld(initial goap.State) World {
 }
 
 func (w *World) set(key string, value any) {
-	w.Hash ^= hashFact(key, w.State[key]) ^ hashFact(key, value)
+	old := w.State[key]
+	w.history.replace(key, old)
+	w.Hash ^= hashFact(key, old) ^ hashFact(key, value)
 	if value == nil {
 		delete(w.State, key)
 	} else {

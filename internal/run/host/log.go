@@ -1,4 +1,4 @@
-package relay
+package host
 
 import (
 	"context"
@@ -9,12 +9,10 @@ import (
 	"github.com/goapher/goapher/internal/perform"
 )
 
-// LogTo returns a listener that logs each event under its kind. The state is never logged: it may hold secrets.
-func LogTo(logger *slog.Logger) func(context.Context, event.Entry) {
-	return func(ctx context.Context, entry event.Entry) {
-		level, attrs := describe(entry.Event)
-		logger.Log(ctx, level, entry.Event.Kind(), append([]any{"run", entry.Run}, attrs...)...)
-	}
+// logEntry logs an event under its kind. The state is never logged: it may hold secrets.
+func logEntry(ctx context.Context, logger *slog.Logger, entry event.Entry) {
+	level, attrs := describe(entry.Event)
+	logger.Log(ctx, level, entry.Event.Kind(), append([]any{"run", entry.Run}, attrs...)...)
 }
 
 func describe(e event.Event) (slog.Level, []any) {

@@ -1,0 +1,93 @@
+package sqlitestore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/codec"
+)
+
+// row is the part of a run's row that is in an index, or that a write needs to know.
+type row struct {
+	key, entries int
+	status       graph.Status
+	due          int64
+}
+
+func (l *lease) Append(ctx context.Context, entries []event.Entry, info graph.RunInfo) error {
+	l.appending.Lock()
+	defer l.appending.Unlock()
+	encoder, err := l.encoderFor(ctx, entries)
+	if err != nil {
+		return err
+	}
+	encoded, format := make([]string, len(entries)), 1
+	for i, entry := range entries {
+		data, least, err := encoder.Encode(entry)
+		if err != nil {
+			return fmt.Errorf("entry %d cannot be stored: %w", entry.Seq, err)
+		}
+		encoded[i], format = string(data), max(format, least)
+	}
+
+	var written row
+	err = l.write(func(w *writer, signal graph.Signal) (err error) {
+		l.tell(signal)
+		written, err = l.writeRow(w, info, len(encoded), format)
+		for i := 0; err == nil && i < len(encoded); i++ {
+			err = w.exec("INSERT INTO entries (run, seq, entry) VALUES (?, ?, ?)", written.key, written.entries-len(encoded)+i+1, encoded[i])
+		}
+		return err
+	})
+	if err != nil {
+		l.stored, l.encoder = row{}, nil // a commit that failed may have been made
+		return err
+	}
+	l.stored = written
+	if !encoder.AtStart() {
+		l.encoder = &encoder
+	}
+	return nil
+}
+
+// encoderFor returns a codec for the next entries. It reads the journal only for a plan that is long enough to gain.
+func (l *lease) encoderFor(ctx context.Context, entries []event.Entry) (codec.Codec, error) {
+	if l.encoder != nil {
+		return *l.encoder, nil
+	}
+	if !slices.ContainsFunc(entries, codec.MayShorten) {
+		return codec.Codec{}, nil
+	}
+	journal, err := l.store.Journal(ctx, l.id)
+	if errors.Is(err, graph.ErrNotFound) {
+		err = nil
+	}
+	return codec.After(journal), err
+}
+
+// writeRow writes the run's summary, with more entries. Most writes change nothing that is in an index, and leave those
+// columns out: SQLite rewrites an index for any column that is set.
+func (l *lease) writeRow(w *writer, info graph.RunInfo, added, format int) (row, error) {
+	next := row{key: l.stored.key, entries: l.stored.entries + added, status: info.Status}
+	if !info.Due.IsZero() {
+		next.due = max(info.Due.Sub(time.Unix(0, 0)).Nanoseconds(), 1) // which saturates, where UnixNano overflows
+	}
+	if next.key != 0 && next.status == l.stored.status && next.due == l.stored.due {
+		return next, w.exec("UPDATE runs SET reason = ?, attempts = ?, replans = ?, entries = ?, updated = ?, format = max(format, ?) WHERE pk = ?",
+			info.Reason, info.Attempts, info.Replans, next.entries, info.Updated.UnixNano(), format, next.key)
+	}
+	_, err := w.get(`INSERT INTO runs (id, name, source, status, reason, attempts, replans, entries, created, updated, due, format)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+		ON CONFLICT (id) DO UPDATE SET status = excluded.status, reason = excluded.reason, attempts = excluded.attempts,
+			replans = excluded.replans, entries = entries + excluded.entries, updated = excluded.updated, due = excluded.due,
+			format = max(format, excluded.format)
+		RETURNING pk, entries`,
+		[]any{l.id, info.Name, info.Source, string(info.Status), info.Reason, info.Attempts, info.Replans, added,
+			info.Created.UnixNano(), info.Updated.UnixNano(), next.due, format}, &next.key, &next.entries)
+	return next, err
+}

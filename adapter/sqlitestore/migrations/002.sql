@@ -1,0 +1,18 @@
+-- The first release reads only format 1, and would misread the runs that this one writes.
+
+-- From here on PRAGMA user_version is the least version that may open the file, and this is how many migrations it has
+-- had. A migration that older processes can live with raises only this one.
+CREATE TABLE migrated (version INTEGER NOT NULL) STRICT;
+INSERT INTO migrated VALUES (2);
+
+-- The least format of journals that can read the run.
+ALTER TABLE runs ADD COLUMN format INTEGER NOT NULL DEFAULT 1;
+
+-- From when the run has work to do, or 0. Only its journal says whether a paused run has, so a worker looks at each.
+ALTER TABLE runs ADD COLUMN due INTEGER NOT NULL DEFAULT 0;
+UPDATE runs SET due = created WHERE status IN ('pending', 'running', 'paused');
+
+CREATE INDEX runs_by_due ON runs (due) WHERE due > 0;
+CREATE INDEX parked_runs_by_update ON runs (updated) WHERE due > updated;
+
+PRAGMA user_version = 2;

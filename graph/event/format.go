@@ -1,0 +1,31 @@
+package event
+
+import "errors"
+
+// LatestFormat is the latest format of journals that this version reads and writes.
+const LatestFormat = 2
+
+// ErrNewer means that something stored can be read only by a later version of goapher. It is left as it is.
+var ErrNewer = errors.New("it was written by a newer version of goapher")
+
+// Format is the least format that a reader must know to understand the entry. That of a run is the greatest of its
+// entries', so old and new processes can share a store: the old ones leave alone the runs that use something new.
+//
+// A new field raises the format only where a reader that passed over it would carry the run on wrongly.
+func (e Entry) Format() int {
+	var second bool
+	switch e := e.Event.(type) {
+	case Parked, PartlyApplied, Dismissed:
+		second = true
+	case Doubted:
+		second = e.Undo
+	case Resolved:
+		second = e.Undo
+	case UndoFinished:
+		second = e.Unknown
+	}
+	if second {
+		return 2
+	}
+	return 1
+}

@@ -1,0 +1,59 @@
+package graph
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/host"
+)
+
+// hostStore is a [Store] in the terms of package host, which cannot import this one.
+type hostStore struct{ Store }
+
+type hostLease struct{ Lease }
+
+func (s hostStore) Acquire(ctx context.Context, id string, notify func(host.Signal)) (host.Lease, error) {
+	lease, err := s.Store.Acquire(ctx, id, func(signal Signal) { notify(host.Signal(signal)) })
+	return hostLease{lease}, err
+}
+
+func (l hostLease) Append(ctx context.Context, entries []event.Entry, info host.Info) error {
+	return l.Lease.Append(ctx, entries, RunInfo(info))
+}
+
+func (s hostStore) Signal(ctx context.Context, id string, signal host.Signal) (bool, error) {
+	return s.Store.Signal(ctx, id, Signal(signal))
+}
+
+func (s hostStore) Unfinished(ctx context.Context) ([]host.Info, error) {
+	var runs []RunInfo
+	for filter := (Filter{Statuses: []Status{Pending, Running, Paused}, Limit: 500}); ; {
+		page, err := s.List(ctx, filter)
+		runs = append(runs, page...)
+		if err != nil || len(page) < filter.Limit {
+			slices.Reverse(runs)
+			return hostInfos(runs), err
+		}
+		filter.After = page[len(page)-1].ID
+	}
+}
+
+func (s hostStore) Parks() bool {
+	_, parks := s.Store.(ParkingStore)
+	return parks
+}
+
+func (s hostStore) Due(ctx context.Context, before time.Time) ([]host.Info, error) {
+	runs, err := s.Store.(ParkingStore).Due(ctx, before)
+	return hostInfos(runs), err
+}
+
+func hostInfos(runs []RunInfo) []host.Info {
+	infos := make([]host.Info, len(runs))
+	for i, run := range runs {
+		infos[i] = host.Info(run)
+	}
+	return infos
+}

@@ -1,0 +1,61 @@
+package engine
+
+import (
+	"strings"
+	"time"
+
+	"github.com/goapher/goapher/graph/event"
+)
+
+// PauseFor returns a pause whose cause says it all: a request, a single step or a shutdown.
+func PauseFor(cause event.PauseCause) Pause {
+	switch cause {
+	case event.PausedAfterStep:
+		return Pause{Cause: cause, Reason: "stopped after a step, as asked"}
+	case event.PausedByShutdown:
+		return Pause{Cause: cause, Reason: "its worker stopped; it goes on when one is back"}
+	}
+	return Pause{Cause: cause, Reason: "paused on request"}
+}
+
+func (in Pause) feed(s *step) {
+	if s.live.pause == nil {
+		s.live.pause = &in
+	}
+}
+
+// pauseCause returns the cause of a suspension that is a pause. The first release recorded it only in words.
+func pauseCause(e event.Suspended) event.PauseCause {
+	switch {
+	case e.Status != event.Paused, e.Cause != "":
+		return e.Cause
+	case e.Reason == "the server stopped; it goes on when the server is back":
+		return event.PausedByShutdown
+	case e.Reason == "stopped after a step, as asked":
+		return event.PausedAfterStep
+	case strings.HasPrefix(e.Reason, "interrupted: "):
+		return event.PausedByInterrupt
+	case strings.HasPrefix(e.Reason, "a sensor "):
+		return event.PausedBySensor
+	}
+	return event.PausedByRequest
+}
+
+func (Park) feed(s *step) { s.parking = true }
+
+// CanPark reports whether a run that is being driven would lose nothing that it counts by leaving memory.
+func (r *Run) CanPark() bool {
+	return r.live != nil && r.live.calls == 0 && r.live.stepsLeft <= 0 && r.live.sensing.failures == 0
+}
+
+// Due returns the time from which the run has work to do that nobody needs to ask for, or the zero time if it has none.
+func (r *Run) Due() time.Time {
+	switch {
+	case !r.ParkedUntil.IsZero():
+		return r.ParkedUntil
+	case r.Status == event.Pending, r.Status == event.Running,
+		r.PauseCause == event.PausedByShutdown, r.PauseCause == event.PausedByInterrupt:
+		return r.Began
+	}
+	return time.Time{}
+}

@@ -1,0 +1,159 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/perform"
+)
+
+// A Runner drives the runs of one set of actions in this process, by the wall clock. It is safe for concurrent use.
+type Runner struct {
+	Performer *perform.Performer
+	// Store is nil where runs are not kept.
+	Store     Store
+	Listeners Listeners
+}
+
+// A Handle lets an exported type hold a runner without exporting it. A graph.Graph embeds one.
+type Handle struct{ r *Runner }
+
+func (h Handle) runner() *Runner { return h.r }
+
+// HandleOf returns a handle on a runner.
+func HandleOf(r *Runner) Handle { return Handle{r} }
+
+// RunnerOf returns the runner of whatever embeds a [Handle].
+func RunnerOf(h interface{ runner() *Runner }) *Runner { return h.runner() }
+
+// A Request is what a caller wants of a run.
+type Request struct {
+	ID string
+	// Create, if set, makes the run where there is none with that id.
+	Create *event.Created
+	// Input is given to the run. Without one, a run that is made stays pending.
+	Input engine.Input
+	// Observe, if set, is shown each entry of the journal. It may be shown the journal again from the start.
+	Observe func(event.Entry)
+
+	// job is set where a scheduler makes the request.
+	job *job
+}
+
+// Do carries a request out, and returns once the run has ended, is suspended or is parked. A pause or a cancel of a run
+// that is being driven only signals its driver. The run is nil where there is none, or it could not be read.
+func (r *Runner) Do(ctx context.Context, req Request) (*engine.Run, error) {
+	for {
+		run, err := r.drive(ctx, req)
+		if !errors.Is(err, ErrLeased) {
+			return run, err
+		}
+		signal := signalOf(req.Input)
+		if signal == 0 {
+			return r.whileLeased(ctx, req, err)
+		}
+		switch leased, err := r.Store.Signal(ctx, req.ID, signal); {
+		case err != nil:
+			return nil, err
+		case leased:
+			return Load(ctx, r.Store, req.ID, req.Observe)
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// whileLeased answers a request that needs the lease, which another driver holds.
+func (r *Runner) whileLeased(ctx context.Context, req Request, leased error) (*engine.Run, error) {
+	if req.Input == nil {
+		return Load(ctx, r.Store, req.ID, req.Observe) // the run has been made already
+	}
+	if answer, ok := req.Input.(engine.Answer); ok && answer.Question != "" { // most likely an earlier answer has set it going
+		if run, err := Load(ctx, r.Store, req.ID, nil); err == nil {
+			return nil, cmp.Or(run.CheckQuestion(answer.Question), leased)
+		}
+	}
+	return nil, leased
+}
+
+func (r *Runner) drive(ctx context.Context, req Request) (*engine.Run, error) {
+	s, err := r.open(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	if s.run.Seq == 0 && req.Create != nil {
+		run, first := engine.NewRun(req.ID, time.Now(), *req.Create)
+		s.run, s.unstored = run, []event.Entry{first}
+	}
+	err = s.serve(req.Input)
+	s.close()
+
+	switch {
+	case s.unstored != nil, s.run.Seq == 0:
+		return nil, err
+	case err != nil, s.forwarded:
+		return s.run, err
+	// A signal may have come as the run was being let go.
+	case s.take(SignalCancel) && s.run.Ending == nil:
+		req.Input = SignalCancel.input()
+	case s.take(SignalPause) && !s.run.ParkedUntil.IsZero():
+		req.Input = SignalPause.input()
+	default:
+		return s.run, nil
+	}
+	return r.Do(s.detached, req)
+}
+
+// serve gives the run a request, and drives it from there.
+func (s *session) serve(in engine.Input) error {
+	rules, run := s.Performer.Rules, s.run
+	_, proceeding := in.(engine.Proceed)
+	_, pausing := in.(engine.Pause)
+	switch {
+	case run.Seq == 0:
+		return fmt.Errorf("run %q: %w", s.id, ErrNotFound)
+	case in == nil:
+		return s.submit()
+	case proceeding && run.Status.Final(), pausing && run.Status.Suspended() && run.Due().IsZero():
+		return nil
+	case s.job != nil && s.job.wanted != nil && !s.job.wanted(run):
+		return nil
+	case signalOf(in) != 0 && !run.ParkedUntil.IsZero() && cmp.Or(rules.Accepts(run, in), rules.Owns(run, engine.Proceed{})) != nil:
+		return s.forward(signalOf(in))
+	}
+	if err := cmp.Or(rules.Accepts(run, in), rules.Owns(run, in)); err != nil {
+		return err
+	}
+	if proceeding {
+		in = cmp.Or(s.interruption(), in)
+	}
+	if err := Drive(rules, run, s, in); err != nil {
+		return s.abandon(err)
+	}
+	return nil
+}
+
+// submit stores a new run without beginning it.
+func (s *session) submit() error {
+	entries, err := s.store(nil)
+	for _, entry := range entries {
+		s.Notify(entry)
+	}
+	return err
+}
+
+// forward leaves a signal for the worker of a parked run whose actions this runner lacks, and makes the run due at once.
+func (s *session) forward(signal Signal) error {
+	if _, err := s.Store.Signal(s.detached, s.id, signal); err != nil {
+		return err
+	}
+	s.forwarded = true
+	info := InfoOf(s.run)
+	info.Due = info.Created
+	return s.lease.Append(s.detached, nil, info)
+}

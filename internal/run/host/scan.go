@@ -1,0 +1,109 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/goapher/goapher/graph/event"
+)
+
+const (
+	// A scan finds the runs that other processes have stored, parked or left, and those that this one parked for long.
+	// Where the store knows which are due, scans take a twentieth of the time, within these bounds. Otherwise each
+	// lists every unfinished run, and they are as rare as can be.
+	minScanInterval, maxScanInterval = time.Second, 30 * time.Second
+	// retryAfter is how long a run is left alone after an error kept it from being driven.
+	retryAfter = 30 * time.Second
+)
+
+// A pass says that a run was not to be driven: until a time or, where that is zero, for as long as it stays as it was.
+type pass struct{ updated, until time.Time }
+
+func (p pass) holds(run Info, now time.Time) bool {
+	return now.Before(p.until) || p.until.IsZero() && p.updated.Equal(run.Updated)
+}
+
+func (s *Scheduler) passOver(j *job, until time.Time) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.passed[j.id] = pass{j.updated, until}
+}
+
+// setAside deals with an error that kept a run from the queue from being driven.
+func (s *Scheduler) setAside(j *job, err error) {
+	switch {
+	case errors.Is(err, ErrLeased), errors.Is(err, ErrNotFound):
+	case errors.Is(err, event.ErrNewer):
+		s.cfg.Logger.Warn("a run is left to a newer version", "run", j.id, "error", err)
+		s.passOver(j, time.Time{})
+	default:
+		s.logFailure(j, err)
+		s.passOver(j, time.Now().Add(retryAfter))
+	}
+}
+
+func (s *Scheduler) scansByTime() bool { return s.cfg.Store.Parks() && !s.cfg.Manual }
+
+// scanInterval returns the pause after a scan that took so long.
+func (s *Scheduler) scanInterval(took time.Duration) time.Duration {
+	if !s.scansByTime() {
+		return maxScanInterval
+	}
+	return min(max(20*took, minScanInterval), maxScanInterval)
+}
+
+// keepScanning logs the first of several failures in a row.
+func (s *Scheduler) keepScanning(ctx context.Context, interval time.Duration) {
+	var took time.Duration
+	for failing := false; ; {
+		select {
+		case <-s.stopping:
+			return
+		case <-time.After(interval):
+		}
+		interval = s.scanInterval(took)
+		began := time.Now()
+		err := s.scan(ctx, interval)
+		if err != nil && !failing {
+			s.cfg.Logger.Error("the store cannot be read", "error", err)
+		}
+		took, failing = time.Since(began), err != nil
+	}
+}
+
+// scan queues the runs that are due, and arms those that will be before the scan after this one has ended.
+func (s *Scheduler) scan(ctx context.Context, interval time.Duration) error {
+	horizon := time.Now().Add(2*interval + minScanInterval)
+	s.mu.Lock()
+	s.horizon = horizon
+	s.mu.Unlock()
+
+	var runs []Info
+	var err error
+	if s.scansByTime() {
+		runs, err = s.cfg.Store.Due(ctx, horizon)
+	} else {
+		runs, err = s.cfg.Store.Unfinished(ctx)
+	}
+	if err != nil {
+		return err
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now, passed := time.Now(), map[string]pass{}
+	for _, run := range runs {
+		switch p, found := s.passed[run.ID]; {
+		case s.cfg.Lists != nil && !s.cfg.Lists(run):
+		case found && p.holds(run, now):
+			passed[run.ID] = p
+		case s.scansByTime() && run.Due.After(now) && !run.Updated.After(now): // unless the clock was set back
+			s.arm(run.ID, run.Due)
+		default:
+			s.enqueue(entry{run.ID, run.Updated}, run.Status != event.Pending)
+		}
+	}
+	s.passed = passed
+	return nil
+}

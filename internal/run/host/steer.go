@@ -1,0 +1,209 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/engine"
+)
+
+// The reasons, besides the run's own, for which a scheduler turns a request down.
+var (
+	ErrBusy    = errors.New("every worker is busy")
+	ErrRunning = fmt.Errorf("%w: it is running", engine.ErrWrongStatus)
+)
+
+// A RefusedError is why a run that could be read did not take a request.
+type RefusedError struct{ error }
+
+func (e RefusedError) Unwrap() error { return e.error }
+
+// Steering is a person's request of a stored run.
+type Steering struct {
+	ID    string
+	Input engine.Input
+	// Check, if set, may refuse the run as it stands.
+	Check func(*engine.Run) error
+	// OneStep pauses the run again after its next step.
+	OneStep bool
+	// Patient waits for a worker, where there would otherwise be [ErrBusy].
+	Patient bool
+}
+
+// Steer makes a request, and returns once that is stored. The run does not queue, and goes on in the background.
+// The channel is closed when it has stopped again.
+func (s *Scheduler) Steer(ctx context.Context, req Steering) (stopped <-chan struct{}, err error) {
+	for {
+		j, mine, err := s.jobFor(req.ID)
+		if err != nil {
+			return nil, err
+		}
+		if mine {
+			return j.done, s.steer(ctx, j, req)
+		}
+		if err := await(ctx, j.begun); err != nil {
+			return nil, err
+		}
+		if signal := signalOf(req.Input); signal != 0 {
+			if told, err := s.cfg.Store.Signal(ctx, req.ID, signal); told || err != nil {
+				return j.done, err
+			}
+		} else if run, err := Load(ctx, s.cfg.Store, req.ID, nil); err != nil {
+			return nil, err
+		} else if run.Status == event.Running {
+			return j.done, cmp.Or(run.Allows(req.Input), ErrRunning)
+		}
+		if err := await(ctx, j.done); err != nil { // its driver is letting go
+			return nil, err
+		}
+	}
+}
+
+// jobFor returns the job that has a run, and reports whether that is a new one, which the caller must finish.
+func (s *Scheduler) jobFor(id string) (j *job, mine bool, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case s.closed:
+		return nil, false, ErrStopped
+	case s.jobs[id] != nil:
+		return s.jobs[id], false, nil
+	}
+	return s.claim(entry{id: id}), true, nil
+}
+
+// steer carries a request out on a goroutine that outlasts it.
+func (s *Scheduler) steer(ctx context.Context, j *job, req Steering) error {
+	before, err := Load(context.WithoutCancel(ctx), s.cfg.Store, j.id, nil)
+	if err != nil {
+		s.finish(j, nil)
+		return err
+	}
+	runner, err := s.prepare(ctx, j, req, before)
+	if err != nil {
+		s.giveBack(j, before)
+		return err
+	}
+
+	failure := make(chan error, 1)
+	go func() {
+		run, err := runner.Do(j.ctx, Request{ID: j.id, Input: req.Input, job: j})
+		switch {
+		case err == nil:
+			s.finish(j, run)
+			return
+		case errors.Is(err, ErrNotRecorded):
+			s.logFailure(j, err) // the caller may have its answer by now
+		case run != nil:
+			err = RefusedError{err}
+		}
+		failure <- err
+		s.giveBack(j, before)
+	}()
+	<-j.begun
+	select {
+	case err := <-failure:
+		return err
+	default:
+		return nil
+	}
+}
+
+// giveBack ends a job that came to nothing, and leaves its run where it was: in the queue, or waiting for its time.
+func (s *Scheduler) giveBack(j *job, before *engine.Run) {
+	if !j.queued && before.ParkedUntil.IsZero() {
+		before = nil
+	}
+	s.finish(j, before)
+}
+
+// prepare returns the runner for a request, and takes a worker if the request needs one.
+func (s *Scheduler) prepare(ctx context.Context, j *job, req Steering, run *engine.Run) (*Runner, error) {
+	runner, err := s.cfg.RunnerFor(run)
+	if err == nil && req.Check != nil {
+		err = req.Check(run)
+	}
+	j.oneStep = req.OneStep
+	_, proceeding := req.Input.(engine.Proceed)
+	switch {
+	case err != nil, signalOf(req.Input) != 0:
+		return runner, err
+	case proceeding && !run.ParkedUntil.IsZero() && !s.cfg.Manual && s.wants(run):
+		return nil, ErrRunning
+	case s.workers.tryAcquire():
+		j.workers = s.workers
+	case s.reserve.tryAcquire():
+		j.workers = s.reserve
+	case !req.Patient:
+		return nil, ErrBusy
+	default:
+		select {
+		case s.reserve <- struct{}{}:
+			j.workers = s.reserve
+		case <-s.stopping:
+			return nil, ErrStopped
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	j.working = true
+	return runner, nil
+}
+
+// StepNext has the first run in the queue take one step, as [Scheduler.Steer] does. The id is empty if there is none.
+func (s *Scheduler) StepNext(ctx context.Context) (id string, stopped <-chan struct{}, err error) {
+	for j := s.next(); j != nil; j = s.next() {
+		if _, runner := s.inspect(j); runner == nil {
+			s.finish(j, nil)
+			continue
+		}
+		err := s.steer(ctx, j, Steering{ID: j.id, Input: engine.Proceed{}, OneStep: true})
+		if err == nil || errors.Is(err, ErrBusy) || errors.Is(err, ErrNotRecorded) || ctx.Err() != nil {
+			return j.id, j.done, err
+		}
+		s.setAside(j, err)
+		s.mu.Lock()
+		s.queue.remove(j.id) // it must not block the others
+		s.mu.Unlock()
+	}
+	select {
+	case <-s.stopping:
+		return "", nil, ErrStopped
+	default:
+		return "", nil, nil
+	}
+}
+
+// Wait returns once a run has ended, or is suspended until a person acts. It hears at once of one that this scheduler
+// drives, and within a second of any other.
+func (s *Scheduler) Wait(ctx context.Context, id string) error {
+	changed := make(chan struct{}, 1)
+	s.mu.Lock()
+	s.watchers[id] = append(s.watchers[id], changed)
+	s.mu.Unlock()
+	defer func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.watchers[id] = slices.DeleteFunc(s.watchers[id], func(other chan struct{}) bool { return other == changed })
+		if len(s.watchers[id]) == 0 {
+			delete(s.watchers, id)
+		}
+	}()
+
+	for poll := time.Tick(time.Second); ; {
+		if run, err := Load(ctx, s.cfg.Store, id, nil); err != nil || run.Due().IsZero() {
+			return err
+		}
+		select {
+		case <-changed:
+		case <-poll:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}

@@ -1,0 +1,101 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/engine"
+)
+
+// Store is what a host needs of a graph.Store, which has the contract.
+type Store interface {
+	Acquire(ctx context.Context, id string, notify func(Signal)) (Lease, error)
+	Signal(ctx context.Context, id string, signal Signal) (leased bool, err error)
+	Journal(ctx context.Context, id string) ([]event.Entry, error)
+	Durable() bool
+
+	// Unfinished returns the runs that are pending, running or paused, the oldest first.
+	Unfinished(ctx context.Context) ([]Info, error)
+	// Parks reports whether the store is a graph.ParkingStore. Only then may Due be called.
+	Parks() bool
+	Due(ctx context.Context, before time.Time) ([]Info, error)
+}
+
+// Lease is a graph.Lease.
+type Lease interface {
+	Append(ctx context.Context, entries []event.Entry, info Info) error
+	Release(ctx context.Context) error
+}
+
+// Signal is a graph.Signal.
+type Signal uint8
+
+// The signals.
+const (
+	SignalPause Signal = iota + 1
+	SignalCancel
+	SignalLost
+)
+
+// The errors of a store, which package graph exports.
+var (
+	ErrNotFound  = errors.New("no such run")
+	ErrLeased    = errors.New("the run is already being driven")
+	ErrLeaseLost = errors.New("the lease on the run was lost")
+)
+
+// ErrNotRecorded means that a run stopped because its entries could not be stored. Its journal is as a crash would have left it.
+var ErrNotRecorded = errors.New("the run could not be recorded")
+
+// Info converts to graph.RunInfo.
+type Info struct {
+	ID, Name, Source      string
+	Status                event.Status
+	Reason                string
+	Attempts, Replans     int
+	Created, Updated, Due time.Time
+}
+
+// InfoOf sums up a run.
+func InfoOf(run *engine.Run) Info {
+	return Info{
+		ID: run.ID, Name: run.Created.Name, Source: run.Created.Source, Status: run.Status, Reason: run.Reason,
+		Attempts: run.Attempts, Replans: run.Replans, Created: run.Began, Updated: run.Now, Due: run.Due(),
+	}
+}
+
+// Load returns a stored run as it stands, without its lease. observe, if not nil, is shown each entry.
+func Load(ctx context.Context, store Store, id string, observe func(event.Entry)) (*engine.Run, error) {
+	journal, err := store.Journal(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	run, err := engine.Fold(journal)
+	if err == nil && observe != nil {
+		for _, entry := range journal {
+			observe(entry)
+		}
+	}
+	return run, err
+}
+
+// signalOf returns the signal that carries a request to the process that holds a run's lease, or 0 if there is none.
+func signalOf(in engine.Input) Signal {
+	switch in.(type) {
+	case engine.Pause:
+		return SignalPause
+	case engine.Cancel:
+		return SignalCancel
+	}
+	return 0
+}
+
+func (s Signal) input() engine.Input {
+	if s == SignalCancel {
+		return engine.Cancel{}
+	}
+	// After SignalLost the store refuses the entries, which is what stops the session.
+	return engine.PauseFor(event.PausedByRequest)
+}
