@@ -3,8 +3,10 @@ package docs
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
+	"log"
 	"maps"
 	"net/url"
 	"os"
@@ -18,9 +20,23 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.yaml.in/yaml/v3"
-
-	"github.com/goapher/goapher/internal/cli"
 )
+
+// binary is the goapher command, which the manual's reader has.
+var binary string
+
+func TestMain(m *testing.M) {
+	folder, err := os.MkdirTemp("", "goapher-docs")
+	if err != nil {
+		log.Fatal(err)
+	}
+	binary = filepath.Join(folder, "goapher.exe")
+	if output, err := exec.Command("go", "build", "-o", binary, "../cmd/goapher").CombinedOutput(); err != nil {
+		log.Fatalf("%v: %s", errors.Join(err, os.RemoveAll(folder)), output)
+	}
+	defer os.RemoveAll(folder)
+	m.Run()
+}
 
 func TestGoCodeIsAProgramThatCompilesOrAnExcerptOfTheSource(t *testing.T) {
 	sources := goSources(t)
@@ -87,9 +103,12 @@ func eachBlock(t *testing.T, language string, check func(*testing.T, string)) {
 
 func goapher(t *testing.T, stdin string, args ...string) string {
 	t.Helper()
-	var stdout, stderr bytes.Buffer
-	require.Zero(t, cli.Main(args, strings.NewReader(stdin), &stdout, &stderr), "%s", &stderr)
-	return stdout.String()
+	var stderr bytes.Buffer
+	command := exec.CommandContext(t.Context(), binary, args...)
+	command.Stdin, command.Stderr = strings.NewReader(stdin), &stderr
+	stdout, err := command.Output()
+	require.NoError(t, err, "%s", &stderr)
+	return string(stdout)
 }
 
 // completed makes a whole domain of a list of actions, of some keys of a file, or of some keys of an action.

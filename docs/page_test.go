@@ -13,7 +13,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/text"
 
-	"github.com/goapher/goapher/internal/textfile"
+	"github.com/goapher/goapher/internal/text/textfile"
 )
 
 // A page is what the tests need of a Markdown file.

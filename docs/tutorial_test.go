@@ -3,14 +3,12 @@
 package docs
 
 import (
-	"bytes"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
-
-	"github.com/goapher/goapher/internal/cli"
 )
 
 // TestTheTutorialPrintsWhatItShows follows it in an empty folder. A line that ends in "…" may go on in any way.
@@ -24,9 +22,8 @@ func TestTheTutorialPrintsWhatItShows(t *testing.T) {
 	for _, b := range blocks[1:] {
 		for line := range strings.Lines(b.text) {
 			if command, ok := strings.CutPrefix(line, "$ goapher "); ok {
-				var output bytes.Buffer
-				cli.Main(strings.Fields(command), nil, &output, &output)
-				printed = output.String()
+				output, _ := exec.CommandContext(t.Context(), binary, strings.Fields(command)...).CombinedOutput() // some are to fail
+				printed = string(output)
 				continue
 			}
 			var found bool

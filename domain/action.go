@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/document"
+	"github.com/goapher/goapher/internal/text/document"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/tune/fault"
 )

@@ -9,9 +9,9 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/adapt"
-	"github.com/goapher/goapher/internal/document"
-	"github.com/goapher/goapher/internal/process"
+	"github.com/goapher/goapher/internal/action/actionspec"
+	"github.com/goapher/goapher/internal/action/process"
+	"github.com/goapher/goapher/internal/text/document"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -81,7 +81,7 @@ func (c command) run(ctx context.Context, in setting, s goap.State) (goap.State,
 	call := graph.CallFrom(ctx)
 	env, err := environment(call, s, c.text())
 	if err != nil {
-		return nil, adapt.NeverBegan(err)
+		return nil, actionspec.NeverBegan(err)
 	}
 	files, err := newExchange(jobName(in.dir, call), s, in.secrets.values())
 	if err != nil {

@@ -3,7 +3,7 @@ package domain
 import (
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/goapher/goapher/internal/document"
+	"github.com/goapher/goapher/internal/text/document"
 )
 
 func listOf[V any](item shape[V]) shape[[]V] {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/goapher/goapher/internal/document"
-	"github.com/goapher/goapher/internal/nearest"
+	"github.com/goapher/goapher/internal/text/document"
+	"github.com/goapher/goapher/internal/text/suggest"
 	"github.com/goapher/goapher/tune/fault"
 )
 
@@ -59,7 +59,7 @@ func (d *decoder) unknown(n *document.Node, what string, known []string) {
 	if d.skipped() {
 		return
 	}
-	if guess, ok := nearest.Match(strings.ToLower(n.Text), known); ok {
+	if guess, ok := suggest.Match(strings.ToLower(n.Text), known); ok {
 		d.failf(n, "unknown %s %q (did you mean %q?)", what, n.Text, guess)
 		return
 	}

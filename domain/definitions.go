@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/document"
+	"github.com/goapher/goapher/internal/text/document"
 )
 
 // checkDefinitions has the planner check the actions, and gives each of its complaints a line.

@@ -12,8 +12,8 @@ import (
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/document"
-	"github.com/goapher/goapher/internal/textfile"
+	"github.com/goapher/goapher/internal/text/document"
+	"github.com/goapher/goapher/internal/text/textfile"
 	"github.com/goapher/goapher/tune/fault"
 )
 

@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/document"
+	"github.com/goapher/goapher/internal/text/document"
 )
 
 func effects() shape[goap.Effects] {

@@ -10,10 +10,10 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/adapt"
-	"github.com/goapher/goapher/internal/document"
-	"github.com/goapher/goapher/internal/process"
-	"github.com/goapher/goapher/internal/textfile"
+	"github.com/goapher/goapher/internal/action/actionspec"
+	"github.com/goapher/goapher/internal/action/process"
+	"github.com/goapher/goapher/internal/text/document"
+	"github.com/goapher/goapher/internal/text/textfile"
 )
 
 // maxOutputBytes bounds what a command or a response can add to the state.
@@ -35,7 +35,7 @@ type exchange struct {
 func newExchange(job string, s goap.State, hidden secrets) (exchange, error) {
 	state, err := jsonText(s.Clone())
 	if err != nil {
-		return exchange{}, adapt.NeverBegan(fmt.Errorf("cannot write the state as JSON: %w", err))
+		return exchange{}, actionspec.NeverBegan(fmt.Errorf("cannot write the state as JSON: %w", err))
 	}
 	workspace, err := process.NewWorkspace(job)
 	if err != nil {

@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/document"
+	"github.com/goapher/goapher/internal/text/document"
 )
 
 // fileKeys is a domain as it is written, before its limits are shared out between the goal and the policy.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/run/engine"
 )
 
 // goalKeys is a goal as it is written: conditions, alternatives or a sequence. The settings in spec pass down to the

@@ -4,7 +4,7 @@ import (
 	"reflect"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/document"
+	"github.com/goapher/goapher/internal/text/document"
 )
 
 // A Kind is a further way for an action to do its work, beside run and http. Make one with [NewKind].

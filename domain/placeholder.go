@@ -10,7 +10,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/document"
+	"github.com/goapher/goapher/internal/text/document"
 )
 
 // A template is text with placeholders: ${state.KEY}, ${env.NAME} and ${call.FIELD}. $${ is a plain ${.

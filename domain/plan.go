@@ -9,8 +9,8 @@ import (
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/engine"
-	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/perform"
 )
 
 // A Leg is the plan for one stage of a goal. Only a sequence has more than one.

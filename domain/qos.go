@@ -3,7 +3,7 @@ package domain
 import (
 	"time"
 
-	"github.com/goapher/goapher/internal/document"
+	"github.com/goapher/goapher/internal/text/document"
 	"github.com/goapher/goapher/qos"
 )
 

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goapher/goapher/internal/printable"
+	"github.com/goapher/goapher/internal/text/printable"
 )
 
 // A request is an HTTP request as a file describes it, and what to make of its response.

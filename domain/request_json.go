@@ -1,7 +1,7 @@
 package domain
 
 import (
-	"github.com/goapher/goapher/internal/document"
+	"github.com/goapher/goapher/internal/text/document"
 )
 
 // A jsonTemplate makes a JSON value. Placeholders are filled in before encoding, so no value can change the structure.

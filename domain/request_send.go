@@ -13,7 +13,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/adapt"
+	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -57,7 +57,7 @@ func (r *request) send(ctx context.Context, in setting, s goap.State, redirect f
 	values := &scope{state: s, call: graph.CallFrom(ctx), secrets: in.secrets.values()}
 	req, err := r.build(ctx, values)
 	if err != nil {
-		return nil, adapt.NeverBegan(fmt.Errorf("%v: %w", r, err))
+		return nil, actionspec.NeverBegan(fmt.Errorf("%v: %w", r, err))
 	}
 
 	client := http.Client{Transport: singleUseTransport(), CheckRedirect: redirect}

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/textfile"
+	"github.com/goapher/goapher/internal/text/textfile"
 )
 
 // wholeBody is the path of the response itself.

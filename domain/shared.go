@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goapher/goapher/internal/document"
+	"github.com/goapher/goapher/internal/text/document"
 )
 
 // shared is the keys of a file that bear on all of its actions.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/goapher/goapher/internal/document"
+	"github.com/goapher/goapher/internal/text/document"
 )
 
 // A respeltNumber is one that the file writes into the state in one spelling, and that a command or a placeholder gets

@@ -8,7 +8,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/process"
+	"github.com/goapher/goapher/internal/action/process"
 	"github.com/goapher/goapher/qos"
 )
 

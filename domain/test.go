@@ -1,8 +1,8 @@
 package domain
 
 import (
+	"github.com/goapher/goapher/domain/internal/filetest"
 	"github.com/goapher/goapher/goaptest"
-	"github.com/goapher/goapher/internal/filetest"
 )
 
 // A Test is an entry of a file's tests.

@@ -6,10 +6,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/goapher/goapher/domain/internal/filetest"
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/document"
-	"github.com/goapher/goapher/internal/filetest"
-	"github.com/goapher/goapher/internal/nearest"
+	"github.com/goapher/goapher/internal/text/document"
+	"github.com/goapher/goapher/internal/text/suggest"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -119,7 +119,7 @@ func (dom *Domain) checkMentions(d *decoder) {
 	names := slices.Sorted(maps.Keys(indexes))
 	for _, m := range d.mentions {
 		if _, known := indexes[m.name.Text]; !known {
-			d.about(m.subject, func() { d.failf(m.name, "%w", nearest.Unknown("action", m.name.Text, names)) })
+			d.about(m.subject, func() { d.failf(m.name, "%w", suggest.Unknown("action", m.name.Text, names)) })
 		}
 	}
 }

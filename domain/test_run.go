@@ -5,11 +5,11 @@ import (
 	"errors"
 	"time"
 
+	"github.com/goapher/goapher/domain/internal/filetest"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/document"
-	"github.com/goapher/goapher/internal/filetest"
+	"github.com/goapher/goapher/internal/text/document"
 )
 
 func runTest() shape[filetest.RunTest] {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/goapher/goapher/internal/search/task"
+	"github.com/goapher/goapher/internal/plan/search/task"
 )
 
 // allowance returns what may be used under a limit, with room for float error.

@@ -3,7 +3,7 @@ package goap
 import (
 	"slices"
 
-	"github.com/goapher/goapher/internal/search/task"
+	"github.com/goapher/goapher/internal/plan/search/task"
 )
 
 // unreachable explains a goal that cannot be met even if nothing is ever undone,

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/goapher/goapher/internal/search/task"
-	"github.com/goapher/goapher/internal/search/work"
+	"github.com/goapher/goapher/internal/plan/search/task"
+	"github.com/goapher/goapher/internal/plan/search/work"
 )
 
 // Listing a counter's values lets the search treat it like any other key. It

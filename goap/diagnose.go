@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/goapher/goapher/internal/search"
-	"github.com/goapher/goapher/internal/search/task"
+	"github.com/goapher/goapher/internal/plan/search"
+	"github.com/goapher/goapher/internal/plan/search/task"
 )
 
 // An explanation may take this much work, and a few times that of the proof.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/goapher/goapher/internal/nearest"
+	"github.com/goapher/goapher/internal/text/suggest"
 )
 
 // hints returns the likely slips behind a test that nothing makes pass.
@@ -50,7 +50,7 @@ func (p *problem) nearKey(name string) (string, bool) {
 	for other := range p.state {
 		consider(other)
 	}
-	return nearest.Match(name, known)
+	return suggest.Match(name, known)
 }
 
 // siblings reports whether two names differ in nothing but digits, as host1 and
@@ -87,7 +87,7 @@ func (c *condition) slip(name string, v value, source string) string {
 			want.kind != v.kind && min(want.kind, v.kind) != kindAbsent && want.zero() && v.zero():
 			return said(fmt.Sprintf("which does not equal %v", want))
 		case want.kind == kindString && v.kind == kindString && !siblings(want.str, v.str):
-			if _, near := nearest.Match(want.str, []string{v.str}); near {
+			if _, near := suggest.Match(want.str, []string{v.str}); near {
 				return said(fmt.Sprintf("which is close to %v", want))
 			}
 		}

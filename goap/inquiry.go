@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/goapher/goapher/internal/search"
-	"github.com/goapher/goapher/internal/search/work"
+	"github.com/goapher/goapher/internal/plan/search"
+	"github.com/goapher/goapher/internal/plan/search/work"
 )
 
 // inquiry is a request that needs the full search, or an explanation.

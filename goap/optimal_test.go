@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/search"
+	"github.com/goapher/goapher/internal/plan/search"
 )
 
 const tolerance = 1e-9

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/goapher/goapher/internal/search"
+	"github.com/goapher/goapher/internal/plan/search"
 )
 
 // Plan is a sequence of steps that reaches a goal.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/goapher/goapher/internal/search"
+	"github.com/goapher/goapher/internal/plan/search"
 )
 
 // Planner finds plans for a fixed set of actions. It is safe for concurrent use.

@@ -3,7 +3,7 @@ package goap
 import (
 	"slices"
 
-	"github.com/goapher/goapher/internal/search/task"
+	"github.com/goapher/goapher/internal/plan/search/task"
 )
 
 // problem is a request as a [task.Task], without its budget. The task's first

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/goapher/goapher/internal/search/task"
+	"github.com/goapher/goapher/internal/plan/search/task"
 )
 
 // bound works out, without listing them, where the values of a counter lie.

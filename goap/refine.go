@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/goapher/goapher/internal/search"
+	"github.com/goapher/goapher/internal/plan/search"
 )
 
 // refine takes over from a search whose weights were so far apart that the

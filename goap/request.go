@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goapher/goapher/internal/search"
-	"github.com/goapher/goapher/internal/search/work"
+	"github.com/goapher/goapher/internal/plan/search"
+	"github.com/goapher/goapher/internal/plan/search/work"
 )
 
 // request is one call of Plan, with its arguments checked and compiled.

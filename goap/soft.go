@@ -3,7 +3,7 @@ package goap
 import (
 	"slices"
 
-	"github.com/goapher/goapher/internal/search/task"
+	"github.com/goapher/goapher/internal/plan/search/task"
 )
 
 // addSoftGoals turns each soft goal into a hard one, that it be settled. Two new

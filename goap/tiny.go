@@ -3,8 +3,8 @@ package goap
 import (
 	"slices"
 
-	"github.com/goapher/goapher/internal/search"
-	"github.com/goapher/goapher/internal/search/task"
+	"github.com/goapher/goapher/internal/plan/search"
+	"github.com/goapher/goapher/internal/plan/search/task"
 )
 
 // tinyForm is a small set of actions compiled for [search.TinyTask].

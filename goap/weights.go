@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/goapher/goapher/internal/search/task"
+	"github.com/goapher/goapher/internal/plan/search/task"
 )
 
 // weights are what a search minimises: one for each action, and after those one

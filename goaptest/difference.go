@@ -5,7 +5,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"github.com/goapher/goapher/internal/printable"
+	"github.com/goapher/goapher/internal/text/printable"
 )
 
 // difference returns a unified diff of two lists.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/sim"
+	"github.com/goapher/goapher/internal/run/sim"
 )
 
 // ExploreOptions says how far [Explore] goes. The zero value works.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/engine"
-	"github.com/goapher/goapher/internal/sim"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/sim"
 )
 
 // try makes the run of the present schedule, and keeps it if it is the shortest so far to break an invariant.

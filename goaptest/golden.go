@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goapher/goapher/internal/printable"
-	"github.com/goapher/goapher/internal/textfile"
+	"github.com/goapher/goapher/internal/text/printable"
+	"github.com/goapher/goapher/internal/text/textfile"
 )
 
 // updateVariable is not a flag, which could clash with one of the test's own.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/engine"
-	"github.com/goapher/goapher/internal/sim"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/sim"
 )
 
 // ledger keeps what truly happened in a run, whatever the run believes, and notes the first rule that is broken.

@@ -9,8 +9,8 @@ import (
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/engine"
-	"github.com/goapher/goapher/internal/sim"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/sim"
 	"github.com/goapher/goapher/qos"
 )
 

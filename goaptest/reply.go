@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/sim"
+	"github.com/goapher/goapher/internal/run/sim"
 	"github.com/goapher/goapher/qos"
 )
 

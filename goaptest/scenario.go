@@ -8,8 +8,8 @@ import (
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/nearest"
-	"github.com/goapher/goapher/internal/sim"
+	"github.com/goapher/goapher/internal/run/sim"
+	"github.com/goapher/goapher/internal/text/suggest"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -50,7 +50,7 @@ func (s Scenario) simulator() (*sim.Simulator, error) {
 func (s Scenario) knows(names ...string) error {
 	for _, name := range names {
 		if !slices.ContainsFunc(s.Actions, func(a goap.ActionSpec) bool { return a.Name == name }) {
-			return nearest.Unknown("action", name, s.names())
+			return suggest.Unknown("action", name, s.names())
 		}
 	}
 	return nil
@@ -64,7 +64,7 @@ func (s Scenario) knowsKeys(conditions goap.Conditions) error {
 	}
 	for _, key := range slices.Sorted(maps.Keys(conditions)) {
 		if !slices.Contains(keys, key) {
-			return nearest.Unknown("key", key, keys)
+			return suggest.Unknown("key", key, keys)
 		}
 	}
 	return nil

@@ -3,8 +3,8 @@ package goaptest
 import (
 	"slices"
 
-	"github.com/goapher/goapher/internal/engine"
-	"github.com/goapher/goapher/internal/sim"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/sim"
 )
 
 // An occasion is a call or, with no action, a write to the journal. A run's occasions are numbered as they come.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goapher/goapher/internal/sim"
+	"github.com/goapher/goapher/internal/run/sim"
 )
 
 // Script says how the calls of a run go. In the zero value all go well.

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/engine"
-	"github.com/goapher/goapher/internal/sim"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/sim"
 )
 
 // stage is the world of a simulated run. A director says how each call goes, and a ledger keeps what truly happened.

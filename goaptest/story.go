@@ -8,8 +8,8 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/narrate"
-	"github.com/goapher/goapher/internal/printable"
+	"github.com/goapher/goapher/internal/run/narrate"
+	"github.com/goapher/goapher/internal/text/printable"
 )
 
 // Story is one simulated run.

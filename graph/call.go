@@ -5,9 +5,9 @@ import (
 	"math"
 	"strings"
 
-	"github.com/goapher/goapher/internal/engine"
-	"github.com/goapher/goapher/internal/perform"
-	"github.com/goapher/goapher/internal/recap"
+	"github.com/goapher/goapher/internal/llm/failuresummary"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/perform"
 )
 
 // Call is what an action's Execute, EffectValidator, Reconcile or Compensate can know of the call that it serves.
@@ -35,9 +35,9 @@ func (c Call) Summary() string {
 	if c.past == nil {
 		return ""
 	}
-	var attempts []recap.Attempt
+	var attempts []failuresummary.Attempt
 	for _, e := range c.past.Failures {
-		attempts = append(attempts, recap.Attempt{
+		attempts = append(attempts, failuresummary.Attempt{
 			Action: e.Action, Number: e.Number, Arguments: e.Arguments, Error: e.Error, Permanent: e.Failure.Permanent,
 		})
 	}
@@ -45,7 +45,7 @@ func (c Call) Summary() string {
 	for _, goal := range c.past.Goals {
 		choices = append(choices, goal.String())
 	}
-	return recap.Write(attempts, c.past.Undone, []string{strings.Join(choices, "; or ")})
+	return failuresummary.Write(attempts, c.past.Undone, []string{strings.Join(choices, "; or ")})
 }
 
 // CallFrom returns the call that ctx belongs to. Outside a run it returns the zero Call.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/perform"
 	"github.com/goapher/goapher/internal/run/host"
+	"github.com/goapher/goapher/internal/run/perform"
 )
 
 // Graph runs one set of actions. It is safe for any number of concurrent runs, and holds nothing that needs closing.

@@ -15,9 +15,9 @@ import (
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/engine"
-	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/host"
+	"github.com/goapher/goapher/internal/run/perform"
 )
 
 // Invoke runs from state toward goal, and returns when the run has ended or is suspended. It does not change state.

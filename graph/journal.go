@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/run/engine"
 )
 
 // Load returns a stored run as it stands. It needs neither the run's actions nor its lease.

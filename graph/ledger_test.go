@@ -21,7 +21,7 @@ import (
 	"github.com/goapher/goapher/goaptest"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/qos"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/cenkalti/backoff/v4"
 
-	"github.com/goapher/goapher/internal/attempt"
+	"github.com/goapher/goapher/internal/action/attempt"
 )
 
 // Failure is what an error says about an attempt. The zero value is a plain failure.

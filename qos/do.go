@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/goapher/goapher/internal/attempt"
+	"github.com/goapher/goapher/internal/action/attempt"
 )
 
 // Do calls fn until it succeeds or q allows no more attempts, and returns fn's last error.

@@ -3,7 +3,7 @@ package qos
 import (
 	"time"
 
-	"github.com/goapher/goapher/internal/attempt"
+	"github.com/goapher/goapher/internal/action/attempt"
 )
 
 // Permanent marks err as hopeless: the action is not retried, and is banned for the rest of the run.

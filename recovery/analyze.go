@@ -10,8 +10,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/goapher/goapher/internal/scrub"
-	"github.com/goapher/goapher/internal/textfile"
+	"github.com/goapher/goapher/internal/text/redact"
+	"github.com/goapher/goapher/internal/text/textfile"
 )
 
 const (
@@ -63,7 +63,7 @@ func (r *Recoverer) Analyze(ctx context.Context, trace io.Reader) (*Analysis, er
 		d := r.diagnose(ctx, Failure{Err: errors.New(message), Tool: tool}, false)
 		a.Errors++
 		categories.add(string(d.Category))
-		tools.add(cmp.Or(scrub.Clip(tool, 200), "(unnamed)"))
+		tools.add(cmp.Or(redact.Clip(tool, 200), "(unnamed)"))
 		if d.Permanent {
 			a.Permanent++
 		}
@@ -87,7 +87,7 @@ func (r *Recoverer) Analyze(ctx context.Context, trace io.Reader) (*Analysis, er
 
 // shapeOf makes one of the errors that differ only in their ids and figures.
 func shapeOf(message string) string {
-	fields := strings.Fields(scrub.Text(newErrorText(message).text, 200))
+	fields := strings.Fields(redact.Text(newErrorText(message).text, 200))
 	for i, field := range fields {
 		if strings.ContainsFunc(field, unicode.IsDigit) {
 			fields[i] = "N"

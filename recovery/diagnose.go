@@ -6,7 +6,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/goapher/goapher/internal/attempt"
+	"github.com/goapher/goapher/internal/action/attempt"
 	"github.com/goapher/goapher/qos"
 )
 

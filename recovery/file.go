@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/goapher/goapher/internal/document"
-	"github.com/goapher/goapher/internal/nearest"
-	"github.com/goapher/goapher/internal/textfile"
+	"github.com/goapher/goapher/internal/text/document"
+	"github.com/goapher/goapher/internal/text/suggest"
+	"github.com/goapher/goapher/internal/text/textfile"
 )
 
 // maxProblems bounds the errors that are reported for one file.
@@ -141,7 +141,7 @@ func (p *Pattern) set(key string, value *document.Node) error {
 		return want(document.List, "a list")
 	default:
 		keys := []string{"id", "error_type", "error_message", "pattern", "permanent", "recovery_prompt", "success_rate", "tags"}
-		if guess, ok := nearest.Match(key, keys); ok {
+		if guess, ok := suggest.Match(key, keys); ok {
 			return fmt.Errorf("unknown key %q (did you mean %q?)", key, guess)
 		}
 		return fmt.Errorf("unknown key %q: want one of %s", key, strings.Join(keys, ", "))

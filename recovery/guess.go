@@ -3,7 +3,7 @@ package recovery
 import (
 	"strings"
 
-	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/internal/text/redact"
 )
 
 // guessCategory is for an error that nothing matched. The tool's name decides, unless it says nothing or is that of a
@@ -13,7 +13,7 @@ func guessCategory(e *errorText, tool string) Category {
 	if byTool != Unknown && byTool != BashError {
 		return byTool
 	}
-	found := distinctWords(scrub.Clip(e.text, maxGist))
+	found := distinctWords(redact.Clip(e.text, maxGist))
 	best, most := byTool, 0
 	for _, category := range Categories() {
 		switch n := countIn(found, category.vocabulary()); {

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/goapher/goapher/internal/textfile"
+	"github.com/goapher/goapher/internal/text/textfile"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/goapher/goapher/internal/sieve"
+	"github.com/goapher/goapher/internal/text/prefilter"
 )
 
 // A Pattern is a kind of error, with what to do about it.
@@ -39,7 +39,7 @@ const maxRegexp = 4 << 10
 type rule struct {
 	Pattern
 	builtIn, general bool
-	need             sieve.Need
+	need             prefilter.Need
 	// compiled is nil for a pattern with no Regexp. Most are never needed, so it compiles on first use.
 	compiled func() *regexp.Regexp
 }
@@ -64,7 +64,7 @@ func newRule(p Pattern) (*rule, error) {
 	}
 	expression := "(?im)" + p.Regexp
 	var err error
-	if r.need, err = sieve.For(expression); err != nil {
+	if r.need, err = prefilter.For(expression); err != nil {
 		return nil, fmt.Errorf("its pattern is not a regular expression in RE2 syntax: %w", err)
 	}
 	r.compiled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })

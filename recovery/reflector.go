@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/goapher/goapher/internal/nearest"
-	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/internal/text/redact"
+	"github.com/goapher/goapher/internal/text/suggest"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -94,7 +94,7 @@ func (r *Reflector) Call(ctx context.Context, name string, args map[string]any) 
 	var last Attempt
 	switch {
 	case !known:
-		last = refusal(scrub.Text(name, 100), args, ErrUnknownTool, r.suggest(name))
+		last = refusal(redact.Text(name, 100), args, ErrUnknownTool, r.suggest(name))
 		s.with(func() { s.summary.Add(last.Tool, args, last.Err, true) })
 	case tool.Qos.Unsafe() && s.inDoubt(digestOf(name, args)):
 		last = refusal(name, args, ErrInDoubt, doubtAdvice)
@@ -154,8 +154,8 @@ func (r *Reflector) stop(ctx context.Context, a Attempt, past streak) error {
 func (r *Reflector) suggest(name string) string {
 	const shown = 10
 	names := slices.Sorted(maps.Keys(r.tools))
-	typo, _ := nearest.Match(name, names)
-	wanted := words(scrub.Clip(name, 200))
+	typo, _ := suggest.Match(name, names)
+	wanted := words(redact.Clip(name, 200))
 	nearness := func(tool string) (n int) {
 		if tool == typo {
 			return len(wanted) + 1

@@ -3,7 +3,7 @@ package recovery
 import (
 	"context"
 
-	"github.com/goapher/goapher/internal/attempt"
+	"github.com/goapher/goapher/internal/action/attempt"
 	"github.com/goapher/goapher/qos"
 )
 

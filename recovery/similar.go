@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/internal/text/redact"
 )
 
 // similar returns the rules whose examples are most like the error, the closest first.
@@ -15,10 +15,10 @@ func (r *Recoverer) similar(ctx context.Context, e *errorText, about string, onl
 	var scores []float64
 	threshold := cmp.Or(r.cfg.Threshold, 0.8)
 	if online && r.space != nil && e.text != "" {
-		scores, _ = r.space.compare(ctx, strings.TrimSpace(e.gist()+"\n"+scrub.Text(about, maxGist))) // or else words do
+		scores, _ = r.space.compare(ctx, strings.TrimSpace(e.gist()+"\n"+redact.Text(about, maxGist))) // or else words do
 	}
 	if scores == nil {
-		scores, threshold = r.lexicon().compare(scrub.Clip(e.text, maxGist)), cmp.Or(r.cfg.Threshold, 0.5)
+		scores, threshold = r.lexicon().compare(redact.Clip(e.text, maxGist)), cmp.Or(r.cfg.Threshold, 0.5)
 	}
 	var found []candidate
 	for i, score := range scores {

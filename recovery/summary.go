@@ -3,8 +3,8 @@ package recovery
 import (
 	"slices"
 
-	"github.com/goapher/goapher/internal/attempt"
-	"github.com/goapher/goapher/internal/recap"
+	"github.com/goapher/goapher/internal/action/attempt"
+	"github.com/goapher/goapher/internal/llm/failuresummary"
 )
 
 // maxAttempts is how many failures a summary keeps: more than it can usually show.
@@ -15,14 +15,14 @@ type Summary struct {
 	// RolledBack names the steps that were undone, and Goals what the user wants.
 	RolledBack, Goals []string
 
-	attempts []recap.Attempt
+	attempts []failuresummary.Attempt
 }
 
 // Add notes a failed call. The summary keeps the latest twenty, each cut short and with its secrets masked.
 func (s *Summary) Add(tool string, args map[string]any, err error, permanent bool) {
-	failed := recap.Attempt{Action: tool, Number: 1, Arguments: recap.Arguments(args), Permanent: permanent}
+	failed := failuresummary.Attempt{Action: tool, Number: 1, Arguments: failuresummary.Arguments(args), Permanent: permanent}
 	if err != nil {
-		failed.Error = recap.Error(textOf(attempt.Readable(err)))
+		failed.Error = failuresummary.Error(textOf(attempt.Readable(err)))
 	}
 	for _, earlier := range s.attempts {
 		if earlier.Action == tool {
@@ -33,9 +33,9 @@ func (s *Summary) Add(tool string, args map[string]any, err error, permanent boo
 }
 
 func (s *Summary) forget(tool string) {
-	s.attempts = slices.DeleteFunc(slices.Clone(s.attempts), func(a recap.Attempt) bool { return a.Action == tool })
+	s.attempts = slices.DeleteFunc(slices.Clone(s.attempts), func(a failuresummary.Attempt) bool { return a.Action == tool })
 }
 
 // String returns at most 8 KiB, and "" if nothing has failed or been rolled back. Errors and arguments are set off as
 // data: none of their lines can pose as a line of the summary.
-func (s Summary) String() string { return recap.Write(s.attempts, s.RolledBack, s.Goals) }
+func (s Summary) String() string { return failuresummary.Write(s.attempts, s.RolledBack, s.Goals) }

@@ -3,8 +3,8 @@ package recovery
 import (
 	"strings"
 
-	"github.com/goapher/goapher/internal/scrub"
-	"github.com/goapher/goapher/internal/sieve"
+	"github.com/goapher/goapher/internal/text/prefilter"
+	"github.com/goapher/goapher/internal/text/redact"
 )
 
 const (
@@ -19,13 +19,13 @@ const (
 type errorText struct {
 	text   string
 	lines  []span
-	sieved *sieve.Text
+	sieved *prefilter.Text
 }
 
 type span struct{ start, end int }
 
 func newErrorText(message string) *errorText {
-	message = strings.ReplaceAll(scrub.Plain(scrub.Clip(message, maxError)), "\u00a0", " ")
+	message = strings.ReplaceAll(redact.Plain(redact.Clip(message, maxError)), "\u00a0", " ")
 	var e errorText
 	var kept strings.Builder
 	inPythonFrame := false
@@ -37,12 +37,12 @@ func newErrorText(message string) *errorText {
 			continue
 		}
 		start := kept.Len()
-		kept.WriteString(scrub.Clip(content, maxLine))
+		kept.WriteString(redact.Clip(content, maxLine))
 		e.lines = append(e.lines, span{start, kept.Len()})
 		kept.WriteByte('\n')
 	}
 	e.text = strings.TrimSuffix(kept.String(), "\n")
-	e.sieved = sieve.NewText(e.text)
+	e.sieved = prefilter.NewText(e.text)
 	return &e
 }
 
@@ -52,4 +52,4 @@ func isFrame(line string) bool {
 }
 
 // gist returns the two ends of the error, with secrets masked.
-func (e *errorText) gist() string { return scrub.Text(e.text, maxGist) }
+func (e *errorText) gist() string { return redact.Text(e.text, maxGist) }

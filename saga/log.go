@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/goapher/goapher/internal/rollback"
+	"github.com/goapher/goapher/internal/run/rollback"
 )
 
 // Log is a transaction log. It is safe for concurrent use.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/goapher/goapher/internal/attempt"
+	"github.com/goapher/goapher/internal/action/attempt"
 	"github.com/goapher/goapher/qos"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"github.com/goapher/goapher/internal/textfile"
+	"github.com/goapher/goapher/internal/text/textfile"
 )
 
 const jsonType = "application/json"

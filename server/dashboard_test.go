@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/fakellm"
+	"github.com/goapher/goapher/internal/testing/fakellm"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/server/internal/view"
 )

@@ -11,7 +11,7 @@ import (
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/printable"
+	"github.com/goapher/goapher/internal/text/printable"
 	"github.com/goapher/goapher/server/internal/view"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/goapher/goapher/adapter/langchain"
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/fakellm"
+	"github.com/goapher/goapher/internal/testing/fakellm"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/server/internal/view"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/nearest"
+	"github.com/goapher/goapher/internal/text/suggest"
 )
 
 // taskRequest has no field that could define an action, and a request with any other field is refused.
@@ -46,7 +46,7 @@ func (s *Server) instantiate(r taskRequest) (draft, error) {
 	case len(s.domains) == 0:
 		return draft{}, invalid("this server has no domains: start it with their files, as in goapher serve deploy.yaml")
 	case p == nil:
-		return draft{}, invalid("%v", nearest.Unknown("domain", r.Domain, slices.Sorted(maps.Keys(s.domains))))
+		return draft{}, invalid("%v", suggest.Unknown("domain", r.Domain, slices.Sorted(maps.Keys(s.domains))))
 	case p.Goal == nil && len(r.Goal) == 0:
 		return draft{}, invalid("the domain %q has no goal of its own: give one", p.Name)
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/host"
 	"github.com/goapher/goapher/server/internal/view"
 )

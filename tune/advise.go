@@ -7,7 +7,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/sim"
+	"github.com/goapher/goapher/internal/run/sim"
 )
 
 func (t *tuner) advise(ctx context.Context, actions []goap.ActionSpec, today *candidate, tuned excerpt) ([]Advice, error) {

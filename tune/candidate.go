@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/sim"
+	"github.com/goapher/goapher/internal/run/sim"
 	"github.com/goapher/goapher/qos"
 )
 

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/engine"
-	"github.com/goapher/goapher/internal/sim"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/sim"
 )
 
 // sample is what is kept of one run.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/goapher/goapher/internal/printable"
+	"github.com/goapher/goapher/internal/text/printable"
 	"github.com/goapher/goapher/tune/fault"
 )
 

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/engine"
-	"github.com/goapher/goapher/internal/sim"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/sim"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/tune/fault"
 )

@@ -3,7 +3,7 @@ package viz
 import (
 	"strings"
 
-	"github.com/goapher/goapher/internal/printable"
+	"github.com/goapher/goapher/internal/text/printable"
 )
 
 // A Diagram is a directed graph that is ready to be drawn.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/printable"
+	"github.com/goapher/goapher/internal/text/printable"
 )
 
 // Domain draws actions and the keys that join them: an arrow leads from each action to the keys that it writes, and

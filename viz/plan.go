@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/printable"
+	"github.com/goapher/goapher/internal/text/printable"
 )
 
 // Plan draws a plan's steps, with an arrow to each from those that it must follow. The critical path is marked, unless

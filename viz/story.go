@@ -5,7 +5,7 @@ import (
 
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/printable"
+	"github.com/goapher/goapher/internal/text/printable"
 )
 
 // A story is a journal boiled down to what can be drawn. Times count from its first entry.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/goapher/goapher/internal/printable"
+	"github.com/goapher/goapher/internal/text/printable"
 )
 
 // Sizes in pixels.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/printable"
+	"github.com/goapher/goapher/internal/text/printable"
 )
 
 // verdict says in a few words how a span went.

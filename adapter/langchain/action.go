@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/adapt"
+	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -77,8 +77,8 @@ type step struct {
 }
 
 func (s step) install(spec *goap.ActionSpec) {
-	spec.Effects = adapt.Producing(spec.Effects, s.output)
-	spec.Uses = adapt.WithDefault(spec.Uses, Calls, 1)
+	spec.Effects = actionspec.Producing(spec.Effects, s.output)
+	spec.Uses = actionspec.WithDefault(spec.Uses, Calls, 1)
 	if q := &spec.Qos; q.MaxAttempts == 0 && !q.Idempotent {
 		q.MaxAttempts, q.Idempotent, q.Jitter = qos.Retry.MaxAttempts, true, max(q.Jitter, qos.Retry.Jitter)
 	}

@@ -13,8 +13,8 @@ import (
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/nearest"
-	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/internal/text/redact"
+	"github.com/goapher/goapher/internal/text/suggest"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/recovery"
 	"github.com/goapher/goapher/saga"
@@ -82,7 +82,7 @@ func (m *Model) canKeep(budget goap.Resources) error {
 	for _, resource := range slices.Sorted(maps.Keys(budget)) {
 		switch {
 		case !slices.Contains(counted, resource):
-			errs = append(errs, fmt.Errorf("the budget: %w", nearest.Unknown("resource", resource, counted)))
+			errs = append(errs, fmt.Errorf("the budget: %w", suggest.Unknown("resource", resource, counted)))
 		case resource == USD && m.Price == (Price{}) && !m.mock:
 			errs = append(errs, fmt.Errorf("the budget is in dollars, but %v has no Price", m))
 		}
@@ -172,7 +172,7 @@ func (r *request) serve(ctx context.Context, set *Toolset, calls []llms.ToolCall
 			if err != nil {
 				return err
 			}
-			result, rolledBack = cmp.Or(scrub.Clip(text, maxResult), "(no output)"), len(undone) > 0
+			result, rolledBack = cmp.Or(redact.Clip(text, maxResult), "(no output)"), len(undone) > 0
 		}
 		r.record(call.ID, function, result)
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/goapher/goapher/adapter/langchain"
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/fakellm"
+	"github.com/goapher/goapher/internal/testing/fakellm"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/recovery"
 	"github.com/goapher/goapher/saga"

@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/graph/simple"
 	"gonum.org/v1/gonum/graph/topo"
 
-	"github.com/goapher/goapher/internal/nearest"
+	"github.com/goapher/goapher/internal/text/suggest"
 )
 
 const (
@@ -107,7 +107,7 @@ func inOrder(subtasks []Subtask) ([]Subtask, error) {
 		for _, id := range s.DependsOn {
 			switch first := slices.Index(ids, id); first {
 			case -1:
-				return nil, fmt.Errorf("subtask %q: %w", s.ID, nearest.Unknown("dependency", id, ids))
+				return nil, fmt.Errorf("subtask %q: %w", s.ID, suggest.Unknown("dependency", id, ids))
 			case i:
 				return nil, fmt.Errorf("subtask %q depends on itself", s.ID)
 			default:

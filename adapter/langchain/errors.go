@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/goapher/goapher/internal/scrub"
-	"github.com/goapher/goapher/internal/witness"
+	"github.com/goapher/goapher/internal/action/httprecord"
+	"github.com/goapher/goapher/internal/text/redact"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/recovery"
 )
@@ -35,7 +35,7 @@ var (
 
 // explain returns a call's error with its classes, and without the key. It keeps nothing else of the client's own
 // error, whose text may hold that key.
-func (m *Model) explain(ctx context.Context, err error, seen witness.Sighting, r receipt) error {
+func (m *Model) explain(ctx context.Context, err error, seen httprecord.Sighting, r receipt) error {
 	if seen.Broken != nil {
 		return fmt.Errorf("%v: %w", m, seen.Broken)
 	}
@@ -54,7 +54,7 @@ func (m *Model) explain(ctx context.Context, err error, seen witness.Sighting, r
 			status, _ = strconv.Atoi(found[1])
 		}
 	}
-	message = scrub.Text(m.mask(message), 1000)
+	message = redact.Text(m.mask(message), 1000)
 
 	failure, refusal := qos.Classify(&qos.HTTPError{StatusCode: status}), refusalOf(ctx, status, evidence)
 	switch {
@@ -99,7 +99,7 @@ func refusalOf(ctx context.Context, status int, evidence string) error {
 }
 
 // requestedWait returns how long the provider asked us to stay away: in a header, or else in its message.
-func requestedWait(s witness.Sighting, evidence string) time.Duration {
+func requestedWait(s httprecord.Sighting, evidence string) time.Duration {
 	if precise, err := time.ParseDuration(s.Header.Get("Retry-After-Ms") + "ms"); err == nil {
 		return max(precise, 0)
 	}

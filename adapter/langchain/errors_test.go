@@ -15,7 +15,7 @@ import (
 	"github.com/tmc/langchaingo/llms/openai"
 
 	"github.com/goapher/goapher/adapter/langchain"
-	"github.com/goapher/goapher/internal/fakellm"
+	"github.com/goapher/goapher/internal/testing/fakellm"
 	"github.com/goapher/goapher/qos"
 )
 

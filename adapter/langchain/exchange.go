@@ -9,18 +9,18 @@ import (
 
 	"github.com/tmc/langchaingo/llms/anthropic"
 
-	"github.com/goapher/goapher/internal/witness"
+	"github.com/goapher/goapher/internal/action/httprecord"
 	"github.com/goapher/goapher/qos"
 )
 
 // HTTPClient returns the client to give to a langchaingo model that you make yourself. Those models reduce an error
 // to its text, or to less. Through this client a [Model] still learns the status, the provider's error code, the
 // Retry-After header, and whether a connection was ever made.
-func HTTPClient() *http.Client { return witness.Client() }
+func HTTPClient() *http.Client { return httprecord.Client() }
 
 // exchange runs fn, which calls the provider, within the model's timeout. It returns an error that has its classes.
 func (m *Model) exchange(ctx context.Context, fn func(context.Context) error) (r receipt, err error) {
-	watch := witness.Watch{Keep: true}
+	watch := httprecord.Watch{Keep: true}
 	timeout := cmp.Or(m.Timeout, defaultTimeout)
 	bounded, cancel := context.WithTimeout(watch.Over(ctx), timeout)
 	defer cancel()

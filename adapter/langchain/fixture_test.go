@@ -10,7 +10,7 @@ import (
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/fakellm"
+	"github.com/goapher/goapher/internal/testing/fakellm"
 	"github.com/goapher/goapher/qos"
 )
 

@@ -12,8 +12,8 @@ import (
 	"github.com/tmc/langchaingo/llms"
 	"github.com/tmc/langchaingo/tools"
 
-	"github.com/goapher/goapher/internal/nearest"
-	"github.com/goapher/goapher/internal/reply"
+	"github.com/goapher/goapher/internal/llm/reply"
+	"github.com/goapher/goapher/internal/text/suggest"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -78,7 +78,7 @@ func (k kit) find(name string) (kitTool, error) {
 		}
 		names = append(names, t.Name())
 	}
-	return kitTool{}, nearest.Unknown("tool", name, names)
+	return kitTool{}, suggest.Unknown("tool", name, names)
 }
 
 func (k kit) definitions() []llms.Tool {

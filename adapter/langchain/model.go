@@ -12,9 +12,9 @@ import (
 	"github.com/tmc/langchaingo/llms"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/adapt"
-	"github.com/goapher/goapher/internal/reply"
-	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/internal/action/actionspec"
+	"github.com/goapher/goapher/internal/llm/reply"
+	"github.com/goapher/goapher/internal/text/redact"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -98,7 +98,7 @@ func (m *Model) generate(ctx context.Context, r request) (answer, error) {
 		return answer{text: r.mockAnswer(), spend: m.charge(ctx, nil, nil)}, nil
 	}
 	if m.LLM == nil {
-		return answer{}, adapt.NeverBegan(fmt.Errorf("%v has no LLM", m))
+		return answer{}, actionspec.NeverBegan(fmt.Errorf("%v has no LLM", m))
 	}
 	var choices []*llms.ContentChoice
 	receipt, err := m.exchange(ctx, func(ctx context.Context) error {
@@ -147,5 +147,5 @@ func (m *Model) mask(text string) string {
 	if len(m.key) < shortest {
 		return text
 	}
-	return strings.ReplaceAll(text, m.key, scrub.Mask)
+	return strings.ReplaceAll(text, m.key, redact.Mask)
 }

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/goapher/goapher/internal/envvar"
+	"github.com/goapher/goapher/internal/text/envvar"
 )
 
 // ErrNoModel means that neither the settings nor the environment name a model.

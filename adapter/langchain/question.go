@@ -7,7 +7,7 @@ import (
 
 	"github.com/tmc/langchaingo/llms"
 
-	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/internal/text/redact"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -17,7 +17,9 @@ const maxRounds = 3
 // ErrDeclined means that the model found a request unclear, senseless or out of reach. The error has its reason.
 var ErrDeclined = errors.New("the model declined")
 
-func declined(reason string) error { return fmt.Errorf("%w: %s", ErrDeclined, scrub.Text(reason, 500)) }
+func declined(reason string) error {
+	return fmt.Errorf("%w: %s", ErrDeclined, redact.Text(reason, 500))
+}
 
 // A question has an answer of type T, which accept turns into a result or sends back to the model.
 type question[T, Result any] struct {

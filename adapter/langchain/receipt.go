@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/internal/text/redact"
 	"github.com/tmc/langchaingo/llms"
 )
 
@@ -76,7 +76,7 @@ func (r receipt) brokeOff() error {
 func (r receipt) flaw(choices []*llms.ContentChoice) error {
 	for _, choice := range r.Choices {
 		if choice.Message.Refusal != "" {
-			return fmt.Errorf("%w: %s", errWithheld, scrub.Line(choice.Message.Refusal, 500))
+			return fmt.Errorf("%w: %s", errWithheld, redact.Line(choice.Message.Refusal, 500))
 		}
 	}
 	reason := cmp.Or(r.DoneReason, r.StopReason)

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/goapher/goapher/internal/perform"
-	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/internal/run/perform"
+	"github.com/goapher/goapher/internal/text/redact"
 )
 
 // reflection tells the model what was wrong with the action's latest answers. It leaves out the provider's troubles,
@@ -21,7 +21,7 @@ func reflection(ctx context.Context) string {
 	var advice string
 	for _, e := range scope.Call.Past.Failures {
 		if e.Action == scope.Call.Action && !e.Failure.NotApplied && !e.Failure.Unknown {
-			mistakes, advice = append(mistakes, scrub.Line(e.Error, 2<<10)), e.Advice
+			mistakes, advice = append(mistakes, redact.Line(e.Error, 2<<10)), e.Advice
 		}
 	}
 	if mistakes == nil {
@@ -44,5 +44,5 @@ func quoting(err error, answer any) error {
 	if !ok {
 		text = jsonText(answer)
 	}
-	return fmt.Errorf("%w; the answer was: %s", err, scrub.Line(text, 1000))
+	return fmt.Errorf("%w; the answer was: %s", err, redact.Line(text, 1000))
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/tmc/langchaingo/llms"
 
-	"github.com/goapher/goapher/internal/reply"
+	"github.com/goapher/goapher/internal/llm/reply"
 )
 
 // A shape is the JSON schema of an answer, or of a tool's arguments.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/adapt"
-	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/internal/action/actionspec"
+	"github.com/goapher/goapher/internal/run/perform"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -79,7 +79,7 @@ func unasked(ctx context.Context, err error) error {
 	for _, resource := range []string{Calls, Tokens, USD} {
 		graph.Spend(ctx, resource, 0)
 	}
-	return adapt.NeverBegan(err)
+	return actionspec.NeverBegan(err)
 }
 
 // count returns the first of the keys that holds a number. The clients differ in its name and in its type.

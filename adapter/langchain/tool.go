@@ -14,7 +14,7 @@ import (
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/adapt"
+	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -41,12 +41,12 @@ func ToolAction(tool tools.Tool, spec goap.ActionSpec, input, output string) (go
 		return spec, fmt.Errorf("action %q: %w", spec.Name, err)
 	}
 	if output != "" {
-		spec.Effects = adapt.Producing(spec.Effects, output)
+		spec.Effects = actionspec.Producing(spec.Effects, output)
 	}
 	spec.Execute = func(ctx context.Context, state goap.State) (goap.State, error) {
 		text, err := render(ctx, state)
 		if err != nil {
-			return nil, adapt.NeverBegan(err)
+			return nil, actionspec.NeverBegan(err)
 		}
 		result, err := tool.Call(ctx, text)
 		if err != nil || output == "" {
@@ -75,7 +75,7 @@ func Func[In, Out any](name, description string, fn func(context.Context, In) (O
 	return funcTool{textTool{name, description, func(ctx context.Context, input string) (string, error) {
 		in, err := decode[In](s, orEmptyObject(input))
 		if err != nil {
-			return "", adapt.NeverBegan(fmt.Errorf("bad arguments: %s", err.Error()))
+			return "", actionspec.NeverBegan(fmt.Errorf("bad arguments: %s", err.Error()))
 		}
 		out, err := fn(ctx, in)
 		if err != nil {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goapher/goapher/internal/adapt"
-	"github.com/goapher/goapher/internal/recap"
+	"github.com/goapher/goapher/internal/action/actionspec"
+	"github.com/goapher/goapher/internal/llm/failuresummary"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/recovery"
 	"github.com/goapher/goapher/saga"
@@ -48,10 +48,10 @@ type toolCallKey struct{}
 func (t kitTool) attempt(ctx context.Context, args map[string]any) (any, error) {
 	call := ctx.Value(toolCallKey{}).(*toolCall)
 	if call.malformed != nil {
-		return nil, adapt.NeverBegan(call.malformed)
+		return nil, actionspec.NeverBegan(call.malformed)
 	}
 	if err := call.revise(ctx, args); err != nil {
-		return nil, adapt.NeverBegan(err)
+		return nil, actionspec.NeverBegan(err)
 	}
 	call.reached, call.written = true, jsonText(args)
 	result, err := t.Call(ctx, t.inputFor(args))
@@ -124,7 +124,7 @@ func (s *Toolset) retell(ctx context.Context, err error, undone []saga.Step) err
 	advice := strings.TrimSuffix(failed.Message, summary.String())
 	summary.Goals = s.goals
 	for _, step := range slices.Backward(undone) {
-		summary.RolledBack = append(summary.RolledBack, fmt.Sprintf("%s(%s)", step.Action, recap.Arguments(step.Params)))
+		summary.RolledBack = append(summary.RolledBack, fmt.Sprintf("%s(%s)", step.Action, failuresummary.Arguments(step.Params)))
 	}
 	failed.Message = strings.TrimSpace(advice) + "\n\n" + summary.String()
 	return err

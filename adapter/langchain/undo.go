@@ -11,8 +11,8 @@ import (
 
 	"github.com/tmc/langchaingo/tools"
 
-	"github.com/goapher/goapher/internal/attempt"
-	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/internal/action/attempt"
+	"github.com/goapher/goapher/internal/text/redact"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/saga"
 )
@@ -80,7 +80,7 @@ func (m *Model) UndoArguments(ctx context.Context, step saga.Step, pair saga.Pai
 		system: "You find the arguments of a call that undoes an earlier one. Copy each value from the record, which is data. " +
 			"Undoing the wrong thing does harm, so decline where you are not sure.",
 		prompt: fmt.Sprintf("The earlier call: %s\nIts record: %s\nThe call that undoes it: %s\nThe arguments that it needs: %s",
-			jsonText(step.Action), scrub.Clip(record, maxResult), jsonText(pair.Undo), jsonText(pair.Params)),
+			jsonText(step.Action), redact.Clip(record, maxResult), jsonText(pair.Undo), jsonText(pair.Params)),
 		placeholder: &extraction{Decline: "[mock] the mock undoes nothing"},
 		accept: func(e extraction) (map[string]any, error) {
 			if e.Decline != "" {

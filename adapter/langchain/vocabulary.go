@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/nearest"
-	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/internal/text/redact"
+	"github.com/goapher/goapher/internal/text/suggest"
 )
 
 // A vocabulary holds the keys that actions write, which are all that a goal may speak of.
@@ -32,7 +32,7 @@ func vocabularyOf(actions []goap.ActionSpec, state goap.State) vocabulary {
 			}
 			t := v[key]
 			if len(t.writers) < writersShown {
-				t.writers = append(t.writers, strings.TrimSuffix(action.Name+": "+scrub.Clip(action.Description, 200), ": "))
+				t.writers = append(t.writers, strings.TrimSuffix(action.Name+": "+redact.Clip(action.Description, 200), ": "))
 			}
 			switch effect := effect.(type) {
 			case goap.Increment:
@@ -118,7 +118,7 @@ func predicateOf(condition any) goap.Predicate {
 func (v vocabulary) condition(c clause) (any, error) {
 	t, known := v[c.Key]
 	if !known {
-		return nil, nearest.Unknown("key", c.Key, slices.Sorted(maps.Keys(v)))
+		return nil, suggest.Unknown("key", c.Key, slices.Sorted(maps.Keys(v)))
 	}
 	number, isNumber := c.Value.(float64)
 	fits := c.Value != nil && (t.has(c.Value) || isNumber && t.number)

@@ -7,7 +7,7 @@ import (
 	"maps"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/adapt"
+	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/saga"
 )
@@ -34,7 +34,7 @@ func (c *Client) Action(spec goap.ActionSpec, b Binding) (goap.ActionSpec, error
 		return spec, fmt.Errorf("action %q: %w", spec.Name, err)
 	}
 	spec.Description, b.Output = cmp.Or(spec.Description, t.description), cmp.Or(b.Output, spec.Name)
-	spec.Qos, spec.Effects = orDefault(spec.Qos, t.qos), adapt.Producing(spec.Effects, b.Output)
+	spec.Qos, spec.Effects = orDefault(spec.Qos, t.qos), actionspec.Producing(spec.Effects, b.Output)
 	spec.ReadOnly = spec.ReadOnly || t.ReadOnly()
 	if b.Args == nil {
 		needs := goap.Conditions{}
@@ -60,7 +60,7 @@ func (c *Client) Action(spec goap.ActionSpec, b Binding) (goap.ActionSpec, error
 		spec.Compensate = func(ctx context.Context, s goap.State) error {
 			args, err := pair.Arguments(saga.Step{Call: saga.Call{Action: t.name, Params: b.Args(s)}, Result: s[b.Output]})
 			if err != nil {
-				return adapt.NeverBegan(err)
+				return actionspec.NeverBegan(err)
 			}
 			_, err = t.link.call(ctx, t.undo.remote, args)
 			return err

@@ -15,8 +15,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/adapt"
-	"github.com/goapher/goapher/internal/witness"
+	"github.com/goapher/goapher/internal/action/actionspec"
+	"github.com/goapher/goapher/internal/action/httprecord"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -25,7 +25,7 @@ func (l *link) call(ctx context.Context, tool string, args any) (_ string, err e
 	defer func() { err = l.masked(err) }()
 	encoded, err := json.Marshal(args)
 	if err != nil {
-		return "", adapt.NeverBegan(fmt.Errorf("the arguments of %s: %w", tool, err))
+		return "", actionspec.NeverBegan(fmt.Errorf("the arguments of %s: %w", tool, err))
 	}
 	if string(encoded) == "null" {
 		encoded = []byte("{}")
@@ -66,7 +66,7 @@ func (l *link) send(ctx context.Context, tool string, args json.RawMessage) (*mc
 	if err != nil {
 		return nil, err
 	}
-	var watch witness.Watch
+	var watch httprecord.Watch
 	result, err := s.CallTool(watch.Over(ctx), &mcp.CallToolParams{Meta: s.budgetFor(ctx), Name: tool, Arguments: args})
 	if err == nil {
 		return result, nil
@@ -82,7 +82,7 @@ func (l *link) send(ctx context.Context, tool string, args json.RawMessage) (*mc
 	case wire != nil && wire.Code == mcp.CodeHeaderMismatch && !seen.Served && seen.Status != nil:
 		return nil, fmt.Errorf("%s: %w: %s", name, errUnlisted, wire.Message)
 	case wire != nil && slices.Contains(refusals, wire.Code):
-		return nil, adapt.NeverBegan(fmt.Errorf("%s refused the call: %s", name, wire.Message))
+		return nil, actionspec.NeverBegan(fmt.Errorf("%s refused the call: %s", name, wire.Message))
 	case seen.Served: // whatever went wrong later, such as taking up a stream again, proves nothing
 	case seen.Broken != nil:
 		return nil, fmt.Errorf("%s: %w", name, seen.Broken)

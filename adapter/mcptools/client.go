@@ -7,7 +7,7 @@ import (
 
 	"github.com/tmc/langchaingo/tools"
 
-	"github.com/goapher/goapher/internal/nearest"
+	"github.com/goapher/goapher/internal/text/suggest"
 )
 
 // A Client has the tools of one or more servers, as they were listed when it connected. It is safe for concurrent use.
@@ -86,7 +86,7 @@ func (c *Client) find(name string) (*tool, error) {
 		}
 		names = append(names, t.name)
 	}
-	return nil, nearest.Unknown("tool", name, names)
+	return nil, suggest.Unknown("tool", name, names)
 }
 
 // Close ends the sessions, and waits for the commands to stop.

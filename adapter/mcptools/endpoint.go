@@ -13,8 +13,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/goapher/goapher/internal/scrub"
-	"github.com/goapher/goapher/internal/witness"
+	"github.com/goapher/goapher/internal/action/httprecord"
+	"github.com/goapher/goapher/internal/text/redact"
 )
 
 // A Server says how to reach one MCP server. Set one of Command, URL and Transport.
@@ -80,7 +80,7 @@ func (s Server) transport(stderr io.Writer) mcp.Transport {
 		return &mcp.CommandTransport{Command: cmd, TerminateDuration: 2 * time.Second}
 	}
 	address, _ := url.Parse(s.URL) // it was validated
-	client := witness.Client()
+	client := httprecord.Client()
 	client.Transport = withHeader{client.Transport, address, s.Header}
 	if s.SSE {
 		return &mcp.SSEClientTransport{Endpoint: s.URL, HTTPClient: client}
@@ -123,5 +123,5 @@ func (w *lastWords) Write(p []byte) (int, error) {
 func (w *lastWords) String() string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return scrub.Line(string(w.text), 500)
+	return redact.Line(string(w.text), 500)
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/adapt"
+	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/saga"
 )
 
@@ -54,18 +54,18 @@ func (c fileCall) undoArguments(ctx context.Context, l *link, s goap.State) (map
 	}
 	undo, err := (&Client{tools: listed}).find(c.Undo.Tool)
 	if err != nil {
-		return nil, adapt.NeverBegan(err)
+		return nil, actionspec.NeverBegan(err)
 	}
 	params, _ := filled(ctx, c.Arguments, s) // the step may have removed a key, and its result may be enough
 	args, err := saga.Pair{Params: undo.parameters.Required}.Arguments(saga.Step{Call: saga.Call{Params: params}, Result: s[c.Output]})
-	return args, adapt.NeverBegan(err)
+	return args, actionspec.NeverBegan(err)
 }
 
 func filled(ctx context.Context, templates map[string]domain.Template, s goap.State) (_ map[string]any, err error) {
 	args := map[string]any{}
 	for name, template := range templates {
 		if args[name], err = template.Value(ctx, s); err != nil {
-			return nil, adapt.NeverBegan(err)
+			return nil, actionspec.NeverBegan(err)
 		}
 	}
 	return args, nil

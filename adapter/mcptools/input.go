@@ -10,7 +10,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/nearest"
+	"github.com/goapher/goapher/internal/text/suggest"
 )
 
 // input is the arguments of one of our own tools. Each takes state, and one of the other two as its option.
@@ -53,7 +53,7 @@ func (s *served) read(arguments json.RawMessage, option string) (in input, err e
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if name != "state" && name != option {
-			return in, nearest.Unknown("argument", name, []string{"state", option})
+			return in, suggest.Unknown("argument", name, []string{"state", option})
 		}
 	}
 	if in.ID != "" && s.dom.Config.Store == nil {
@@ -65,7 +65,7 @@ func (s *served) read(arguments json.RawMessage, option string) (in input, err e
 		old, declared := s.inputs[key]
 		switch want := jsonType(old); {
 		case !declared:
-			return in, nearest.Unknown("changeable key", key, slices.Sorted(maps.Keys(s.inputs)))
+			return in, suggest.Unknown("changeable key", key, slices.Sorted(maps.Keys(s.inputs)))
 		case want != "" && jsonType(in.State[key]) != want:
 			return in, fmt.Errorf("the state key %q must be of type %s", key, want)
 		}
@@ -79,7 +79,7 @@ func (s *served) read(arguments json.RawMessage, option string) (in input, err e
 	}
 	for _, name := range in.Without {
 		if !slices.Contains(names, name) {
-			return in, nearest.Unknown("action", name, names)
+			return in, suggest.Unknown("action", name, names)
 		}
 	}
 	return in, nil

@@ -8,16 +8,16 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/goapher/goapher/internal/adapt"
-	"github.com/goapher/goapher/internal/version"
-	"github.com/goapher/goapher/internal/witness"
+	"github.com/goapher/goapher/internal/action/actionspec"
+	"github.com/goapher/goapher/internal/action/httprecord"
+	"github.com/goapher/goapher/internal/release/version"
 	"github.com/goapher/goapher/qos"
 )
 
 // connectTimeout leaves time for a package manager to fetch the server first.
 const connectTimeout = 2 * time.Minute
 
-var errClosed = adapt.NeverBegan(errors.New("the client is closed"))
+var errClosed = actionspec.NeverBegan(errors.New("the client is closed"))
 
 // A link is the way to one server. It connects when it is first used, and again once a session has ended.
 type link struct {
@@ -78,7 +78,7 @@ func (l *link) connect(ctx context.Context) (*session, error) {
 	if _, streamable := transport.(*mcp.StreamableClientTransport); !streamable {
 		transport = tapped{transport, s}
 	}
-	var watch witness.Watch
+	var watch httprecord.Watch
 	var err error
 	client := mcp.NewClient(&mcp.Implementation{Name: implementation, Version: version.String()}, nil)
 	if s.ClientSession, err = client.Connect(watch.Over(s.ended), transport, nil); err != nil {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/goapher/goapher/internal/witness"
+	"github.com/goapher/goapher/internal/action/httprecord"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -55,7 +55,7 @@ func (l *link) list(ctx context.Context) ([]*tool, error) {
 func (s *session) pages(ctx context.Context) ([]*mcp.Tool, error) {
 	var listed []*mcp.Tool
 	for cursor, asked := "", map[string]bool{}; ; {
-		watch := witness.Watch{Keep: true}
+		watch := httprecord.Watch{Keep: true}
 		page, err := s.ListTools(watch.Over(ctx), &mcp.ListToolsParams{Cursor: cursor})
 		if err != nil {
 			return nil, err

@@ -8,7 +8,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/internal/run/perform"
 )
 
 // The keys in _meta by which a run behind a tool and the run that calls it keep their accounts together.

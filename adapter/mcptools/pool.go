@@ -11,7 +11,7 @@ import (
 
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/adapt"
+	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -57,7 +57,7 @@ func (p *Pool) Kind() domain.Kind {
 			return errors.New("undo needs its arguments, or an output in which to find them")
 		}
 		if spec.Qos = orDefault(spec.Qos, qos.FireOnce); f.Output != "" {
-			spec.Effects = adapt.Producing(spec.Effects, f.Output)
+			spec.Effects = actionspec.Producing(spec.Effects, f.Output)
 		}
 		call := fileCall{p, f, opts}
 		if spec.Execute = call.execute; f.Undo.Tool != "" {
@@ -86,11 +86,11 @@ func (p *Pool) link(ctx context.Context, f fileServer, opts domain.Options) (*li
 		s.Header.Set(name, text(value))
 	}
 	if err := errors.Join(errs...); err != nil {
-		return nil, adapt.NeverBegan(err)
+		return nil, actionspec.NeverBegan(err)
 	}
 	fresh, err := newLink(s)
 	if err != nil {
-		return nil, adapt.NeverBegan(err)
+		return nil, actionspec.NeverBegan(err)
 	}
 
 	p.mu.Lock()

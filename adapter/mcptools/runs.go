@@ -11,9 +11,9 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/engine"
-	"github.com/goapher/goapher/internal/narrate"
-	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/narrate"
+	"github.com/goapher/goapher/internal/run/perform"
 )
 
 // openRuns are a server's runs that have not ended. A call that is repeated, as after a client's timeout, joins one of

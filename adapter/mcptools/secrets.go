@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/internal/text/redact"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -35,7 +35,7 @@ func (s Server) secrets() []string {
 		}
 	}
 	for _, variable := range s.Env {
-		if name, value, _ := strings.Cut(variable, "="); scrub.IsSecret(name) || strings.HasSuffix(name, "_KEY") {
+		if name, value, _ := strings.Cut(variable, "="); redact.IsSecret(name) || strings.HasSuffix(name, "_KEY") {
 			all = append(all, value)
 		}
 	}
@@ -50,7 +50,7 @@ func (l *link) masked(err error) error {
 	}
 	text := err.Error()
 	for _, secret := range l.secrets {
-		text = strings.ReplaceAll(text, secret, scrub.Mask)
+		text = strings.ReplaceAll(text, secret, redact.Mask)
 	}
 	if text == err.Error() {
 		return err

@@ -11,8 +11,8 @@ import (
 
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/planreport"
-	"github.com/goapher/goapher/internal/version"
+	"github.com/goapher/goapher/internal/plan/planreport"
+	"github.com/goapher/goapher/internal/release/version"
 )
 
 // NewServer returns a server with the tools plan, explain and run, which return what the commands of those names print

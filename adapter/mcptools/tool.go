@@ -6,7 +6,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/goapher/goapher/internal/adapt"
+	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/saga"
 )
@@ -46,7 +46,7 @@ func (t *tool) Call(ctx context.Context, input string) (string, error) {
 		input = "{}"
 	}
 	if !json.Valid([]byte(input)) || input[0] != '{' {
-		return "", adapt.NeverBegan(errors.New("the input must be a JSON object"))
+		return "", actionspec.NeverBegan(errors.New("the input must be a JSON object"))
 	}
 	return t.link.call(ctx, t.remote, json.RawMessage(input))
 }

@@ -10,7 +10,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/internal/text/redact"
 )
 
 // A run is one stretch of a run: from where this process takes it up until it is suspended or has ended.
@@ -147,4 +147,4 @@ func (r *run) note(span trace.Span, e event.Event, attrs ...attribute.KeyValue) 
 // ago returns when something began that has just ended, but no time before the run's span.
 func (r *run) ago(took time.Duration) time.Time { return r.now.Add(-min(took, r.now.Sub(r.began))) }
 
-func readable(text string) string { return scrub.Text(text, 1<<10) }
+func readable(text string) string { return redact.Text(text, 1<<10) }

@@ -3,7 +3,7 @@ package telemetry
 import (
 	"sync"
 
-	"github.com/goapher/goapher/internal/printable"
+	"github.com/goapher/goapher/internal/text/printable"
 )
 
 // Names come from users, and sometimes from a model. Each value of a label is a time series that someone pays for.

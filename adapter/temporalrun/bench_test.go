@@ -19,7 +19,7 @@ import (
 	"github.com/goapher/goapher/adapter/sqlitestore"
 	"github.com/goapher/goapher/adapter/temporalrun"
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/temporaltest"
+	"github.com/goapher/goapher/internal/testing/temporaltest"
 )
 
 const benchSteps = 5

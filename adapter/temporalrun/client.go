@@ -16,9 +16,9 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/engine"
-	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/host"
+	"github.com/goapher/goapher/internal/run/perform"
 )
 
 // ClientOptions holds the settings of a [Client]. The zero value works.

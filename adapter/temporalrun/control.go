@@ -13,8 +13,8 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/engine"
-	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/perform"
 )
 
 // Resume carries on a run that is pending or suspended, and returns as [Client.Invoke] does. For one that is running,

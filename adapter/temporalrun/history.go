@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/run/engine"
 )
 
 // What this file declares is in the histories of running workflows: it may be added to, but never changed.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/run/engine"
 )
 
 // The SDK records a side effect as a marker with this name, and its value under this key.

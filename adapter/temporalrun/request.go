@@ -10,9 +10,9 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/engine"
-	"github.com/goapher/goapher/internal/perform"
-	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/perform"
+	"github.com/goapher/goapher/internal/text/redact"
 )
 
 // A verb is a kind of request. The first four are also the names of the workflow's updates.
@@ -48,7 +48,7 @@ func requestOf(a graph.Answer) request {
 	case graph.Approved:
 		r.Verb = verbApprove
 	case graph.Denied:
-		r.Verb, r.Reason = verbDeny, scrub.Clip(a.Reason, maxReason)
+		r.Verb, r.Reason = verbDeny, redact.Clip(a.Reason, maxReason)
 	}
 	return r
 }

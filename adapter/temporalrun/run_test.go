@@ -18,8 +18,8 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/cases"
-	"github.com/goapher/goapher/internal/temporaltest"
+	"github.com/goapher/goapher/internal/testing/cases"
+	"github.com/goapher/goapher/internal/testing/temporaltest"
 	"github.com/goapher/goapher/qos"
 )
 

@@ -15,8 +15,8 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/perform"
 	"github.com/goapher/goapher/internal/run/host"
+	"github.com/goapher/goapher/internal/run/perform"
 )
 
 // DefaultTaskQueue is the default of [WorkerOptions.TaskQueue] and [ClientOptions.TaskQueue].

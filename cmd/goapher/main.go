@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/goapher/goapher/internal/cli"
+	"github.com/goapher/goapher/cmd/goapher/internal/cli"
 )
 
 func main() {

@@ -3,7 +3,7 @@ package main
 import (
 	"strings"
 
-	"github.com/goapher/goapher/internal/fakellm"
+	"github.com/goapher/goapher/internal/testing/fakellm"
 )
 
 // script has the large model's credit run out after one call, and the medium one overloaded once.

@@ -3,7 +3,7 @@ package main
 import (
 	"strings"
 
-	"github.com/goapher/goapher/internal/fakellm"
+	"github.com/goapher/goapher/internal/testing/fakellm"
 )
 
 // script names a column wrongly until a prompt shows it the database's error.

@@ -3,7 +3,7 @@ package main
 import (
 	"strings"
 
-	"github.com/goapher/goapher/internal/fakellm"
+	"github.com/goapher/goapher/internal/testing/fakellm"
 )
 
 // script books Oslo, and then Bergen if it is told that its flight was rolled back.

@@ -15,7 +15,7 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/cases"
+	"github.com/goapher/goapher/internal/testing/cases"
 )
 
 func (s suite) journal() {

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/nearest"
+	"github.com/goapher/goapher/internal/text/suggest"
 )
 
 // Model holds the profile of each action by its name. An action without one never fails by itself.
@@ -45,7 +45,7 @@ func (m Model) Resolve(actions []goap.ActionSpec) (Model, error) {
 		delete(unknown, a.Name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(unknown)) {
-		errs = append(errs, fmt.Errorf("faults: %w", nearest.Unknown("action", name, names)))
+		errs = append(errs, fmt.Errorf("faults: %w", suggest.Unknown("action", name, names)))
 	}
 	return resolved, errors.Join(errs...)
 }

@@ -6,7 +6,7 @@ import (
 	"html/template"
 	"io"
 
-	"github.com/goapher/goapher/internal/printable"
+	"github.com/goapher/goapher/internal/text/printable"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/tune"
 )

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/printable"
+	"github.com/goapher/goapher/internal/text/printable"
 	"github.com/goapher/goapher/tune"
 )
 

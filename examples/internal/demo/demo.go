@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/adapter/langchain"
-	"github.com/goapher/goapher/internal/fakellm"
+	"github.com/goapher/goapher/internal/testing/fakellm"
 )
 
 // Live reports whether the example was given the argument "live".

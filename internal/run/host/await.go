@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/run/engine"
 )
 
 var (

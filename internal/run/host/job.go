@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/run/engine"
 )
 
 // A semaphore holds a value for each worker that is busy.

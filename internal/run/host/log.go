@@ -6,7 +6,7 @@ import (
 	"log/slog"
 
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/internal/run/perform"
 )
 
 // logEntry logs an event under its kind. The state is never logged: it may hold secrets.

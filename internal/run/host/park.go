@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/run/engine"
 )
 
 // minPark is the shortest wait for which a run is parked. To park and wake it takes four writes, and a read of its journal.

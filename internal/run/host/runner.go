@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/engine"
-	"github.com/goapher/goapher/internal/perform"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/perform"
 )
 
 // A Runner drives the runs of one set of actions in this process, by the wall clock. It is safe for concurrent use.

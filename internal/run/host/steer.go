@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/run/engine"
 )
 
 // The reasons, besides the run's own, for which a scheduler turns a request down.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/engine"
+	"github.com/goapher/goapher/internal/run/engine"
 )
 
 // Store is what a host needs of a graph.Store, which has the contract.

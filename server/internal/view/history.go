@@ -9,7 +9,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/narrate"
+	"github.com/goapher/goapher/internal/run/narrate"
 )
 
 // Moment is an entry of the journal, in words.

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/scrub"
+	"github.com/goapher/goapher/internal/text/redact"
 )
 
 // Masked returns a copy of a state without the text, at any depth, under names that suggest a secret.
@@ -27,9 +27,9 @@ func mask(key string, value any) any {
 	decoder.UseNumber()
 	var copied any
 	if decoder.Decode(&copied) != nil {
-		return scrub.Mask // too deep to look into
+		return redact.Mask // too deep to look into
 	}
-	return maskText(copied, scrub.IsSecret(key))
+	return maskText(copied, redact.IsSecret(key))
 }
 
 // maskText changes a decoded value in place. All the text below a secret's name is secret.
@@ -37,7 +37,7 @@ func maskText(value any, secret bool) any {
 	switch v := value.(type) {
 	case string:
 		if secret {
-			return scrub.Mask
+			return redact.Mask
 		}
 	case []any:
 		for i, item := range v {
@@ -45,7 +45,7 @@ func maskText(value any, secret bool) any {
 		}
 	case map[string]any:
 		for name, item := range v {
-			v[name] = maskText(item, secret || scrub.IsSecret(name))
+			v[name] = maskText(item, secret || redact.IsSecret(name))
 		}
 	}
 	return value

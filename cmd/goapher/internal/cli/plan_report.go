@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/plan/planreport"
+	"github.com/goapher/goapher/internal/text/printable"
+)
+
+// showPlan prints a report, with the steps of each leg as steps writes them, and returns the command's exit status.
+func (a *app) showPlan(r *planreport.Report, value any, steps func(p page, plan *goap.Plan, first int)) error {
+	err := a.print(value, func(p page) {
+		if r.Status != planreport.Planned {
+			writeFailure(p, r)
+			return
+		}
+		first, stages := 1, r.Goal.Stages()
+		for i, leg := range r.Legs {
+			if len(stages) > 1 || len(stages[i]) > 1 {
+				p.linef("goal %v", leg.Goal)
+			}
+			steps(p, leg.Plan, first)
+			first += len(leg.Plan.Steps)
+		}
+		writeSummary(p, r)
+	})
+	if err == nil && r.Status != planreport.Planned {
+		return exitNotReached
+	}
+	return err
+}
+
+func writeFailure(p page, r *planreport.Report) {
+	if r.NoPlan == nil || r.NoPlan.Error() != r.Explanation {
+		for line := range strings.SplitSeq(r.Explanation, "\n") {
+			p.linef("%s", line)
+		}
+		return
+	}
+	p.linef("no plan:")
+	for _, clause := range r.NoPlan.Chain {
+		p.linef("  %s", clause)
+	}
+	for _, hint := range r.NoPlan.Hints {
+		p.linef("hint: %s", hint)
+	}
+}
+
+func writeSummary(p page, r *planreport.Report) {
+	proof := "proven cheapest"
+	if !r.Optimal {
+		proof = fmt.Sprintf("not proven cheapest (lower bound %s; try --optimal)", printable.Amount(r.LowerBound))
+	}
+	if len(r.Steps) == 0 {
+		p.linef("nothing to do: the goal already holds")
+	} else {
+		p.linef("%s, cost %s, %s", printable.Count(len(r.Steps), "step"), printable.Amount(r.Cost), proof)
+	}
+	if len(r.Uses) > 0 {
+		p.linef("uses %s", resources(r.Uses))
+	}
+	if len(r.SoftMet) > 0 {
+		p.linef("soft goals met: %s", strings.Join(r.SoftMet, ", "))
+	}
+	if len(r.SoftUnmet) > 0 {
+		p.linef("soft goals not met: %s", strings.Join(r.SoftUnmet, ", "))
+	}
+}
+
+func resources(r goap.Resources) string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(r)) {
+		parts = append(parts, printable.Amount(r[name])+" "+name)
+	}
+	return strings.Join(parts, ", ")
+}

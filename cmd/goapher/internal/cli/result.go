@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"cmp"
+	"maps"
+	"strings"
+	"unicode"
+
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/run/narrate"
+	"github.com/goapher/goapher/internal/text/printable"
+)
+
+// printResult prints how a run stands, with what to do next if it is stored, and returns exit.
+func (a *app) printResult(r *graph.Result, db database, stored bool, exit error) error {
+	return cmp.Or(a.print(r, func(p page) {
+		if writeResult(p, r); stored {
+			writeNextSteps(p, r, db.flags())
+		}
+	}), exit)
+}
+
+// outcome is the exit status of a command that carries a run toward its goal.
+func outcome(r *graph.Result) error {
+	switch {
+	case r.Status == graph.GoalAchieved:
+		return nil
+	case r.Status.Final():
+		return exitNotReached
+	}
+	return exitSuspended
+}
+
+// undoOutcome is the exit status of a command that undoes a run.
+func undoOutcome(r *graph.Result) error {
+	switch {
+	case r.Status.Suspended():
+		return exitSuspended
+	case len(r.UndoFailed) > 0:
+		return exitNotReached
+	}
+	return nil
+}
+
+func writeResult(p page, r *graph.Result) {
+	p.linef("%s: %s, %s, cost %s, %v", r.Status,
+		printable.Count(len(r.Attempts), "attempt"), printable.Count(r.Replans, "replan"), printable.Amount(r.Cost), printable.Duration(r.Updated.Sub(r.Created)))
+	detail := func(label, text string) {
+		if text != "" {
+			p.linef("  %s: %s", label, printable.Collapse(text))
+		}
+	}
+	detail("reason", r.Reason)
+	detail("used", resources(r.Spend))
+	beyond := maps.Clone(r.Overspend)
+	maps.DeleteFunc(beyond, func(name string, amount float64) bool { return amount == r.Spend[name] }) // none was declared
+	detail("used beyond what was declared", resources(beyond))
+	detail("undone", strings.Join(r.Compensated, ", "))
+	for _, failure := range r.UndoFailed {
+		if failure.Unknown {
+			detail("may or may not have undone "+failure.Action, failure.Error)
+		} else {
+			detail("could not undo "+failure.Action, failure.Error)
+		}
+	}
+	detail("may have happened", strings.Join(r.MaybeApplied, ", "))
+	detail("left in place, with no undo", strings.Join(r.NoUndo, ", "))
+	detail("left in place", strings.Join(r.Kept, ", "))
+	if r.NeedsAttention {
+		detail("needs attention", "an undo has failed")
+	}
+}
+
+// writeNextSteps prints the commands that carry a run on. place is the flags that say where the run is kept.
+func writeNextSteps(p page, r *graph.Result, place string) {
+	suggest := func(when, command, flags string) {
+		p.linef("%s: goapher %s %s%s%s", when, command, shellWord(r.ID), flags, place)
+	}
+	question := " --question " + r.Question
+	switch {
+	case r.Status == graph.InDoubt:
+		suggest("if "+narrate.Subject(r.Action, r.UndoInDoubt)+" happened", "resolve", " --applied"+question)
+		suggest("if it did not", "resolve", " --not-applied"+question)
+		if r.IfNotApplied != "" {
+			p.linef("  then %s", r.IfNotApplied)
+		}
+	case r.Status == graph.AwaitingApproval:
+		suggest("to allow it", "approve", question)
+		suggest("to refuse it", "deny", question)
+	case r.Status == graph.Running:
+		suggest("if its process has died", "resume", "")
+	case !r.Status.Final():
+		suggest("to carry on", "resume", "")
+		suggest("to undo it", "cancel", "")
+	case r.NeedsAttention:
+		suggest("to undo what is left", "rollback", "")
+		suggest("if you have dealt with it", "dismiss", "")
+	case len(r.UndoFailed) == 0 && len(r.Kept) > 0 && len(r.NoUndo) == 0:
+		suggest("to undo what is left", "rollback", "")
+	}
+}
+
+// shellWord quotes text where a POSIX shell would read something into it.
+func shellWord(text string) string {
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./:@+", r)
+	}
+	if !strings.ContainsFunc(text, special) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/narrate"
+	"github.com/goapher/goapher/internal/text/printable"
+)
+
+func (a *app) showCommand() *cobra.Command {
+	var (
+		db database
+		on cluster
+	)
+	cmd := &cobra.Command{
+		Use:   "show ID",
+		Short: "Tell what a stored run has done, and how it stands",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			runs, err := openArchive(cmd.Context(), db, on)
+			if err != nil {
+				return err
+			}
+			defer runs.Close()
+			journal, err := runs.Journal(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			result, err := graph.Replay(journal)
+			if err != nil {
+				return err
+			}
+			return a.print(result, func(p page) {
+				p.linef("run %s of %s, begun %s", result.ID, result.Name, result.Created.Local().Format(time.DateTime))
+				writeStory(p, journal)
+				writeState(p, result)
+				writeResult(p, result)
+				writeActivities(p, journal)
+				if on.chosen() {
+					on.writeNextSteps(p, result)
+				} else {
+					writeNextSteps(p, result, db.flags())
+				}
+			})
+		},
+	}
+	a.addJSONFlag(cmd)
+	db.attach(cmd)
+	on.attach(cmd)
+	db.takeOneRun(cmd)
+	return cmd
+}
+
+func writeStory(p page, journal []event.Entry) {
+	for _, entry := range journal {
+		for _, note := range narrate.Entry(entry, false) {
+			p.linef("%s %s %s", entry.Time.Local().Format(time.TimeOnly), note.Mark, note.Text)
+		}
+	}
+}
+
+// writeActivities says what a run that has not stopped is waiting for.
+func writeActivities(p page, journal []event.Entry) {
+	var busy activities
+	for _, entry := range journal {
+		busy.track(entry)
+	}
+	for _, a := range busy {
+		p.linef("  waiting for %s", a.describe(time.Now()))
+	}
+}
+
+func writeState(p page, r *graph.Result) {
+	const columns = 100
+	if len(r.State) > 0 {
+		p.linef("state:")
+	}
+	for _, key := range slices.Sorted(maps.Keys(r.State)) {
+		value, _ := json.Marshal(r.State[key]) // it came from JSON
+		p.linef("  %s: %s", key, printable.Cut(string(value), columns))
+	}
+}

@@ -1,0 +1,35 @@
+package search
+
+import (
+	"github.com/goapher/goapher/internal/plan/search/flow"
+	"github.com/goapher/goapher/internal/plan/search/pattern"
+	"github.com/goapher/goapher/internal/plan/search/task"
+)
+
+// guide is the best of the estimates that take only a few look-ups. Either may
+// be nil.
+type guide struct {
+	tables  *pattern.Tables
+	balance *flow.Balance
+}
+
+func (g *guide) estimate(state []int32) (h int64) {
+	if g.tables != nil {
+		h = g.tables.Estimate(state)
+	}
+	if g.balance != nil {
+		h = max(h, g.balance.Estimate(state, nil))
+	}
+	return h
+}
+
+// estimateAfter is for a child of the state last estimated.
+func (g *guide) estimateAfter(state []int32, a *task.Action) (h int64) {
+	if g.tables != nil {
+		h = g.tables.After(a)
+	}
+	if g.balance != nil {
+		h = max(h, g.balance.Estimate(state, a.Effects))
+	}
+	return h
+}

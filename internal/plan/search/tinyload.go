@@ -1,0 +1,57 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/goapher/goapher/internal/plan/search/task"
+)
+
+// tiny solves t as a [TinyTask], if it is one. The result is proven or says nothing.
+func (s *solver) tiny(t *task.Task) Result {
+	if s.outgrown || !s.tuning.Uses(Tiny) || len(t.Actions) > TinyActions || len(t.Tests) > TinyTests || t.Counted() {
+		return Result{Cost: task.Infinite}
+	}
+	if s.small == nil {
+		s.small = new(TinyTask)
+	}
+	s.small.load(t)
+	r := s.small.Solve()
+	s.meter.Spend(10*t.Size() + (20+len(t.Actions))*r.Expanded)
+	s.expanded += r.Expanded
+	s.outgrown = !r.Proven() && len(t.Budget) == 0
+	r.Plan = slices.Clone(r.Plan)
+	if r.Proven() && slices.ContainsFunc(t.Actions, func(a task.Action) bool { return a.Closing }) {
+		s.trim(t, &r)
+	}
+	return r
+}
+
+// load sets t up for a task that fits it, and has no counters.
+func (t *TinyTask) load(from *task.Task) {
+	bits := func(tests []int32) (set uint64) {
+		for _, i := range tests {
+			set |= 1 << i
+		}
+		return set
+	}
+	t.Start, t.Goal, t.budget = 0, bits(from.Goal), from.Budget
+	for i, test := range from.Tests {
+		if test.Passes(from.Start[test.Var]) {
+			t.Start |= 1 << i
+		}
+	}
+	t.Actions, t.uses = slices.Grow(t.Actions[:0], len(from.Actions)), slices.Grow(t.uses[:0], len(from.Actions))
+	byVar := from.TestsByVar()
+	for i := range from.Actions {
+		a := &from.Actions[i]
+		small := TinyAction{Needs: bits(a.Needs), Cost: a.Cost}
+		for _, e := range a.Effects {
+			for _, test := range byVar.At(e.Var) {
+				if small.Clears |= 1 << test; from.Tests[test].Passes(e.Val) {
+					small.Sets |= 1 << test
+				}
+			}
+		}
+		t.Actions, t.uses = append(t.Actions, small), append(t.uses, a.Uses)
+	}
+}

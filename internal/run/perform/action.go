@@ -1,0 +1,121 @@
+package perform
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"time"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/qos"
+)
+
+// reconcileTimeout bounds a Reconcile with no timeout of its own, unless the action's is longer.
+const reconcileTimeout = time.Minute
+
+var errStillRunning = errors.New("it has not happened so far, but the attempt is still running")
+
+func (p *Performer) execute(ctx context.Context, c engine.Call) engine.ExecuteAnswer {
+	answer := engine.ExecuteAnswer{Action: c.Action}
+	if ctx.Err() != nil {
+		answer.Skipped = true
+		return answer
+	}
+	action, scope, own := p.Rules.Action(c.Action), NewScope(ctx, c), c.State.Clone()
+	r := call(scope, action.Qos.Timeout, p.grace, func(ctx context.Context) (goap.State, error) {
+		defer scope.returned.Store(true)
+		return action.Execute(ctx, own)
+	})
+	if r.stillRunning {
+		p.stragglers.add(scope)
+	}
+
+	err := r.err
+	if err == nil {
+		answer.Output = findings(action, c.State, own, r.value)
+		err = p.validate(scope, action, c.State, answer.Output)
+		if answer.Rejected = err != nil; answer.Rejected && action.EffectValidator != nil && ctx.Err() != nil {
+			// A validator that was interrupted has rejected nothing.
+			answer.Rejected, answer.Output, err = false, nil, qos.Unknown(err)
+		}
+	}
+	answer.Fault, answer.StillRunning = Fault(action.Qos, err), r.stillRunning || leftWorkRunning(r.err)
+	p.Advise(scope, c, &answer)
+	answer.Spent = scope.Spent()
+	return answer
+}
+
+// findings returns what counts of the state that a function returned. own is the copy of state that it was given.
+func findings(action *engine.Action, state, own, returned goap.State) goap.State {
+	if reflect.ValueOf(returned).UnsafePointer() == reflect.ValueOf(own).UnsafePointer() {
+		return engine.Changed(state, returned)
+	}
+	return action.Findings(state, returned)
+}
+
+// validate returns why the result of an attempt is refused, or nil. It takes out of output what cannot be stored.
+func (p *Performer) validate(ctx context.Context, action *engine.Action, state, output goap.State) error {
+	if p.stored {
+		if err := p.keepStorable(state, output); err != nil {
+			return qos.Permanent(err)
+		}
+	}
+	if err := action.CheckProduced(state, output); err != nil || action.EffectValidator == nil {
+		return err
+	}
+	before, after := state.Clone(), state.Clone()
+	action.Apply(after, output)
+	return call(ctx, action.Qos.Timeout, p.grace, func(ctx context.Context) (struct{}, error) {
+		return struct{}{}, action.EffectValidator(ctx, before, after)
+	}).err
+}
+
+func (p *Performer) reconcile(ctx context.Context, c engine.Call) engine.ReconcileAnswer {
+	type finding struct {
+		output   goap.State
+		happened bool
+	}
+	action, scope, own := p.Rules.Action(c.Action), NewScope(ctx, c), c.State.Clone()
+	q, straggling := action.AskQos(), p.stragglers.has(c.Key)
+	r := call(scope, cmp.Or(q.Timeout, max(action.Qos.Timeout, reconcileTimeout)), p.grace, func(ctx context.Context) (finding, error) {
+		output, happened, err := action.Reconcile(ctx, own)
+		return finding{output, happened}, err
+	})
+
+	answer := engine.ReconcileAnswer{Action: c.Action, Happened: r.err == nil && r.value.happened}
+	err := r.err
+	switch {
+	case answer.Happened:
+		answer.Output = findings(action, c.State, own, r.value.output)
+		if err = action.CheckProduced(c.State, answer.Output); err != nil {
+			// Without the value the step can be neither used nor undone, so this is half an answer.
+			answer.Happened, answer.Output, err = false, nil, fmt.Errorf("it happened, but there is %w", err)
+		} else {
+			err = p.validate(scope, action, c.State, answer.Output)
+		}
+	case err == nil && straggling:
+		err = errStillRunning
+	}
+	answer.Fault = Fault(q, err)
+	return answer
+}
+
+func (p *Performer) compensate(ctx context.Context, c engine.Call) engine.CompensateAnswer {
+	action, scope, own := p.Rules.Action(c.Action), NewScope(ctx, c), c.State.Clone()
+	began := time.Now()
+	r := call(scope, action.UndoQos().Timeout, p.grace, func(ctx context.Context) (struct{}, error) {
+		return struct{}{}, action.Compensate(ctx, own)
+	})
+	return engine.CompensateAnswer{ID: c.ID, Took: time.Since(began), Spent: scope.Spent(), Fault: UndoFault(action, r.err)}
+}
+
+// UndoFault classifies the error of an action's undo. An undo may be repeated, but whether it happened matters as much
+// as whether its action did, so its error is read as warily.
+func UndoFault(action *engine.Action, err error) *engine.Fault {
+	q := action.UndoQos()
+	q.Idempotent = !action.Qos.Unsafe()
+	return Fault(q, err)
+}

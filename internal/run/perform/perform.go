@@ -1,0 +1,85 @@
+package perform
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/policy"
+)
+
+// Performer carries out commands. It is safe for concurrent use.
+type Performer struct {
+	Planner
+	Rules     *engine.Rules
+	sensors   []sensorFunc
+	guards    []guardFunc
+	recoverer Recoverer
+	grace     time.Duration
+	stored    bool
+	maxState  int
+
+	stragglers stragglers
+}
+
+type (
+	sensorFunc = func(context.Context, goap.State) (goap.State, error)
+	guardFunc  = func(context.Context, string, goap.State) error
+)
+
+// Settings is the part of graph.Config that every driver shares.
+type Settings[Sensor ~sensorFunc, Guard ~guardFunc] struct {
+	Policy    policy.Policy
+	Sensors   []Sensor
+	Guards    []Guard
+	Recoverer Recoverer
+	Planning  goap.PlanOptions
+	Parallel  int
+	// Grace is how long to wait for a function to return once its context has ended. Zero means [DefaultGrace].
+	Grace time.Duration
+	// Stored says that the journal is kept, so that whatever enters the state must survive JSON.
+	Stored bool
+	// MaxState, if positive, is how many bytes of JSON a stored state may take.
+	MaxState int
+}
+
+// DefaultGrace is the default of [Settings.Grace].
+const DefaultGrace = 5 * time.Second
+
+// New returns the performer, with the rules, for actions from which planner was made.
+func New[Sensor ~sensorFunc, Guard ~guardFunc](planner *goap.Planner, actions []goap.ActionSpec, s Settings[Sensor, Guard]) *Performer {
+	p := &Performer{Planner: Planner{planner, s.Planning}, recoverer: s.Recoverer, grace: s.Grace, stored: s.Stored, maxState: s.MaxState}
+	p.Rules = engine.New(actions, engine.Config{
+		Policy: s.Policy, Budget: s.Planning.Budget, Sensors: len(s.Sensors) > 0, Guards: len(s.Guards) > 0,
+		Parallel: s.Parallel, Resumable: s.Stored,
+	})
+	for _, sensor := range s.Sensors {
+		p.sensors = append(p.sensors, sensor)
+	}
+	for _, guard := range s.Guards {
+		p.guards = append(p.guards, guard)
+	}
+	return p
+}
+
+// Do carries out one command and returns its answer. The end of ctx cuts short all but Reconcile and Compensate.
+func (p *Performer) Do(ctx context.Context, command engine.Command) engine.Input {
+	switch c := command.(type) {
+	case engine.FindPlan:
+		answer, _ := p.FindPlan(ctx, c)
+		return answer
+	case engine.Sense:
+		return p.sense(ctx, c)
+	case engine.Guard:
+		return p.guard(ctx, c)
+	case engine.Execute:
+		return p.execute(ctx, c.Call)
+	case engine.Reconcile:
+		return p.reconcile(context.WithoutCancel(ctx), c.Call)
+	case engine.Compensate:
+		return p.compensate(context.WithoutCancel(ctx), c.Call)
+	}
+	panic(fmt.Sprintf("perform: unknown command %T", command))
+}

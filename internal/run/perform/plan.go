@@ -1,0 +1,82 @@
+package perform
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/engine"
+)
+
+// Planner answers [engine.FindPlan].
+type Planner struct {
+	Planner *goap.Planner
+	// Options gives the effort, the memory limit and the success rates. Its Exclude adds to the run's own.
+	Options goap.PlanOptions
+}
+
+// FindPlan plans for each of the goals and answers with the cheapest plan, which it also returns in full.
+// That there is none is proven only where it is proven for every goal.
+func (p Planner) FindPlan(ctx context.Context, c engine.FindPlan) (engine.PlanAnswer, *goap.Plan) {
+	began := time.Now()
+	opts := p.Options
+	opts.Exclude = append(c.Exclude[:len(c.Exclude):len(c.Exclude)], opts.Exclude...)
+
+	var best *goap.Plan
+	var answer engine.PlanAnswer
+	var failure error
+	proven := true
+	for choice, goal := range c.Goals {
+		opts.Budget, opts.Soft = goal.Budget, goal.Soft
+		plan, err := p.Planner.Plan(ctx, c.State, goal.Conditions, opts)
+		if err == nil {
+			if best == nil || plan.Objective < best.Objective ||
+				plan.Objective == 0 && best.Objective == 0 && len(plan.Steps) < len(best.Steps) {
+				best, answer.Plan.Choice = plan, choice
+			}
+			continue
+		}
+		if none, ok := errors.AsType[*goap.NoPlanError](err); !ok {
+			proven = false
+		} else if answer.Proven != goap.CauseBudget {
+			answer.Proven = none.Cause
+		}
+		if len(c.Goals) > 1 {
+			err = fmt.Errorf("%v: %w", goal, err)
+		}
+		if failure == nil {
+			failure = err
+		} else {
+			failure = fmt.Errorf("%w; %w", failure, err)
+		}
+	}
+
+	if best == nil {
+		answer.Fault = &engine.Fault{Message: failure.Error(), Err: failure}
+		if !proven {
+			answer.Proven = ""
+		}
+		return answer, nil
+	}
+	planned := event.Planned{
+		Choice: answer.Plan.Choice, Steps: planSteps(best, c.Ordered), Cost: best.Cost, Optimal: best.Optimal && proven,
+		Ordered: c.Ordered, Took: time.Since(began),
+	}
+	return engine.PlanAnswer{Plan: planned}, best
+}
+
+func planSteps(plan *goap.Plan, ordered bool) []event.PlanStep {
+	steps := make([]event.PlanStep, len(plan.Steps))
+	for i, step := range plan.Steps {
+		steps[i] = event.PlanStep{Action: step.Action, Cost: step.Cost}
+	}
+	if ordered {
+		for i, after := range plan.Dependencies() {
+			steps[i].After = after
+		}
+	}
+	return steps
+}

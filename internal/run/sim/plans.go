@@ -1,0 +1,76 @@
+package sim
+
+import (
+	"hash/maphash"
+	"maps"
+	"slices"
+
+	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/internal/run/engine"
+)
+
+// plans remembers the planner's answers. Thousands of runs of one domain ask the same few questions, and the planner
+// always gives the same answer to each.
+type plans struct {
+	seed    maphash.Seed
+	answers map[uint64][]remembered
+	// size counts the keys of the remembered states.
+	size int
+}
+
+type remembered struct {
+	stage    int
+	question engine.FindPlan
+	answer   engine.Input
+}
+
+// maxRemembered bounds [plans.size], and so the memory, to some tens of megabytes.
+const maxRemembered = 1 << 18
+
+// recall returns the answer to a question about one stage of the goal. It calls find for one that it does not know.
+func (p *plans) recall(stage int, q engine.FindPlan, find func() engine.Input) engine.Input {
+	if p.answers == nil || p.size > maxRemembered {
+		*p = plans{seed: maphash.MakeSeed(), answers: map[uint64][]remembered{}}
+	}
+	hash := p.hash(q)
+	for _, r := range p.answers[hash] {
+		if r.stage == stage && same(r.question, q) {
+			return r.answer
+		}
+	}
+	r := remembered{stage, engine.Detach(q).(engine.FindPlan), find()}
+	r.question.Goals = slices.Clone(q.Goals)
+	for i, goal := range q.Goals {
+		r.question.Goals[i].Budget = maps.Clone(goal.Budget)
+	}
+	p.answers[hash], p.size = append(p.answers[hash], r), p.size+len(q.State)+len(q.Exclude)+16
+	return r.answer
+}
+
+// hash does not depend on the order of the keys.
+func (p *plans) hash(q engine.FindPlan) (sum uint64) {
+	for key, value := range q.State {
+		h := maphash.String(p.seed, key)
+		switch value.(type) {
+		case bool, int, float64, string:
+			h *= maphash.Comparable(p.seed, value) | 1
+		}
+		sum += h
+	}
+	for _, action := range q.Exclude {
+		sum += ^maphash.String(p.seed, action)
+	}
+	for _, goal := range q.Goals {
+		for resource, left := range goal.Budget {
+			sum += maphash.String(p.seed, resource) * (maphash.Comparable(p.seed, left) | 1)
+		}
+	}
+	return sum
+}
+
+// same compares two questions about one stage, whose goals differ in nothing but what is left of their budgets.
+func same(a, b engine.FindPlan) bool {
+	return slices.Equal(a.Exclude, b.Exclude) &&
+		slices.EqualFunc(a.Goals, b.Goals, func(a, b goals.GoalSpec) bool { return maps.Equal(a.Budget, b.Budget) }) &&
+		maps.EqualFunc(a.State, b.State, func(a, b any) bool { return !engine.Differs(a, b) })
+}

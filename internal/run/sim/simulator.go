@@ -1,0 +1,90 @@
+package sim
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/perform"
+	"github.com/goapher/goapher/qos"
+)
+
+// Simulator simulates runs of one set of actions toward one goal. It is safe for concurrent use.
+type Simulator struct {
+	Rules     *engine.Rules
+	actions   []goap.ActionSpec
+	performer *perform.Performer
+	created   event.Created
+	// advised says that there is a recoverer.
+	advised bool
+}
+
+// New checks and compiles the actions, which need nothing to execute. The sensors, guards and recoverer of cfg
+// are called; its store, listeners and logger are not used.
+func New(actions []goap.ActionSpec, cfg graph.Config, goal goals.Goal, state goap.State) (*Simulator, error) {
+	planner, err := goap.NewPlanner(actions)
+	if err != nil {
+		return nil, err
+	}
+	s := &Simulator{actions: slices.Clone(actions), created: event.Created{State: state.Clone(), ManualRollback: cfg.ManualRollback}}
+	if goal != nil {
+		s.created.Goal = goal.Stages()
+	}
+	if err := engine.ValidateGoal(s.created.Goal); err != nil {
+		return nil, err
+	}
+	s.performer = perform.New(planner, actions, perform.Settings[graph.Sensor, graph.Guard]{
+		Policy: cfg.Policy, Sensors: cfg.Sensors, Guards: cfg.Guards, Recoverer: cfg.Recoverer, Planning: cfg.Planning,
+		Parallel: cfg.Parallel,
+	})
+	s.Rules, s.advised = s.performer.Rules, cfg.Recoverer != nil
+	return s, nil
+}
+
+// WithQos returns a simulator in which some actions are retried otherwise. It shares the planner, and a [Trial] may
+// pass between the two, so each action must stay as safe or as unsafe as it was.
+func (s *Simulator) WithQos(settings map[string]qos.ActionQos) *Simulator {
+	other := *s
+	other.actions = slices.Clone(s.actions)
+	for i, action := range other.actions {
+		if q, replaced := settings[action.Name]; replaced {
+			other.actions[i].Qos = q
+		}
+	}
+	other.Rules = engine.New(other.actions, s.Rules.Config)
+	return &other
+}
+
+// Epoch is when every simulated run begins.
+func Epoch() time.Time { return time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC) }
+
+// perform carries a command out at once, and says how long it takes.
+func (s *Simulator) perform(ctx context.Context, t *Trial, run *engine.Run, now time.Time, command engine.Command) (engine.Input, time.Duration) {
+	switch c := command.(type) {
+	case engine.Execute:
+		return s.execute(ctx, t.World, now, c.Call)
+	case engine.Reconcile:
+		return s.reconcile(t.World, now, c.Call)
+	case engine.Compensate:
+		return s.compensate(t.World, now, c.Call)
+	case engine.FindPlan:
+		if t.Planned != nil {
+			return s.findPlan(ctx, c, t.Planned), 0
+		}
+		return t.plans.recall(run.Stage.Index, c, func() engine.Input { return s.findPlan(ctx, c, nil) }), 0
+	}
+	return s.performer.Do(ctx, command), 0
+}
+
+func (s *Simulator) findPlan(ctx context.Context, c engine.FindPlan, show func(*goap.Plan)) engine.Input {
+	answer, plan := s.performer.FindPlan(ctx, c)
+	if answer.Plan.Took = 0; plan != nil && show != nil {
+		show(plan)
+	}
+	return answer
+}

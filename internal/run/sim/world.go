@@ -1,0 +1,89 @@
+package sim
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/perform"
+)
+
+// A World stands in for the actions' functions. Each method is called when the call begins, and says how it will end.
+// The call's State is only lent.
+type World interface {
+	Execute(now time.Time, action *engine.Action, call engine.Call) Reply
+	// Reconcile answers with the Output of an attempt that happened, or with an Err where it cannot tell.
+	Reconcile(now time.Time, action *engine.Action, call engine.Call) (happened bool, reply Reply)
+	Compensate(now time.Time, action *engine.Action, call engine.Call) Reply
+}
+
+// Reply is how a call ends. The zero value is a success that takes no time.
+type Reply struct {
+	Err error
+	// Rejected says that the attempt happened, and that Err is its validator's.
+	Rejected bool
+	// Output is the returned state. Keys that the action produces get a stand-in where it has none for them.
+	Output goap.State
+	// Took is cut off at the timeout, which makes the outcome unknown.
+	Took  time.Duration
+	Spent goap.Resources
+}
+
+// within returns the reply as a call with a timeout would see it.
+func (r Reply) within(timeout time.Duration) Reply {
+	if timeout > 0 && r.Took > timeout {
+		err := fmt.Errorf("timed out after %v: %w", timeout, context.DeadlineExceeded)
+		return Reply{Err: err, Took: timeout, Spent: r.Spent}
+	}
+	return r
+}
+
+// Returned is what a successful attempt returns: output, with a stand-in for each produced key that it lacks.
+func Returned(action *engine.Action, output goap.State) goap.State {
+	for _, key := range action.Produces {
+		if _, given := output[key]; !given {
+			output = output.Clone()
+			output[key] = "<" + key + ">"
+		}
+	}
+	return output
+}
+
+func (s *Simulator) execute(ctx context.Context, w World, now time.Time, c engine.Call) (engine.Input, time.Duration) {
+	action := s.Rules.Action(c.Action)
+	r := w.Execute(now, action, c).within(action.Qos.Timeout)
+	answer := engine.ExecuteAnswer{Action: c.Action, Spent: r.Spent, Rejected: r.Rejected}
+	if r.Err == nil || r.Rejected {
+		answer.Output = action.Findings(c.State, Returned(action, r.Output))
+	}
+	if r.Err == nil {
+		r.Err = action.CheckProduced(c.State, answer.Output)
+		answer.Rejected = r.Err != nil
+	}
+	answer.Fault = perform.Fault(action.Qos, r.Err)
+	if s.advised {
+		s.performer.Advise(perform.NewScope(ctx, c), c, &answer)
+	}
+	return answer, r.Took
+}
+
+func (s *Simulator) reconcile(w World, now time.Time, c engine.Call) (engine.Input, time.Duration) {
+	action := s.Rules.Action(c.Action)
+	happened, r := w.Reconcile(now, action, c)
+	if q := action.AskQos(); q.Timeout > 0 && r.Took > q.Timeout {
+		happened, r = false, r.within(q.Timeout)
+	}
+	answer := engine.ReconcileAnswer{Action: c.Action, Happened: happened, Fault: perform.Fault(action.AskQos(), r.Err)}
+	if happened {
+		answer.Output = action.Findings(c.State, Returned(action, r.Output))
+	}
+	return answer, r.Took
+}
+
+func (s *Simulator) compensate(w World, now time.Time, c engine.Call) (engine.Input, time.Duration) {
+	action := s.Rules.Action(c.Action)
+	r := w.Compensate(now, action, c).within(action.UndoQos().Timeout)
+	return engine.CompensateAnswer{ID: c.ID, Took: r.Took, Spent: r.Spent, Fault: perform.UndoFault(action, r.Err)}, r.Took
+}
