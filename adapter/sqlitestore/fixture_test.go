@@ -69,7 +69,8 @@ func checkFixture(t *testing.T, file string) {
 		got, err := graph.Load(ctx, store, want.ID)
 		require.NoError(t, err)
 		assert.Equal(t, want.Action != "", got.Question != "", "a run that asks something has a question id")
-		want.Question = got.Question
+		assert.Equal(t, want.Status == graph.Paused, got.PauseCause != "", "a paused run has a cause")
+		want.Question, want.PauseCause = got.Question, got.PauseCause
 		assert.JSONEq(t, encode(t, want), encode(t, got))
 	}
 
