@@ -88,33 +88,34 @@ func ExampleGraph_Answer() {
 	// goal_achieved 1 <nil>
 }
 
-// After a restart, a program carries on the runs that it had not finished.
-func ExampleGraph_Resume() {
-	ctx, store := context.Background(), graph.NewMemoryStore()
+// A worker drives runs in the background, and after a restart carries on those that it had not finished.
+func ExampleWorker() {
+	ctx, stop := context.WithCancel(context.Background())
 	g, err := graph.New([]goap.ActionSpec{{
 		Name: "ship", Effects: goap.Effects{"shipped": true},
 		Execute: func(context.Context, goap.State) (goap.State, error) { return nil, nil },
-	}}, graph.Config{Store: store})
+	}}, graph.Config{Store: graph.NewMemoryStore()})
 	if err != nil {
 		log.Fatal(err)
 	}
 	shipped := goals.GoalSpec{Conditions: goap.Conditions{"shipped": true}}
-	for range 150 {
-		if _, err := g.Submit(ctx, shipped, nil, graph.RunOptions{Name: "order"}); err != nil {
-			log.Fatal(err)
-		}
-	}
 
-	unfinished := []graph.Status{graph.Pending, graph.Running, graph.Paused}
-	runs, err := store.List(ctx, graph.Filter{Name: "order", Statuses: unfinished})
+	worker, err := graph.NewWorker(g, graph.WorkerOptions{Name: "order", Concurrency: 8})
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, run := range runs {
-		if _, err := g.Resume(ctx, run.ID); err != nil {
-			log.Print(err)
-		}
+	stopped := make(chan error)
+	go func() { stopped <- worker.Run(ctx) }()
+
+	if _, err := worker.Start(ctx, shipped, goap.State{"order": 17}, graph.RunOptions{ID: "order-17"}); err != nil {
+		log.Fatal(err)
 	}
-	fmt.Println(store.Count(ctx))
-	// Output: map[goal_achieved:150] <nil>
+	result, err := worker.Wait(ctx, "order-17")
+	fmt.Println(result.Status, err)
+
+	stop()
+	fmt.Println(<-stopped)
+	// Output:
+	// goal_achieved <nil>
+	// <nil>
 }

@@ -43,10 +43,44 @@ type leftRunningError struct{ error }
 
 func (leftRunningError) StillRunning() bool { return true }
 
-func TestAFailureThatLeftWorkRunningIsNotReconciled(t *testing.T) {
-	pay := step("pay", failWith(leftRunningError{errBroken}))
-	pay.Qos, pay.Reconcile = qos.AtMostOnce, func(context.Context, goap.State) (goap.State, bool, error) { return nil, false, nil }
-	result, _ := build(t, graph.Config{}, pay).Invoke(t.Context(), want("pay"), nil)
-	assert.Equal(t, graph.InDoubt, result.Status)
+func TestOnlyAPersonCanSayThatAnAttemptWhichLeftWorkRunningDidNotHappen(t *testing.T) {
+	asked, charged, pay := 0, false, step("pay", failWith(leftRunningError{errBroken}))
+	pay.Qos, pay.Reconcile = qos.AtMostOnce, func(context.Context, goap.State) (goap.State, bool, error) { asked++; return nil, charged, nil }
+	g := build(t, graph.Config{Store: graph.NewMemoryStore()}, pay)
+	result, _ := g.Invoke(t.Context(), want("pay"), nil)
+	assert.Zero(t, asked)
+	result, _ = g.Resume(t.Context(), result.ID)
+	assert.Contains(t, result.Reason, "left something at work")
+	charged = true
+	result, _ = g.Resume(t.Context(), result.ID)
+	assert.Equal(t, graph.GoalAchieved, result.Status)
 	assert.Len(t, result.Attempts, 1)
+}
+
+func TestAPlainFailureThatLeftWorkRunningIsReportedAndNotUndone(t *testing.T) {
+	up := step("up", failWith(leftRunningError{errBroken}))
+	up.Qos = qos.FireOnce
+	result, _ := build(t, graph.Config{}, up).Invoke(t.Context(), want("up"), nil)
+	assert.Equal(t, graph.ActionFailed, result.Status)
+	assert.Equal(t, []string{"up"}, result.MaybeApplied)
+
+	up.Compensate, up.CompensateFailed = undo, true
+	result, _ = build(t, graph.Config{}, up).Invoke(t.Context(), want("up"), nil)
+	assert.Equal(t, graph.InDoubt, result.Status)
+	assert.Empty(t, result.Compensated)
+	assert.Contains(t, result.IfNotApplied, "the attempt is undone, in case it did part of its work, and up is not tried again")
+}
+
+func TestWhatARefusedAttemptLeftRunningDoesNotKeepTheNextFromBeingReconciled(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		pay := step("pay", func(ctx context.Context, _ goap.State) (goap.State, error) {
+			if graph.CallFrom(ctx).Attempt == 1 {
+				return nil, qos.NotApplied(leftRunningError{errBroken})
+			}
+			return nil, errBroken
+		})
+		pay.Qos, pay.Reconcile = qos.AtMostOnce, func(context.Context, goap.State) (goap.State, bool, error) { return nil, true, nil }
+		_, err := build(t, graph.Config{}, pay).Invoke(t.Context(), want("pay"), nil)
+		assert.NoError(t, err)
+	})
 }

@@ -153,7 +153,7 @@ func neverConnected(err error) bool {
 	case *net.OpError:
 		return e.Op == "dial" || e.Op == "proxyconnect"
 	}
-	return err == syscall.ECONNREFUSED || failedLogin(err)
+	return err == syscall.ECONNREFUSED
 }
 
 //nolint:errorlint // See read.

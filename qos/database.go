@@ -51,7 +51,4 @@ func lostMySQLNumber(number string) bool {
 	return false
 }
 
-// failedLogin reports whether err is pgx's for a connection that never became ready for a statement.
-func failedLogin(err error) bool { return typeName(err) == "*pgconn.ConnectError" }
-
 func typeName(err error) string { return reflect.TypeOf(err).String() }

@@ -56,8 +56,10 @@ type AttemptFinished struct {
 	Advice string `json:"advice,omitempty"`
 	// Arguments shows, where there is a recoverer, the values that the action's preconditions name, other than booleans.
 	Arguments string `json:"arguments,omitempty"`
-	// StillRunning says that Execute, or a process that it began, was still at work when the attempt ended.
+	// StillRunning says that Execute had not returned when the run stopped waiting for it. Lingering says that it had,
+	// but left something at work that the run cannot watch, such as a process.
 	StillRunning bool `json:"still_running,omitempty"`
+	Lingering    bool `json:"lingering,omitempty"`
 	// Err is the action's own error. It is not stored.
 	Err error `json:"-"`
 }

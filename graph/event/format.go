@@ -17,6 +17,8 @@ func (e Entry) Format() int {
 	switch e := e.Event.(type) {
 	case Parked, PartlyApplied, Dismissed:
 		second = true
+	case AttemptFinished:
+		second = e.Lingering
 	case Doubted:
 		second = e.Undo
 	case Resolved:

@@ -18,10 +18,16 @@ func Readable(err error) (readable error) {
 		}
 	}()
 	if link := nilPointerIn(err); link != nil {
-		return &UnknownError{fmt.Errorf("an error of type %T could not be read: it is a nil pointer; return a plain nil for success", link)}
+		return &UnknownError{fmt.Errorf("%san error of type %T could not be read: it is a nil pointer; return a plain nil for success", preamble(err), link)}
 	}
 	_ = err.Error()
 	return err
+}
+
+// preamble returns what an error that wraps a nil pointer says itself, if it can say anything.
+func preamble(err error) (text string) {
+	defer func() { _ = recover() }()
+	return err.Error() + ": "
 }
 
 // Unreadable returns the error that stands for err, after the panic p in reading it.

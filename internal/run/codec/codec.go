@@ -101,6 +101,8 @@ func (c *Codec) Decode(data []byte) (event.Entry, error) {
 	}
 	planned, ok := stored.Entry.Event.(event.Planned)
 	switch {
+	case stored.Entry.Event == nil:
+		return event.Entry{}, errors.New("it holds no event")
 	case stored.Shared < 0, stored.Shared > len(c.plan), stored.Shared > 0 && !ok:
 		return event.Entry{}, errors.New("it shares steps with a plan that does not have them")
 	case stored.Shared > 0:

@@ -50,7 +50,8 @@ func (r *Run) attemptFinished(e event.AttemptFinished) {
 	case event.OutcomeSkipped:
 		r.takeBack(t)
 	default:
-		t.Ended, t.Failure, t.StillRunning = r.Now, e.Failure, t.StillRunning || e.StillRunning
+		t.Ended, t.Failure = r.Now, e.Failure
+		t.StillRunning, t.Lingering = t.StillRunning || e.StillRunning || e.Lingering, t.Lingering || e.Lingering
 		t.Partial, t.Inquiry = t.Partial || e.Outcome != event.OutcomeNotApplied, Inquiry{}
 		record.Unknown = record.Unknown || e.Failure.Unknown
 		record.Last = new(e)

@@ -47,7 +47,8 @@ func (r *Run) resolved(e event.Resolved) {
 
 // settled takes in the news of whether a task's attempts happened. Where they did, Completed or Rejected follows.
 func (r *Run) settled(t *Task, happened bool) {
-	t.Failure.Unknown, t.Rejected, t.StillRunning, t.Doubt, t.Inquiry = false, nil, false, nil, Inquiry{Answered: true}
+	t.Failure.Unknown, t.StillRunning, t.Lingering = false, false, false
+	t.Rejected, t.Doubt, t.Inquiry = nil, nil, Inquiry{Answered: true}
 	r.record(t.Action).Unknown = false
 	if !happened {
 		r.accountFor(t)

@@ -51,13 +51,13 @@ func (r *Run) closeUndo(id int) {
 	r.OpenUndos = slices.DeleteFunc(r.OpenUndos, func(open int) bool { return open == id })
 }
 
-// reviewAttention ends the need for attention once no undo stands as failed.
+// reviewAttention ends the need for attention once no undo stands as failed, and no discarded attempt is left with one.
 func (r *Run) reviewAttention() {
 	if !r.NeedsAttention {
 		return
 	}
 	for _, undo := range r.Undos {
-		if undo.Failed {
+		if undo.Failed || !undo.Undone && r.Done[undo.Done].Discarded {
 			return
 		}
 	}

@@ -61,6 +61,10 @@ func (s *step) finish(t *Task, in ExecuteAnswer, took time.Duration) {
 	}
 	if f := in.Fault; f != nil {
 		e.Error, e.Failure, e.Err = f.Message, f.Failure, f.Err
+		e.Lingering = in.Lingering && !f.NotApplied
+	}
+	if e.Lingering && s.actions[t.Action].CompensateFailed {
+		e.Outcome, e.Failure.Unknown = event.OutcomeUnknown, true // an undo now could come before the work
 	}
 	if in.Rejected {
 		e.Failure.Unknown, e.Failure.NotApplied = false, false // it did happen

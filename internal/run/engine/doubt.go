@@ -15,6 +15,17 @@ func (s *step) doubtAttempt(t *Task, why string) bool {
 	return true
 }
 
+// doubtRejectedUndo asks whether a rejected attempt was undone, which comes before the question of whether to keep it.
+// It reports false while the run has such a doubt already.
+func (s *step) doubtRejectedUndo(t *Task) bool {
+	if s.UndoDoubt != nil {
+		return false
+	}
+	reason := fmt.Sprintf("the result of %s was rejected, and its undo may have happened: %s", t.Action, t.Rejected.Reason)
+	s.emit(event.Doubted{Action: t.Action, ID: t.Latest.ID, Reason: reason, Undo: true})
+	return true
+}
+
 func whyUnknown(t *Task, record *Record) string {
 	why := "may have happened: " + record.Last.Error
 	if !record.Last.Failure.Unknown {
@@ -65,13 +76,24 @@ func (s *step) restsOnOpenUndo(steps []event.PlanStep, goal goap.Conditions) (id
 
 // ifNotApplied says what follows where a doubt is resolved as not having happened.
 func (s *step) ifNotApplied(doubt *event.Doubted) string {
-	if doubt.Undo {
+	switch {
+	case doubt.Undo && s.done(doubt.ID).Discarded:
+		return doubt.Action + " stays in place, and the run asks whether to keep its result"
+	case doubt.Undo:
 		return doubt.Action + " stays in place, and the run goes on from it"
 	}
+	t := s.Task(doubt.Action)
+	if t.Partial && t.Latest.Undoable && s.actions[t.Action].CompensateFailed {
+		return "the attempt is undone, in case it did part of its work, and " + s.afterRefusal(t)
+	}
+	return s.afterRefusal(t)
+}
+
+// afterRefusal says what would follow had the task's latest attempt done nothing.
+func (s *step) afterRefusal(t *Task) string {
 	if s.Ending != nil {
 		return fmt.Sprintf("the run ends as %s", s.Ending.Status)
 	}
-	t := s.Task(doubt.Action)
 	failure := t.Failure
 	failure.Unknown, failure.NotApplied = false, true
 	switch verdict, _ := s.decide(t, failure); {

@@ -73,6 +73,16 @@ func (a *Action) Changes(state, output goap.State) goap.State {
 	return changes
 }
 
+// holdsIn reports whether state has every value that the action is declared to set.
+func (a *Action) holdsIn(state goap.State) bool {
+	for key, effect := range a.Effects {
+		if !slices.Contains(a.Adds, key) && !slices.Contains(a.Produces, key) && !goap.Equal(state[key], effect) {
+			return false
+		}
+	}
+	return true
+}
+
 // Apply changes state as a successful attempt with the given output does.
 func (a *Action) Apply(state, output goap.State) {
 	for key, value := range a.Changes(state, output) {

@@ -20,6 +20,8 @@ func (s *step) pursue(t *Task) bool {
 		return s.pursueUndo(t.Latest.ID)
 	case t.Rejected != nil && t.Latest.Unsafe && undo == nil:
 		return s.doubtAttempt(t, "happened, its result was rejected, and it has no undo: "+t.Rejected.Reason)
+	case t.Rejected != nil && t.Latest.Unsafe && slices.Contains(s.OpenUndos, t.Latest.ID):
+		return s.doubtRejectedUndo(t)
 	case t.Rejected != nil && t.Latest.Unsafe && undo.Failed:
 		return s.doubtAttempt(t, "happened, its result was rejected, and its undo failed: "+t.Rejected.Reason)
 	case t.Partial && t.Latest.Unsafe && !t.Failure.NotApplied && !t.Failure.Permanent && s.canReconcile(t):
@@ -79,7 +81,8 @@ func (s *step) retryOrGiveUp(t *Task) bool {
 
 	e := event.GaveUp{
 		Action: t.Action, Reason: s.lastError(t), Cause: event.CauseFailure,
-		Banned: verdict == qos.Ban || verdict == qos.AbortRun, MaybeApplied: record.Unknown && !t.Latest.ReadOnly,
+		Banned:       verdict == qos.Ban || verdict == qos.AbortRun,
+		MaybeApplied: !t.Latest.ReadOnly && (record.Unknown || t.Lingering && t.Latest.Unsafe && !t.Failure.Permanent),
 	}
 	if delay > 0 {
 		e.NotBefore = next

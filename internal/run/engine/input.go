@@ -89,8 +89,8 @@ type ExecuteAnswer struct {
 	// Advice and Arguments are set for a failure, where there is a recoverer.
 	Advice, Arguments string
 	// Rejected: Execute succeeded, and Fault is why its result is refused. Skipped: it was never called.
-	// StillRunning: it has not returned, or a process that it began is still at work.
-	Rejected, Skipped, StillRunning bool
+	// StillRunning: it has not returned. Lingering: it has, but left something at work.
+	Rejected, Skipped, StillRunning, Lingering bool
 }
 
 // ReconcileAnswer answers [Reconcile].

@@ -60,7 +60,7 @@ func (s *step) link() *links {
 		}
 	}
 	l.choose()
-	l.keepLoops()
+	l.keepLoops(s.Undos)
 	return l
 }
 
@@ -152,13 +152,14 @@ func (l *links) choose() {
 }
 
 // keepLoops marks as useful each step that a useful step of the same action follows, with what it depends on. That was
-// a turn of a loop, whose work the declared effects do not show.
-func (l *links) keepLoops() {
+// a turn of a loop, whose work the declared effects do not show. The same goes for a discarded attempt whose undo
+// has failed: to try that again might undo what the later step did.
+func (l *links) keepLoops(undos map[int]*Undo) {
 	comesAgain := map[string]bool{}
 	for node, done := range slices.Backward(l.steps) {
 		switch {
-		case done == nil, done.Discarded:
-		case l.useful[node]:
+		case done == nil, done.Discarded && undos[done.ID] == nil:
+		case l.useful[node] && !done.Discarded:
 			comesAgain[done.Action] = true
 		case comesAgain[done.Action]:
 			l.needs.Keep(l.useful, node)

@@ -36,9 +36,13 @@ func (in ReconcileAnswer) feed(s *step) {
 	delete(s.live.reconciling, t.Latest.ID)
 
 	e := event.Reconciled{Action: t.Action, ID: t.Latest.ID, Happened: in.Happened}
-	if in.Fault != nil && !in.Happened {
+	switch {
+	case in.Happened:
+	case in.Fault != nil:
 		e.Error = in.Fault.Message
 		e.RetryAt = s.retryAt(s.actions[t.Action].AskQos(), in.Fault.Failure, t.Latest.ID, t.Inquiry.Failures+1)
+	case t.Lingering:
+		e.Error = "it has not happened so far, but the attempt left something at work"
 	}
 	s.emit(e)
 	switch {

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
@@ -186,10 +187,25 @@ func (s *step) endWithoutPlan(answer PlanAnswer) {
 	if answer.Proven == goap.CauseBudget && len(s.Spend) > 0 {
 		status, reason = event.Terminated, "Budget: too little is left: "+reason
 	}
+	if spent := s.spent(); len(spent) > 0 {
+		reason += fmt.Sprintf("; %s may not run again, being unsafe and done", strings.Join(spent, " and "))
+	}
 	if s.Plan.Why != "" {
 		reason = fmt.Sprintf("%s (after this: %s)", reason, s.Plan.Why)
 	}
 	s.end(status, reason, answer.Fault.Cause())
+}
+
+// spent returns the unsafe actions whose steps stand, though their declared effects do not hold.
+func (s *step) spent() []string {
+	var names []string
+	for name, record := range s.Actions {
+		if action := s.actions[name]; action != nil && !action.Repeatable && record.Standing > 0 && !action.holdsIn(s.World.State) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 func (s *step) blacklist() []string {

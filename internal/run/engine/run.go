@@ -118,10 +118,12 @@ type Task struct {
 	// Since is how many steps were done when the latest attempt began.
 	Since int
 
-	// Ended, Failure and StillRunning are those of the latest attempt that failed.
-	Ended        time.Time
-	Failure      qos.Failure
-	StillRunning bool
+	// Ended and Failure are those of the latest attempt that failed.
+	Ended   time.Time
+	Failure qos.Failure
+	// StillRunning says that something of an attempt was at work when it ended, and that the run has not been resumed
+	// since. Lingering says that there is no telling when that ends.
+	StillRunning, Lingering bool
 	// Rejected is set while an attempt that happened but was refused has not been dealt with.
 	Rejected *event.Rejected
 	// Partial says that an attempt under the present key failed after it may have done some of its work.

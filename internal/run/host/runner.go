@@ -10,6 +10,7 @@ import (
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/perform"
+	"github.com/goapher/goapher/qos"
 )
 
 // A Runner drives the runs of one set of actions in this process, by the wall clock. It is safe for concurrent use.
@@ -78,7 +79,7 @@ func (r *Runner) whileLeased(ctx context.Context, req Request, leased error) (*e
 			return nil, cmp.Or(run.CheckQuestion(answer.Question), leased)
 		}
 	}
-	return nil, leased
+	return nil, qos.Unknown(leased) // for an action around the run: the other driver may be doing its work
 }
 
 func (r *Runner) drive(ctx context.Context, req Request) (*engine.Run, error) {

@@ -42,7 +42,7 @@ func (p *Performer) execute(ctx context.Context, c engine.Call) engine.ExecuteAn
 			answer.Rejected, answer.Output, err = false, nil, qos.Unknown(err)
 		}
 	}
-	answer.Fault, answer.StillRunning = Fault(action.Qos, err), r.stillRunning || leftWorkRunning(r.err)
+	answer.Fault, answer.StillRunning, answer.Lingering = Fault(action.Qos, err), r.stillRunning, leftWorkRunning(r.err)
 	p.Advise(scope, c, &answer)
 	answer.Spent = scope.Spent()
 	return answer

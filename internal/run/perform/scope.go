@@ -76,5 +76,10 @@ func (s *Scope) Spent() goap.Resources {
 	return spent
 }
 
-// Left returns what the call may still spend of each resource that has a limit.
-func (s *Scope) Left() goap.Resources { return engine.Less(s.Call.Budget, s.Spent()) }
+// Left returns what the call may still spend of each resource that has a limit. What the function reports may or may not
+// include what the runs inside it spent, so the greater of the two counts.
+func (s *Scope) Left() goap.Resources {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return engine.Tighter(engine.Less(s.Call.Budget, s.own), engine.Less(s.Call.Budget, s.nested))
+}

@@ -132,7 +132,7 @@ func (a *app) rollbackCommand() *cobra.Command {
 	return a.controlCommand(&cobra.Command{Use: "rollback ID", Short: "Undo what a finished run left in place"}, control{
 		request: func(ctx context.Context, g steerer, run *graph.Result) (*graph.Result, error) {
 			after, err := g.Rollback(ctx, run.ID)
-			if err == nil && len(after.Compensated) == len(run.Compensated) && len(after.UndoFailed) == 0 {
+			if err == nil && len(after.Compensated) == len(run.Compensated) && !after.NeedsAttention {
 				page{a.stderr}.linef("nothing was left to undo; the steps that reached a goal stay")
 			}
 			return after, err

@@ -36,7 +36,7 @@ func undoOutcome(r *graph.Result) error {
 	switch {
 	case r.Status.Suspended():
 		return exitSuspended
-	case len(r.UndoFailed) > 0:
+	case r.NeedsAttention:
 		return exitNotReached
 	}
 	return nil
