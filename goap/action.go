@@ -68,6 +68,3 @@ type ActionSpec struct {
 	// since that may have done half its work.
 	CompensateFailed bool
 }
-
-// once reports whether a plan may hold the action only once.
-func (a *ActionSpec) once() bool { return !a.Repeatable && a.Qos.Unsafe() }

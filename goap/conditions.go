@@ -3,7 +3,12 @@ package goap
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
+
+	"github.com/goapher/goapher/internal/plan/compile"
+	"github.com/goapher/goapher/internal/plan/value"
 )
 
 // Conditions say what must be true of a [State]. Each value is a [Predicate] or
@@ -21,17 +26,17 @@ func (c Conditions) Holds(s State) bool {
 }
 
 // meets reports whether v meets want, a Predicate or a literal.
-func meets(v value, want any) bool {
+func meets(v value.Value, want any) bool {
 	if p, ok := want.(Predicate); ok {
-		return p.holds(v)
+		return p.clauses.Holds(v)
 	}
-	return v.matches(valueOf(want))
+	return v.Matches(valueOf(want))
 }
 
 // Validate reports every condition that cannot be evaluated.
 func (c Conditions) Validate() error {
 	var errs []error
-	for _, key := range sortedKeys(nil, c) {
+	for _, key := range slices.Sorted(maps.Keys(c)) {
 		if err := validateCondition(c[key]); err != nil {
 			errs = append(errs, fmt.Errorf("condition %q: %w", key, err))
 		}
@@ -44,14 +49,14 @@ func validateCondition(want any) error {
 	case bool, string:
 		return nil
 	case Predicate:
-		return want.validate()
+		return want.clauses.Validate()
 	case Increment, Output:
 		return fmt.Errorf("%v is an effect, not a condition", want)
 	}
 	switch v := valueOf(want); {
-	case v.kind == kindNaN:
+	case v.Kind == value.KindNaN:
 		return errors.New("NaN cannot be compared")
-	case !v.comparable():
+	case !v.Comparable():
 		return fmt.Errorf("a %T cannot be compared: use a bool, a string, a number or a predicate", want)
 	}
 	return nil
@@ -60,7 +65,7 @@ func validateCondition(want any) error {
 // String lists the conditions in the order of their keys, as they are written
 // in a domain file: {credits: {gte: 1}, fetched: true}.
 func (c Conditions) String() string {
-	items := sortedKeys(nil, c)
+	items := slices.Sorted(maps.Keys(c))
 	for i, key := range items {
 		items[i] = key + ": " + conditionText(c[key])
 	}
@@ -81,7 +86,7 @@ func (c *Conditions) UnmarshalJSON(data []byte) error {
 	if err != nil {
 		return err
 	}
-	for _, key := range sortedKeys(nil, read) {
+	for _, key := range slices.Sorted(maps.Keys(read)) {
 		if clauses, ok := read[key].(map[string]any); ok {
 			if read[key], err = decodePredicate(clauses); err != nil {
 				return fmt.Errorf("condition %q: %w", key, err)
@@ -97,7 +102,7 @@ func (c *Conditions) UnmarshalJSON(data []byte) error {
 
 func decodePredicate(clauses map[string]any) (Predicate, error) {
 	var p Predicate
-	for _, name := range sortedKeys(nil, clauses) {
+	for _, name := range slices.Sorted(maps.Keys(clauses)) {
 		q, err := decodeClause(name, clauses[name])
 		if err != nil {
 			return Predicate{}, err
@@ -112,8 +117,8 @@ func decodeClause(name string, operand any) (Predicate, error) {
 	list, isList := operand.([]any)
 	bounds := map[string]func(float64) Predicate{"gt": Gt, "gte": Gte, "lt": Lt, "lte": Lte}
 	switch {
-	case bounds[name] != nil && v.kind == kindNumber:
-		return bounds[name](v.num.f), nil
+	case bounds[name] != nil && v.Kind == value.KindNumber:
+		return bounds[name](v.Num.Float), nil
 	case name == "one_of" && isList:
 		return OneOf(list...), nil
 	case name == "not" && isList:
@@ -124,11 +129,31 @@ func decodeClause(name string, operand any) (Predicate, error) {
 		return p, nil
 	case name == "not":
 		return Not(operand), nil
-	case name == "present" && v.kind == kindTrue:
+	case name == "present" && v.Kind == value.KindTrue:
 		return Present(), nil
-	case name == "present" && v.kind == kindFalse:
+	case name == "present" && v.Kind == value.KindFalse:
 		return OneOf(nil), nil
 	}
 	return Predicate{}, fmt.Errorf("%q with %v is no predicate: use gt, gte, lt or lte with a number, "+
 		"not with a value, one_of with a list, or present with a bool", name, v)
+}
+
+func newCondition(want any) value.Condition {
+	if p, ok := want.(Predicate); ok {
+		return value.Condition{Predicate: new(p.clauses)}
+	}
+	return value.Condition{Literal: valueOf(want)}
+}
+
+// subgoals compiles conditions, in the order of their keys.
+func subgoals(c Conditions) ([]compile.Subgoal, error) {
+	list := make([]compile.Subgoal, 0, len(c))
+	for name, want := range c {
+		if validateCondition(want) != nil {
+			return nil, c.Validate()
+		}
+		list = append(list, compile.Subgoal{Condition: newCondition(want), Key: name})
+	}
+	slices.SortFunc(list, func(a, b compile.Subgoal) int { return strings.Compare(a.Key, b.Key) })
+	return list, nil
 }

@@ -34,43 +34,43 @@ func (e *DefinitionError) Error() string {
 // Unwrap returns the mistake without its place.
 func (e *DefinitionError) Unwrap() error { return e.Err }
 
-// review collects the mistakes in a list of actions.
-type review struct {
-	specs    []ActionSpec
-	mistakes []*DefinitionError
+// validator collects the mistakes in a list of actions.
+type validator struct {
+	specs []ActionSpec
+	errs  []*DefinitionError
 }
 
-// note records err, if it is not nil, and reports whether it was nil.
-func (r *review) note(index int, field, key string, err error) bool {
+// check records err, if it is not nil, and reports whether it was nil.
+func (v *validator) check(index int, field, key string, err error) bool {
 	if err != nil {
-		r.mistakes = append(r.mistakes, &DefinitionError{index, r.specs[index].Name, field, key, err})
+		v.errs = append(v.errs, &DefinitionError{index, v.specs[index].Name, field, key, err})
 	}
 	return err == nil
 }
 
 // fields checks all of an action but its conditions and effects, which are
 // checked as they are compiled.
-func (r *review) fields(i int) {
-	a := &r.specs[i]
+func (v *validator) fields(i int) {
+	a := &v.specs[i]
 	if strings.TrimSpace(a.Name) == "" {
-		r.note(i, "Name", "", errors.New("every action needs a name"))
+		v.check(i, "Name", "", errors.New("every action needs a name"))
 	}
-	r.note(i, "Cost", "", validateAmount(a.Cost))
+	v.check(i, "Cost", "", validateAmount(a.Cost))
 	for resource, amount := range a.Uses {
-		r.note(i, "Uses", resource, validateAmount(amount))
+		v.check(i, "Uses", resource, validateAmount(amount))
 	}
-	r.note(i, "Qos", "", a.Qos.Validate())
-	r.note(i, "ReconcileQos", "", a.ReconcileQos.Validate())
-	r.note(i, "CompensateQos", "", a.CompensateQos.Validate())
+	v.check(i, "Qos", "", a.Qos.Validate())
+	v.check(i, "ReconcileQos", "", a.ReconcileQos.Validate())
+	v.check(i, "CompensateQos", "", a.CompensateQos.Validate())
 }
 
 // err returns the mistakes in the order of the actions.
-func (r *review) err() error {
-	slices.SortStableFunc(r.mistakes, func(a, b *DefinitionError) int {
+func (v *validator) err() error {
+	slices.SortStableFunc(v.errs, func(a, b *DefinitionError) int {
 		return cmp.Or(cmp.Compare(a.Index, b.Index), cmp.Compare(a.Field, b.Field), cmp.Compare(a.Key, b.Key))
 	})
-	errs := make([]error, len(r.mistakes))
-	for i, m := range r.mistakes {
+	errs := make([]error, len(v.errs))
+	for i, m := range v.errs {
 		errs[i] = m
 	}
 	return errors.Join(errs...)

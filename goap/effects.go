@@ -3,6 +3,8 @@ package goap
 import (
 	"errors"
 	"fmt"
+
+	"github.com/goapher/goapher/internal/plan/value"
 )
 
 // Effects say what an action does to a [State]. Each value is an [Increment],
@@ -32,6 +34,7 @@ func (e Effects) Changes(s State) State {
 	for key, effect := range e {
 		switch effect := effect.(type) {
 		case Output:
+			continue
 		case Increment:
 			changes[key] = effect.resolve(s[key])
 		default:
@@ -61,11 +64,11 @@ func validateEffect(effect any) error {
 	case bool, string:
 		return nil
 	case Increment:
-		return effect.validate()
+		return effect.add.Validate()
 	case Predicate:
 		return fmt.Errorf("%v is a condition, not an effect", effect)
 	}
-	if valueOf(effect).kind == kindNaN {
+	if valueOf(effect).Kind == value.KindNaN {
 		return errors.New("NaN cannot be compared")
 	}
 	return nil

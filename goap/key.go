@@ -2,8 +2,9 @@ package goap
 
 import (
 	"encoding/json"
-	"math"
 	"reflect"
+
+	"github.com/goapher/goapher/internal/plan/value"
 )
 
 // Key reads and writes one key of a [State] with its type:
@@ -26,14 +27,14 @@ func (k Key[T]) Lookup(s State) (T, bool) {
 	var none T
 	stored := s[string(k)]
 	v := valueOf(stored)
-	if v.kind == kindAbsent || v.kind == kindOutput {
+	if v.Kind == value.KindAbsent || v.Kind == value.KindOutput {
 		return none, false
 	}
 	if t, ok := stored.(T); ok {
 		return t, true
 	}
 	var t T
-	if v.kind == kindNumber && v.num.store(reflect.ValueOf(&t).Elem()) {
+	if v.Kind == value.KindNumber && v.Num.Store(reflect.ValueOf(&t).Elem()) {
 		return t, true
 	}
 	data, err := json.Marshal(stored)
@@ -45,26 +46,3 @@ func (k Key[T]) Lookup(s State) (T, bool) {
 
 // Set writes v to s, which must not be nil.
 func (k Key[T]) Set(s State, v T) { s[string(k)] = v }
-
-// store sets dst to n, if dst is of a numeric type that has room for n.
-func (n number) store(dst reflect.Value) bool {
-	switch {
-	case dst.CanInt():
-		i, ok := n.int64()
-		if !ok || dst.OverflowInt(i) {
-			return false
-		}
-		dst.SetInt(i)
-	case dst.CanUint():
-		u, ok := n.uint64()
-		if !ok || dst.OverflowUint(u) {
-			return false
-		}
-		dst.SetUint(u)
-	case dst.CanFloat() && (!dst.OverflowFloat(n.f) || math.IsInf(n.f, 0)):
-		dst.SetFloat(n.f)
-	default:
-		return false
-	}
-	return true
-}

@@ -31,7 +31,7 @@ type NoPlanError struct {
 	Cause Cause `json:"cause"`
 	// Chain leads from the goal to the obstacle, one clause at a time.
 	Chain []string `json:"chain"`
-	// Hints point out likely slips, such as a misspelt key.
+	// Hints point out likely mistakes, such as a misspelt key.
 	Hints []string `json:"hints,omitempty"`
 	// LeastBudget, for [CauseBudget], is a budget that would do: the given
 	// one, raised no further than is needed. It is nil if the search for one

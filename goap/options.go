@@ -31,7 +31,7 @@ const DefaultEffort = 500_000_000
 
 const defaultMaxMemory = 2 << 30
 
-// SoftGoal is a wish: a plan that ends without it is charged its Weight.
+// SoftGoal is a preference: a plan that ends without it is charged its Weight.
 type SoftGoal struct {
 	Name       string     `json:"name"`
 	Conditions Conditions `json:"conditions"`

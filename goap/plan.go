@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/goapher/goapher/internal/plan/causal"
+	"github.com/goapher/goapher/internal/plan/compile"
 	"github.com/goapher/goapher/internal/plan/search"
+	"github.com/goapher/goapher/internal/plan/value"
 )
 
 // Plan is a sequence of steps that reaches a goal.
@@ -29,16 +32,10 @@ type Plan struct {
 	SoftMet   []string `json:"soft_met,omitempty"`
 	SoftUnmet []string `json:"soft_unmet,omitempty"`
 
-	planner *Planner
-	goal    []wish
-	aims    []aim
+	domain  *compile.Domain
+	goal    []compile.Subgoal
+	softMet []compile.SoftGoal
 	unmet   []int32 // the soft goals, by their places among the weights
-}
-
-// aim is a soft goal that a plan meets.
-type aim struct {
-	name   string
-	wishes []wish
 }
 
 // Step is one action in a plan, with its declared cost.
@@ -48,23 +45,31 @@ type Step struct {
 }
 
 // String returns the action and its cost: "fetch (0.5)".
-func (s Step) String() string { return fmt.Sprintf("%s (%v)", s.Action, number{f: s.Cost}) }
+func (s Step) String() string { return fmt.Sprintf("%s (%v)", s.Action, value.Number{Float: s.Cost}) }
 
 func (r *request) newPlan(result search.Result) *Plan {
 	plan := &Plan{
-		Steps: make([]Step, len(result.Plan)), Uses: r.usesOf(result.Plan),
-		Optimal: result.Proven(), Expanded: result.Expanded, planner: r.Planner, goal: r.goal,
+		Steps: make([]Step, len(result.Plan)), Uses: r.UsesOf(result.Plan),
+		Optimal: result.Proven(), Expanded: result.Expanded, domain: r.Domain, goal: r.Goal,
 	}
 	for i, a := range result.Plan {
-		plan.Steps[i] = Step{r.actions[a].name, r.weights.costs[a]}
-		plan.Cost = decimalSum(plan.Cost, r.weights.costs[a])
-		plan.Objective = decimalSum(plan.Objective, r.weights.expected[a])
+		plan.Steps[i] = Step{r.Actions[a].Name, r.Weights.Costs[a]}
+		plan.Cost = value.DecimalSum(plan.Cost, r.Weights.Costs[a])
+		plan.Objective = value.DecimalSum(plan.Objective, r.Weights.Expected[a])
 	}
-	if len(r.soft) > 0 {
-		r.judgeSoftGoals(plan, result.Plan)
+	if len(r.Soft) > 0 {
+		for i, met := range r.SoftGoalsMet(result.Plan) {
+			if soft := r.Soft[i]; met {
+				plan.SoftMet, plan.softMet = append(plan.SoftMet, soft.Name), append(plan.softMet, soft)
+			} else {
+				plan.SoftUnmet, plan.unmet = append(plan.SoftUnmet, soft.Name), append(plan.unmet, int32(len(r.Actions)+i))
+				plan.Objective = value.DecimalSum(plan.Objective, soft.Weight)
+			}
+		}
 	}
-	if plan.LowerBound = plan.Objective; !plan.Optimal {
-		plan.LowerBound = min(plan.Objective, r.weights.lowerBound(result.Bound))
+	plan.LowerBound = plan.Objective
+	if !plan.Optimal {
+		plan.LowerBound = min(plan.Objective, r.Weights.LowerBound(result.Bound))
 	}
 	return plan
 }
@@ -84,22 +89,32 @@ func (p *Plan) String() string {
 	if len(p.Steps) == 0 {
 		steps = "nothing to do"
 	}
-	return fmt.Sprintf("%s (cost %v)", steps, number{f: p.Cost})
+	return fmt.Sprintf("%s (cost %v)", steps, value.Number{Float: p.Cost})
 }
 
 // actions returns the compiled action of each step, or nil if the plan was not
 // made by a planner, or has been given steps that it does not know.
-func (p *Plan) actions() []*action {
-	if p.planner == nil {
+func (p *Plan) actions() []*compile.Action {
+	if p.domain == nil {
 		return nil
 	}
-	actions := make([]*action, len(p.Steps))
+	actions := make([]*compile.Action, len(p.Steps))
 	for i, s := range p.Steps {
-		a, ok := p.planner.find(s.Action)
+		a, ok := p.domain.Find(s.Action)
 		if !ok {
 			return nil
 		}
-		actions[i] = &p.planner.actions[a]
+		actions[i] = &p.domain.Actions[a]
 	}
 	return actions
+}
+
+// Explain says for each step why it is there: "gives fetched, which publish
+// needs". The reasons are empty in a plan that was decoded rather than planned.
+func (p *Plan) Explain() []string {
+	actions := p.actions()
+	if actions == nil {
+		return make([]string, len(p.Steps))
+	}
+	return causal.Reasons(p.domain, actions, p.goal, p.softMet)
 }

@@ -3,44 +3,23 @@ package goap
 import (
 	"context"
 	"fmt"
-	"sort"
-	"strings"
 	"sync"
 
+	"github.com/goapher/goapher/internal/plan/compile"
 	"github.com/goapher/goapher/internal/plan/search"
 )
 
 // Planner finds plans for a fixed set of actions. It is safe for concurrent use.
 type Planner struct {
-	actions  []action // in the order of their names, so that no other order matters
-	keys     []key
-	keyIndex map[string]int32
-	tests    []test
-
-	weights  weights // of the declared costs
-	dynamic  bool    // some action has a CostFunc
-	tiny     *tinyForm
-	searches sync.Pool // of *search.TinyTask
-	tuning   search.Tuning
+	domain    *compile.Domain
+	costFuncs []costFunc
+	searches  sync.Pool // of *search.TinyTask
+	tuning    search.Tuning
 }
 
-// NewPlanner checks and compiles the actions, in time close to linear in their
-// size. The planner keeps no reference to the slice or its maps.
-//
-// The error, if any, joins a [*DefinitionError] for every mistake.
-func NewPlanner(actions []ActionSpec) (*Planner, error) {
-	p, err := compile(actions)
-	if err != nil {
-		return nil, err
-	}
-	costs := make([]float64, len(p.actions))
-	for i := range p.actions {
-		costs[i] = p.actions[i].cost
-		p.dynamic = p.dynamic || p.actions[i].costFunc != nil
-	}
-	p.weights = p.weigh(costs, nil, nil)
-	p.tiny = newTinyForm(p)
-	return p, nil
+type costFunc struct {
+	action int
+	call   func(State) float64
 }
 
 // Plan returns the cheapest plan that leads from state to goal. The same input
@@ -57,19 +36,50 @@ func (p *Planner) Plan(ctx context.Context, state State, goal Conditions, opts P
 	if err := ctx.Err(); err != nil {
 		return nil, fmt.Errorf("planning: %w", err)
 	}
-	r := request{Planner: p, state: state, opts: opts, tuning: p.tuning}
-	if err := r.prepare(goal); err != nil {
+	r := request{planner: p, opts: opts, tuning: p.tuning}
+	if err := r.prepare(state, goal); err != nil {
 		return nil, err
 	}
 	if plan, decided := r.planTiny(); plan != nil {
 		return plan, nil
 	} else if decided {
-		return nil, r.inquiry(ctx).diagnose(nil)
+		return nil, r.newSolver(ctx).diagnose(nil)
 	}
-	return r.inquiry(ctx).plan(ctx)
+	return r.newSolver(ctx).plan(ctx)
 }
 
-// find returns the index of the named action.
-func (p *Planner) find(name string) (int, bool) {
-	return sort.Find(len(p.actions), func(i int) int { return strings.Compare(name, p.actions[i].name) })
+// planTiny is the fast path for small tasks. It returns a plan, or says whether
+// it has decided that there is none.
+func (r *request) planTiny() (plan *Plan, decided bool) {
+	if !r.FitsTiny() || !r.tuning.Uses(search.Tiny) {
+		return nil, false
+	}
+	t, ok := r.planner.searches.Get().(*search.TinyTask)
+	if !ok {
+		t = new(search.TinyTask)
+	}
+	defer r.planner.searches.Put(t)
+	sums, ok := r.LoadTiny(t)
+	if !ok {
+		return nil, false
+	}
+
+	// It knows nothing of sums, budgets and single uses. They can only rule
+	// plans out, so a plan that they allow is still the cheapest.
+	result := t.Solve()
+	if !result.Proven() {
+		r.tuning.Without |= search.Tiny
+	}
+	if !result.Found() {
+		return nil, result.Proven()
+	}
+	if len(r.Repeated(result.Plan)) > 0 || sums && !r.SumsHold(result.Plan) {
+		return nil, false
+	}
+	plan = r.newPlan(result)
+	if !r.Affords(plan.Uses) || r.Weights.Coarse(plan.Objective) {
+		return nil, false
+	}
+	r.tuning.Note(search.Tiny)
+	return plan, true
 }

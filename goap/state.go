@@ -3,9 +3,11 @@ package goap
 import (
 	"bytes"
 	"encoding/json"
+	"iter"
 	"maps"
-	"math"
-	"slices"
+	"reflect"
+
+	"github.com/goapher/goapher/internal/plan/value"
 )
 
 // State is what is known about the world. A nil value is the same as a missing
@@ -70,38 +72,47 @@ func nativeNumbers(v any) any {
 			v[i] = nativeNumbers(item)
 		}
 	case json.Number:
-		n, ok := parseNumber(string(v))
+		n, ok := value.ParseNumber(string(v))
 		switch {
 		case !ok:
 			return v
 		case bytes.ContainsAny([]byte(v), ".eE"):
-			return n.f
+			return n.Float
 		}
-		return n.native()
+		return n.Native()
 	}
 	return v
 }
 
-// native returns n as the plainest Go type that holds it.
-func (n number) native() any {
-	if i, ok := n.int64(); ok {
-		if math.MinInt <= i && i <= math.MaxInt {
-			return int(i)
-		}
-		return i
+// Equal reports whether a and b are the same value of a [State].
+//
+// Nil stands for a missing key, and equals false and 0; false does not equal 0.
+// Numbers are compared by value whatever their type, and NaN equals itself.
+// Named types equal their underlying bool, string or number. Everything else is
+// payload, and is compared by [reflect.DeepEqual].
+func Equal(a, b any) bool {
+	x, y := valueOf(a), valueOf(b)
+	switch {
+	case x.Kind == value.KindAbsent:
+		return y.Zero()
+	case y.Kind == value.KindAbsent:
+		return x.Zero()
+	case x.Kind == value.KindPayload:
+		return y.Kind == value.KindPayload && reflect.DeepEqual(a, b)
 	}
-	if u, ok := n.uint64(); ok {
-		return u
-	}
-	return n.f
+	return x == y
 }
 
-// sortedKeys appends the keys of m to buf[:0], in order.
-func sortedKeys[V any](buf []string, m map[string]V) []string {
-	buf = buf[:0]
-	for key := range m {
-		buf = append(buf, key)
+func valueOf(v any) value.Value {
+	if _, ok := v.(Output); ok {
+		return value.Value{Kind: value.KindOutput}
 	}
-	slices.Sort(buf)
-	return buf
+	return value.Of(v)
 }
+
+// initialState is a State as a [compile.State].
+type initialState State
+
+func (s initialState) Value(key string) value.Value { return valueOf(s[key]) }
+
+func (s initialState) Keys() iter.Seq[string] { return maps.Keys(s) }

@@ -1,22 +1,23 @@
-package goap
+package compile
 
 import (
 	"slices"
 
 	"github.com/goapher/goapher/internal/plan/search/task"
+	"github.com/goapher/goapher/internal/plan/value"
 )
 
 // addSoftGoals turns each soft goal into a hard one, that it be settled. Two new
 // actions settle it: a free one where it holds, and one that pays its weight.
-// After that, no action may run that could make it false.
-func (p *problem) addSoftGoals(goals [][]int32) {
+// after that, no action may run that could make it false.
+func (p *Problem) addSoftGoals(goals [][]int32) {
 	if len(goals) == 0 {
 		return
 	}
-	t := p.task
+	t := p.Task
 	writers := t.Writers()
 	for i, tests := range goals {
-		weight := p.weights.units[len(p.actions)+i]
+		weight := p.Weights.Units[len(p.Actions)+i]
 		if weight == 0 {
 			continue
 		}
@@ -39,31 +40,25 @@ func (p *problem) addSoftGoals(goals [][]int32) {
 	}
 }
 
-// judgeSoftGoals notes in plan which soft goals hold after the steps, and
-// charges it for the others.
-func (r *request) judgeSoftGoals(plan *Plan, steps []int32) {
-	end := map[string]value{}
-	for _, wishes := range r.soft {
-		for _, w := range wishes {
-			end[w.name] = valueOf(r.state[w.name])
+// SoftGoalsMet reports, for each soft goal, whether it holds after the steps.
+func (r *Request) SoftGoalsMet(steps []int32) []bool {
+	end := map[string]value.Value{}
+	for _, goal := range r.Soft {
+		for _, g := range goal.Subgoals {
+			end[g.Key] = r.State.Value(g.Key)
 		}
 	}
 	for _, a := range steps {
-		for _, e := range r.actions[a].effects {
-			key := &r.keys[e.key]
-			if old, wished := end[key.name]; wished {
-				end[key.name] = key.after(e, old)
+		for _, e := range r.Actions[a].Effects {
+			key := &r.Keys[e.Key]
+			if old, tested := end[key.Name]; tested {
+				end[key.Name] = key.after(e, old)
 			}
 		}
 	}
-	for i, soft := range r.opts.Soft {
-		if slices.ContainsFunc(r.soft[i], func(w wish) bool { return !w.holds(end[w.name]) }) {
-			plan.SoftUnmet = append(plan.SoftUnmet, soft.Name)
-			plan.unmet = append(plan.unmet, int32(len(r.actions)+i))
-			plan.Objective = decimalSum(plan.Objective, soft.Weight)
-		} else {
-			plan.SoftMet = append(plan.SoftMet, soft.Name)
-			plan.aims = append(plan.aims, aim{soft.Name, r.soft[i]})
-		}
+	met := make([]bool, len(r.Soft))
+	for i, goal := range r.Soft {
+		met[i] = !slices.ContainsFunc(goal.Subgoals, func(g Subgoal) bool { return !g.Holds(end[g.Key]) })
 	}
+	return met
 }

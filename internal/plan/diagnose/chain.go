@@ -1,0 +1,156 @@
+package diagnose
+
+import (
+	"slices"
+
+	"github.com/goapher/goapher/internal/plan/search/task"
+	"github.com/goapher/goapher/internal/text/phrase"
+)
+
+// unreachable explains a goal that cannot be met even if nothing is ever undone,
+// or returns nil if it can.
+func (p problem) unreachable() *Diagnosis {
+	reached, _ := p.Task.Reach()
+	if p.goalIn(reached) {
+		return nil
+	}
+	t := backchainer{problem: p, reached: reached, achievers: p.Task.Givers()}
+	if len(p.Excluded) > 0 {
+		if all, usable := p.unrestricted().Reach(); p.goalIn(all) {
+			t.usable = usable
+		} else {
+			t.reached = all
+		}
+	}
+	return t.explain()
+}
+
+func (p problem) goalIn(reached []bool) bool {
+	return !slices.ContainsFunc(p.Task.Goal, func(test int32) bool { return !reached[test] })
+}
+
+// unrestricted returns the task with every action allowed, at a cost of 1.
+func (p problem) unrestricted() *task.Task {
+	return p.Task.Priced(slices.Repeat([]int64{1}, len(p.Task.Actions)))
+}
+
+// backchainer follows unreached tests back from the goal.
+type backchainer struct {
+	problem
+	reached   []bool
+	achievers task.Index
+	usable    []bool // if the blacklist is the cause: what can run without it
+}
+
+// link is a test, and the action that needs it in order to give an earlier hop.
+type link struct {
+	test, action int32
+	from         int
+}
+
+const theGoal = -1
+
+// explain searches breadth first, so the chain is the shortest.
+func (t *backchainer) explain() *Diagnosis {
+	var links []link
+	seen := slices.Clone(t.reached)
+	need := func(tests []int32, action int32, from int) {
+		for _, test := range tests {
+			if !seen[test] {
+				seen[test], links = true, append(links, link{test, action, from})
+			}
+		}
+	}
+	need(t.Task.Goal, theGoal, -1)
+	for i := 0; i < len(links); i++ { //nolint:intrange // The list grows.
+		achievers := t.achieversOf(links[i].test)
+		if e := t.obstacle(links, i, achievers); e != nil {
+			return e
+		}
+		for _, a := range achievers {
+			need(t.Task.Actions[a].Needs, a, i)
+		}
+	}
+	return t.cycle(links[0])
+}
+
+func (t *backchainer) achieversOf(test int32) []int32 {
+	if t.usable == nil {
+		return t.achievers.At(test)
+	}
+	return slices.DeleteFunc(slices.Clone(t.achievers.At(test)), func(a int32) bool { return !t.usable[a] })
+}
+
+// obstacle returns the explanation that ends at hops[i], if one does.
+func (t *backchainer) obstacle(links []link, i int, achievers []int32) *Diagnosis {
+	test := links[i].test
+	if len(achievers) == 0 {
+		e := &Diagnosis{Cause: causeMissing, Chain: t.chain(links, i), Hints: t.hints(test)}
+		last := &e.Chain[len(e.Chain)-1]
+		if c := t.Counters[t.Tests[test].Key]; c != nil {
+			e.Cause = causeNumeric
+			*last += ", which it never reaches" + c.Limits()
+		} else {
+			*last += ", which nothing gives"
+		}
+		return e
+	}
+	var excluded []string
+	for _, a := range achievers {
+		if t.usable != nil && t.Task.Actions[a].Cost >= task.Infinite {
+			excluded = append(excluded, t.Actions[a].Name)
+		}
+	}
+	if excluded == nil {
+		return nil
+	}
+	return &Diagnosis{Cause: causeExcluded, Chain: append(t.chain(links, i),
+		t.achievedBy(achievers), phrase.List(excluded)+phrase.Agree(excluded, " is", " are")+" blacklisted")}
+}
+
+// cycle explains tests that all wait for each other.
+func (t *backchainer) cycle(first link) *Diagnosis {
+	links, seen := []link{first}, map[string]bool{} // by text, since the goal has tests of its own
+	for last := first; !seen[t.describe(last.test)]; links = append(links, last) {
+		seen[t.describe(last.test)] = true
+		a := t.achievers.At(last.test)[0]
+		needs := t.Task.Actions[a].Needs
+		last = link{needs[slices.IndexFunc(needs, func(test int32) bool { return !t.reached[test] })], a, len(links) - 1}
+	}
+	chain := t.chain(links, len(links)-1)
+	chain[len(chain)-1] += ", which closes a circle"
+	return &Diagnosis{Cause: causeMissing, Chain: chain}
+}
+
+func (t *backchainer) chain(links []link, i int) []string {
+	var chain []string
+	for h := links[i]; ; h = links[h.from] {
+		chain = append(chain, t.needs(h.action, h.test))
+		if h.action == theGoal {
+			slices.Reverse(chain)
+			return chain
+		}
+		chain = append(chain, t.achievedBy(t.achieversOf(links[h.from].test)))
+	}
+}
+
+func (p problem) needs(action int32, tests ...int32) string {
+	who := "the goal"
+	if action != theGoal {
+		who = p.Actions[action].Name
+	}
+	conditions := make([]string, len(tests))
+	for i, test := range tests {
+		conditions[i] = p.describe(test)
+	}
+	return who + " needs " + phrase.List(conditions)
+}
+
+func (p problem) describe(test int32) string {
+	return p.Tests[test].Describe(p.Names[p.Tests[test].Key])
+}
+
+func (p problem) achievedBy(achievers []int32) string {
+	names := p.NamesOf(achievers)
+	return "only " + phrase.List(names) + phrase.Agree(names, " gives it", " give it")
+}

@@ -1,0 +1,2 @@
+// Package phrase puts lists of names into English sentences.
+package phrase
