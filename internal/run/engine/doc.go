@@ -12,4 +12,6 @@
 //
 // Step decides from where the run stands, not from the input that woke it. Resuming is therefore no special case:
 // fold the journal, and step.
+//
+// The files in testdata/transcripts are the specification: each states the rules of one topic, input by input.
 package engine

@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"context"
+	"strconv"
 	"strings"
 
 	"github.com/goapher/goapher/goals"
@@ -30,10 +31,32 @@ func act(text string, options ...option) goap.ActionSpec {
 	return action
 }
 
+// facts reads conditions, effects or values: "paid !sent seat=12A n=3 n>=3 n<=3 n+=1 id=? id=* gone=nil".
 func facts(text string) map[string]any {
 	all := map[string]any{}
 	for _, word := range strings.Fields(text) {
-		all[strings.TrimPrefix(word, "!")] = word[0] != '!'
+		key, value, hasValue := strings.Cut(word, "=")
+		n, err := strconv.ParseFloat(value, 64)
+		switch last := len(key) - 1; {
+		case !hasValue:
+			all[strings.TrimPrefix(word, "!")] = word[0] != '!'
+		case key[last] == '>':
+			all[key[:last]] = goap.Gte(n)
+		case key[last] == '<':
+			all[key[:last]] = goap.Lte(n)
+		case key[last] == '+':
+			all[key[:last]] = goap.Add(n)
+		case value == "?":
+			all[key] = goap.Produced()
+		case value == "*":
+			all[key] = goap.Present()
+		case value == "nil":
+			all[key] = nil
+		case err == nil:
+			all[key] = n
+		default:
+			all[key] = value
+		}
 	}
 	return all
 }

@@ -10,7 +10,9 @@ import (
 	"github.com/goapher/goapher/goaptest"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/policy"
+	"github.com/goapher/goapher/qos"
 )
 
 // trip books a flight, a seat on it and a hotel, and then confirms them all.
@@ -127,4 +129,22 @@ func TestAnUndoThatACrashCutOffIsRepeatedUnderItsKey(t *testing.T) {
 	assert.Len(t, undos, 4)
 	assert.Equal(t, undos[0].IdempotencyKey, undos[1].IdempotencyKey)
 	assert.NotEqual(t, undos[1].IdempotencyKey, undos[2].IdempotencyKey)
+}
+
+func TestAnUndoHasItsActionsBackoffUnlessItHasAnyOfItsOwn(t *testing.T) {
+	action := engine.Action{ActionSpec: act("pay: -> paid", under(qos.ActionQos{
+		Strict: true, Backoff: qos.Linear, BackoffInitial: time.Second, BackoffMultiplier: 3, BackoffMax: time.Hour, Jitter: 0.5,
+	}))}
+	inherited := action.Qos
+	inherited.MaxAttempts, inherited.Idempotent = 5, true
+	assert.Equal(t, inherited, action.UndoQos())
+
+	action.Qos.Strict = false
+	for _, own := range []qos.ActionQos{
+		{Backoff: qos.Fixed}, {BackoffInitial: time.Minute}, {BackoffMultiplier: 5}, {BackoffMax: time.Minute}, {Jitter: 1, Strict: true},
+	} {
+		action.CompensateQos = own
+		own.MaxAttempts, own.Idempotent = 5, true
+		assert.Equal(t, own, action.UndoQos())
+	}
 }

@@ -1,0 +1,53 @@
+package perform_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/perform"
+)
+
+func findPlan(t *testing.T, choices ...goals.GoalSpec) engine.PlanAnswer {
+	planner, err := goap.NewPlanner([]goap.ActionSpec{
+		{Name: "fly", Effects: goap.Effects{"flown": true}, Cost: 2, Uses: goap.Resources{"usd": 9}},
+		{Name: "ride", Effects: goap.Effects{"ridden": true}, Cost: 2},
+		{Name: "walk", Effects: goap.Effects{"walked": true}, Cost: 1},
+		{Name: "rest", Preconditions: goap.Conditions{"walked": true}, Effects: goap.Effects{"rested": true}, Cost: 1},
+	})
+	require.NoError(t, err)
+	answer, _ := perform.Planner{Planner: planner}.FindPlan(t.Context(), engine.FindPlan{Goals: choices})
+	return answer
+}
+
+func want(key string) goals.GoalSpec { return goals.GoalSpec{Conditions: goap.Conditions{key: true}} }
+
+// invalid is a goal about which the planner proves nothing.
+var invalid = goals.GoalSpec{Conditions: goap.Conditions{"walked": goap.Add(1)}}
+
+func TestTheCheapestGoalIsChosenAndOfEqualsTheFirst(t *testing.T) {
+	assert.Equal(t, 1, findPlan(t, want("flown"), want("walked"), want("ridden")).Plan.Choice)
+	assert.Equal(t, 0, findPlan(t, want("flown"), want("ridden")).Plan.Choice)
+	assert.Equal(t, []event.PlanStep{{Action: "walk", Cost: 1}, {Action: "rest", Cost: 1}}, findPlan(t, want("rested"), want("ridden")).Plan.Steps)
+}
+
+func TestAPlanIsOptimalOnlyIfEveryOtherGoalWasSettled(t *testing.T) {
+	assert.True(t, findPlan(t, want("flown"), want("swum")).Plan.Optimal)
+	assert.False(t, findPlan(t, want("flown"), invalid).Plan.Optimal)
+}
+
+func TestThatThereIsNoPlanIsProvenOnlyForAllGoalsTogether(t *testing.T) {
+	tooDear := want("flown")
+	tooDear.Budget = goap.Resources{"usd": 1}
+	answer := findPlan(t, tooDear, want("swum"))
+	assert.Equal(t, goap.CauseBudget, answer.Proven, "with more money there would be one")
+	assert.Regexp(t, `(?s)^\{flown: true\}: .*; \{swum: true\}: `, answer.Fault.Message)
+
+	assert.Empty(t, findPlan(t, want("swum"), invalid).Proven)
+	assert.Regexp(t, `^no plan`, findPlan(t, want("swum")).Fault.Message)
+}
