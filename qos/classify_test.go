@@ -162,3 +162,10 @@ func TestAnErrorWhoseMethodsPanicIsAnUnknownOutcome(t *testing.T) {
 	assert.Equal(t, unknown, qos.Classify(brokenError{errPlain}))
 	assert.ErrorContains(t, qos.Permanent(brokenError{}), "qos_test.brokenError could not be read: panic")
 }
+
+func TestRetryIfIsNotAskedAboutAPermanentErrorOrAnAbort(t *testing.T) {
+	q := qos.ActionQos{RetryIf: func(error) bool { return true }}
+	assert.Equal(t, new(true), q.Classify(errPlain).Retry)
+	assert.Nil(t, q.Classify(qos.Permanent(errPlain)).Retry)
+	assert.Nil(t, q.Classify(qos.Abort(errPlain)).Retry)
+}

@@ -119,3 +119,36 @@ func TestDoMarksItsErrorWithHowTheAttemptsEnded(t *testing.T) {
 		}
 	})
 }
+
+func TestDoCallsNothingUnderAnInvalidQosOrAnEndedContext(t *testing.T) {
+	calls, err := do(t.Context(), qos.ActionQos{MaxAttempts: -1})
+	assert.ErrorContains(t, err, "invalid QoS")
+	assert.Empty(t, calls)
+
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	calls, err = do(ctx, qos.Retry)
+	assert.Equal(t, context.Canceled, err)
+	assert.Empty(t, calls)
+}
+
+func TestDoStopsAtASuccessAndRetriesWithinItsDeadline(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
+		defer cancel()
+		calls, err := do(ctx, qos.Retry, errPlain)
+		assert.NoError(t, err)
+		assert.Len(t, calls, 2)
+	})
+}
+
+func TestDoKeepsADoubtThroughLaterFailures(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		q := qos.ActionQos{MaxAttempts: 3, Idempotent: true}
+		_, err := do(t.Context(), q, context.DeadlineExceeded, errPlain, qos.NotApplied(errPlain))
+		assert.Equal(t, unknown, qos.Classify(err))
+
+		_, err = do(t.Context(), qos.FireOnce, context.DeadlineExceeded)
+		assert.Equal(t, context.DeadlineExceeded, err, "an error that shows the doubt is returned as it is")
+	})
+}

@@ -62,3 +62,17 @@ func TestValidateReportsEveryImpossibleSetting(t *testing.T) {
 		assert.NoError(t, q.Validate())
 	}
 }
+
+func TestValidateTakesEachSettingUpToItsBounds(t *testing.T) {
+	for _, q := range []qos.ActionQos{
+		{OnExhausted: qos.ExhaustedReplan}, {Backoff: qos.Exponential}, {Backoff: qos.Linear}, {Backoff: qos.Fixed},
+		{BackoffInitial: 1, BackoffMax: 1}, {BackoffMultiplier: 1}, {Jitter: 1},
+	} {
+		assert.NoError(t, q.Validate(), "%+v", q)
+	}
+	for _, q := range []qos.ActionQos{
+		{BackoffInitial: -1}, {BackoffMax: -1}, {BackoffMultiplier: 0.5}, {BackoffMultiplier: math.Inf(1)}, {Jitter: -0.1}, {Jitter: math.NaN()},
+	} {
+		assert.Error(t, q.Validate(), "%+v", q)
+	}
+}

@@ -154,7 +154,8 @@ func (p *player) answer(verb string, a args) engine.Input {
 	case "execute":
 		return engine.ExecuteAnswer{
 			Action: take[engine.Execute](p, a.words[0]).Action, Output: a.facts("returns"), Spent: a.resources("spent"),
-			Fault: a.faultIf("fails", "rejected"), Rejected: a.has("rejected"), Skipped: a.has("skipped"), StillRunning: a.has("still-running"),
+			Fault: a.faultIf("fails", "rejected"), Rejected: a.has("rejected"), Skipped: a.has("skipped"),
+			StillRunning: a.has("still-running"), Lingering: a.has("lingering"),
 		}
 	case "reconcile":
 		return engine.ReconcileAnswer{

@@ -152,7 +152,7 @@ func (e leftRunningError) StillRunning() bool { return bool(e) }
 func TestAnErrorMaySayThatItsAttemptIsStillAtWork(t *testing.T) {
 	for _, running := range []bool{true, false} {
 		p := performer(t, settings{}, goap.ActionSpec{Execute: returns(nil, fmt.Errorf("pay: %w", leftRunningError(running)))})
-		assert.Equal(t, running, execute(t.Context(), p, pay).StillRunning)
+		assert.Equal(t, running, execute(t.Context(), p, pay).Lingering)
 	}
 }
 
@@ -207,4 +207,52 @@ func TestTheErrorOfAnUndoIsReadAsWarilyAsThatOfItsAction(t *testing.T) {
 		})
 		assert.Equal(t, unsafe, p.Do(t.Context(), engine.Compensate{Call: pay}).(engine.CompensateAnswer).Fault.Unknown)
 	}
+}
+
+func TestATimeoutAndAnInterruptEachEndTheWaitByThemselves(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		deaf := func(context.Context, goap.State) (goap.State, error) { time.Sleep(time.Hour); return nil, nil }
+		timed := performer(t, settings{}, goap.ActionSpec{Execute: deaf, Qos: qos.ActionQos{Timeout: time.Second}})
+		assert.True(t, execute(context.WithoutCancel(t.Context()), timed, pay).StillRunning)
+
+		ctx, cancel := context.WithCancel(t.Context())
+		time.AfterFunc(time.Second, cancel)
+		assert.True(t, execute(ctx, performer(t, settings{}, goap.ActionSpec{Execute: deaf}), pay).StillRunning)
+		time.Sleep(time.Hour)
+	})
+}
+
+// lateTimer is a context whose deadline passes before its timer fires.
+type lateTimer struct {
+	context.Context
+	deadline time.Time
+}
+
+func (c lateTimer) Deadline() (time.Time, bool) { return c.deadline, true }
+
+func TestAtTheRunsDeadlineAnErrorIsUnknownAndASuccessCounts(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		answer := func(err error) engine.ExecuteAnswer {
+			return execute(lateTimer{t.Context(), time.Now()}, performer(t, settings{}, goap.ActionSpec{Execute: returns(nil, err)}), pay)
+		}
+		assert.Nil(t, answer(nil).Fault)
+		fault := answer(qos.NotApplied(errBroken)).Fault
+		assert.Equal(t, "broken", fault.Message)
+		assert.Equal(t, qos.Failure{Unknown: true}, fault.Failure)
+	})
+}
+
+func TestAValidatorIsNotAskedAboutAResultThatLacksAValue(t *testing.T) {
+	assert.True(t, execute(t.Context(), performer(t, settings{}, goap.ActionSpec{
+		Effects: goap.Effects{"receipt": goap.Produced()}, Execute: returns(nil, nil),
+		EffectValidator: func(context.Context, goap.State, goap.State) error { return nil },
+	}), pay).Rejected)
+}
+
+func TestEveryGuardMustLetAStepPass(t *testing.T) {
+	says := func(err error) guard { return func(context.Context, string, goap.State) error { return err } }
+	p := performer(t, settings{Guards: []guard{says(nil), says(errBroken)}}, goap.ActionSpec{})
+	veto := p.Do(t.Context(), engine.Guard{Action: "pay"}).(engine.GuardAnswer).Veto
+	require.NotNil(t, veto)
+	assert.Equal(t, errBroken, veto.Err)
 }

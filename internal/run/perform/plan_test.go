@@ -51,3 +51,20 @@ func TestThatThereIsNoPlanIsProvenOnlyForAllGoalsTogether(t *testing.T) {
 	assert.Empty(t, findPlan(t, want("swum"), invalid).Proven)
 	assert.Regexp(t, `^no plan`, findPlan(t, want("swum")).Fault.Message)
 }
+
+func TestOfTwoGoalsThatCostNothingTheNearerIsChosen(t *testing.T) {
+	free := func(goap.State) float64 { return 0 }
+	planner, err := goap.NewPlanner([]goap.ActionSpec{
+		{Name: "look", Effects: goap.Effects{"seen": true}, CostFunc: free},
+		{Name: "hear", Effects: goap.Effects{"heard": true}, CostFunc: free},
+		{Name: "know", Preconditions: goap.Conditions{"seen": true}, Effects: goap.Effects{"known": true}, CostFunc: free},
+		{Name: "buy", Effects: goap.Effects{"bought": true}, Cost: 1},
+	})
+	require.NoError(t, err)
+	choose := func(choices ...goals.GoalSpec) int {
+		answer, _ := perform.Planner{Planner: planner}.FindPlan(t.Context(), engine.FindPlan{Goals: choices})
+		return answer.Plan.Choice
+	}
+	assert.Equal(t, 1, choose(want("known"), want("seen"), want("heard"), want("known")))
+	assert.Equal(t, 0, choose(want("known"), want("bought")))
+}
