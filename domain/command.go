@@ -117,7 +117,7 @@ func resultOf(ctx context.Context, exit process.Exit, files exchange, onExit out
 	switch o, named := onExit[exit.Code]; {
 	case exit.Stopped:
 		// Whatever its exit code: a script that traps the signal may exit 0 with half of its work done.
-		return nil, qos.Unknown(withTail(interruption(ctx), exit))
+		return nil, qos.Unknown(withTail(actionspec.Interruption(ctx), exit))
 	case named && o != succeeded, !named && exit.Code != 0:
 		return nil, &exitError{exit}
 	}

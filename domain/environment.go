@@ -12,6 +12,8 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/action/placeholder"
+	"github.com/goapher/goapher/internal/text/printable"
 )
 
 const (
@@ -60,12 +62,12 @@ func environment(call graph.Call, s goap.State, text string) ([]string, error) {
 			omitted = append(omitted, name)
 		}
 	}
-	return append(env, "GOAPHER_OMITTED="+shortened(strings.Join(omitted, " "), maxVariableBytes)), nil
+	return append(env, "GOAPHER_OMITTED="+printable.Truncate(strings.Join(omitted, " "), maxVariableBytes)), nil
 }
 
 // variable returns the value of the variable that stands for keys, if there is room for it.
 func variable(s goap.State, keys []string, room int) (string, error) {
-	value, ok := scalarText(s[keys[0]])
+	value, ok := placeholder.ScalarText(s[keys[0]])
 	switch {
 	case len(keys) > 1:
 		return "", fmt.Errorf("the keys %q and %q both have that name", keys[0], keys[1])
@@ -110,7 +112,7 @@ func lastError(call graph.Call) string {
 	if call.LastError == nil {
 		return ""
 	}
-	return shortened(withoutNUL(call.LastError.Error()), 4<<10)
+	return printable.Truncate(withoutNUL(call.LastError.Error()), 4<<10)
 }
 
 func withoutNUL(s string) string { return strings.ReplaceAll(s, "\x00", "") }

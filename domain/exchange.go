@@ -11,13 +11,11 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/action/actionspec"
+	"github.com/goapher/goapher/internal/action/placeholder"
 	"github.com/goapher/goapher/internal/action/process"
 	"github.com/goapher/goapher/internal/text/document"
 	"github.com/goapher/goapher/internal/text/textfile"
 )
-
-// maxOutputBytes bounds what a command or a response can add to the state.
-const maxOutputBytes = 16 << 20
 
 // The variables that name the files of an exchange.
 const (
@@ -33,7 +31,7 @@ type exchange struct {
 }
 
 func newExchange(job string, s goap.State, hidden secrets) (exchange, error) {
-	state, err := jsonText(s.Clone())
+	state, err := placeholder.JSONText(s.Clone())
 	if err != nil {
 		return exchange{}, actionspec.NeverBegan(fmt.Errorf("cannot write the state as JSON: %w", err))
 	}
@@ -82,7 +80,7 @@ func readResult[V any](e exchange, file string, value shape[V]) (map[string]V, e
 	case err == nil && !info.Mode().IsRegular():
 		return nil, fmt.Errorf("$%s is not a plain file", file)
 	}
-	text, err := textfile.Read(e.path(file), maxOutputBytes)
+	text, err := textfile.Read(e.path(file), actionspec.MaxOutputBytes)
 	if err != nil {
 		return nil, fmt.Errorf("$%s: %w", file, err)
 	}

@@ -35,7 +35,7 @@ func NewKind[T any](name, doc string, build func(action *goap.ActionSpec, settin
 				if err := build(spec, value.Interface().(T), opts); err != nil {
 					d.failf(n, "%s: %w", name, err)
 				}
-				intercept(spec, discreetly)
+				intercept(spec, callMasked)
 			}
 		},
 	}}

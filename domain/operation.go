@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/action/httpcall"
 	"github.com/goapher/goapher/internal/text/document"
 	"github.com/goapher/goapher/qos"
 )
@@ -49,7 +50,7 @@ func anyOperation() shape[operation] {
 func (a actionKeys) bind(opts Options, file shared) goap.ActionSpec {
 	spec, common := a.spec, setting{shared: file, dir: opts.Dir, output: opts.Output, killGrace: a.grace()}
 	if r, ok := a.run.(*request); ok {
-		spec.ReadOnly = fetches(r.method)
+		spec.ReadOnly = httpcall.ReadOnly(r.Method)
 	}
 	if run := a.run; run != nil {
 		own := common

@@ -8,6 +8,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/goapher/goapher/internal/text/document"
+	"github.com/goapher/goapher/internal/text/printable"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -82,7 +83,7 @@ func outcomesOf(what string, least, most int, pattern string) shape[outcomes] {
 			for name, value := range n.Pairs() {
 				code, err := strconv.Atoi(name.Text)
 				if err != nil || code < least || code > most || strconv.Itoa(code) != name.Text {
-					d.failf(name, "want %s from %d to %d, got %q", what, least, most, shortened(name.Text, 40))
+					d.failf(name, "want %s from %d to %d, got %q", what, least, most, printable.Truncate(name.Text, 40))
 					continue
 				}
 				d.under(name.Text, func() { table[code] = word.read(d, value) })

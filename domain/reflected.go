@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/goapher/goapher/internal/action/placeholder"
 )
 
 // reflectedStruct returns the shape of a struct, from its fields' tags.
@@ -38,7 +40,7 @@ func reflectedStruct(t reflect.Type) shape[reflect.Value] {
 }
 
 func reflected(t reflect.Type) shape[reflect.Value] {
-	setting := convert(jsonBody(), func(fill jsonTemplate) (Template, error) { return Template{fill}, nil })
+	setting := convert(jsonBody(), func(fill placeholder.JSON) (Template, error) { return Template{fill}, nil })
 	switch t {
 	case reflect.TypeFor[time.Duration]():
 		return convert(duration(), valueOf)
@@ -70,7 +72,7 @@ func reflected(t reflect.Type) shape[reflect.Value] {
 func valueOf[V any](v V) (reflect.Value, error) { return reflect.ValueOf(v), nil }
 
 func throughJSON(value any, t reflect.Type) (reflect.Value, error) {
-	text, err := jsonText(value)
+	text, err := placeholder.JSONText(value)
 	if err != nil {
 		return reflect.Value{}, err
 	}

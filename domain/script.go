@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/goapher/goapher/internal/text/printable"
 )
 
 // A script is a shell line that may hold several commands.
@@ -61,7 +63,7 @@ func ignoredCommand(text string) (command string, found bool) {
 		return "", false
 	}
 	command, _, _ = strings.Cut(text[first.Pos().Offset():min(first.End().Offset(), uint(len(text)))], "\n")
-	return shortened(strings.TrimRight(command, "; "), 40), true
+	return printable.Truncate(strings.TrimRight(command, "; "), 40), true
 }
 
 // statementsOf returns the commands that a node runs one after another.

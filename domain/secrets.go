@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/action/httpcall"
+	"github.com/goapher/goapher/internal/action/placeholder"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -36,12 +38,12 @@ func (s secrets) forms() secrets {
 		if len(whole.value) < shortestSecret {
 			continue
 		}
-		quoted, _ := jsonText(whole.value) // a string always encodes
+		quoted, _ := placeholder.JSONText(whole.value) // a string always encodes
 		quoted = quoted[1 : len(quoted)-1]
 		forHTML, _ := json.Marshal(whole.value)
 		texts := []string{
 			whole.value, quoted, strings.ReplaceAll(quoted, "/", `\/`), string(forHTML[1 : len(forHTML)-1]),
-			url.QueryEscape(whole.value), escape(whole.value),
+			url.QueryEscape(whole.value), placeholder.Escape(whole.value),
 		}
 		for line := range strings.Lines(whole.value) {
 			if line = strings.TrimSpace(line); len(line) >= shortestLine {
@@ -117,17 +119,17 @@ func maskValue(hidden *strings.Replacer, value any) (_ any, found bool) {
 		masked := hidden.Replace(string(v))
 		return []byte(masked), masked != string(v)
 	}
-	if text, ok := scalarText(value); ok {
+	if text, ok := placeholder.ScalarText(value); ok {
 		if masked := hidden.Replace(text); masked != text {
 			return masked, true
 		}
 		return value, false
 	}
-	text, err := jsonText(value)
+	text, err := placeholder.JSONText(value)
 	if err != nil {
 		return value, false // nor can it be stored
 	}
-	data, _ := decodeBody([]byte(text))
+	data, _ := httpcall.DecodeBody([]byte(text))
 	return maskValue(hidden, data)
 }
 
@@ -139,7 +141,7 @@ func (names secretNames) values() secrets {
 	var values secrets
 	for _, name := range names {
 		if value := strings.TrimSpace(os.Getenv(name)); value != "" {
-			values = append(values, secret{value, piece{fromEnv, name}.String()})
+			values = append(values, secret{value, "${env." + name + "}"})
 		}
 	}
 	return values

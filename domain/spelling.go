@@ -6,7 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/goapher/goapher/internal/action/placeholder"
 	"github.com/goapher/goapher/internal/text/document"
+	"github.com/goapher/goapher/internal/text/printable"
 )
 
 // A respeltNumber is one that the file writes into the state in one spelling, and that a command or a placeholder gets
@@ -63,7 +65,7 @@ func appendRespeltEffects(found []respeltNumber, action *document.Node) []respel
 func appendRespelt(found []respeltNumber, action, path string, n *document.Node) []respeltNumber {
 	switch n.Kind {
 	case document.Number:
-		if got, _ := scalarText(n.Value()); got != n.Text {
+		if got, _ := placeholder.ScalarText(n.Value()); got != n.Text {
 			found = append(found, respeltNumber{action, path, int(n.Line), n.Text, got, n.Value()})
 		}
 	case document.List:
@@ -110,11 +112,11 @@ func (dom *Domain) numberWarnings() []*Error {
 		place := "state"
 		if n.action != "" {
 			place = "action " + strconv.Quote(n.action) + ": effects"
-		} else if !reflect.DeepEqual(inState(dom.State, n.path), n.value) {
+		} else if !reflect.DeepEqual(placeholder.InState(dom.State, n.path), n.value) {
 			continue // the caller has put another value there
 		}
 		warnings = append(warnings, dom.warnf(n.line, "%s.%s: %s is a number, which a command or a placeholder gets as %s; quote it to keep its spelling",
-			place, n.path, shortened(n.written, 40), shortened(n.got, 40)))
+			place, n.path, printable.Truncate(n.written, 40), printable.Truncate(n.got, 40)))
 	}
 	return warnings
 }

@@ -5,12 +5,12 @@ import (
 	"sync"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/action/placeholder"
 )
 
 // A Template is a setting of a [Kind] in whose texts ${state.KEY}, ${env.NAME} and ${call.FIELD} stand for values.
 // What comes from the environment is masked in the errors of the action.
-type Template struct{ fill jsonTemplate }
+type Template struct{ fill placeholder.JSON }
 
 // Given reports whether the file has the setting.
 func (t Template) Given() bool { return t.fill != nil }
@@ -21,12 +21,14 @@ func (t Template) Value(ctx context.Context, state goap.State) (any, error) {
 	if !t.Given() {
 		return nil, nil
 	}
-	values := &scope{state: state, call: graph.CallFrom(ctx), whole: true}
+	var fromEnv secrets
+	values := newScope(ctx, state, &fromEnv)
+	values.Whole = true
 	value, err := t.fill(values)
 	if used, ok := ctx.Value(usedSecretsKey{}).(*usedSecrets); ok {
 		used.mu.Lock()
 		defer used.mu.Unlock()
-		used.secrets = append(used.secrets, values.secrets...)
+		used.secrets = append(used.secrets, fromEnv...)
 	}
 	return value, err
 }
@@ -34,10 +36,10 @@ func (t Template) Value(ctx context.Context, state goap.State) (any, error) {
 // Text is [Template.Value] as text, which is empty if the setting was left out.
 func (t Template) Text(ctx context.Context, state goap.State) (string, error) {
 	value, err := t.Value(ctx, state)
-	if text, ok := scalarText(value); ok || value == nil || err != nil {
+	if text, ok := placeholder.ScalarText(value); ok || value == nil || err != nil {
 		return text, err
 	}
-	return jsonText(value)
+	return placeholder.JSONText(value)
 }
 
 type usedSecretsKey struct{}
@@ -48,8 +50,8 @@ type usedSecrets struct {
 	secrets secrets
 }
 
-// discreetly makes a call, and masks in its error the secrets that its templates used.
-func discreetly(ctx context.Context, s goap.State, call stateFunc) (goap.State, error) {
+// callMasked makes a call, and masks in its error the secrets that its templates used.
+func callMasked(ctx context.Context, s goap.State, call stateFunc) (goap.State, error) {
 	var used usedSecrets
 	output, err := call(context.WithValue(ctx, usedSecretsKey{}, &used), s)
 	used.mu.Lock()

@@ -22,3 +22,6 @@ func WithDefault[M ~map[string]V, V any](m M, key string, value V) M {
 	maps.Copy(result, m)
 	return result
 }
+
+// MaxOutputBytes bounds what a command or a response can add to the state.
+const MaxOutputBytes = 16 << 20

@@ -1,4 +1,4 @@
-package domain
+package placeholder
 
 import (
 	"net/url"
@@ -15,12 +15,12 @@ func FuzzTemplate(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if parsed, err := parseTemplate(text); err == nil && !strings.Contains(text, "${") {
+		if parsed, err := Parse(text); err == nil && !strings.Contains(text, "${") {
 			require.Equal(t, text, parsed.String())
 		}
-		escaped, err := parseTemplate(strings.ReplaceAll(text, "${", "$${"))
+		escaped, err := Parse(strings.ReplaceAll(text, "${", "$${"))
 		require.NoError(t, err)
-		filled, err := new(scope).fill(escaped)
+		filled, err := new(Scope).Fill(escaped)
 		require.NoError(t, err)
 		require.Equal(t, text, filled, "any text can be written")
 	})
@@ -30,10 +30,10 @@ func FuzzURLValue(f *testing.F) {
 	for _, seed := range []string{"a", "../b", "?x=1&y#z", "@other.test/", "%2F +", "\x00\xff"} {
 		f.Add(seed)
 	}
-	address, err := parseTemplate("http://host.test/items/${state.v}?q=${state.v}")
+	address, err := Parse("http://host.test/items/${state.v}?q=${state.v}")
 	require.NoError(f, err)
 	f.Fuzz(func(t *testing.T, value string) {
-		filled, err := (&scope{state: goap.State{"v": value}}).fillURL(address)
+		filled, err := (&Scope{State: goap.State{"v": value}}).FillURL(address)
 		if strings.Trim(value, ".") == "" {
 			require.Error(t, err)
 			return

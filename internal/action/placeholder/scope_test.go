@@ -1,4 +1,4 @@
-package domain
+package placeholder
 
 import (
 	"testing"
@@ -10,13 +10,13 @@ import (
 )
 
 func TestAPlaceholderReachesIntoAValue(t *testing.T) {
-	values := &scope{state: goap.State{
+	values := &Scope{State: goap.State{
 		"booking": map[string]any{"id": "B1", "seats": []any{"4A", "4B"}, "paid": false, "city": "inner"}, "booking.city": "Oslo",
 	}}
 	fill := func(text string) (string, error) {
-		parsed, err := parseTemplate(text)
+		parsed, err := Parse(text)
 		require.NoError(t, err)
-		return values.fill(parsed)
+		return values.Fill(parsed)
 	}
 	text, err := fill("${state.booking.id} ${state.booking.seats.1} ${state.booking.paid} ${state.booking.city}")
 	require.NoError(t, err)

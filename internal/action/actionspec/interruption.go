@@ -1,12 +1,12 @@
-package domain
+package actionspec
 
 import (
 	"context"
 	"errors"
 )
 
-// interruption says why a context that has ended did.
-func interruption(ctx context.Context) error {
+// Interruption says why a context that has ended did.
+func Interruption(ctx context.Context) error {
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return context.Cause(ctx) // it names the timeout
 	}

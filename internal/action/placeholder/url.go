@@ -1,4 +1,4 @@
-package domain
+package placeholder
 
 import (
 	"errors"
@@ -10,8 +10,8 @@ import (
 // maxURLPieces bounds the work on a URL, in which each piece is read in the light of all before it.
 const maxURLPieces = 200
 
-// checkURL refuses what can be seen to be wrong before the environment is known.
-func checkURL(t template) (template, error) {
+// CheckURL refuses what can be seen to be wrong before the environment is known.
+func CheckURL(t Template) (Template, error) {
 	if len(t) > maxURLPieces {
 		return nil, fmt.Errorf("a URL has room for %d placeholders; send more in the body", maxURLPieces/2-1)
 	}
@@ -34,9 +34,9 @@ func checkURL(t template) (template, error) {
 	return t, nil
 }
 
-// fillURL returns t with its values in place. Each is escaped so that it stays within its path segment or query value,
+// FillURL returns t with its values in place. Each is escaped so that it stays within its path segment or query value,
 // except where the environment gives the server's address.
-func (s *scope) fillURL(t template) (string, error) {
+func (s *Scope) FillURL(t Template) (string, error) {
 	var address string
 	for _, p := range t {
 		text, err := s.text(p)
@@ -53,7 +53,7 @@ func (s *scope) fillURL(t template) (string, error) {
 			// No escape protects these: DELETE /orders/ and /orders/.. name other things than an order.
 			return "", fmt.Errorf("%v is empty or only dots, which would change the path", p)
 		default:
-			address += escape(text)
+			address += Escape(text)
 		}
 	}
 	return address, nil
@@ -65,7 +65,7 @@ func pastHost(start string) bool {
 	return ok && strings.IndexAny(rest, "/?") > 0
 }
 
-// escape percent-encodes all but the unreserved characters, which is right for a path and for a query alike.
-func escape(s string) string {
+// Escape percent-encodes all but the unreserved characters, which is right for a path and for a query alike.
+func Escape(s string) string {
 	return strings.ReplaceAll(url.QueryEscape(s), "+", "%20")
 }
