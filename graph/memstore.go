@@ -179,7 +179,7 @@ func (s *memoryStore) Due(_ context.Context, before time.Time) ([]RunInfo, error
 			runs = append(runs, run)
 		}
 	}
-	slices.SortFunc(runs, func(a, b *memoryRun) int { return cmp.Or(a.info.Due.Compare(b.info.Due), a.number-b.number) })
+	slices.SortFunc(runs, func(a, b *memoryRun) int { return a.number - b.number })
 	var due []RunInfo
 	for _, run := range runs {
 		due = append(due, run.info)

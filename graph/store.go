@@ -40,7 +40,7 @@ type Store interface {
 // It keeps [RunInfo.Due] as the latest Append gave it, which may have had no entries.
 type ParkingStore interface {
 	Store
-	// Due returns the runs that have a Due and no live driver, and whose Due is not after a time, the earliest first.
+	// Due returns the runs that have a Due and no live driver, and whose Due is not after a time, the oldest first.
 	// It also returns those that are due later but were updated after that time, as they were if the clock has been
 	// set back. It is called about once a second, so a database needs an index for it.
 	Due(ctx context.Context, before time.Time) ([]RunInfo, error)
@@ -86,7 +86,7 @@ type RunInfo struct {
 	Created  time.Time `json:"created"`
 	Updated  time.Time `json:"updated"`
 	// Due is the time from which the run has work to do that nobody needs to ask for: the end of a parked run's wait,
-	// and otherwise a time that has passed. It is zero for a run that has ended or needs a person. Only a
+	// and otherwise Created. It is zero for a run that has ended or needs a person. Only a
 	// [ParkingStore] needs to keep it.
 	Due time.Time `json:"due,omitzero"`
 }

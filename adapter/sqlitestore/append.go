@@ -12,6 +12,9 @@ import (
 	"github.com/goapher/goapher/internal/run/codec"
 )
 
+// dueSinceCreation is the column due of a run that waits for no time, and so is due even if the clock is set back.
+const dueSinceCreation = 1
+
 // row is the part of a run's row that is in an index, or that a write needs to know.
 type row struct {
 	key, entries int
@@ -74,8 +77,12 @@ func (l *lease) encoderFor(ctx context.Context, entries []event.Entry) (codec.Co
 // columns out: SQLite rewrites an index for any column that is set.
 func (l *lease) writeRow(w *writer, info graph.RunInfo, added, format int) (row, error) {
 	next := row{key: l.stored.key, entries: l.stored.entries + added, status: info.Status}
-	if !info.Due.IsZero() {
-		next.due = max(info.Due.Sub(time.Unix(0, 0)).Nanoseconds(), 1) // which saturates, where UnixNano overflows
+	switch {
+	case info.Due.IsZero():
+	case info.Due.Equal(info.Created):
+		next.due = dueSinceCreation
+	default:
+		next.due = info.Due.Sub(time.Unix(0, 0)).Nanoseconds() // which saturates, where UnixNano overflows
 	}
 	if next.key != 0 && next.status == l.stored.status && next.due == l.stored.due {
 		return next, w.exec("UPDATE runs SET reason = ?, attempts = ?, replans = ?, entries = ?, updated = ?, format = max(format, ?) WHERE pk = ?",

@@ -8,12 +8,14 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/goapher/goapher/adapter/sqlitestore"
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
 )
 
 func succeed(context.Context) error { return nil }
@@ -59,6 +61,44 @@ func TestADamagedJournalIsNotResumed(t *testing.T) {
 		assert.ErrorIs(t, err, sqlitestore.ErrDamaged, damage)
 		assert.ErrorContains(t, err, `run "r"`)
 	}
+}
+
+func TestARunOfANewerVersionIsLeftAloneAndTheOthersGoOn(t *testing.T) {
+	for _, newer := range []string{
+		`UPDATE entries SET entry = replace(entry, '"completed"', '"teleported"')`,
+		`UPDATE entries SET entry = replace(entry, '"kind":', '"format":99,"kind":') WHERE seq = 3`,
+		"UPDATE runs SET format = 99, due = 1",
+	} {
+		ctx, store := t.Context(), open(t, spoilt(t, newer))
+		before, err := store.List(ctx, graph.Filter{})
+		require.NoError(t, err)
+		_, err = once(t, store, never(t)).Invoke(ctx, done, nil, named)
+		assert.ErrorIs(t, err, sqlitestore.ErrNewer, newer)
+		assert.NotErrorIs(t, err, sqlitestore.ErrDamaged)
+		assert.ErrorContains(t, err, `run "r"`)
+		after, err := store.List(ctx, graph.Filter{})
+		require.NoError(t, err)
+		assert.Equal(t, before, after)
+
+		_, err = once(t, store, succeed).Invoke(ctx, done, nil)
+		assert.NoError(t, err)
+	}
+}
+
+func TestARunThatRecordsANewerFormatIsNeitherDueNorPruned(t *testing.T) {
+	store, later := open(t, spoilt(t, "UPDATE runs SET format = 99, due = 1")), time.Now().Add(time.Hour)
+	due, err := store.Due(t.Context(), later)
+	require.NoError(t, err)
+	assert.Empty(t, due)
+	pruned, err := store.Prune(t.Context(), later)
+	require.NoError(t, err)
+	assert.Zero(t, pruned)
+}
+
+func TestAMigrationThatOlderVersionsCanLiveWithDoesNotShutThemOut(t *testing.T) {
+	path := spoilt(t, "ALTER TABLE runs ADD COLUMN colour TEXT NOT NULL DEFAULT ''; UPDATE migrated SET version = 99")
+	_, err := once(t, open(t, path), succeed).Invoke(t.Context(), done, nil)
+	assert.NoError(t, err)
 }
 
 func TestOnAFullDiskNoActionStartsAndTheRunGoesOnLater(t *testing.T) {

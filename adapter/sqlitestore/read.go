@@ -114,7 +114,9 @@ func scanRun(rows *sql.Rows, more ...any) (r graph.RunInfo, err error) {
 	var created, updated, due int64
 	err = rows.Scan(append([]any{&r.ID, &r.Name, &r.Source, &r.Status, &r.Reason, &r.Attempts, &r.Replans, &created, &updated, &due}, more...)...)
 	r.Created, r.Updated = time.Unix(0, created).UTC(), time.Unix(0, updated).UTC()
-	if due > 0 {
+	if due == dueSinceCreation {
+		r.Due = r.Created
+	} else if due > 0 {
 		r.Due = time.Unix(0, due).UTC()
 	}
 	return r, err
@@ -138,7 +140,7 @@ func (s *Store) Due(ctx context.Context, before time.Time) ([]graph.RunInfo, err
 	}, "SELECT "+runColumns+`, owner, token FROM runs LEFT JOIN leases ON kind = 'run' AND leases.id = runs.id
 		WHERE format <= ?2 AND pk IN (
 			SELECT pk FROM runs WHERE due > 0 AND due <= ?1 UNION ALL SELECT pk FROM runs WHERE due > updated AND updated > ?1)
-		ORDER BY due, pk`, before.UnixNano(), event.LatestFormat)
+		ORDER BY pk`, before.UnixNano(), event.LatestFormat)
 	return due, err
 }
 

@@ -35,23 +35,24 @@ func (s suite) dueIDs(before time.Time) (ids []string) {
 func (s suite) due() {
 	t := s.t
 	assert.Empty(t, s.dueIDs(day(9)))
-	fromTheFuture := dueAt("clock set back", day(21))
-	fromTheFuture.Updated = day(20)
+	// These two were stored before the clock was set back.
+	parked, pending := dueAt("parked", day(21)), dueAt("pending", day(20))
+	parked.Updated, pending.Created, pending.Updated = day(20), day(20), day(20)
 	never := time.Date(9999, time.January, 1, 0, 0, 0, 0, time.UTC)
 	for _, run := range []graph.RunInfo{
-		dueAt("third", day(5)), dueAt("first", day(1)), dueAt("later", day(6)), dueAt("driven", day(1)), dueAt("second", day(3)),
-		info("suspended", graph.Paused), dueAt("never", never), fromTheFuture,
+		dueAt("first", day(5)), dueAt("second", day(1)), dueAt("later", day(6)), dueAt("driven", day(1)), dueAt("third", day(3)),
+		info("suspended", graph.Paused), dueAt("never", never), parked, pending,
 	} {
 		s.put(run)
 	}
 	driven := s.acquire("driven", ignore)
-	assert.Equal(t, []string{"first", "second", "third", "clock set back"}, s.dueIDs(day(5)))
+	assert.Equal(t, []string{"first", "second", "third", "parked", "pending"}, s.dueIDs(day(5)))
 
 	require.NoError(t, driven.Release(t.Context()))
 	assert.Contains(t, s.dueIDs(day(5)), "driven")
 	runs, err := s.parking().Due(t.Context(), day(3))
 	require.NoError(t, err)
-	assert.Contains(t, runs, dueAt("second", day(3)))
+	assert.Subset(t, runs, []graph.RunInfo{dueAt("second", day(1)), dueAt("third", day(3))})
 }
 
 func (s suite) dueChanges() {

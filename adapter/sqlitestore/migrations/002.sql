@@ -8,9 +8,10 @@ INSERT INTO migrated VALUES (2);
 -- The least format of journals that can read the run.
 ALTER TABLE runs ADD COLUMN format INTEGER NOT NULL DEFAULT 1;
 
--- From when the run has work to do, or 0. Only its journal says whether a paused run has, so a worker looks at each.
+-- From when the run has work to do: 0 for never, and 1 for since it was created, whatever the clock says now. Only its
+-- journal says whether a paused run has any, so a worker looks at each.
 ALTER TABLE runs ADD COLUMN due INTEGER NOT NULL DEFAULT 0;
-UPDATE runs SET due = created WHERE status IN ('pending', 'running', 'paused');
+UPDATE runs SET due = 1 WHERE status IN ('pending', 'running', 'paused');
 
 CREATE INDEX runs_by_due ON runs (due) WHERE due > 0;
 CREATE INDEX parked_runs_by_update ON runs (updated) WHERE due > updated;

@@ -10,7 +10,6 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -54,7 +53,7 @@ func BenchmarkServe(b *testing.B) {
 	for _, backoff := range []string{"1s", "90s"} {
 		b.Run("backoff="+backoff, func(b *testing.B) {
 			for b.Loop() {
-				load(b, startServing(b, b.TempDir(), fmt.Sprintf(loadDomain, backoff), "SERVICE="+service.URL, "GOMEMLIMIT="+os.Getenv("GOMEMLIMIT")))
+				load(b, startServing(b, b.TempDir(), fmt.Sprintf(loadDomain, backoff), nil, "SERVICE="+service.URL))
 			}
 		})
 	}

@@ -35,13 +35,13 @@ type served struct {
 }
 
 // startServing serves a domain from a folder, which also has the database.
-func startServing(tb testing.TB, folder, domain string, env ...string) *served {
+func startServing(tb testing.TB, folder, domain string, flags []string, env ...string) *served {
 	require.NoError(tb, os.WriteFile(filepath.Join(folder, "domain.yaml"), []byte(domain), 0o600))
 	s := &served{
 		Cmd: exec.CommandContext(tb.Context(), "goapher", "serve", "domain.yaml", "--addr", "127.0.0.1:0", "--db", "runs.db"),
 		tb:  tb, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}},
 	}
-	s.Dir, s.Stderr = folder, &s.log
+	s.Args, s.Dir, s.Stderr = append(s.Args, flags...), folder, &s.log
 	s.Env = append([]string{"PATH=" + os.Getenv("PATH"), "GOAPHER_TOKEN=" + testToken, "GORACE=atexit_sleep_ms=0"}, env...)
 	stdout, err := s.StdoutPipe()
 	require.NoError(tb, err)
@@ -118,17 +118,17 @@ func TestTasksGoOnAfterAKillAndADrainAndNobodyIsPaidTwice(t *testing.T) {
 			ids = append(ids, s.ask("POST", "submit_task", `{"domain": "payout"}`).ID)
 		}
 	}
-	s := startServing(t, folder, payouts)
+	s := startServing(t, folder, payouts, nil)
 	submit(s)
 	require.NoError(t, s.Process.Kill())
 	require.Error(t, s.Wait())
 
-	s = startServing(t, folder, payouts)
+	s = startServing(t, folder, payouts, nil)
 	submit(s)
 	s.stop()
 	assert.NotContains(t, s.log.String(), "cut short")
 
-	s = startServing(t, folder, payouts)
+	s = startServing(t, folder, payouts, nil)
 	require.Eventually(t, func() bool { return s.ask("GET", "queue/summary", "").Completed == len(ids) }, time.Minute, 20*time.Millisecond)
 	s.stop()
 	ledger, err := os.ReadFile(filepath.Join(folder, "ledger"))
@@ -137,7 +137,7 @@ func TestTasksGoOnAfterAKillAndADrainAndNobodyIsPaidTwice(t *testing.T) {
 }
 
 func TestServeUsesTheModelLogsAndMetricsOfItsEnvironment(t *testing.T) {
-	s := startServing(t, t.TempDir(), payouts, "USE_MOCK_LLM=true", "DEBUG_MODE=True")
+	s := startServing(t, t.TempDir(), payouts, nil, "USE_MOCK_LLM=true", "DEBUG_MODE=True")
 	id := s.ask("POST", "submit_task", `{"title": "Plan a trip"}`).ID
 	require.Eventually(t, func() bool { return s.ask("GET", "queue/summary", "").Completed == 1 }, time.Minute, 20*time.Millisecond)
 	assert.Contains(t, string(s.text("GET", "/api/v1/task_status/"+id, "")), "[mock]")
