@@ -1,17 +1,21 @@
 package qos_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/go-sql-driver/mysql"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
@@ -30,7 +34,7 @@ func TestAClientsWordForALostReplyIsUnknownUnlessItIsMarked(t *testing.T) {
 	} {
 		assert.Equal(t, unknown, qos.Classify(err), err)
 		assert.Equal(t, qos.Failure{Unknown: true, Abort: true}, qos.Classify(qos.Abort(err)), err)
-		assert.Equal(t, qos.Failure{Permanent: true}, qos.Classify(qos.Permanent(err)), err)
+		assert.Equal(t, qos.Failure{Permanent: true}, qos.Classify(fmt.Errorf("%w", qos.Permanent(err))), err)
 		assert.Equal(t, qos.Failure{NotApplied: true, Abort: true}, qos.Classify(qos.NotApplied(qos.Abort(err))), err)
 	}
 	for _, err := range []error{
@@ -53,6 +57,24 @@ func TestARefusalAfterARedirectSaysNothingAboutTheFirstRequest(t *testing.T) {
 	assert.Equal(t, unknown, qos.Classify(fmt.Errorf("pay: %w", qos.CheckResponse(resp))))
 	resp.StatusCode = http.StatusNoContent
 	assert.NoError(t, qos.CheckResponse(resp))
+}
+
+func TestARefusedConnectionAfterARedirectSaysNothingAboutTheFirstRequest(t *testing.T) {
+	gone := httptest.NewServer(nil)
+	server := httptest.NewServer(http.RedirectHandler(gone.URL, http.StatusSeeOther))
+	defer server.Close()
+	gone.Close()
+
+	err := qos.Do(t.Context(), qos.FireOnce, func(ctx context.Context) error {
+		req, err := http.NewRequestWithContext(ctx, http.MethodPost, server.URL, strings.NewReader("order=7"))
+		require.NoError(t, err)
+		resp, err := server.Client().Do(req)
+		if err != nil {
+			return err
+		}
+		return resp.Body.Close()
+	})
+	assert.Equal(t, unknown, qos.Classify(err))
 }
 
 func TestARetryAfterHeaderMayBeOddlyWritten(t *testing.T) {

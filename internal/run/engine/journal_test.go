@@ -12,6 +12,7 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/qos"
 )
 
 func journalOf(events ...event.Event) (journal []event.Entry) {
@@ -49,6 +50,27 @@ func TestTheRecipeOfAnIdempotencyKeyNeverChanges(t *testing.T) {
 	began, generation, idLength := "\x0d\xe0\xb6\xb3\xa7\x64\x00\x00", "\x00\x00\x00\x00\x00\x00\x00\x00", "\x00\x00\x00\x00\x00\x00\x00\x01"
 	sum := sha256.Sum256([]byte(began + generation + idLength + "r" + "pay"))
 	assert.Equal(t, hex.EncodeToString(sum[:16]), out.Commands[0].(engine.Execute).Key)
+}
+
+func TestASuccessAndItsUndoEachChangeTheKeyAndLeaveNothingStanding(t *testing.T) {
+	for _, unsafe := range []bool{true, false} {
+		run := fold(t, planToPay, event.AttemptStarted{Action: "pay", ID: 1, Undoable: true, Unsafe: unsafe},
+			event.Completed{Action: "pay", ID: 1}, event.UndoFinished{Action: "pay", ID: 1})
+		assert.Equal(t, &engine.Record{Generation: 2}, run.Actions["pay"])
+	}
+}
+
+func TestAStoredWaitGoesByTheMonotonicClockOfTheProcessThatResumesIt(t *testing.T) {
+	until := time.Now().Add(time.Hour).Round(0)
+	run := fold(t, event.GaveUp{Action: "pay", NotBefore: until}, planToPay)
+	wake := engine.New([]goap.ActionSpec{act("pay: -> paid")}, engine.Config{}).Step(run, time.Now(), engine.Proceed{}).Wake
+	assert.True(t, wake.Equal(until))
+	assert.Contains(t, wake.String(), " m=")
+}
+
+func TestAStoredErrorComesBackWithItsClasses(t *testing.T) {
+	assert.Equal(t, qos.Failure{Permanent: true}, qos.Classify(engine.Revive(nil, "declined", qos.Failure{Permanent: true})))
+	assert.NoError(t, engine.Revive(nil, "", qos.Failure{}))
 }
 
 func TestAPauseOfTheFirstReleaseGetsItsCauseFromItsWords(t *testing.T) {

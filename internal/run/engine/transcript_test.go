@@ -88,8 +88,11 @@ func (p *player) play(verb string, a args, declarations string) {
 		fallthrough
 	case "redefine":
 		if declarations != "" {
+			p.config.Parallel = cmp.Or(int(a.number("parallel")), p.config.Parallel)
 			p.define(parseDeclarations(p.t, declarations).actions)
 		}
+	case "hand-over":
+		p.run = handOver(p.t, p.journal, p.run.Memo())
 	case "show":
 		p.printFields(p.run, a.words)
 	case "allow":

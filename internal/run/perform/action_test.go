@@ -51,6 +51,7 @@ func TestAValidatorThatWasInterruptedHasRejectedNothing(t *testing.T) {
 			}), pay)
 			assert.Equal(t, test.rejected, answer.Rejected)
 			if test.fault == nil {
+				assert.Equal(t, goap.State{"id": 1}, answer.Output)
 				assert.Nil(t, answer.Fault)
 			} else if assert.NotNil(t, answer.Fault) {
 				assert.Equal(t, *test.fault, answer.Fault.Failure)

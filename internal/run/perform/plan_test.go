@@ -68,3 +68,17 @@ func TestOfTwoGoalsThatCostNothingTheNearerIsChosen(t *testing.T) {
 	assert.Equal(t, 1, choose(want("known"), want("seen"), want("heard"), want("known")))
 	assert.Equal(t, 0, choose(want("known"), want("bought")))
 }
+
+func TestAPlanThatThePlannerHasNotProvenIsNotCalledOptimal(t *testing.T) {
+	planner, err := goap.NewPlanner([]goap.ActionSpec{ // costs too far apart to be compared exactly
+		{Name: "a", Effects: goap.Effects{"a": true}, Cost: 1e18 / 3},
+		{Name: "b", Effects: goap.Effects{"b": true}, Cost: 1e18 / 7},
+		{Name: "walk", Effects: goap.Effects{"there": true}, Cost: 1},
+		{Name: "ride", Effects: goap.Effects{"there": true}, Cost: 1000},
+	})
+	require.NoError(t, err)
+	goal := goals.GoalSpec{Conditions: goap.Conditions{"a": true, "b": true, "there": true}}
+	answer, plan := perform.Planner{Planner: planner}.FindPlan(t.Context(), engine.FindPlan{Goals: []goals.GoalSpec{goal}})
+	require.False(t, plan.Optimal)
+	assert.False(t, answer.Plan.Optimal)
+}
