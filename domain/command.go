@@ -49,7 +49,7 @@ func newCommand(c command, words string) (operation, error) {
 	return c, nil
 }
 
-func (c command) perform(ctx context.Context, in setting, s goap.State) (goap.State, error) {
+func (c command) perform(ctx context.Context, in operationContext, s goap.State) (goap.State, error) {
 	output, err := c.run(ctx, in, s)
 	ended, ok := errors.AsType[*exitError](err)
 	if !ok {
@@ -66,7 +66,7 @@ func (c command) perform(ctx context.Context, in setting, s goap.State) (goap.St
 	return nil, err
 }
 
-func (c command) ask(ctx context.Context, in setting, s goap.State) (goap.State, error) {
+func (c command) ask(ctx context.Context, in operationContext, s goap.State) (goap.State, error) {
 	output, err := c.run(ctx, in, s)
 	ended, ok := errors.AsType[*exitError](err)
 	if !ok || ended.killed() || slices.Contains([]int{exitNotApplied, exitCannotRun, exitNotFound}, ended.Code) {
@@ -77,7 +77,7 @@ func (c command) ask(ctx context.Context, in setting, s goap.State) (goap.State,
 
 // run returns the command's output after an exit that means success, an *exitError after another exit, and otherwise a
 // classified error.
-func (c command) run(ctx context.Context, in setting, s goap.State) (goap.State, error) {
+func (c command) run(ctx context.Context, in operationContext, s goap.State) (goap.State, error) {
 	call := graph.CallFrom(ctx)
 	env, err := environment(call, s, c.text())
 	if err != nil {

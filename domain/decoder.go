@@ -76,7 +76,8 @@ func (d *decoder) skipped() bool {
 }
 
 func (d *decoder) report(line int, err error) {
-	if d.found++; d.found <= maxProblems {
+	d.found++
+	if d.found <= maxProblems {
 		d.problems = append(d.problems, &Error{File: d.file, Line: line, Err: err})
 	}
 }

@@ -16,13 +16,13 @@ import (
 // An operation is the value of run, verify, reconcile or compensate: a command or an HTTP request.
 type operation interface {
 	// perform does it for its effect. The error carries the class of the failure.
-	perform(context.Context, setting, goap.State) (goap.State, error)
+	perform(context.Context, operationContext, goap.State) (goap.State, error)
 	// ask does it for a yes or a no. A no is a *refusal; any other error is no answer.
-	ask(context.Context, setting, goap.State) (goap.State, error)
+	ask(context.Context, operationContext, goap.State) (goap.State, error)
 }
 
-// A setting is what an operation needs to know of its file and its action.
-type setting struct {
+// An operationContext is what an operation needs to know of its file and its action.
+type operationContext struct {
 	shared
 	dir       string
 	output    io.Writer
@@ -48,7 +48,7 @@ func anyOperation() shape[operation] {
 
 // bind returns the action with its operations as functions.
 func (a actionKeys) bind(opts Options, file shared) goap.ActionSpec {
-	spec, common := a.spec, setting{shared: file, dir: opts.Dir, output: opts.Output, killGrace: a.grace()}
+	spec, common := a.spec, operationContext{shared: file, dir: opts.Dir, output: opts.Output, killGrace: a.grace()}
 	if r, ok := a.run.(*request); ok {
 		spec.ReadOnly = httpcall.ReadOnly(r.Method)
 	}
@@ -76,7 +76,7 @@ func (a actionKeys) bind(opts Options, file shared) goap.ActionSpec {
 	return spec
 }
 
-func verify(ctx context.Context, check operation, in setting, s goap.State) error {
+func verify(ctx context.Context, check operation, in operationContext, s goap.State) error {
 	_, err := check.ask(ctx, in, s)
 	if _, no := errors.AsType[*refusal](err); no {
 		return fmt.Errorf("verify: %w", err)
@@ -87,7 +87,7 @@ func verify(ctx context.Context, check operation, in setting, s goap.State) erro
 	return nil
 }
 
-func reconcile(ctx context.Context, check operation, in setting, s goap.State) (goap.State, bool, error) {
+func reconcile(ctx context.Context, check operation, in operationContext, s goap.State) (goap.State, bool, error) {
 	output, err := check.ask(ctx, in, s)
 	if no, ok := errors.AsType[*refusal](err); ok && no.definite {
 		return nil, false, nil

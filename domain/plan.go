@@ -44,7 +44,8 @@ func (dom *Domain) Plan(ctx context.Context, planner *goap.Planner, opts goap.Pl
 		case len(choices) > 1 && !answer.Plan.Optimal:
 			plan.Optimal, plan.LowerBound = false, 0 // another goal may be cheaper
 		}
-		if legs = append(legs, Leg{Goal: choices[answer.Plan.Choice], Plan: plan}); len(legs) < len(stages) {
+		legs = append(legs, Leg{Goal: choices[answer.Plan.Choice], Plan: plan})
+		if len(legs) < len(stages) {
 			question.State, question.Exclude = dom.after(plan, question.State, question.Exclude)
 			left = engine.Less(left, plan.Uses)
 		}

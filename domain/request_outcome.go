@@ -12,7 +12,7 @@ import (
 	"github.com/goapher/goapher/qos"
 )
 
-func (r *request) perform(ctx context.Context, in setting, s goap.State) (goap.State, error) {
+func (r *request) perform(ctx context.Context, in operationContext, s goap.State) (goap.State, error) {
 	follow := &httpcall.Redirects{Resend: !in.unsafe, Final: r.names}
 	output, err := r.send(ctx, in, s, follow)
 	if _, unexpected := errors.AsType[*refusal](err); unexpected || err != nil && follow.Seen {
@@ -23,7 +23,7 @@ func (r *request) perform(ctx context.Context, in setting, s goap.State) (goap.S
 }
 
 // ask follows no redirect: a login page that answers 200 is not a yes.
-func (r *request) ask(ctx context.Context, in setting, s goap.State) (goap.State, error) {
+func (r *request) ask(ctx context.Context, in operationContext, s goap.State) (goap.State, error) {
 	output, err := r.send(ctx, in, s, &httpcall.Redirects{Final: func(int) bool { return true }})
 	if named, ok := errors.AsType[*namedStatusError](err); ok {
 		return nil, named.outcome.answer(err)
@@ -40,7 +40,7 @@ func (r *request) ask(ctx context.Context, in setting, s goap.State) (goap.State
 }
 
 // send makes the request once. Its errors are classified, and free of secrets.
-func (r *request) send(ctx context.Context, in setting, s goap.State, redirects *httpcall.Redirects) (goap.State, error) {
+func (r *request) send(ctx context.Context, in operationContext, s goap.State, redirects *httpcall.Redirects) (goap.State, error) {
 	hidden := in.secrets.values()
 	mask := func(text string) string { return hidden.mask(text) } // it sees what the placeholders add
 	resp, err := r.Send(ctx, newScope(ctx, s, &hidden), redirects, mask)

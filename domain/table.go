@@ -60,6 +60,7 @@ func (t *table[T]) read(d *decoder, n *document.Node) (into T) {
 	for name, value := range t.inOrder(n) {
 		switch row, known := t.rows[fold(name.Text)]; {
 		case isExtension(name.Text), known && value.Kind == document.Null && !t.keys[row].nullable:
+			continue
 		case !known:
 			d.unknown(name, "key", t.names)
 			misspelt = true
@@ -106,6 +107,7 @@ func (t *table[T]) checkExclusive(d *decoder, set exclusive, given []*document.N
 	for row, name := range given {
 		switch {
 		case name == nil || !slices.Contains(set.names, t.names[row]):
+			continue
 		case first == nil:
 			first = name
 		default:

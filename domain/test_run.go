@@ -69,7 +69,8 @@ func reply() shape[filetest.Reply] {
 
 	short := convert(word, func(s string) (r, error) { return r{Reply: s}, nil })
 	return convert(forked(document.String, short, settings.shape()), func(r r) (r, error) {
-		switch r.Reply, r.Times = cmp.Or(r.Reply, "succeed"), max(r.Times, 1); {
+		r.Reply, r.Times = cmp.Or(r.Reply, "succeed"), max(r.Times, 1)
+		switch {
 		case r.Returns != nil && r.Reply != "succeed":
 			return r, errors.New(`"returns" needs the reply succeed`)
 		case r.RetryAfter != 0 && r.Reply != "refuse":

@@ -103,8 +103,14 @@ func Equal(a, b any) bool {
 	return x == y
 }
 
+// valueOf is [value.Of] with the one type that it cannot know. Most values are missing or bools, and are spared the call.
 func valueOf(v any) value.Value {
-	if _, ok := v.(Output); ok {
+	switch v := v.(type) {
+	case nil:
+		return value.Value{}
+	case bool:
+		return value.Bool(v)
+	case Output:
 		return value.Value{Kind: value.KindOutput}
 	}
 	return value.Of(v)

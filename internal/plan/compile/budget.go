@@ -57,7 +57,9 @@ func (d *Domain) Limited(t *task.Task, budget map[string]float64) *task.Task {
 	}
 	out := *t
 	var columns [][]int64
-	for _, resource := range slices.Sorted(maps.Keys(budget)) {
+	resources := slices.AppendSeq(make([]string, 0, len(budget)), maps.Keys(budget))
+	slices.Sort(resources)
+	for _, resource := range resources {
 		limit := Allowance(budget[resource])
 		s := Scale(d.Amounts(resource), limit)
 		if !math.IsInf(limit, 1) && slices.ContainsFunc(s.Units, func(u int64) bool { return u > 0 }) {

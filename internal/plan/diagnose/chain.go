@@ -14,7 +14,7 @@ func (p problem) unreachable() *Diagnosis {
 	if p.goalIn(reached) {
 		return nil
 	}
-	t := backchainer{problem: p, reached: reached, achievers: p.Task.Givers()}
+	t := backchainer{problem: p, reached: reached, achievers: p.Task.Achievers()}
 	if len(p.Excluded) > 0 {
 		if all, usable := p.unrestricted().Reach(); p.goalIn(all) {
 			t.usable = usable

@@ -16,7 +16,7 @@ func (d *diagnoser) explainConflict(p problem) *Diagnosis {
 		return d.Meter.Before(d.limit) && d.try(&t).Bound >= task.Infinite
 	}
 	e := &Diagnosis{Cause: causeConflict}
-	achievers := p.Task.Givers()
+	achievers := p.Task.Achievers()
 	who, tests := int32(theGoal), p.Task.Goal
 	for visited := map[int32]bool{}; ; {
 		tests = slices.DeleteFunc(slices.Clone(tests), func(test int32) bool { return int(test) >= len(p.Tests) })

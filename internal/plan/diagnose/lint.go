@@ -103,7 +103,7 @@ func (p problem) essential(usable, relevant []bool) []bool {
 
 	// Too large to try them all: follow the tests that all achievers of a needed
 	// test need in turn.
-	achievers, seen := t.Givers(), make([]bool, len(t.Tests))
+	achievers, seen := t.Achievers(), make([]bool, len(t.Tests))
 	for needed := slices.Clone(t.Goal); len(needed) > 0; needed = needed[1:] {
 		id := needed[0]
 		if test := t.Tests[id]; seen[id] || test.Passes(t.Start[test.Var]) {

@@ -9,32 +9,32 @@ import (
 // while it is. They need not be consistent: a node that is reached more cheaply
 // is opened again.
 type astar struct {
-	*expedition
-	nodes  *store
-	open   *openList
-	cutter *cutter // nil in the search that does without LM-cut
+	*searchContext
+	nodes *store
+	open  *openList
+	lmCut *lmCut // nil in the search that does without LM-cut
 
 	bound      int64 // no plan is cheaper
 	spent      int64
 	bytes      int64
 	milestones []milestone
 	recent     sampler
-	idleCuts   int // estimates since LM-cut last beat the guide
+	idleCuts   int // estimates since LM-cut last beat the heuristic
 
 	packed, next    []uint64
 	state, children []int32
 	left            []int64 // of the budget, at the node being expanded
 }
 
-// expedition is what all the searches of one task share.
-type expedition struct {
-	task     *task.Task
-	meter    *work.Meter
-	space    *space
-	best     *Result
-	guide    guide
-	stubborn *stubborn // nil unless in use
-	expanded *int
+// searchContext is what all the searches of one task share.
+type searchContext struct {
+	task      *task.Task
+	meter     *work.Meter
+	space     *space
+	best      *Result
+	heuristic heuristic
+	stubborn  *stubborn // nil unless in use
+	expanded  *int
 }
 
 // milestone is a bound, and the work that a search had done when it got there.
@@ -43,14 +43,14 @@ type milestone struct{ bound, spent int64 }
 // noteCut is the note on an item that LM-cut has estimated.
 const noteCut = 1
 
-func newAstar(e *expedition, cutter *cutter) *astar {
+func newAstar(c *searchContext, cut *lmCut) *astar {
 	a := &astar{
-		expedition: e, cutter: cutter, open: newOpenList(e.meter),
-		nodes:  newStore(e.space.words, labelWords(e.task), e.meter),
-		packed: make([]uint64, e.space.words), next: make([]uint64, e.space.words),
-		state: make([]int32, len(e.task.Vars)), left: make([]int64, len(e.task.Budget)),
+		searchContext: c, lmCut: cut, open: newOpenList(c.meter),
+		nodes:  newStore(c.space.words, labelWords(c.task), c.meter),
+		packed: make([]uint64, c.space.words), next: make([]uint64, c.space.words),
+		state: make([]int32, len(c.task.Vars)), left: make([]int64, len(c.task.Budget)),
 	}
-	e.space.pack(e.task.Start, a.packed)
+	c.space.pack(c.task.Start, a.packed)
 	root, _ := a.nodes.intern(a.packed)
 	a.nodes.at(root).setPath(0, noNode, 0)
 	a.open.push(rank{}, item{root, 0})
@@ -61,7 +61,7 @@ func newAstar(e *expedition, cutter *cutter) *astar {
 func (a *astar) run(limit int64) {
 	spent, bytes := a.meter.Spent, a.meter.Bytes
 	for pops := 0; a.meter.Spent < limit; pops++ {
-		if (pops%16 == 0 || a.cutter != nil) && a.meter.Halted() {
+		if (pops%16 == 0 || a.lmCut != nil) && a.meter.Halted() {
 			break
 		}
 		if a.open.empty() || a.open.least().f >= a.best.Cost {
@@ -98,12 +98,13 @@ func (a *astar) visit(r rank, it item) {
 	a.space.unpack(a.packed, a.state)
 	a.readLabel(n)
 
-	guided := a.guide.estimate(a.state)
-	h := max(r.h, guided)
-	if h == r.h && a.cutter != nil && it.note != noteCut {
-		cut := a.cutter.estimate(it.node, n, a.state, a.best.Cost-1-g, a.left)
+	estimate := a.heuristic.estimate(a.state)
+	h := max(r.h, estimate)
+	if h == r.h && a.lmCut != nil && it.note != noteCut {
+		cut := a.lmCut.estimate(it.node, n, a.state, a.best.Cost-1-g, a.left)
 		h, it.note = max(h, cut), noteCut
-		if a.idleCuts++; cut > guided {
+		a.idleCuts++
+		if cut > estimate {
 			a.idleCuts = 0
 		}
 	}
@@ -124,15 +125,15 @@ func (a *astar) expand(id int32, r rank) {
 		a.children = a.stubborn.prune(a.state, a.children)
 	}
 	a.meter.Spend(4*tried + (35+4*len(a.next))*len(a.children))
-	if a.cutter != nil {
-		a.cutter.recall(id)
+	if a.lmCut != nil {
+		a.lmCut.recall(id)
 	}
 
 	for _, i := range a.children {
 		action := &a.task.Actions[i]
 		g, h := r.f-r.h+action.Cost, max(r.h-action.Cost, 0)
-		if a.cutter != nil {
-			h = max(h, a.cutter.after(i))
+		if a.lmCut != nil {
+			h = max(h, a.lmCut.after(i))
 		}
 		if g+h >= a.best.Cost || !a.affords(action) {
 			continue
@@ -147,10 +148,11 @@ func (a *astar) expand(id int32, r rank) {
 			continue
 		}
 		a.nodes.at(child).setPath(g, id, i)
-		if h = max(h, a.guide.estimateAfter(a.state, action)); g+h < a.best.Cost {
+		h = max(h, a.heuristic.estimateAfter(a.state, action))
+		if g+h < a.best.Cost {
 			a.open.push(rank{g + h, h}, item{node: child})
 		} else if h >= task.Infinite && len(a.left) == 0 {
-			a.nodes.at(child).setCost(closedOff)
+			a.nodes.at(child).setCost(deadEnd)
 		}
 	}
 }

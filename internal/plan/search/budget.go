@@ -13,7 +13,7 @@ func (s *solver) withinBudget(t *task.Task, limit int64) Result {
 		s.tuning.Note(TinyBudget)
 		return r
 	}
-	free := s.cheapest(t, s.trial(t, limit, 2))
+	free := s.cheapest(t, s.auxiliaryLimit(t, limit, 2))
 	if free.Bound >= task.Infinite || free.Found() && free.Proven() && overrun(t, free.Plan) < 0 {
 		return free
 	}
@@ -26,7 +26,7 @@ func (s *solver) withinBudget(t *task.Task, limit int64) Result {
 	for resource := range t.Budget {
 		prices = append(prices, price{perUse: 1, resource: resource})
 		if s.tuning.Uses(Pricing) && free.Found() && !best.Proven() {
-			prices = append(prices, s.negotiate(t, resource, free.Plan, &best, limit)...)
+			prices = append(prices, s.findMultiplier(t, resource, free.Plan, &best, limit)...)
 		}
 	}
 	if !best.Proven() {
@@ -40,20 +40,20 @@ func (s *solver) withinBudget(t *task.Task, limit int64) Result {
 	return best
 }
 
-// trial returns the limit for a search whose answer is only a help: a part of
+// auxiliaryLimit returns the limit for a search whose answer is only a help: a part of
 // what is left. It is finite, since without its budget a task may be endless.
-func (s *solver) trial(t *task.Task, limit, part int64) int64 {
+func (s *solver) auxiliaryLimit(t *task.Task, limit, part int64) int64 {
 	const patience = 1 << 30
-	if !s.hurried && !t.Endless() {
+	if !s.anytime && !t.Endless() {
 		return limit
 	}
 	return s.meter.Spent + min((limit-s.meter.Spent)/part, patience)
 }
 
-// negotiate looks for the price of a resource at which the lightest plan is on
+// findMultiplier looks for the price of a resource at which the lightest plan is on
 // the edge of the budget (Lagrangian relaxation, by the method of Handler and
 // Zang). It offers best every plan that it meets.
-func (s *solver) negotiate(t *task.Task, resource int, cheapest []int32, best *Result, limit int64) []price {
+func (s *solver) findMultiplier(t *task.Task, resource int, cheapest []int32, best *Result, limit int64) []price {
 	type point struct{ cost, use int64 }
 	measure := func(plan []int32) (p point) {
 		for _, a := range plan {
@@ -62,7 +62,7 @@ func (s *solver) negotiate(t *task.Task, resource int, cheapest []int32, best *R
 		return p
 	}
 	lightest := func(p price) Result {
-		r := s.cheapest(t.Priced(p.gauge(t).weights), s.trial(t, limit, 8))
+		r := s.cheapest(t.Priced(p.costFunction(t).weights), s.auxiliaryLimit(t, limit, 8))
 		if r.Found() {
 			best.offer(t, r.Plan)
 		}
@@ -120,7 +120,8 @@ func (p price) scaled(t *task.Task) price {
 func overrun(t *task.Task, plan []int32) int {
 	for resource, left := range t.Budget {
 		for _, a := range plan {
-			if left -= t.Actions[a].Uses[resource]; left < 0 {
+			left -= t.Actions[a].Uses[resource]
+			if left < 0 {
 				return resource
 			}
 		}

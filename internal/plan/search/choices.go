@@ -25,8 +25,8 @@ func newCovering(s *solver, t *task.Task, best *Result, prices []price, limit in
 		choices: make([]choice, len(t.Actions)), inGoal: make([]bool, len(t.Tests)), budget: slices.Clone(t.Budget),
 	}
 	for _, p := range append([]price{{perCost: 1}}, prices...) {
-		g := p.gauge(t)
-		c.gauges, c.full = append(c.gauges, g), append(c.full, slices.Clone(g.weights))
+		g := p.costFunction(t)
+		c.costFunctions, c.full = append(c.costFunctions, g), append(c.full, slices.Clone(g.weights))
 	}
 	c.require(t.Goal)
 	return c
@@ -58,7 +58,7 @@ func (c *covering) ban(a int32) { c.decide(a, banned, task.Infinite) }
 
 func (c *covering) decide(a int32, choice choice, weight int64) {
 	c.choices[a], c.trail = choice, append(c.trail, a)
-	for _, g := range c.gauges {
+	for _, g := range c.costFunctions {
 		g.weights[a] = weight
 	}
 }
@@ -68,7 +68,7 @@ func (c *covering) decide(a int32, choice choice, weight int64) {
 func (c *covering) takeNeeded() bool {
 	for i := 0; i < len(c.goal); i++ { //nolint:intrange // take appends to the goal.
 		left, last := 0, int32(0)
-		for _, a := range c.graph.Givers(c.goal[i]) {
+		for _, a := range c.graph.Achievers(c.goal[i]) {
 			if c.choices[a] != banned {
 				left, last = left+1, a
 			}
@@ -92,7 +92,7 @@ func (c *covering) undo(to checkpoint) {
 			}
 		}
 		c.choices[a] = undecided
-		for i, g := range c.gauges {
+		for i, g := range c.costFunctions {
 			g.weights[a] = c.full[i][a]
 		}
 	}
@@ -105,7 +105,7 @@ func (c *covering) undo(to checkpoint) {
 // weighed returns weights that follow the choices, and weigh for the undecided
 // actions. They are valid until the next call.
 func (c *covering) weighed(weigh func(a int32) int64) []int64 {
-	c.scratch = append(c.scratch[:0], c.gauges[0].weights...)
+	c.scratch = append(c.scratch[:0], c.costFunctions[0].weights...)
 	for a, choice := range c.choices {
 		if choice == undecided {
 			c.scratch[a] = weigh(int32(a))

@@ -14,13 +14,13 @@ import (
 // bans those of the branches before it.
 type covering struct {
 	*solver
-	task   *task.Task
-	best   *Result
-	limit  int64
-	graph  *relax.Graph
-	gauges []gauge // in each, an action weighs 0 once taken and Infinite once banned
+	task          *task.Task
+	best          *Result
+	limit         int64
+	graph         *relax.Graph
+	costFunctions []costFunction // in each, an action weighs 0 once taken and Infinite once banned
 
-	full [][]int64 // the weights of each gauge before any choice
+	full [][]int64 // the weights of each cost function before any choice
 
 	choices []choice // by action
 	trail   []int32  // the actions decided so far, in order
@@ -33,7 +33,7 @@ type covering struct {
 	plan      []int32
 	scratch   []int64
 	stopped   bool
-	credit    int // divide is tried while this is not negative
+	credit    int // decompose is tried while this is not negative
 }
 
 func (s *solver) cover(t *task.Task, best *Result, prices []price, limit int64) {
@@ -44,8 +44,8 @@ func (s *solver) cover(t *task.Task, best *Result, prices []price, limit int64) 
 	}
 	// Where the dearest goal alone accounts for a plan's cost, as in any chain,
 	// that plan is proven in linear time.
-	c.propose(c.gauges[0])
-	best.Bound = max(best.Bound, c.cost+c.graph.Max(t.Start, c.goal, c.gauges[0].weights))
+	c.propose(c.costFunctions[0])
+	best.Bound = max(best.Bound, c.cost+c.graph.Max(t.Start, c.goal, c.costFunctions[0].weights))
 	if !best.Proven() {
 		c.explore(0)
 		if !c.stopped && !s.meter.Halted() {
@@ -56,13 +56,14 @@ func (s *solver) cover(t *task.Task, best *Result, prices []price, limit int64) 
 
 // explore searches the plans that agree with the choices made so far.
 func (c *covering) explore(depth int) {
-	if c.stopped = c.stopped || !c.meter.Before(c.limit); c.stopped {
+	c.stopped = c.stopped || !c.meter.Before(c.limit)
+	if c.stopped {
 		return
 	}
 	c.expanded++
 	defer c.undo(c.mark())
 	branches := c.branches(depth)
-	if len(branches) > 0 && c.divide(depth) {
+	if len(branches) > 0 && c.decompose(depth) {
 		return
 	}
 	for _, a := range branches {
@@ -82,7 +83,7 @@ func (c *covering) explore(depth int) {
 // bans the actions that no better plan has.
 func (c *covering) branches(depth int) []int32 {
 	var branches []int32
-	for i, g := range c.gauges {
+	for i, g := range c.costFunctions {
 		room := g.room(c.best.Cost-1-c.cost, c.budget)
 		if room < 0 {
 			return nil
@@ -106,7 +107,7 @@ func (c *covering) branches(depth int) []int32 {
 			branches = c.tightestLandmark()
 		}
 		if g.perCost > 0 {
-			c.proposeUnspared()
+			c.proposeSaturated()
 		}
 	}
 	if branches == nil {
@@ -139,7 +140,7 @@ func (c *covering) tightestLandmark() []int32 {
 	return branches
 }
 
-// anyLandmark is for when every gauge finds the rest of the way free, but no
+// anyLandmark is for when every cost function finds the rest of the way free, but no
 // one way is free on all: it counts the undecided actions instead.
 func (c *covering) anyLandmark() []int32 {
 	if c.best.Cost <= c.cost {
@@ -148,15 +149,15 @@ func (c *covering) anyLandmark() []int32 {
 	counted := c.weighed(func(int32) int64 { return 1 })
 	_, c.landmarks = c.graph.Cut(c.task.Start, c.goal, counted, c.landmarks[:0], task.Infinite)
 	if len(c.landmarks) == 0 {
-		c.propose(gauge{weights: counted})
+		c.propose(costFunction{weights: counted})
 		return nil
 	}
 	return c.tightestLandmark()
 }
 
-// proposeUnspared offers a plan of the actions that LM-cut has used up.
-func (c *covering) proposeUnspared() {
-	c.propose(gauge{weights: c.weighed(func(a int32) int64 {
+// proposeSaturated offers a plan of the actions that LM-cut has used up.
+func (c *covering) proposeSaturated() {
+	c.propose(costFunction{weights: c.weighed(func(a int32) int64 {
 		if c.graph.Spare(a) > 0 {
 			return task.Infinite
 		}
@@ -164,10 +165,11 @@ func (c *covering) proposeUnspared() {
 	})})
 }
 
-// propose offers a plan that is light on the gauge.
-func (c *covering) propose(g gauge) {
+// propose offers a plan that is cheap under the cost function.
+func (c *covering) propose(g costFunction) {
 	var found bool
-	if c.plan, found = c.graph.Plan(c.task.Start, c.task.Goal, g.weights, c.plan); found {
+	c.plan, found = c.graph.Plan(c.task.Start, c.task.Goal, g.weights, c.plan)
+	if found {
 		c.best.offer(c.task, c.graph.Thin(c.task.Start, c.task.Goal, c.plan))
 	}
 }

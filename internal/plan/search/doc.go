@@ -6,7 +6,7 @@
 // A part in which nothing is ever undone is a choice of actions rather than of
 // their order, and goes to a branch-and-bound search (cover.go). Any other part
 // goes to A* (astar.go), which starts blind and gets help in proportion to the
-// work that it has already spent (escalate.go): stubborn sets, mutexes, pattern
+// work that it has already spent (portfolio.go): stubborn sets, mutexes, pattern
 // databases, flow bounds for counters, and a second A* with LM-cut. Where the
 // proof takes too long, a greedy search (anytime.go) supplies a plan.
 //

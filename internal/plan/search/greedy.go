@@ -7,35 +7,35 @@ import (
 )
 
 // greedy looks for a good plan, and proves nothing. It is a best-first search,
-// on the guide alone or on relaxed plans. Those are slow, so a node gets one only
-// when its turn comes, and the nodes that it suggests get a second, favoured queue.
+// on the heuristic alone or on relaxed plans. Those are slow, so a node gets one only
+// when its turn comes, and the nodes that it suggests get a second, preferred queue.
 type greedy struct {
-	*expedition
-	manner
+	*searchContext
+	greedyConfig
 	lengths []int64 // costs, raised so that no step looks free
 
-	nodes        *store
-	all, helpful *openList
-	visited      []bool
+	nodes          *store
+	all, preferred *openList
+	visited        []bool
 
 	packed, next             []uint64
 	state, children, relaxed []int32
 	suggested                []bool
 }
 
-// Where a node has many children, the first that is as good as the guide allows
+// Where a node has many children, the first that is as good as the heuristic allows
 // will do. The node then waits, with a note, in case the rest are needed.
 const (
 	manyChildren = 32
 	noteRest     = 1
 )
 
-// boost is the number of turns that the favoured queue gets upon progress.
+// boost is the number of turns that the preferred queue gets upon progress.
 const boost = 1000
 
 func (g *greedy) run(limit int64) {
 	g.nodes, g.visited = newStore(g.space.words, len(g.task.Budget), g.meter), append(g.visited[:0], false)
-	g.all, g.helpful = newOpenList(g.meter), newOpenList(g.meter)
+	g.all, g.preferred = newOpenList(g.meter), newOpenList(g.meter)
 	g.space.pack(g.task.Start, g.packed)
 	root, _ := g.nodes.intern(g.packed)
 	g.nodes.at(root).setPath(0, noNode, 0)
@@ -45,8 +45,8 @@ func (g *greedy) run(limit int64) {
 	progressed := g.meter.Spent
 	for !g.all.empty() && g.best.Cost == known && g.meter.Before(min(limit, progressed+g.patience)) {
 		queue := g.all
-		if favour >= 0 && !g.helpful.empty() {
-			queue, favour = g.helpful, favour-1
+		if favour >= 0 && !g.preferred.empty() {
+			queue, favour = g.preferred, favour-1
 		} else {
 			favour = max(favour, 0)
 		}
@@ -64,7 +64,8 @@ func (g *greedy) expand(at rank, it item) (h int64) {
 	id := it.node
 	copy(g.packed, g.nodes.state(g.nodes.at(id)))
 	g.space.unpack(g.packed, g.state)
-	if h = g.estimate(); h >= task.Infinite {
+	h = g.estimate()
+	if h >= task.Infinite {
 		return h
 	}
 
@@ -72,7 +73,7 @@ func (g *greedy) expand(at rank, it item) (h int64) {
 	var tried int
 	g.children, tried = g.space.applicable(g.packed, g.state, g.children)
 	g.meter.Spend(4*tried + 2*len(g.state))
-	if g.bold {
+	if g.lookahead {
 		g.lookAhead(id, h)
 	}
 	for _, a := range slices.Backward(g.children) {
@@ -82,7 +83,7 @@ func (g *greedy) expand(at rank, it item) (h int64) {
 		if !ok {
 			continue
 		}
-		left := g.guide.estimateAfter(g.state, &g.task.Actions[a])
+		left := g.heuristic.estimateAfter(g.state, &g.task.Actions[a])
 		if cost+left >= g.best.Cost {
 			continue
 		}
@@ -90,8 +91,9 @@ func (g *greedy) expand(at rank, it item) (h int64) {
 			left = h
 		}
 		r := g.rank(cost, left)
-		if g.all.push(r, item{node: child}); g.suggested[a] {
-			g.helpful.push(r, item{node: child})
+		g.all.push(r, item{node: child})
+		if g.suggested[a] {
+			g.preferred.push(r, item{node: child})
 		}
 		if len(g.children) > manyChildren && it.note != noteRest && left < h && left+g.task.Actions[a].Cost == h {
 			g.all.push(at, item{id, noteRest})
@@ -110,12 +112,13 @@ func (g *greedy) rank(cost, left int64) rank {
 
 // estimate rates g.state, and notes the actions that it suggests.
 func (g *greedy) estimate() int64 {
-	bound := g.guide.estimate(g.state)
+	bound := g.heuristic.estimate(g.state)
 	if g.graph == nil || bound >= task.Infinite {
 		return bound
 	}
 	var solvable bool
-	if g.relaxed, solvable = g.graph.Plan(g.state, g.task.Goal, g.lengths, g.relaxed); !solvable {
+	g.relaxed, solvable = g.graph.Plan(g.state, g.task.Goal, g.lengths, g.relaxed)
+	if !solvable {
 		return task.Infinite
 	}
 	clear(g.suggested)

@@ -44,15 +44,16 @@ func (a *astar) admitLabel(first int32, added bool, g int64, by *task.Action) (i
 			}
 			a.meter.Spend(10)
 			switch {
-			case n.cost() != closedOff && !better:
+			case n.cost() != deadEnd && !better:
 				return 0, false
 			case !worse:
-				n.setCost(closedOff)
+				n.setCost(deadEnd)
 				a.nodes.extra(a.nodes.at(last))[0] = label[0]
 			default:
 				last = at
 			}
-			if at = int32(label[0]); at == 0 {
+			at = int32(label[0])
+			if at == 0 {
 				id = a.nodes.add(a.next)
 				a.nodes.extra(a.nodes.at(last))[0] = uint64(id)
 				break

@@ -25,7 +25,7 @@ func (g *greedy) lookAhead(from int32, h int64) {
 		rest = stuck
 	}
 	if at != from {
-		g.helpful.push(g.rank(g.nodes.at(at).cost(), left), item{node: at})
+		g.preferred.push(g.rank(g.nodes.at(at).cost(), left), item{node: at})
 		copy(g.packed, g.nodes.state(g.nodes.at(from)))
 	}
 }

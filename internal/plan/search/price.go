@@ -10,14 +10,14 @@ type price struct {
 	resource        int
 }
 
-// gauge is a price, applied to the actions of a task.
-type gauge struct {
+// costFunction is a price, applied to the actions of a task.
+type costFunction struct {
 	price
 	weights []int64
 }
 
-func (p price) gauge(t *task.Task) gauge {
-	g := gauge{p, t.Costs()}
+func (p price) costFunction(t *task.Task) costFunction {
+	g := costFunction{p, t.Costs()}
 	if p.perUse == 0 {
 		return g
 	}

@@ -14,11 +14,13 @@ type sampler struct {
 }
 
 func (s *sampler) add(state []int32) {
-	if s.seen++; s.seen < s.stride {
+	s.seen++
+	if s.seen < s.stride {
 		return
 	}
 	s.seen = 0
-	if s.kept++; s.kept%sampleSize == 0 {
+	s.kept++
+	if s.kept%sampleSize == 0 {
 		s.stride += 1 + s.stride/4
 	}
 	if len(s.states) < sampleSize {

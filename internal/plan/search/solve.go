@@ -72,19 +72,19 @@ func (t Tuning) Uses(technique Technique) bool { return t.Without&technique == 0
 // a proof, the meter has spent limit, or the meter halts. The plan that it
 // returns has no step that could be left out.
 func Solve(t *task.Task, meter *work.Meter, limit int64, tuning Tuning) Result {
-	s := &solver{meter: meter, tuning: tuning, hurried: limit < Unlimited}
+	s := &solver{meter: meter, tuning: tuning, anytime: limit < Unlimited}
 	r := s.withinBudget(t, limit)
 	r.Expanded = s.expanded
 	return r
 }
 
 type solver struct {
-	meter    *work.Meter
-	tuning   Tuning
-	hurried  bool // a plan without a proof is of use
-	expanded int
-	small    *TinyTask // nil until needed
-	outgrown bool      // a tiny search has failed, and so would those of variants
+	meter      *work.Meter
+	tuning     Tuning
+	anytime    bool // a plan without a proof is of use
+	expanded   int
+	small      *TinyTask // nil until needed
+	tinyFailed bool      // a tiny search has failed, and so would those of variants
 }
 
 // cheapest solves t, ignoring its budget.
@@ -99,7 +99,8 @@ func (s *solver) cheapest(t *task.Task, limit int64) Result {
 	}
 	parts := []*task.Task{reduced}
 	if s.tuning.Uses(Splitting) {
-		if parts = reduced.Split(); len(parts) > 1 {
+		parts = reduced.Split()
+		if len(parts) > 1 {
 			s.tuning.Note(Splitting)
 		}
 	}
@@ -107,7 +108,7 @@ func (s *solver) cheapest(t *task.Task, limit int64) Result {
 	var all Result
 	for i, part := range parts {
 		share := limit
-		if s.hurried && i < len(parts)-1 {
+		if s.anytime && i < len(parts)-1 {
 			share -= (limit - s.meter.Spent) / 2
 		}
 		r := Result{Cost: task.Infinite}
@@ -137,7 +138,7 @@ func (s *solver) part(t *task.Task, r *Result, prices []price, limit int64) {
 		s.tuning.Note(Covering)
 		s.cover(t, r, prices, limit)
 	default:
-		s.escalate(t, r, prices, limit)
+		s.runPortfolio(t, r, prices, limit)
 	}
 	r.Bound = min(r.Bound, r.Cost)
 	s.meter.Bytes = held

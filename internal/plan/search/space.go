@@ -28,15 +28,15 @@ type field struct {
 	mask  uint64
 }
 
-// stencil is some of the bits of one word.
-type stencil struct {
+// wordMask is some of the bits of one word.
+type wordMask struct {
 	word       int32
 	mask, bits uint64
 }
 
 // rule is an action in packed form, as far as it can be packed.
 type rule struct {
-	needs, writes []stencil
+	needs, writes []wordMask
 	tests         []int32
 	maps          []task.Effect
 }
@@ -56,11 +56,12 @@ func newSpace(t *task.Task) *space {
 		used += width
 	}
 
-	slab := make([]stencil, 0, 2*len(t.Actions)+s.words)
+	slab := make([]wordMask, 0, 2*len(t.Actions)+s.words)
 	watched := make([]int32, len(t.Actions))
 	for i := range t.Actions {
 		s.rules[i], slab = s.newRule(&t.Actions[i], slab)
-		if watched[i] = s.rarestFact(t.Actions[i].Needs); watched[i] < 0 {
+		watched[i] = s.rarestFact(t.Actions[i].Needs)
+		if watched[i] < 0 {
 			s.unlisted = append(s.unlisted, int32(i))
 		}
 	}
@@ -76,13 +77,13 @@ func newSpace(t *task.Task) *space {
 }
 
 // newRule packs a into the free end of slab, which it returns.
-func (s *space) newRule(a *task.Action, slab []stencil) (rule, []stencil) {
+func (s *space) newRule(a *task.Action, slab []wordMask) (rule, []wordMask) {
 	var r rule
 	from := len(slab)
 	put := func(v, val int32) {
 		f := s.fields[v]
 		if len(slab) == from || slab[len(slab)-1].word != f.word {
-			slab = append(slab, stencil{word: f.word})
+			slab = append(slab, wordMask{word: f.word})
 		}
 		slab[len(slab)-1].mask |= f.mask << f.shift
 		slab[len(slab)-1].bits |= uint64(val) << f.shift

@@ -29,8 +29,8 @@ type node []uint64
 const (
 	nodeHeader = 2
 	noNode     = -1
-	// closedOff is the cost of a node that leads nowhere. No path beats it.
-	closedOff = -1
+	// deadEnd is the cost of a node that leads nowhere. No path beats it.
+	deadEnd = -1
 )
 
 func (n node) cost() int64     { return int64(n[0]) }
@@ -71,7 +71,8 @@ func (s *store) intern(state []uint64) (id int32, added bool) {
 	}
 	id = s.add(state)
 	s.slots[i] = h<<32 | uint64(id+1)
-	if s.filled++; 4*s.filled > 3*len(s.slots) {
+	s.filled++
+	if 4*s.filled > 3*len(s.slots) {
 		s.grow()
 	}
 	return id, true

@@ -33,7 +33,7 @@ func fill(states int32) (heap, metered float64) {
 	}
 	t, before := switches(40), inUse()
 	meter := work.NewMeter(context.Background(), 1<<40)
-	a := newAstar(&expedition{task: t, meter: meter, space: newSpace(t), best: &Result{Cost: task.Infinite}, expanded: new(int)}, nil)
+	a := newAstar(&searchContext{task: t, meter: meter, space: newSpace(t), best: &Result{Cost: task.Infinite}, expanded: new(int)}, nil)
 	for a.nodes.count < states {
 		a.run(meter.Spent + 100_000)
 	}

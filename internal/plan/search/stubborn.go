@@ -9,23 +9,23 @@ import (
 
 // stubborn keeps independent steps from being tried in every order.
 //
-// It collects a set of actions that holds the givers of an unmet goal test; for
-// each member that cannot run, the givers of a need that it lacks; and for each
+// It collects a set of actions that holds the achievers of an unmet goal test; for
+// each member that cannot run, the achievers of a need that it lacks; and for each
 // that can, the actions that it might disable or overwrite. Any plan can be
 // reordered to start with a member, so only members need to be tried.
 type stubborn struct {
 	task  *task.Task
 	meter *work.Meter
 
-	givers, needers task.Index // by test
-	tests, writers  task.Index // by variable
-	goal            []int32    // in the order in which to seek them
-	urgency         []int64    // by test: of the needs that an action lacks, the most urgent is sought
-	members         []int32
-	isMember        []bool
-	sought          []bool     // by test: its givers are members
-	spared          []int32    // by variable: see disturb
-	stocks          []stockUse // by variable
+	achievers, consumers task.Index // by test
+	tests, writers       task.Index // by variable
+	goal                 []int32    // in the order in which to seek them
+	urgency              []int64    // by test: of the needs that an action lacks, the most urgent is sought
+	members              []int32
+	isMember             []bool
+	enabled              []bool     // by test: its achievers are members
+	spared               []int32    // by variable: see addInterfering
+	stocks               []stockUse // by variable
 
 	offered, pruned, spent int64 // of late: successors, those cut off, and work
 	stocked                bool  // a stock has been met
@@ -41,8 +41,8 @@ func newStubborn(t *task.Task, meter *work.Meter) *stubborn {
 	meter.Spend(20 * t.Size())
 	s := &stubborn{
 		task: t, meter: meter,
-		givers: t.Givers(), needers: t.Needers(), tests: t.TestsByVar(), writers: t.Writers(),
-		isMember: make([]bool, len(t.Actions)), sought: make([]bool, len(t.Tests)), spared: make([]int32, len(t.Vars)),
+		achievers: t.Achievers(), consumers: t.Consumers(), tests: t.TestsByVar(), writers: t.Writers(),
+		isMember: make([]bool, len(t.Actions)), enabled: make([]bool, len(t.Tests)), spared: make([]int32, len(t.Vars)),
 		stocks: make([]stockUse, len(t.Vars)),
 	}
 	s.rankNeeds()
@@ -85,23 +85,23 @@ func (s *stubborn) prune(state, applicable []int32) []int32 {
 // collect builds the set for one goal test, but stops once enough members can run.
 func (s *stubborn) collect(goal int32, state []int32, enough int) {
 	clear(s.isMember)
-	clear(s.sought)
+	clear(s.enabled)
 	clear(s.stocks)
 	for v := range s.spared {
 		s.spared[v] = undisturbed
 	}
 	s.members = s.members[:0]
 
-	s.seek(goal)
+	s.addAchievers(goal)
 	for i := 0; i < len(s.members) && enough > 0; i++ {
 		a := &s.task.Actions[s.members[i]]
-		if s.seekOneOf(a.Needs, state) {
+		if s.addEnablingSet(a.Needs, state) {
 			continue
 		}
 		enough--
 		for _, e := range a.Effects {
-			if !s.disturbStock(e, state[e.Var]) {
-				s.disturb(e)
+			if !s.addInterferingOnStock(e, state[e.Var]) {
+				s.addInterfering(e)
 			}
 		}
 	}
@@ -113,14 +113,14 @@ func (s *stubborn) fails(test int32, state []int32) bool {
 	return !t.Passes(state[t.Var])
 }
 
-// seekOneOf adds the givers of one of the tests that fail, if any does.
-func (s *stubborn) seekOneOf(tests, state []int32) (failed bool) {
+// addEnablingSet adds the achievers of one of the tests that fail, if any does.
+func (s *stubborn) addEnablingSet(tests, state []int32) (failed bool) {
 	chosen := int32(-1)
 	for _, i := range tests {
 		if !s.fails(i, state) {
 			continue
 		}
-		if s.sought[i] {
+		if s.enabled[i] {
 			return true
 		}
 		if chosen < 0 || s.urgency[i] > s.urgency[chosen] {
@@ -128,20 +128,20 @@ func (s *stubborn) seekOneOf(tests, state []int32) (failed bool) {
 		}
 	}
 	if chosen >= 0 {
-		s.seek(chosen)
+		s.addAchievers(chosen)
 	}
 	return chosen >= 0
 }
 
-func (s *stubborn) seek(test int32) {
-	s.sought[test] = true
-	s.add(s.givers.At(test))
+func (s *stubborn) addAchievers(test int32) {
+	s.enabled[test] = true
+	s.add(s.achievers.At(test))
 }
 
-// disturb adds the actions that e might disable, or that write something else
+// addInterfering adds the actions that e might disable, or that write something else
 // to its variable. After one literal, spared holds it: only the actions that
 // agree with it are still outside the set.
-func (s *stubborn) disturb(e task.Effect) {
+func (s *stubborn) addInterfering(e task.Effect) {
 	spare := e.Val
 	switch was := s.spared[e.Var]; {
 	case was == spareNone || was == e.Val && e.Map == nil:
@@ -152,7 +152,7 @@ func (s *stubborn) disturb(e task.Effect) {
 	s.spared[e.Var] = spare
 	for _, test := range s.tests.At(e.Var) {
 		if spare == spareNone || !s.task.Tests[test].Passes(spare) {
-			s.add(s.needers.At(test))
+			s.add(s.consumers.At(test))
 		}
 	}
 	s.addWriters(e.Var, func(other task.Effect) bool { return spare == spareNone || other != e })

@@ -9,17 +9,17 @@ import (
 // cost a hundred times the search. The choices below follow from the shape of
 // the task, and not from what its keys happen to be called.
 
-// rankNeeds favours the variables on which most actions depend, whose givers are
-// likely to join the set anyway, and after that the tests with few givers.
+// rankNeeds favours the variables on which most actions depend, whose achievers are
+// likely to join the set anyway, and after that the tests with few achievers.
 func (s *stubborn) rankNeeds() {
 	t := s.task
 	demand := make([]int64, len(t.Vars))
 	for i, test := range t.Tests {
-		demand[test.Var] += int64(len(s.needers.At(int32(i))))
+		demand[test.Var] += int64(len(s.consumers.At(int32(i))))
 	}
 	s.urgency = make([]int64, len(t.Tests))
 	for i, test := range t.Tests {
-		s.urgency[i] = demand[test.Var]<<32 - int64(len(s.givers.At(int32(i))))
+		s.urgency[i] = demand[test.Var]<<32 - int64(len(s.achievers.At(int32(i))))
 	}
 }
 

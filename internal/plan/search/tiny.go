@@ -96,10 +96,9 @@ func (t *TinyTask) Solve() Result {
 			switch {
 			case *slot != 0 && t.nodes[*slot].cost <= cost:
 				continue
-			case *slot != 0:
-			case count == tinyNodes:
+			case *slot == 0 && count == tinyNodes:
 				return Result{Cost: task.Infinite, Expanded: r.Expanded}
-			default:
+			case *slot == 0:
 				count++
 				*slot = count
 			}
@@ -107,7 +106,8 @@ func (t *TinyTask) Solve() Result {
 			t.push((cost+max(t.estimate(next), cheapest))<<8 | int64(*slot))
 		}
 	}
-	if r.Bound = r.Cost; r.Found() {
+	r.Bound = r.Cost
+	if r.Found() {
 		r.Plan = t.path(last)
 	}
 	return r

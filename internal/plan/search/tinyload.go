@@ -8,7 +8,7 @@ import (
 
 // tiny solves t as a [TinyTask], if it is one. The result is proven or says nothing.
 func (s *solver) tiny(t *task.Task) Result {
-	if s.outgrown || !s.tuning.Uses(Tiny) || len(t.Actions) > TinyActions || len(t.Tests) > TinyTests || t.Counted() {
+	if s.tinyFailed || !s.tuning.Uses(Tiny) || len(t.Actions) > TinyActions || len(t.Tests) > TinyTests || t.Counted() {
 		return Result{Cost: task.Infinite}
 	}
 	if s.small == nil {
@@ -18,7 +18,7 @@ func (s *solver) tiny(t *task.Task) Result {
 	r := s.small.Solve()
 	s.meter.Spend(10*t.Size() + (20+len(t.Actions))*r.Expanded)
 	s.expanded += r.Expanded
-	s.outgrown = !r.Proven() && len(t.Budget) == 0
+	s.tinyFailed = !r.Proven() && len(t.Budget) == 0
 	r.Plan = slices.Clone(r.Plan)
 	if r.Proven() && slices.ContainsFunc(t.Actions, func(a task.Action) bool { return a.Closing }) {
 		s.trim(t, &r)
@@ -47,7 +47,8 @@ func (t *TinyTask) load(from *task.Task) {
 		small := TinyAction{Needs: bits(a.Needs), Cost: a.Cost}
 		for _, e := range a.Effects {
 			for _, test := range byVar.At(e.Var) {
-				if small.Clears |= 1 << test; from.Tests[test].Passes(e.Val) {
+				small.Clears |= 1 << test
+				if from.Tests[test].Passes(e.Val) {
 					small.Sets |= 1 << test
 				}
 			}

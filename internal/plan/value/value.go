@@ -36,7 +36,7 @@ func Of(v any) Value {
 	case nil:
 		return Value{}
 	case bool:
-		return boolValue(v)
+		return Bool(v)
 	case string:
 		return Value{Kind: KindString, Str: v}
 	case int:
@@ -50,7 +50,7 @@ func Of(v any) Value {
 	}
 	switch r := reflect.ValueOf(v); {
 	case r.Kind() == reflect.Bool:
-		return boolValue(r.Bool())
+		return Bool(r.Bool())
 	case r.Kind() == reflect.String:
 		return Value{Kind: KindString, Str: r.String()}
 	case r.CanInt():
@@ -65,7 +65,8 @@ func Of(v any) Value {
 	return Value{Kind: KindPayload}
 }
 
-func boolValue(b bool) Value {
+// Bool returns true or false as a Value.
+func Bool(b bool) Value {
 	if b {
 		return Value{Kind: KindTrue}
 	}
@@ -121,7 +122,7 @@ func (v Value) String() string {
 // Unquoted returns the bool or number that s spells, or else s.
 func Unquoted(s string) Value {
 	if lower := strings.ToLower(s); lower == "true" || lower == "false" {
-		return boolValue(lower == "true")
+		return Bool(lower == "true")
 	}
 	if n, ok := ParseNumber(s); ok {
 		return numberValue(n)

@@ -22,11 +22,11 @@ const (
 
 // Balance estimates a state by the best of a few sets of prices.
 type Balance struct {
-	meter   *work.Meter
-	demands []demand
-	costs   []float64
-	tariffs [][]float64 // each has a price for every demand
-	lacking []float64   // by demand
+	meter      *work.Meter
+	demands    []demand
+	costs      []float64
+	potentials [][]float64 // each has a price for every demand
+	lacking    []float64   // by demand
 }
 
 // New returns a balance with the best prices for the start of t, or nil if t has
@@ -53,7 +53,8 @@ func New(t *task.Task, meter *work.Meter) *Balance {
 			d.listed[val] = d.lack(int32(val))
 		}
 	}
-	if b.lacking = make([]float64, len(b.demands)); !b.Learn(t.Start) {
+	b.lacking = make([]float64, len(b.demands))
+	if !b.Learn(t.Start) {
 		return nil
 	}
 	return b
@@ -68,19 +69,19 @@ func (b *Balance) Learn(state []int32) bool {
 		yields[i] = d.yields
 	}
 	prices := maximise(b.lacking, yields, b.costs, b.meter)
-	if b.bound(prices) <= before || !b.fair(prices) {
+	if b.bound(prices) <= before || !b.admissible(prices) {
 		return false
 	}
-	if len(b.tariffs) == maxTariffs {
-		b.tariffs = slices.Delete(b.tariffs, 1, 2) // the first are those for the start
+	if len(b.potentials) == maxTariffs {
+		b.potentials = slices.Delete(b.potentials, 1, 2) // the first are those for the start
 	}
-	b.tariffs = append(b.tariffs, prices)
+	b.potentials = append(b.potentials, prices)
 	return true
 }
 
-// fair checks, in case rounding has led the solver astray, that no action yields
+// admissible checks, in case rounding has led the solver astray, that no action yields
 // more than it costs.
-func (b *Balance) fair(prices []float64) bool {
+func (b *Balance) admissible(prices []float64) bool {
 	for a, cost := range b.costs {
 		var sum, scale float64
 		for i, price := range prices {
@@ -111,10 +112,10 @@ func (b *Balance) Estimate(state []int32, effects []task.Effect) (h int64) {
 			b.lacking[i] = d.lack(val)
 		}
 	}
-	for _, prices := range b.tariffs {
+	for _, prices := range b.potentials {
 		h = max(h, b.bound(prices))
 	}
-	b.meter.Spend(len(b.demands) * (4 + len(b.tariffs)))
+	b.meter.Spend(len(b.demands) * (4 + len(b.potentials)))
 	return h
 }
 

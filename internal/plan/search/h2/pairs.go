@@ -46,7 +46,8 @@ func (f facts) removeRange(from, to int32) {
 func Find(t *task.Task, meter *work.Meter, limit int64) *Pairs {
 	p := &Pairs{task: t, first: make([]int32, len(t.Vars)+1), possible: make([]bool, len(t.Actions)+1)}
 	for v, variable := range t.Vars {
-		if p.first[v+1] = p.first[v]; variable.Counter == nil {
+		p.first[v+1] = p.first[v]
+		if variable.Counter == nil {
 			p.first[v+1] += variable.Size
 		}
 	}

@@ -65,7 +65,8 @@ func (x *Tables) After(a *task.Action) int64 {
 			x.move(e.Var, e.After(old)-old)
 		}
 	}
-	if x.next = x.sums; !x.settle(&x.next, false) {
+	x.next = x.sums
+	if !x.settle(&x.next, false) {
 		return task.Infinite
 	}
 	return largest(&x.next)
@@ -91,7 +92,8 @@ func (x *Tables) settle(sums *[maxPartitions]int64, stay bool) (alive bool) {
 		t := &x.tables[i]
 		rank := t.rank + t.shift
 		id, width := int(t.ids[rank]), len(t.columns)
-		if t.shift = 0; id == none {
+		t.shift = 0
+		if id == none {
 			alive = false
 			continue
 		}
@@ -99,7 +101,8 @@ func (x *Tables) settle(sums *[maxPartitions]int64, stay bool) (alive bool) {
 		for j, d := range row {
 			sums[t.columns[j]] += d - t.row[j]
 		}
-		if work += 8 + width; stay {
+		work += 8 + width
+		if stay {
 			t.rank, t.row = rank, row
 		}
 	}

@@ -37,20 +37,20 @@ func (l *Learner) clauses(out []clause, vars []int32, action int32) []clause {
 	}
 	own := out[from:]
 	for _, i := range needs {
-		switch v := t.Tests[i].Var; {
-		case l.place[v] == none:
-		case t.Vars[v].Size <= 64:
+		v := t.Tests[i].Var
+		if l.place[v] == none {
+			continue
+		}
+		if t.Vars[v].Size <= 64 {
 			own[l.place[v]].values &= l.passing[i]
-		default:
+		} else {
 			own[l.place[v]].test = i
 		}
 	}
 	for _, e := range effects {
-		switch at := l.place[e.Var]; {
-		case at == none:
-		case e.Map != nil:
+		if at := l.place[e.Var]; at != none && e.Map != nil {
 			own[at].sum = e.Map
-		default:
+		} else if at != none {
 			own[at].val = e.Val
 		}
 	}

@@ -18,8 +18,8 @@ const (
 
 // Learner builds ever better [Tables] for a task, a round at a time.
 type Learner struct {
-	// Hopeless is set once a projection has shown that there is no plan.
-	Hopeless bool
+	// Unsolvable is set once a projection has shown that there is no plan.
+	Unsolvable bool
 
 	task    *task.Task
 	meter   *work.Meter
@@ -97,7 +97,7 @@ func (l *Learner) Grow(samples [][]int32, effort int64) {
 		// A goal that is left out weakens every estimate.
 		limit, l.small = limit+7*effort, maxWeight
 	}
-	for tries := 0; tries < 4*len(l.goals) && l.meter.Before(limit) && !l.Hopeless; tries++ {
+	for tries := 0; tries < 4*len(l.goals) && l.meter.Before(limit) && !l.Unsolvable; tries++ {
 		if first && l.turn == len(l.goals) {
 			break
 		}

@@ -32,10 +32,11 @@ func (l *Learner) obtain(vars []int32, maxArcs int) *projection {
 	if ok || len(l.pool) == maxPool {
 		return p
 	}
-	if p = l.project(vars, min(maxArcs, int(min(l.meter.Room()/128, maxRanks)))); p != nil {
+	p = l.project(vars, min(maxArcs, int(min(l.meter.Room()/128, maxRanks))))
+	if p != nil {
 		l.known[string(l.name)], l.pool = p, append(l.pool, p)
 		l.meter.Hold(p.bytes())
-		l.Hopeless = l.Hopeless || p.id(l.task.Start) == none
+		l.Unsolvable = l.Unsolvable || p.id(l.task.Start) == none
 	}
 	return p
 }
@@ -72,7 +73,7 @@ func (l *Learner) flaws(p *projection, from []int32, maxWeight int, merge bool) 
 		for _, a := range members {
 			cheapest = min(cheapest, l.costs[a])
 		}
-		// Any of the cheapest members would do: blame those nearest to running.
+		// Any of the cheapest members would do: take the flaws of those nearest to running.
 		flaws, fewest, nearest := l.flawed[:0], len(t.Vars)+1, members[0]
 		for _, a := range members {
 			if l.costs[a] != cheapest || fewest == 0 {
@@ -86,7 +87,8 @@ func (l *Learner) flaws(p *projection, from []int32, maxWeight int, merge bool) 
 				flaws = flaws[:before]
 			}
 		}
-		if l.flawed = flaws; fewest > 0 {
+		l.flawed = flaws
+		if fewest > 0 {
 			return flaws
 		}
 		for _, e := range t.Actions[nearest].Effects {

@@ -69,7 +69,8 @@ func (l *Learner) measure(p *projection, distances []int64, steps []arc, until i
 // label that only ever leads away from the goal wants less than nothing.
 func (l *Learner) saturate(p *projection, distances, wants []int64, horizon int64) {
 	for label, idles := range p.idles {
-		if wants[label] = 0; !idles && horizon == task.Infinite {
+		wants[label] = 0
+		if !idles && horizon == task.Infinite {
 			wants[label] = -maxCost
 		}
 	}

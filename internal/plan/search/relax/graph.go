@@ -19,9 +19,9 @@ type Graph struct {
 	meter *work.Meter
 	size  int
 
-	needs, gives    task.Index // by action
-	needers, givers task.Index // by test
-	ready           []int32    // the actions that need nothing
+	needs, gives         task.Index // by action
+	consumers, achievers task.Index // by test
+	ready                []int32    // the actions that need nothing
 
 	actions []action
 	blank   []action // actions, before any exploration
@@ -36,17 +36,17 @@ type Graph struct {
 }
 
 type action struct {
-	cost    int64 // what is left of it
-	price   int64 // of reaching its needs
-	missing int32 // needs not yet reached
-	dearest int32 // the need with the highest price, or none while unreached
+	cost      int64 // what is left of it
+	price     int64 // of reaching its needs
+	missing   int32 // needs not yet reached
+	supporter int32 // the need with the highest price, or none while unreached
 }
 
 // New returns the graph of a linked task.
 func New(t *task.Task, meter *work.Meter) *Graph {
 	g := &Graph{
 		task: t, meter: meter, size: t.Size(),
-		needers: t.Needers(), givers: t.Givers(),
+		consumers: t.Consumers(), achievers: t.Achievers(),
 		actions: make([]action, len(t.Actions)), blank: make([]action, len(t.Actions)),
 		price: make([]int64, len(t.Tests)+1), via: make([]int32, len(t.Tests)),
 		testMark: make([]uint32, len(t.Tests)+1), actionMark: make([]uint32, len(t.Actions)),
@@ -63,7 +63,7 @@ func New(t *task.Task, meter *work.Meter) *Graph {
 	g.needs = byAction(func(a *task.Action) []int32 { return a.Needs })
 	g.gives = byAction(func(a *task.Action) []int32 { return a.Gives })
 	for a := range t.Actions {
-		g.blank[a] = action{missing: int32(len(t.Actions[a].Needs)), dearest: none}
+		g.blank[a] = action{missing: int32(len(t.Actions[a].Needs)), supporter: none}
 		if len(t.Actions[a].Needs) == 0 {
 			g.ready = append(g.ready, int32(a))
 		}
@@ -72,8 +72,8 @@ func New(t *task.Task, meter *work.Meter) *Graph {
 	return g
 }
 
-// Givers returns the actions that can make a test pass.
-func (g *Graph) Givers(test int32) []int32 { return g.givers.At(test) }
+// Achievers returns the actions that can make a test pass.
+func (g *Graph) Achievers(test int32) []int32 { return g.achievers.At(test) }
 
 // reset gives the actions their costs. One of Infinite cost is never reached.
 func (g *Graph) reset(costs []int64) {
@@ -95,7 +95,7 @@ func (g *Graph) start(state []int32) {
 		}
 	}
 	for _, a := range g.ready {
-		g.actions[a].dearest = int32(len(g.task.Tests))
+		g.actions[a].supporter = int32(len(g.task.Tests))
 		g.offer(a, g.actions[a].cost)
 	}
 }
@@ -112,7 +112,8 @@ func (g *Graph) offer(a int32, price int64) {
 
 // unmark clears all marks.
 func (g *Graph) unmark() {
-	if g.stamp++; g.stamp == 0 {
+	g.stamp++
+	if g.stamp == 0 {
 		clear(g.testMark)
 		clear(g.actionMark)
 		g.stamp = 1

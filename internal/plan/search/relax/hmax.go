@@ -5,7 +5,7 @@ package relax
 func (g *Graph) Max(state, goal []int32, costs []int64) int64 {
 	g.reset(costs)
 	g.exploreMax(state)
-	_, price := g.dearest(goal)
+	_, price := g.supporter(goal)
 	return price
 }
 
@@ -16,10 +16,11 @@ func (g *Graph) exploreMax(state []int32) {
 		if price > g.price[test] {
 			continue
 		}
-		for _, i := range g.needers.At(test) {
+		for _, i := range g.consumers.At(test) {
 			a := &g.actions[i]
-			if a.missing--; a.missing == 0 {
-				a.dearest, a.price = test, price
+			a.missing--
+			if a.missing == 0 {
+				a.supporter, a.price = test, price
 				g.offer(i, price+a.cost)
 			}
 		}
@@ -39,11 +40,11 @@ func (g *Graph) repriceMax(cheaper []int32) {
 		if price > g.price[test] {
 			continue
 		}
-		needers := g.needers.At(test)
-		steps += 4 + len(needers)
-		for _, i := range needers {
+		consumers := g.consumers.At(test)
+		steps += 4 + len(consumers)
+		for _, i := range consumers {
 			a := &g.actions[i]
-			if a.dearest != test || a.price <= price {
+			if a.supporter != test || a.price <= price {
 				continue
 			}
 			old := a.price
@@ -51,10 +52,11 @@ func (g *Graph) repriceMax(cheaper []int32) {
 			needs := g.needs.At(i)
 			for _, need := range needs {
 				if g.price[need] > a.price {
-					a.dearest, a.price = need, g.price[need]
+					a.supporter, a.price = need, g.price[need]
 				}
 			}
-			if steps += len(needs); a.price < old {
+			steps += len(needs)
+			if a.price < old {
 				g.offer(i, a.price+a.cost)
 			}
 		}
@@ -62,8 +64,8 @@ func (g *Graph) repriceMax(cheaper []int32) {
 	g.meter.Spend(4 * steps)
 }
 
-// dearest returns the test with the highest price, or none if all are free.
-func (g *Graph) dearest(tests []int32) (test int32, price int64) {
+// supporter returns the test with the highest price, or none if all are free.
+func (g *Graph) supporter(tests []int32) (test int32, price int64) {
 	test = none
 	for _, t := range tests {
 		if g.price[t] > price {

@@ -22,7 +22,7 @@ func (g *Graph) Cut(state, goal []int32, costs []int64, known Landmarks, enough 
 	g.exploreMax(state)
 
 	for round := 1; ; round++ {
-		test, price := g.dearest(goal)
+		test, price := g.supporter(goal)
 		switch {
 		case price >= task.Infinite:
 			return task.Infinite, known
@@ -50,7 +50,7 @@ func (g *Graph) Cut(state, goal []int32, costs []int64, known Landmarks, enough 
 // plan with that action costs at least the shares plus this. It is
 // task.Infinite for an action that cannot run.
 func (g *Graph) Spare(a int32) int64 {
-	if g.actions[a].dearest == none {
+	if g.actions[a].supporter == none {
 		return task.Infinite
 	}
 	return g.actions[a].cost
@@ -67,23 +67,24 @@ func (g *Graph) cutBefore(goal int32) []int32 {
 	zone = append(zone, goal)
 	steps := 0
 	for i := 0; i < len(zone); i++ {
-		givers := g.givers.At(zone[i])
-		steps += 1 + len(givers)
-		for _, giver := range givers {
-			switch a := &g.actions[giver]; {
-			case a.dearest == none || g.testMark[a.dearest] == g.stamp || a.cost >= task.Infinite:
+		achievers := g.achievers.At(zone[i])
+		steps += 1 + len(achievers)
+		for _, achiever := range achievers {
+			switch a := &g.actions[achiever]; {
+			case a.supporter == none || g.testMark[a.supporter] == g.stamp || a.cost >= task.Infinite:
+				continue
 			case a.cost == 0:
-				g.testMark[a.dearest] = g.stamp
-				zone = append(zone, a.dearest)
-			case g.actionMark[giver] != g.stamp:
-				g.actionMark[giver] = g.stamp
-				entries = append(entries, giver)
+				g.testMark[a.supporter] = g.stamp
+				zone = append(zone, a.supporter)
+			case g.actionMark[achiever] != g.stamp:
+				g.actionMark[achiever] = g.stamp
+				entries = append(entries, achiever)
 			}
 		}
 	}
 	cut := entries[:0]
 	for _, a := range entries {
-		if g.testMark[g.actions[a].dearest] != g.stamp {
+		if g.testMark[g.actions[a].supporter] != g.stamp {
 			cut = append(cut, a)
 		}
 	}

@@ -17,17 +17,18 @@ func (g *Graph) Plan(state, goal []int32, costs []int64, plan []int32) ([]int32,
 		if price > g.price[test] {
 			continue
 		}
-		for _, i := range g.needers.At(test) {
+		for _, i := range g.consumers.At(test) {
 			a := &g.actions[i]
 			// Sums can grow exponentially, and must stay finite.
 			a.price = max(price, min(a.price+price, task.Infinite/2))
-			if a.missing--; a.missing == 0 && a.cost < task.Infinite {
+			a.missing--
+			if a.missing == 0 && a.cost < task.Infinite {
 				g.offer(i, min(a.price+a.cost, task.Infinite-1))
 			}
 		}
 	}
 	g.meter.Spend(6 * g.size)
-	if _, price := g.dearest(goal); price >= task.Infinite {
+	if _, price := g.supporter(goal); price >= task.Infinite {
 		return plan[:0], false
 	}
 	g.unmark()
@@ -52,7 +53,7 @@ func (g *Graph) trace(tests, plan []int32) []int32 {
 // Thin removes from a relaxed plan, in place, each action without which every
 // test that the rest depends on is still given in time.
 func (g *Graph) Thin(state, goal, plan []int32) []int32 {
-	// Going backwards, via counts the givers so far, and a test is marked
+	// Going backwards, via counts the achievers so far, and a test is marked
 	// while it waits for one of them.
 	for _, a := range plan {
 		for _, test := range g.gives.At(a) {

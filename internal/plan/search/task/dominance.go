@@ -2,8 +2,8 @@ package task
 
 import "slices"
 
-// rivalLimit bounds the actions that one is compared with, to keep time linear.
-const rivalLimit = 16
+// maxComparisons bounds the actions that one is compared with, to keep time linear.
+const maxComparisons = 16
 
 // dropDominated unmarks each usable action for which another has the same
 // effects, needs no more, costs no more and uses no more.
@@ -28,7 +28,7 @@ func (t *Task) dropDominated(usable []bool) {
 				usable[b] = !t.Actions[a].dominates(&t.Actions[b])
 				return !usable[b]
 			})
-			if len(rivals) < rivalLimit {
+			if len(rivals) < maxComparisons {
 				rivals = append(rivals, a)
 			}
 		}

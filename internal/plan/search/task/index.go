@@ -25,11 +25,11 @@ func NewIndex(keys int, list func(add func(key, item int32))) Index {
 // At returns the list for key.
 func (x *Index) At(key int32) []int32 { return x.items[x.start[key]:x.start[key+1]] }
 
-// Needers returns, for each test, the actions that need it.
-func (t *Task) Needers() Index { return t.byTest(func(a *Action) []int32 { return a.Needs }) }
+// Consumers returns, for each test, the actions that need it.
+func (t *Task) Consumers() Index { return t.byTest(func(a *Action) []int32 { return a.Needs }) }
 
-// Givers returns, for each test, the actions that can make it pass.
-func (t *Task) Givers() Index { return t.byTest(func(a *Action) []int32 { return a.Gives }) }
+// Achievers returns, for each test, the actions that can make it pass.
+func (t *Task) Achievers() Index { return t.byTest(func(a *Action) []int32 { return a.Gives }) }
 
 func (t *Task) byTest(tests func(*Action) []int32) Index {
 	return NewIndex(len(t.Tests), func(add func(key, item int32)) {

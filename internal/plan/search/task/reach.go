@@ -28,14 +28,16 @@ func (t *Task) Reach() (tests, actions []bool) {
 	}
 	missing := make([]int32, len(t.Actions))
 	for a := range t.Actions {
-		if missing[a] = int32(len(t.Actions[a].Needs)); missing[a] == 0 {
+		missing[a] = int32(len(t.Actions[a].Needs))
+		if missing[a] == 0 {
 			run(int32(a))
 		}
 	}
-	needers := t.Needers()
+	consumers := t.Consumers()
 	for i := 0; i < len(queue); i++ { //nolint:intrange // The queue grows.
-		for _, a := range needers.At(queue[i]) {
-			if missing[a]--; missing[a] == 0 {
+		for _, a := range consumers.At(queue[i]) {
+			missing[a]--
+			if missing[a] == 0 {
 				run(a)
 			}
 		}
@@ -59,14 +61,14 @@ func (t *Task) Relevant(usable []bool) (tests, actions []bool) {
 		}
 	}
 
-	givers, writers := t.Givers(), Index{}
+	achievers, writers := t.Achievers(), Index{}
 	if t.Counted() {
 		writers = t.Writers()
 	}
 	counted := make([]bool, len(t.Vars))
 	need(t.Goal)
 	for i := 0; i < len(queue); i++ { //nolint:intrange // The queue grows.
-		helpers := givers.At(queue[i])
+		helpers := achievers.At(queue[i])
 		// Any change to a counter may be a step on the way to the test.
 		if v := t.Tests[queue[i]].Var; t.Vars[v].Counter != nil && !counted[v] {
 			counted[v], helpers = true, writers.At(v)

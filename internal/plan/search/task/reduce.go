@@ -55,7 +55,8 @@ func (t *Task) keep(tests, actions []bool) *Task {
 				effects = append(effects, e)
 			}
 		}
-		if a.Effects = slices.Clip(effects); len(effects) > 0 {
+		a.Effects = slices.Clip(effects)
+		if len(effects) > 0 {
 			out.Actions = append(out.Actions, a)
 		}
 	}

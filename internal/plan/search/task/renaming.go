@@ -46,11 +46,9 @@ func newRenaming(t *Task, tests, actions []bool) *renaming {
 				kept = append(kept, test)
 			}
 		}
-		switch {
-		case len(kept) == 0:
-		case t.Vars[v].Counter != nil:
+		if len(kept) > 0 && t.Vars[v].Counter != nil {
 			r.addCounter(t, v, kept)
-		default:
+		} else if len(kept) > 0 {
 			scratch = r.addVar(t, v, kept, scratch)
 		}
 	}

@@ -6,14 +6,14 @@ import (
 	"github.com/goapher/goapher/internal/plan/search/task"
 )
 
-// guide is the best of the estimates that take only a few look-ups. Either may
+// heuristic is the best of the estimates that take only a few look-ups. Either may
 // be nil.
-type guide struct {
+type heuristic struct {
 	tables  *pattern.Tables
 	balance *flow.Balance
 }
 
-func (g *guide) estimate(state []int32) (h int64) {
+func (g *heuristic) estimate(state []int32) (h int64) {
 	if g.tables != nil {
 		h = g.tables.Estimate(state)
 	}
@@ -24,7 +24,7 @@ func (g *guide) estimate(state []int32) (h int64) {
 }
 
 // estimateAfter is for a child of the state last estimated.
-func (g *guide) estimateAfter(state []int32, a *task.Action) (h int64) {
+func (g *heuristic) estimateAfter(state []int32, a *task.Action) (h int64) {
 	if g.tables != nil {
 		h = g.tables.After(a)
 	}

@@ -6,18 +6,18 @@ import (
 	"github.com/goapher/goapher/internal/plan/search/work"
 )
 
-// memoryWords bounds the landmarks that a cutter remembers.
+// memoryWords bounds the landmarks that an lmCut remembers.
 const memoryWords = 1 << 21
 
-// cutter estimates nodes with LM-cut. A node inherits the landmarks of its
+// lmCut estimates nodes with LM-cut. A node inherits the landmarks of its
 // parent that its action is not in, so that few cuts are left to find, and has a
 // good bound even before any are.
-type cutter struct {
-	task   *task.Task
-	meter  *work.Meter
-	graph  *relax.Graph
-	costs  []int64
-	gauges []gauge // for the budget
+type lmCut struct {
+	task          *task.Task
+	meter         *work.Meter
+	graph         *relax.Graph
+	costs         []int64
+	costFunctions []costFunction // for the budget
 
 	// The landmarks of recent nodes are spans of memory.
 	memory relax.Landmarks
@@ -30,23 +30,24 @@ type cutter struct {
 
 type span struct{ from, to int32 }
 
-func newCutter(t *task.Task, prices []price, meter *work.Meter) *cutter {
-	c := &cutter{
+func newLMCut(t *task.Task, prices []price, meter *work.Meter) *lmCut {
+	c := &lmCut{
 		task: t, meter: meter, graph: relax.New(t, meter), costs: t.Costs(),
 		spans: map[int32]span{}, shared: make([]int64, len(t.Actions)),
 	}
 	for _, p := range prices {
-		c.gauges = append(c.gauges, p.gauge(t))
+		c.costFunctions = append(c.costFunctions, p.costFunction(t))
 	}
 	return c
 }
 
 // estimate returns a lower bound for a node, or task.Infinite if no plan from it
 // fits in the given cost and budget.
-func (c *cutter) estimate(id int32, n node, state []int32, room int64, budget []int64) (h int64) {
-	for _, g := range c.gauges {
+func (c *lmCut) estimate(id int32, n node, state []int32, room int64, budget []int64) (h int64) {
+	for _, g := range c.costFunctions {
 		room := g.room(room, budget)
-		if h, c.scratch = c.graph.Cut(state, c.task.Goal, g.weights, c.scratch[:0], room); h > room {
+		h, c.scratch = c.graph.Cut(state, c.task.Goal, g.weights, c.scratch[:0], room)
+		if h > room {
 			return task.Infinite
 		}
 	}
@@ -58,12 +59,12 @@ func (c *cutter) estimate(id int32, n node, state []int32, room int64, budget []
 	return h
 }
 
-func (c *cutter) landmarks(id int32) relax.Landmarks {
+func (c *lmCut) landmarks(id int32) relax.Landmarks {
 	s := c.spans[id]
 	return c.memory[s.from:s.to]
 }
 
-func (c *cutter) remember(id int32, landmarks relax.Landmarks) {
+func (c *lmCut) remember(id int32, landmarks relax.Landmarks) {
 	if full := len(c.memory) == cap(c.memory) || len(c.memory)+len(landmarks) > cap(c.memory); full &&
 		(len(c.memory) > memoryWords || int64(16*len(c.memory)) > c.meter.Room()) {
 		c.memory = c.memory[:0]
@@ -77,7 +78,7 @@ func (c *cutter) remember(id int32, landmarks relax.Landmarks) {
 }
 
 // recall prepares for calls of after on the children of a node.
-func (c *cutter) recall(id int32) {
+func (c *lmCut) recall(id int32) {
 	clear(c.shared)
 	c.total = 0
 	landmarks := c.landmarks(id)
@@ -91,4 +92,4 @@ func (c *cutter) recall(id int32) {
 }
 
 // after returns a lower bound for the child that action a leads to.
-func (c *cutter) after(a int32) int64 { return c.total - c.shared[a] }
+func (c *lmCut) after(a int32) int64 { return c.total - c.shared[a] }

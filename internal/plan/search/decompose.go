@@ -6,11 +6,11 @@ import (
 	"github.com/goapher/goapher/internal/plan/search/task"
 )
 
-// divide finishes a node of a covering search by solving what is left as a task
+// decompose finishes a node of a covering search by solving what is left as a task
 // of its own, if the choices so far have made that fall apart or much smaller.
 // Otherwise it reports false. Independent choices then add up, where branching
 // on them would multiply.
-func (c *covering) divide(depth int) bool {
+func (c *covering) decompose(depth int) bool {
 	if len(c.task.Budget) > 0 || !c.tuning.Uses(Splitting) || c.credit < 0 {
 		c.credit++
 		return false
@@ -18,7 +18,8 @@ func (c *covering) divide(depth int) bool {
 	c.credit -= 4
 	c.banOverpriced()
 	rest, plan := c.remainder()
-	if rest = c.reduce(rest); rest == nil {
+	rest = c.reduce(rest)
+	if rest == nil {
 		return true
 	}
 	parts := rest.Split()
@@ -37,7 +38,8 @@ func (c *covering) divide(depth int) bool {
 		r := Result{Cost: room} // no dearer plan is of use
 		c.part(part, &r, nil, c.limit)
 		c.stopped = c.stopped || !r.Proven()
-		if bound += r.Bound; depth == 0 {
+		bound += r.Bound
+		if depth == 0 {
 			c.best.Bound = max(c.best.Bound, min(bound, c.best.Cost))
 		}
 		if r.Cost == room {
@@ -52,7 +54,7 @@ func (c *covering) divide(depth int) bool {
 // banOverpriced bans the actions that cost more than all they give does by other
 // means.
 func (c *covering) banOverpriced() {
-	c.propose(c.gauges[0])
+	c.propose(c.costFunctions[0])
 	for a, choice := range c.choices {
 		var worth int64
 		for _, test := range c.task.Actions[a].Gives {
@@ -71,7 +73,7 @@ func (c *covering) remainder() (_ *task.Task, run []int32) {
 	t.Actions, t.Start, t.Goal = slices.Clone(t.Actions), slices.Clone(t.Start), c.goal
 	for i := range t.Actions {
 		a := &t.Actions[i]
-		a.ID, a.Cost = int32(i), c.gauges[0].weights[i]
+		a.ID, a.Cost = int32(i), c.costFunctions[0].weights[i]
 		if a.Cost == 0 && t.Holds(a.Needs, t.Start) {
 			a.Apply(t.Start)
 			run = append(run, a.ID)
