@@ -84,7 +84,7 @@ func (x Exploration) report(t T, err error) Exploration {
 }
 
 type explorer struct {
-	*stage
+	*harness
 	schedule schedule
 	faults   map[callee][]Reply
 	checks   []Invariant
@@ -99,16 +99,16 @@ func newExplorer(s Scenario, opts ExploreOptions) (*explorer, error) {
 	e := &explorer{faults: map[callee][]Reply{}, maxRuns: cmp.Or(opts.MaxRuns, 5_000_000)}
 	e.found.Statuses = map[graph.Status]int{}
 	var err error
-	if e.stage, err = newStage(s, &e.schedule); err != nil {
+	if e.harness, err = newHarness(s, &e.schedule); err != nil {
 		return e, err
 	}
-	e.trial.Attend = e.attend
+	e.trial.Attend = e.answer
 	for i, invariant := range opts.Invariants {
 		if err := cmp.Or(invariant.validate(), s.knowsKeys(invariant.Never)); err != nil {
 			return e, fmt.Errorf("invariant %d: %w", i+1, err)
 		}
 		if len(invariant.Never) > 0 {
-			e.ledger.never = append(e.ledger.never, invariant)
+			e.oracle.never = append(e.oracle.never, invariant)
 		}
 		if invariant.Check != nil {
 			e.checks = append(e.checks, invariant)
@@ -117,7 +117,7 @@ func newExplorer(s Scenario, opts ExploreOptions) (*explorer, error) {
 	return e, nil
 }
 
-// search tries the present schedule, and then each that adds a fault or a crash on a later occasion.
+// search tries the present schedule, and then each that adds a fault or a crash at a later fault point.
 func (e *explorer) search(faults, crashes int) error {
 	if err := e.try(); err != nil || faults+crashes == 0 {
 		return err
@@ -135,7 +135,7 @@ func (e *explorer) search(faults, crashes int) error {
 	}
 
 	var err error
-	for i, o := range slices.Clone(e.schedule.occasions[first:]) {
+	for i, o := range slices.Clone(e.schedule.points[first:]) {
 		if o.action == "" && crashes > 0 {
 			for _, fate := range [...]sim.Fate{sim.CrashBefore, sim.CrashAfter} {
 				if err == nil {

@@ -16,7 +16,7 @@ func (e *explorer) try() error {
 		return fmt.Errorf("there are more than %d runs to try: ask for fewer faults or crashes, or raise MaxRuns", e.maxRuns)
 	}
 	e.schedule.rewind()
-	run, err := e.play()
+	run, err := e.runOnce()
 	if err != nil && !errors.Is(err, sim.ErrEndless) {
 		return err
 	}
@@ -48,8 +48,8 @@ func (e *explorer) try() error {
 
 // builtIn says which of the invariants that need no story is broken, or returns "".
 func (e *explorer) builtIn(run *engine.Run) string {
-	if e.ledger.broken == "" && !run.Status.Final() {
+	if e.oracle.violation == "" && !run.Status.Final() {
 		return sim.ErrEndless.Error()
 	}
-	return cmp.Or(e.ledger.broken, overBudget(e.trial.Journal, e.Rules.Budget), e.leftBehind(run.Status == graph.GoalAchieved))
+	return cmp.Or(e.oracle.violation, overBudget(e.trial.Journal, e.Rules.Budget), e.leftBehind(run.Status == graph.GoalAchieved))
 }

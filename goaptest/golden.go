@@ -35,14 +35,14 @@ func (a *PlanAssertions) Golden(path string) bool {
 
 	if update := os.Getenv(updateVariable); update != "" && update != "0" && update != "false" {
 		err := writeLines(path, got)
-		return err == nil || a.refuse(err)
+		return err == nil || a.reportInvalid(err)
 	}
 	want, err := readLines(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("%w: run with %s=1 to write it", err, updateVariable)
 	}
 	if err != nil {
-		return a.refuse(err)
+		return a.reportInvalid(err)
 	}
 	return a.check(slices.Equal(got, want), "the plan differs from %s (%s=1 accepts it):\n%s", path, updateVariable, difference(want, got))
 }
@@ -64,7 +64,8 @@ func readLines(path string) ([]string, error) {
 	}
 	var lines []string
 	for line := range strings.Lines(string(data)) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

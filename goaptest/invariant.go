@@ -19,7 +19,7 @@ type Invariant struct {
 	Name string
 	// Never describes a state that the world must not be in after any side effect or undo. It is the true state,
 	// which includes what happened although the run was told of a timeout. Each key must be in the scenario's
-	// state or in an effect, so that a typing slip cannot make a test pass.
+	// state or in an effect, so that a typo cannot make a test pass.
 	Never goap.Conditions
 	// Check is given each run once it has ended.
 	Check func(*Story) error
@@ -62,14 +62,14 @@ func overBudget(journal []event.Entry, whole goap.Resources) string {
 }
 
 // leftBehind names a side effect that should have been undone, or reported as staying, and was neither.
-func (st *stage) leftBehind(achieved bool) string {
-	standing := st.ledger.standing
+func (h *harness) leftBehind(achieved bool) string {
+	standing := h.oracle.standing
 	for i, e := range standing {
 		if e.action.Compensate == nil {
 			continue
 		}
-		completed, reported := whatIsKnown(st.trial.Journal, e.key)
-		if !reported && (!achieved || !completed || !st.mayServe(e, standing[i+1:])) {
+		completed, reported := whatIsKnown(h.trial.Journal, e.key)
+		if !reported && (!achieved || !completed || !h.mayServe(e, standing[i+1:])) {
 			return fmt.Sprintf("%s was abandoned, and not undone", e.action.Name)
 		}
 	}
@@ -97,7 +97,7 @@ func whatIsKnown(journal []event.Entry, key string) (completed, reported bool) {
 }
 
 // mayServe reports whether a goal, or a later step, asks about a key that a side effect wrote.
-func (st *stage) mayServe(e effect, later []effect) bool {
+func (h *harness) mayServe(e effect, later []effect) bool {
 	asks := func(conditions goap.Conditions) bool {
 		for key := range e.action.Effects {
 			if _, asked := conditions[key]; asked {
@@ -106,7 +106,7 @@ func (st *stage) mayServe(e effect, later []effect) bool {
 		}
 		return false
 	}
-	for _, choices := range st.trial.Journal[0].Event.(event.Created).Goal {
+	for _, choices := range h.trial.Journal[0].Event.(event.Created).Goal {
 		for _, goal := range choices {
 			if asks(goal.Conditions) || slices.ContainsFunc(goal.Soft, func(soft goap.SoftGoal) bool { return asks(soft.Conditions) }) {
 				return true

@@ -29,7 +29,7 @@ func Plan(t T, s Scenario) *PlanAssertions {
 	a.context = a.describe
 	if err := a.find(); err != nil {
 		a.invalid = true
-		a.refuse(err)
+		a.reportInvalid(err)
 	}
 	return a
 }
@@ -37,23 +37,24 @@ func Plan(t T, s Scenario) *PlanAssertions {
 func (a *PlanAssertions) find() error {
 	s := a.scenario
 	s.Config = graph.Config{Planning: s.Config.Planning}
-	st, err := newStage(s, &reading{script: &Script{}, calls: map[callee]int{}})
+	h, err := newHarness(s, &scriptInjector{script: &Script{}, calls: map[callee]int{}})
 	if err != nil {
 		return err
 	}
 	var plans []*goap.Plan
-	st.trial.Attend, st.trial.Planned = st.attend, func(plan *goap.Plan) { plans = append(plans, plan) }
-	run, err := st.play()
+	h.trial.Attend, h.trial.Planned = h.answer, func(plan *goap.Plan) { plans = append(plans, plan) }
+	run, err := h.runOnce()
 	if err != nil {
 		return err
 	}
 	if run.Status != graph.GoalAchieved {
-		if a.none = run.Ending.Err; errors.As(a.none, new(*goap.NoPlanError)) {
+		a.none = run.Ending.Err
+		if errors.As(a.none, new(*goap.NoPlanError)) {
 			return nil
 		}
 		return errors.New(run.Reason)
 	}
-	for _, entry := range st.trial.Journal {
+	for _, entry := range h.trial.Journal {
 		if planned, ok := entry.Event.(event.Planned); ok {
 			if planned.Cause == event.CauseStart {
 				a.steps, a.reasons = append(a.steps, plans[0].Steps...), append(a.reasons, plans[0].Explain()...)

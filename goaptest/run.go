@@ -20,18 +20,18 @@ type RunAssertions struct {
 // Run simulates a run that follows a script.
 func Run(t T, s Scenario, script Script) *RunAssertions {
 	t.Helper()
-	story, err := follow(s, script)
+	story, err := runScript(s, script)
 	if err != nil {
 		story = &Story{Result: &graph.Result{}}
 	}
 	a := &RunAssertions{checker{t: t, scenario: s, invalid: err != nil, context: story.String}, story}
 	if err != nil {
-		a.refuse(err)
+		a.reportInvalid(err)
 	}
 	return a
 }
 
-func follow(s Scenario, script Script) (*Story, error) {
+func runScript(s Scenario, script Script) (*Story, error) {
 	if err := s.knows(script.named()...); err != nil {
 		return nil, err
 	}
@@ -43,18 +43,18 @@ func follow(s Scenario, script Script) (*Story, error) {
 			return nil, fmt.Errorf("the script answers the reconcile of %q, which has none", action.Name)
 		}
 	}
-	st, err := newStage(s, &reading{script: &script, calls: map[callee]int{}})
+	h, err := newHarness(s, &scriptInjector{script: &script, calls: map[callee]int{}})
 	if err != nil {
 		return nil, err
 	}
-	st.trial.Seed, st.deny = script.Seed, script.Deny
+	h.trial.Seed, h.deny = script.Seed, script.Deny
 	if script.Attended || len(script.Deny) > 0 {
-		st.trial.Attend = st.attend
+		h.trial.Attend = h.answer
 	}
-	if _, err := st.play(); err != nil {
+	if _, err := h.runOnce(); err != nil {
 		return nil, err
 	}
-	return st.story()
+	return h.story()
 }
 
 // Status asserts how the run ended, or why it is suspended.
@@ -120,7 +120,7 @@ func (a *RunAssertions) Compensated(want ...string) bool {
 func (a *RunAssertions) State(want goap.Conditions) bool {
 	a.t.Helper()
 	if err := want.Validate(); err != nil {
-		return a.refuse(err)
+		return a.reportInvalid(err)
 	}
 	got := a.Story.Result.State
 	return a.ready() && a.check(want.Holds(got), "the final state is %v, which does not meet %v", map[string]any(got), want)

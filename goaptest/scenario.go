@@ -46,7 +46,7 @@ func (s Scenario) simulator() (*sim.Simulator, error) {
 	return sim.New(actions, s.Config, s.Goal, s.State)
 }
 
-// knows returns an error for the first name that is no action's, so that a typing slip cannot make a test pass.
+// knows returns an error for the first name that is no action's, so that a typo cannot make a test pass.
 func (s Scenario) knows(names ...string) error {
 	for _, name := range names {
 		if !slices.ContainsFunc(s.Actions, func(a goap.ActionSpec) bool { return a.Name == name }) {
@@ -88,7 +88,7 @@ type checker struct {
 	context func() string
 }
 
-func (c *checker) refuse(err error) bool {
+func (c *checker) reportInvalid(err error) bool {
 	c.t.Helper()
 	c.t.Errorf("goaptest: %v", err)
 	return false
@@ -98,7 +98,7 @@ func (c *checker) refuse(err error) bool {
 func (c *checker) ready(names ...string) bool {
 	c.t.Helper()
 	if err := c.scenario.knows(names...); err != nil {
-		return c.refuse(err)
+		return c.reportInvalid(err)
 	}
 	return !c.invalid
 }

@@ -7,29 +7,29 @@ import (
 	"github.com/goapher/goapher/internal/run/sim"
 )
 
-// An occasion is a call or, with no action, a write to the journal. A run's occasions are numbered as they come.
-type occasion = callee
+// A faultPoint is a call or, with no action, a write to the journal. A run's fault points are numbered as they come.
+type faultPoint = callee
 
-// A fault is what goes wrong on one occasion: a reply, or a crash.
+// A fault is what goes wrong at one fault point: a reply, or a crash.
 type fault struct {
 	at    int
 	reply *Reply
 	fate  sim.Fate
 }
 
-// schedule is the director that lets all go well but its faults, and notes the occasions that arise.
+// schedule is the injector that lets all go well but its faults, and notes the fault points that arise.
 type schedule struct {
 	// faults are in order, and next is the first that has not struck.
-	faults    []fault
-	next      int
-	occasions []occasion
+	faults []fault
+	next   int
+	points []faultPoint
 }
 
-func (s *schedule) rewind() { s.next, s.occasions = 0, s.occasions[:0] }
+func (s *schedule) rewind() { s.next, s.points = 0, s.points[:0] }
 
-func (s *schedule) arise(o occasion) fault {
-	s.occasions = append(s.occasions, o)
-	if s.next == len(s.faults) || s.faults[s.next].at != len(s.occasions)-1 {
+func (s *schedule) reach(o faultPoint) fault {
+	s.points = append(s.points, o)
+	if s.next == len(s.faults) || s.faults[s.next].at != len(s.points)-1 {
 		return fault{}
 	}
 	s.next++
@@ -37,20 +37,20 @@ func (s *schedule) arise(o occasion) fault {
 }
 
 func (s *schedule) reply(f function, action string) Reply {
-	if fault := s.arise(occasion{f, action}); fault.reply != nil {
+	if fault := s.reach(faultPoint{f, action}); fault.reply != nil {
 		return *fault.reply
 	}
 	return Succeed()
 }
 
-func (s *schedule) write() sim.Fate { return s.arise(occasion{}).fate }
+func (s *schedule) write() sim.Fate { return s.reach(faultPoint{}).fate }
 
 // script returns the script under which the latest run would be made again.
 func (s *schedule) script() Script {
 	script := Script{Attended: true}
 	for _, fault := range s.faults {
-		o, earlier := s.occasions[fault.at], 0
-		for _, other := range s.occasions[:fault.at] {
+		o, earlier := s.points[fault.at], 0
+		for _, other := range s.points[:fault.at] {
 			if other == o {
 				earlier++
 			}
@@ -71,14 +71,13 @@ func (s *schedule) script() Script {
 
 // faultsOf lists the ways in which a call can go wrong, leaving out those that the run cannot tell from another.
 func faultsOf(f function, action *engine.Action) []Reply {
-	switch f {
-	case reconcile:
+	if f == reconcile {
 		return []Reply{Fail()}
-	case compensate:
-		return []Reply{Fail(), FailPermanently(), TimeOut(), TimeOut().Applied()}
-	case execute:
 	}
 	faults := []Reply{Fail(), FailPermanently(), TimeOut(), TimeOut().Applied()}
+	if f == compensate {
+		return faults
+	}
 	if action.Qos.Unsafe() && action.Qos.MaxAttempts > 1 {
 		faults = append(faults, Refuse())
 	}

@@ -59,8 +59,8 @@ func (s *Script) named() []string {
 		slices.Sorted(maps.Keys(s.Reconciles)), s.Deny)
 }
 
-// A director says how each call and each write of a run goes.
-type director interface {
+// A injector says how each call and each write of a run goes.
+type injector interface {
 	reply(f function, action string) Reply
 	write() sim.Fate
 }
@@ -70,14 +70,14 @@ type callee struct {
 	action   string
 }
 
-// reading is the director that follows a script.
-type reading struct {
+// scriptInjector is the injector that follows a script.
+type scriptInjector struct {
 	script *Script
 	calls  map[callee]int
 	writes int
 }
 
-func (r *reading) reply(f function, action string) Reply {
+func (r *scriptInjector) reply(f function, action string) Reply {
 	call := r.calls[callee{f, action}]
 	r.calls[callee{f, action}]++
 	for _, reply := range (*r.script.replies(f))[action] {
@@ -89,7 +89,7 @@ func (r *reading) reply(f function, action string) Reply {
 	return Succeed()
 }
 
-func (r *reading) write() sim.Fate {
+func (r *scriptInjector) write() sim.Fate {
 	r.writes++
 	switch {
 	case slices.Contains(r.script.Crashes, Crash{Write: r.writes}):

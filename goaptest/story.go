@@ -23,9 +23,9 @@ type Story struct {
 	World    goap.State
 }
 
-func (st *stage) story() (*Story, error) {
-	story := &Story{Journal: slices.Clone(st.trial.Journal), World: st.ledger.world()}
-	for _, e := range st.ledger.standing {
+func (h *harness) story() (*Story, error) {
+	story := &Story{Journal: slices.Clone(h.trial.Journal), World: h.oracle.world()}
+	for _, e := range h.oracle.standing {
 		story.Standing = append(story.Standing, e.action.Name)
 	}
 	var err error

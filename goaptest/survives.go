@@ -19,12 +19,12 @@ func Survives(t T, s Scenario, k int) Exploration {
 	t.Helper()
 	found := Exploration{Statuses: map[graph.Status]int{}}
 	script := Script{Attended: true}
-	director := &reading{script: &script, calls: map[callee]int{}}
-	st, err := newStage(s, director)
+	injector := &scriptInjector{script: &script, calls: map[callee]int{}}
+	h, err := newHarness(s, injector)
 	if err != nil {
 		return found.report(t, err)
 	}
-	st.trial.Attend = st.attend
+	h.trial.Attend = h.answer
 
 	seen := map[string]bool{}
 	for queue := [][]string{nil}; len(queue) > 0; queue = queue[1:] {
@@ -33,8 +33,8 @@ func Survives(t T, s Scenario, k int) Exploration {
 		for _, action := range broken {
 			script.Actions[action] = []Reply{Fail().Always()}
 		}
-		clear(director.calls)
-		run, err := st.play()
+		clear(injector.calls)
+		run, err := h.runOnce()
 		if err != nil {
 			return found.report(t, err)
 		}
@@ -42,7 +42,7 @@ func Survives(t T, s Scenario, k int) Exploration {
 		found.Statuses[run.Status]++
 
 		if run.Status != graph.GoalAchieved {
-			story, err := st.story()
+			story, err := h.story()
 			if err == nil {
 				found.Failure = &Failure{Reason: unreached(broken), Story: story, Script: script}
 			}
@@ -51,7 +51,7 @@ func Survives(t T, s Scenario, k int) Exploration {
 		for _, action := range slices.Sorted(maps.Keys(run.Actions)) {
 			more := slices.Compact(slices.Sorted(slices.Values(append(slices.Clone(broken), action))))
 			id := fmt.Sprintf("%q", more)
-			if director.calls[callee{execute, action}] > 0 && len(more) > len(broken) && len(more) <= k && !seen[id] {
+			if injector.calls[callee{execute, action}] > 0 && len(more) > len(broken) && len(more) <= k && !seen[id] {
 				seen[id], queue = true, append(queue, more)
 			}
 		}

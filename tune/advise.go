@@ -10,12 +10,12 @@ import (
 	"github.com/goapher/goapher/internal/run/sim"
 )
 
-func (t *tuner) advise(ctx context.Context, actions []goap.ActionSpec, today *candidate, tuned excerpt) ([]Advice, error) {
-	before, err := t.witness(ctx, today)
+func (t *tuner) advise(ctx context.Context, actions []goap.ActionSpec, today *candidate, tuned subsample) ([]Advice, error) {
+	before, err := t.collectStats(ctx, today)
 	if err != nil {
 		return nil, err
 	}
-	after, err := t.witness(ctx, tuned.candidate)
+	after, err := t.collectStats(ctx, tuned.candidate)
 	if err != nil {
 		return nil, err
 	}
@@ -24,13 +24,13 @@ func (t *tuner) advise(ctx context.Context, actions []goap.ActionSpec, today *ca
 		if !t.canFail(action) {
 			continue
 		}
-		c := verdict{
+		c := evidence{
 			Advice:  Advice{Action: action.Name, Today: action.Qos, Recommended: action.Qos},
-			profile: t.actors[action.Name].Profile, before: before[action.Name], after: after[action.Name],
+			profile: t.faulty[action.Name].Profile, before: before[action.Name], after: after[action.Name],
 			with: tuned.whole, free: t.free,
 		}
 		if i := slices.IndexFunc(t.knobs, func(k knob) bool { return k.action == action.Name }); i >= 0 {
-			if err := t.weigh(ctx, &c, tuned, i); err != nil {
+			if err := t.measureAlternatives(ctx, &c, tuned, i); err != nil {
 				return nil, err
 			}
 		}
@@ -40,8 +40,8 @@ func (t *tuner) advise(ctx context.Context, actions []goap.ActionSpec, today *ca
 	return advice, nil
 }
 
-// weigh measures the alternatives to the recommended pick of one knob: today's, and each other number of attempts.
-func (t *tuner) weigh(ctx context.Context, v *verdict, tuned excerpt, i int) error {
+// measureAlternatives measures the alternatives to the recommended pick of one knob: today's, and each other number of attempts.
+func (t *tuner) measureAlternatives(ctx context.Context, v *evidence, tuned subsample, i int) error {
 	k, picked := &t.knobs[i], tuned.picks[i]
 	v.Recommended, v.Changed, v.ByAttempts = k.qos(picked), picked != k.present(), map[int]Point{}
 	c, err := t.vary(ctx, tuned.candidate, with(tuned.picks, i, k.present()))
@@ -58,15 +58,15 @@ func (t *tuner) weigh(ctx context.Context, v *verdict, tuned excerpt, i int) err
 	return nil
 }
 
-// conduct is what journals show of one action.
-type conduct struct {
+// retryStats is what journals show of one action.
+type retryStats struct {
 	retries, recoveries int
 	// successors counts the actions that came into the plan when this one was given up.
 	successors map[string]int
 }
 
 // successor returns the action that most often takes this one's place, or "".
-func (c conduct) successor() (best string) {
+func (c retryStats) successor() (best string) {
 	for _, action := range slices.Sorted(maps.Keys(c.successors)) {
 		if c.successors[action] > c.successors[best] {
 			best = action
@@ -75,58 +75,59 @@ func (c conduct) successor() (best string) {
 	return best
 }
 
-// witnessRuns is how many runs with a failure are read.
-const witnessRuns = 1500
+// statsRuns is how many runs with a failure are read.
+const statsRuns = 1500
 
-// witness makes some of a candidate's runs again, and reads their journals.
-func (t *tuner) witness(ctx context.Context, c *candidate) (map[string]conduct, error) {
-	w := newWorld(t.actors)
-	b, simulator := bench{w, sim.Trial{World: w, Attend: approve, Record: true}}, t.simulator(c.picks)
-	conducts := map[string]conduct{}
-	for n, left := 0, witnessRuns; n < len(c.samples) && left > 0 && ctx.Err() == nil; n++ {
+// collectStats makes some of a candidate's runs again, and reads their journals.
+func (t *tuner) collectStats(ctx context.Context, c *candidate) (map[string]retryStats, error) {
+	w := newWorld(t.faulty)
+	b, simulator := worker{w, sim.Trial{World: w, Attend: approve, Record: true}}, t.simulator(c.picks)
+	stats := map[string]retryStats{}
+	for n, left := 0, statsRuns; n < len(c.samples) && left > 0 && ctx.Err() == nil; n++ {
 		if c.samples[n].streaks == nil {
 			continue
 		}
 		if _, err := b.run(ctx, simulator, c.series, n); err != nil {
 			return nil, err
 		}
-		read(b.trial.Journal, conducts)
+		addStats(b.trial.Journal, stats)
 		left--
 	}
-	return conducts, ctx.Err()
+	return stats, ctx.Err()
 }
 
-func read(journal []event.Entry, conducts map[string]conduct) {
+func addStats(journal []event.Entry, stats map[string]retryStats) {
 	var plan []event.PlanStep
 	givenUp, failing := "", map[string]bool{}
 	for _, entry := range journal {
 		switch e := entry.Event.(type) {
 		case event.AttemptFinished:
-			c, succeeded := conducts[e.Action], e.Outcome == event.OutcomeSucceeded
+			c, succeeded := stats[e.Action], e.Outcome == event.OutcomeSucceeded
 			if failing[e.Action] {
-				if c.retries++; succeeded {
+				c.retries++
+				if succeeded {
 					c.recoveries++
 				}
 			}
-			conducts[e.Action], failing[e.Action] = c, !succeeded
+			stats[e.Action], failing[e.Action] = c, !succeeded
 		case event.GaveUp:
 			givenUp, failing[e.Action] = e.Action, false
 		case event.Planned:
-			if successor := newcomer(plan, e.Steps); givenUp != "" && successor != "" {
-				c := conducts[givenUp]
+			if successor := firstNewAction(plan, e.Steps); givenUp != "" && successor != "" {
+				c := stats[givenUp]
 				if c.successors == nil {
 					c.successors = map[string]int{}
 				}
 				c.successors[successor]++
-				conducts[givenUp] = c
+				stats[givenUp] = c
 			}
 			plan, givenUp = e.Steps, ""
 		}
 	}
 }
 
-// newcomer returns the first action of a plan that the one before it did not have, or "".
-func newcomer(old, steps []event.PlanStep) string {
+// firstNewAction returns the first action of a plan that the one before it did not have, or "".
+func firstNewAction(old, steps []event.PlanStep) string {
 	for _, step := range steps {
 		if !slices.ContainsFunc(old, func(s event.PlanStep) bool { return s.Action == step.Action }) {
 			return step.Action

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/goapher/goapher/internal/testing/peakheap"
 	"github.com/goapher/goapher/policy"
 	"github.com/goapher/goapher/tune"
 	"github.com/goapher/goapher/tune/fault"
@@ -30,6 +31,19 @@ func BenchmarkRecommend(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+// BenchmarkGrowth grows the actions tenfold, at the same plan length.
+func BenchmarkGrowth(b *testing.B) {
+	for _, actions := range []int{80, 800} {
+		b.Run(fmt.Sprint(actions), func(b *testing.B) {
+			s := pipeline(4, actions/4)
+			peakheap.Loop(b, func() {
+				_, err := tune.Recommend(b.Context(), s, tune.Options{Runs: 1000})
+				require.NoError(b, err)
+			})
+		})
 	}
 }
 

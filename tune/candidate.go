@@ -22,17 +22,28 @@ type Point struct {
 // A candidate is a pick for each knob, with the runs that were made under them.
 type candidate struct {
 	picks   []pick
-	series  dice
+	series  rng
 	samples []sample
+	outcome
+}
+
+type outcome struct {
 	Point
 	failures int
 }
 
+// An evaluation is what the search keeps of a candidate.
+type evaluation struct {
+	picks logPosition
+	outcome
+}
+
 // tuner measures candidates.
 type tuner struct {
-	*lab
+	*sampler
 	knobs []knob
 	opts  Options
+	log   pickLog
 	// free says that no action has a cost, so that the cheapest runs are those with the fewest attempts.
 	free bool
 }
@@ -54,28 +65,28 @@ func (t *tuner) everywhere(choose func(*knob) pick) []pick {
 	return picks
 }
 
-func (t *tuner) measure(ctx context.Context, picks []pick, series dice, runs int) (*candidate, error) {
+func (t *tuner) measure(ctx context.Context, picks []pick, series rng, runs int) (*candidate, error) {
 	samples, err := t.series(ctx, t.simulator(picks), series, runs)
 	return newCandidate(picks, series, samples), err
 }
 
-// vary measures other picks on the runs of a candidate. A run meets the same luck under both, so only those are made
+// vary measures other picks on the runs of a candidate. A run meets the same random numbers under both, so only those are made
 // again in which an action whose pick has changed failed often enough for that to matter.
 func (t *tuner) vary(ctx context.Context, from *candidate, picks []pick) (*candidate, error) {
 	type change struct {
-		actor  int
+		action int
 		streak uint8
 	}
 	var changes []change
 	for i, k := range t.knobs {
 		if picks[i] != from.picks[i] {
-			changes = append(changes, change{k.actor, uint8(min(k.apart(picks[i], from.picks[i]), math.MaxUint8))})
+			changes = append(changes, change{k.faultyIndex, uint8(min(k.failuresToDiffer(picks[i], from.picks[i]), math.MaxUint8))})
 		}
 	}
 	var affected []int
 	for n := range from.samples {
 		streaks := from.samples[n].streaks
-		if streaks != nil && slices.ContainsFunc(changes, func(c change) bool { return streaks[c.actor] >= c.streak }) {
+		if streaks != nil && slices.ContainsFunc(changes, func(c change) bool { return streaks[c.action] >= c.streak }) {
 			affected = append(affected, n)
 		}
 	}
@@ -96,7 +107,7 @@ func with(picks []pick, knob int, p pick) []pick {
 	return picks
 }
 
-func newCandidate(picks []pick, series dice, samples []sample) *candidate {
+func newCandidate(picks []pick, series rng, samples []sample) *candidate {
 	c := &candidate{picks: picks, series: series, samples: samples}
 	var cost, attempts, took float64
 	for i := range samples {

@@ -6,8 +6,8 @@ import (
 )
 
 // A forecast is what some picks would come to, if the effects of the knobs simply added up.
-type forecast struct {
-	picks    []pick
+type forecast[P any] struct {
+	picks    P
 	failures int
 	score    float64
 }
@@ -18,26 +18,26 @@ const (
 	proposals    = 4
 )
 
-// combine proposes picks from the results of turning each knob alone. It is a knapsack with a choice in each class,
+// combine proposes picks from the results of varying each knob alone. It is a knapsack with a choice in each class,
 // solved by merging the knobs' fronts.
-func (d *descent) combine(base *candidate, turns [][]candidate) [][]pick {
+func (d *descent) combine(base *candidate, moves [][]move) [][]pick {
 	baseScore := d.score(base.Point)
-	all := []forecast{{base.picks, base.failures, baseScore}}
-	for i, turned := range turns {
-		alone := make([]forecast, len(turned))
-		for j, c := range turned {
-			alone[j] = forecast{c.picks, c.failures - base.failures, d.score(c.Point) - baseScore}
+	all := []forecast[[]pick]{{base.picks, base.failures, baseScore}}
+	for i, tried := range moves {
+		alone := make([]forecast[pick], len(tried))
+		for j, c := range tried {
+			alone[j] = forecast[pick]{c.to, c.failures - base.failures, d.score(c.Point) - baseScore}
 		}
-		var merged []forecast
-		for _, turn := range front(alone) {
+		var merged []forecast[[]pick]
+		for _, m := range paretoFront(alone) {
 			for _, f := range all {
-				merged = append(merged, forecast{with(f.picks, i, turn.picks[i]), f.failures + turn.failures, f.score + turn.score})
+				merged = append(merged, forecast[[]pick]{with(f.picks, i, m.picks), f.failures + m.failures, f.score + m.score})
 			}
 		}
-		all = thin(front(merged), maxForecasts)
+		all = thin(paretoFront(merged), maxForecasts)
 	}
 
-	// Two turns may save the same runs, so the forecast that just fits may not. Some that are safer are tried too.
+	// Two moves may save the same runs, so the forecast that just fits may not. Some that are safer are tried too.
 	fitting := 1
 	for fitting < len(all) && all[fitting].failures <= d.allowed {
 		fitting++
@@ -49,10 +49,10 @@ func (d *descent) combine(base *candidate, turns [][]candidate) [][]pick {
 	return slices.CompactFunc(picks, slices.Equal)
 }
 
-// front returns the forecasts that no other beats in both failures and score, those with the fewest failures first.
-func front(forecasts []forecast) []forecast {
-	slices.SortStableFunc(forecasts, func(a, b forecast) int { return cmp.Or(a.failures-b.failures, cmp.Compare(a.score, b.score)) })
-	var kept []forecast
+// paretoFront returns the forecasts that no other beats in both failures and score, those with the fewest failures first.
+func paretoFront[P any](forecasts []forecast[P]) []forecast[P] {
+	slices.SortStableFunc(forecasts, func(a, b forecast[P]) int { return cmp.Or(a.failures-b.failures, cmp.Compare(a.score, b.score)) })
+	var kept []forecast[P]
 	for _, f := range forecasts {
 		if len(kept) == 0 || f.score < kept[len(kept)-1].score {
 			kept = append(kept, f)

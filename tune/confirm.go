@@ -14,14 +14,14 @@ const (
 	saferTries = 3
 )
 
-// confirm tests the success rate of the best picks on more runs, with other luck, and turns to others where that
+// confirm tests the success rate of the best picks on more runs, with other random numbers, and turns to others where that
 // is called for. Of the many picks that a descent sees, the best may be a lucky one, and an unlucky one may be better.
-func (d *descent) confirm(ctx context.Context, series dice) error {
-	seen := make([]forecast, len(d.seen))
+func (d *descent) confirm(ctx context.Context, series rng) error {
+	seen := make([]forecast[logPosition], len(d.seen))
 	for i, c := range d.seen {
-		seen[i] = forecast{c.picks, c.failures, d.score(c.Point)}
+		seen[i] = forecast[logPosition]{c.picks, c.failures, d.score(c.Point)}
 	}
-	seen = front(seen)
+	seen = paretoFront(seen)
 
 	required, searched := d.opts.SuccessRate, len(d.best.samples)
 	runs := max(int(d.effort()*min(confirmWork/(1+d.best.MeanAttempts), mostConfirmRuns)), searched)
@@ -30,21 +30,23 @@ func (d *descent) confirm(ctx context.Context, series dice) error {
 		return err
 	}
 
-	var others []forecast
+	var others []forecast[logPosition]
 	if tested.failures <= allowance(required, runs) {
 		// As far above the expected number of failures as the allowance is below it.
 		doubtful := int(2*(1-required)*float64(searched)) - d.allowed
-		others = slices.DeleteFunc(seen, func(f forecast) bool { return f.failures > doubtful || f.score > d.score(d.best.Point)-worthwhile })
+		others = slices.DeleteFunc(seen, func(f forecast[logPosition]) bool {
+			return f.failures > doubtful || f.score > d.score(d.best.Point)-worthwhile
+		})
 		others = others[max(len(others)-2, 0):]
 	} else {
-		others = thin(slices.DeleteFunc(seen, func(f forecast) bool { return f.failures >= d.best.failures }), saferTries)
+		others = thin(slices.DeleteFunc(seen, func(f forecast[logPosition]) bool { return f.failures >= d.best.failures }), saferTries)
 	}
 	for _, f := range slices.Backward(others) {
-		if tested, err = d.vary(ctx, tested, f.picks); err != nil {
+		if tested, err = d.vary(ctx, tested, d.log.at(f.picks)); err != nil {
 			return err
 		}
 		if tested.failures <= allowance(required, runs) {
-			return d.settleOn(ctx, f.picks)
+			return d.settleOn(ctx, d.log.at(f.picks))
 		}
 	}
 	return nil

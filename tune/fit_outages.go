@@ -9,9 +9,9 @@ import (
 	"github.com/goapher/goapher/tune/fault"
 )
 
-// chain is a hidden Markov model of a time line. The service is up or down. While it is down every attempt fails, and
+// outageModel is a hidden Markov model of a time line. The service is up or down. While it is down every attempt fails, and
 // while it is up each fails by its action's own chance.
-type chain struct {
+type outageModel struct {
 	// gaps holds the seconds from each attempt's predecessor, and owners the index of its action.
 	gaps   []float64
 	owners []int
@@ -21,8 +21,8 @@ type chain struct {
 	chances          []float64
 }
 
-func newChain(line []observation) *chain {
-	c, owners := &chain{}, map[string]int{}
+func newOutageModel(line []observation) *outageModel {
+	c, owners := &outageModel{}, map[string]int{}
 	for i, o := range line {
 		if _, known := owners[o.action]; !known {
 			owners[o.action] = len(owners)
@@ -37,7 +37,7 @@ func newChain(line []observation) *chain {
 // fitOutages returns the outages that best explain a time line, and notes in it which attempts met them.
 // It returns none unless they explain it better than the two figures that they add are worth, by Schwarz's criterion.
 func fitOutages(line []observation) fault.Outages {
-	c := newChain(line)
+	c := newOutageModel(line)
 	span := line[len(line)-1].began.Sub(line[0].began).Seconds()
 	if span <= 0 || !slices.Contains(c.failed, true) || !slices.Contains(c.failed, false) {
 		return fault.Outages{}
@@ -72,7 +72,7 @@ const (
 )
 
 // fit maximises the likelihood, by turns over the two means and over the chances. It returns what smooth does.
-func (c *chain) fit(span float64) (down []float64) {
+func (c *outageModel) fit(span float64) (down []float64) {
 	longest := min(max(10*span, 1), longestPeriod)
 	badness := func(logs []float64) float64 {
 		c.meanUp, c.meanDown = min(max(math.Exp(logs[0]), shortestPeriod), longest), min(max(math.Exp(logs[1]), shortestPeriod), longest)
@@ -106,10 +106,10 @@ func (c *chain) fit(span float64) (down []float64) {
 	return down
 }
 
-func (c *chain) downtime() float64 { return c.meanDown / (c.meanUp + c.meanDown) }
+func (c *outageModel) downtime() float64 { return c.meanDown / (c.meanUp + c.meanDown) }
 
 // after returns the chance of being down some seconds after it was down with a given chance.
-func (c *chain) after(down, seconds float64) float64 {
+func (c *outageModel) after(down, seconds float64) float64 {
 	if c.meanDown == 0 {
 		return 0
 	}
@@ -117,7 +117,7 @@ func (c *chain) after(down, seconds float64) float64 {
 }
 
 // observe takes in attempt i. It returns the new chance of being down, and the chance of what was seen.
-func (c *chain) observe(down float64, i int) (now, seen float64) {
+func (c *outageModel) observe(down float64, i int) (now, seen float64) {
 	chance := c.chances[c.owners[i]]
 	if !c.failed[i] {
 		return 0, max((1-down)*(1-chance), 1e-12)
@@ -128,12 +128,13 @@ func (c *chain) observe(down float64, i int) (now, seen float64) {
 
 // likelihood returns the logarithm of the chance of the time line. If filtered is not nil, it is given the chance
 // that each attempt met an outage, judged by it and by those before it.
-func (c *chain) likelihood(filtered []float64) (sum float64) {
+func (c *outageModel) likelihood(filtered []float64) (sum float64) {
 	down := c.downtime()
 	for i, gap := range c.gaps {
 		var seen float64
 		down, seen = c.observe(c.after(down, gap), i)
-		if sum += math.Log(seen); filtered != nil {
+		sum += math.Log(seen)
+		if filtered != nil {
 			filtered[i] = down
 		}
 	}
@@ -142,7 +143,7 @@ func (c *chain) likelihood(filtered []float64) (sum float64) {
 
 // smooth returns the chance that each attempt met an outage, judged by all of them. The chain looks the same with time
 // reversed, so the later attempts are read by the same filter, run backward.
-func (c *chain) smooth() []float64 {
+func (c *outageModel) smooth() []float64 {
 	down := make([]float64, len(c.gaps))
 	c.likelihood(down)
 	later := c.downtime()
@@ -156,11 +157,12 @@ func (c *chain) smooth() []float64 {
 }
 
 // learn sets each action's chance to the share of its attempts outside outages that failed.
-func (c *chain) learn(down []float64) {
+func (c *outageModel) learn(down []float64) {
 	up := make([]float64, len(c.chances))
 	clear(c.chances)
 	for i, owner := range c.owners {
-		if up[owner] += 1 - down[i]; c.failed[i] {
+		up[owner] += 1 - down[i]
+		if c.failed[i] {
 			c.chances[owner] += 1 - down[i]
 		}
 	}

@@ -11,11 +11,11 @@ import (
 
 // A knob is an action whose retries may be changed, with the values to try, in order. Today's are among them.
 type knob struct {
-	action   string
-	actor    int
-	today    qos.ActionQos
-	attempts []int
-	backoffs []time.Duration
+	action      string
+	faultyIndex int
+	today       qos.ActionQos
+	attempts    []int
+	backoffs    []time.Duration
 }
 
 // A pick indexes a knob's attempts and backoffs.
@@ -35,7 +35,7 @@ func leastAttempts(q qos.ActionQos) int {
 // firstDelay is BackoffInitial with its default, and under its cap.
 func firstDelay(q qos.ActionQos) time.Duration { return q.Delay(1, 0.5) }
 
-func newKnob(action goap.ActionSpec, a *actor, opts Options) knob {
+func newKnob(action goap.ActionSpec, a *faultyAction, opts Options) knob {
 	q := action.Qos
 	attempts := slices.DeleteFunc(slices.Clone(opts.Attempts), func(n int) bool { return n < leastAttempts(q) })
 	backoffs := sortedWith(opts.Backoffs, firstDelay(q))
@@ -43,7 +43,7 @@ func newKnob(action goap.ActionSpec, a *actor, opts Options) knob {
 		backoffs = slices.Compact([]time.Duration{backoffs[0], firstDelay(q)}) // there is nothing to wait out
 	}
 	return knob{
-		action: action.Name, actor: a.index, today: q,
+		action: action.Name, faultyIndex: a.index, today: q,
 		attempts: sortedWith(attempts, q.MaxAttempts), backoffs: backoffs,
 	}
 }
@@ -61,15 +61,16 @@ func (k *knob) qos(p pick) qos.ActionQos {
 	q := k.today
 	q.MaxAttempts = k.attempts[p.attempts]
 	if first := k.backoffs[p.backoff]; first != firstDelay(q) {
-		if q.BackoffInitial = first; q.BackoffMax != 0 {
+		q.BackoffInitial = first
+		if q.BackoffMax != 0 {
 			q.BackoffMax = max(q.BackoffMax, first)
 		}
 	}
 	return q
 }
 
-// apart returns how many attempts in a row must fail before a run can tell two picks apart.
-func (k *knob) apart(a, b pick) int {
+// failuresToDiffer returns how many attempts in a row must fail before a run can tell two picks apart.
+func (k *knob) failuresToDiffer(a, b pick) int {
 	if a.backoff != b.backoff {
 		return 1
 	}

@@ -34,7 +34,7 @@ type Options struct {
 	Backoffs []time.Duration
 
 	// Runs and Seed are those of the measurements that are reported, as in [SimulateOptions]. The search makes runs
-	// of its own, with other luck, and more of them as Runs grows.
+	// of its own, with other random numbers, and more of them as Runs grows.
 	Runs int
 	Seed uint64
 }

@@ -48,11 +48,11 @@ func Recommend(ctx context.Context, s Scenario, opts Options) (*Recommendation, 
 	if err != nil {
 		return nil, err
 	}
-	found, err := t.search(ctx, dice(opts.Seed).fork(purpose("search")))
+	found, err := t.search(ctx, rng(opts.Seed).split(streamID("search")))
 	if err != nil {
 		return nil, err
 	}
-	today, err := t.measure(ctx, t.everywhere((*knob).present), dice(opts.Seed), t.opts.Runs)
+	today, err := t.measure(ctx, t.everywhere((*knob).present), rng(opts.Seed), t.opts.Runs)
 	if err != nil {
 		return nil, err
 	}
@@ -65,10 +65,10 @@ func Recommend(ctx context.Context, s Scenario, opts Options) (*Recommendation, 
 		Objective: t.opts.Objective, Required: t.opts.SuccessRate, Today: summarize(today.samples), Recommended: summarize(tuned.samples),
 	}
 	r.Met = r.Recommended.SuccessRate.Value >= r.Required || found.best.SuccessRate >= r.Required && r.Recommended.SuccessRate.High >= r.Required
-	if r.Advice, err = t.advise(ctx, s.Actions, today, newExcerpt(tuned)); err != nil {
+	if r.Advice, err = t.advise(ctx, s.Actions, today, newSubsample(tuned)); err != nil {
 		return nil, err
 	}
-	if r.TradeOff, err = t.tradeOff(ctx, found.seen, newExcerpt(tuned)); err != nil {
+	if r.TradeOff, err = t.tradeOff(ctx, found.seen, newSubsample(tuned)); err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -79,18 +79,18 @@ func newTuner(s Scenario, opts Options) (t *tuner, err error) {
 	if t.opts, err = opts.complete(); err != nil {
 		return nil, err
 	}
-	if t.lab, err = newLab(s); err != nil {
+	if t.sampler, err = newSampler(s); err != nil {
 		return nil, err
 	}
 	for _, action := range s.Actions {
 		if t.canFail(action) && leastAttempts(action.Qos) > 0 {
-			t.knobs = append(t.knobs, newKnob(action, t.actors[action.Name], t.opts))
+			t.knobs = append(t.knobs, newKnob(action, t.faulty[action.Name], t.opts))
 		}
 	}
 	return t, nil
 }
 
 func (t *tuner) canFail(action goap.ActionSpec) bool {
-	a, timeout := t.actors[action.Name], action.Qos.Timeout
+	a, timeout := t.faulty[action.Name], action.Qos.Timeout
 	return a != nil && (a.ErrorRate() > 0 || a.Outages.MeanDown > 0 || a.RateLimit.Calls > 0 || timeout > 0 && a.LatencyAt(1) > timeout)
 }

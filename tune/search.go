@@ -3,7 +3,6 @@ package tune
 import (
 	"cmp"
 	"context"
-	"slices"
 )
 
 // The search looks widely on few runs, and then closely on many. Its work is counted in runs and attempts.
@@ -22,7 +21,7 @@ const (
 func (t *tuner) effort() float64 { return min(float64(t.opts.Runs)/defaultRuns, 10) }
 
 // search returns the descent that found the best picks.
-func (t *tuner) search(ctx context.Context, series dice) (*descent, error) {
+func (t *tuner) search(ctx context.Context, series rng) (*descent, error) {
 	wide, runWork, err := t.searchWidely(ctx, series)
 	if err != nil || len(t.knobs) == 0 {
 		return wide, err
@@ -48,7 +47,7 @@ func (t *tuner) search(ctx context.Context, series dice) (*descent, error) {
 		}
 		err = cmp.Or(d.round(ctx), d.simplify(ctx))
 	} else {
-		err = cmp.Or(d.simplify(ctx), d.confirm(ctx, series.fork(purpose("confirm"))))
+		err = cmp.Or(d.simplify(ctx), d.confirm(ctx, series.split(streamID("confirm"))))
 	}
 	d.seen = append(d.seen, wide.seen...)
 	return d, err
@@ -56,14 +55,14 @@ func (t *tuner) search(ctx context.Context, series dice) (*descent, error) {
 
 // searchWidely descends from today's settings and, while there is work to spare, from the extremes: no single knob
 // leads from retrying a route to having tuned its alternative. It also estimates a close round's work for each run.
-func (t *tuner) searchWidely(ctx context.Context, series dice) (best *descent, runWork float64, err error) {
+func (t *tuner) searchWidely(ctx context.Context, series rng) (best *descent, runWork float64, err error) {
 	starts := []func(*knob) pick{
 		(*knob).present,
 		func(*knob) pick { return pick{} },
 		func(k *knob) pick { return pick{len(k.attempts) - 1, len(k.backoffs) / 2} },
 		func(k *knob) pick { return pick{0, len(k.backoffs) - 1} },
 	}
-	var seen []candidate
+	var seen []evaluation
 	until := int64(t.effort() * wideWork)
 	for _, start := range starts {
 		if t.work.Load() > until {
@@ -76,7 +75,8 @@ func (t *tuner) searchWidely(ctx context.Context, series dice) (best *descent, r
 		if err := d.run(ctx, until); err != nil {
 			return nil, 0, err
 		}
-		if seen = slices.Concat(seen, d.seen); best == nil || d.compare(d.best, best.best) < 0 {
+		seen = append(seen, d.seen...)
+		if best == nil || d.compare(d.best.outcome, best.best.outcome) < 0 {
 			best = d
 		}
 	}

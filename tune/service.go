@@ -8,7 +8,7 @@ import (
 
 // service is what the actions of one group call, as one run finds it. The zero value is one that it has not called.
 type service struct {
-	dice dice
+	rng rng
 	// down lasts until the time until, in nanoseconds since the run began.
 	begun, down bool
 	until       float64
@@ -17,9 +17,9 @@ type service struct {
 	closes time.Duration
 }
 
-// forgetting is how many outages must come and go for the past to say nothing of the present. It bounds the work of a
+// mixingCycles is how many outages must come and go for the past to say nothing of the present. It bounds the work of a
 // long wait.
-const forgetting = 40
+const mixingCycles = 40
 
 // isDown reports whether there is an outage at a time, which never goes back.
 func (s *service) isDown(o fault.Outages, at time.Duration) bool {
@@ -28,18 +28,18 @@ func (s *service) isDown(o fault.Outages, at time.Duration) bool {
 	}
 	length := func() float64 {
 		if s.down {
-			return s.dice.exponential(float64(o.MeanDown))
+			return s.rng.exponential(float64(o.MeanDown))
 		}
-		return s.dice.exponential(float64(o.MeanUp))
+		return s.rng.exponential(float64(o.MeanUp))
 	}
 	if !s.begun {
-		s.begun, s.down = true, s.dice.uniform() < o.Downtime()
+		s.begun, s.down = true, s.rng.uniform() < o.Downtime()
 		s.until = length()
 	}
 	now := float64(at)
 	for changes := 0; s.until <= now; changes++ {
-		if changes == 2*forgetting {
-			s.down, s.until = s.dice.uniform() < o.Downtime(), now
+		if changes == 2*mixingCycles {
+			s.down, s.until = s.rng.uniform() < o.Downtime(), now
 			s.until += length()
 			break
 		}

@@ -10,7 +10,7 @@ import (
 type SimulateOptions struct {
 	// Runs is how many runs are made, at most 5,000,000. Zero means 10,000.
 	Runs int
-	// Seed chooses the runs' luck. Any value, zero too, gives the same result each time.
+	// Seed chooses the runs' random numbers. Any value, zero too, gives the same result each time.
 	Seed uint64
 }
 
@@ -32,11 +32,11 @@ func Simulate(ctx context.Context, s Scenario, opts SimulateOptions) (*Summary, 
 	if err != nil {
 		return nil, err
 	}
-	l, err := newLab(s)
+	l, err := newSampler(s)
 	if err != nil {
 		return nil, err
 	}
-	samples, err := l.series(ctx, l.Simulator, dice(opts.Seed), runs)
+	samples, err := l.series(ctx, l.Simulator, rng(opts.Seed), runs)
 	if err != nil {
 		return nil, err
 	}

@@ -29,7 +29,7 @@ type Summary struct {
 	Times []time.Duration
 }
 
-// Estimate is a measured value with its 95% confidence interval. The interval covers the luck of the simulation, and
+// Estimate is a measured value with its 95% confidence interval. The interval covers the sampling error of the simulation, and
 // not any error in the fault model.
 type Estimate[T float64 | time.Duration] struct {
 	Value T

@@ -9,19 +9,19 @@ import (
 	"github.com/goapher/goapher/tune/fault"
 )
 
-// verdict is advice with its evidence.
-type verdict struct {
+// evidence is advice with the measurements behind it.
+type evidence struct {
 	Advice
 	profile fault.Profile
-	// before and after are the action's conduct under today's settings and under the recommended ones.
-	before, after conduct
+	// before and after are the action's retries under today's settings and under the recommended ones.
+	before, after retryStats
 	// with is what the recommended settings come to, and without the same but for this action's change.
 	with, without Point
 	free          bool
 }
 
 // sentence says what goes wrong, what to do, and what that was measured to gain.
-func (v *verdict) sentence() string {
+func (v *evidence) sentence() string {
 	cause := v.cause()
 	switch q := v.Today; {
 	case q.MaxAttempts == 1 && q.Unsafe():
@@ -35,7 +35,7 @@ func (v *verdict) sentence() string {
 }
 
 // cause names what makes the most first attempts fail.
-func (v *verdict) cause() string {
+func (v *evidence) cause() string {
 	p, timeout := v.profile, v.Today.Timeout
 	switch {
 	case p.Outages.Downtime() > 0 && p.ErrorRate() > 0:
@@ -56,13 +56,14 @@ func (v *verdict) cause() string {
 const leastRetries = 20
 
 // recovery says how often a retry helps. Only an outage or a rate limit makes that depend on the wait.
-func (v *verdict) recovery() string {
-	rate := func(c conduct) string { return fmt.Sprintf("%.0f%%", 100*float64(c.recoveries)/float64(c.retries)) }
+func (v *evidence) recovery() string {
+	rate := func(c retryStats) string { return fmt.Sprintf("%.0f%%", 100*float64(c.recoveries)/float64(c.retries)) }
 	before, after := v.before.retries >= leastRetries, v.after.retries >= leastRetries
 	switch {
 	case before && after && v.Changed && v.profile.Outages.Downtime() > 0 && rate(v.before) != rate(v.after):
 		return fmt.Sprintf(", so %s of retries succeed today, and %s as recommended", rate(v.before), rate(v.after))
 	case v.profile.ErrorRate() >= 1:
+		return ""
 	case before:
 		return fmt.Sprintf(", so %s of retries succeed", rate(v.before))
 	case after:
@@ -71,7 +72,7 @@ func (v *verdict) recovery() string {
 	return ""
 }
 
-func (v *verdict) remedy() string {
+func (v *evidence) remedy() string {
 	attempts, wait := v.Recommended.MaxAttempts, firstDelay(v.Recommended)
 	next := "replan"
 	if successor := v.after.successor(); successor != "" {
@@ -90,7 +91,7 @@ func (v *verdict) remedy() string {
 }
 
 // effect compares the recommendation with itself but for this action's change.
-func (v *verdict) effect() string {
+func (v *evidence) effect() string {
 	var gains, losses []string
 	note := func(better bool, gain, loss string, args ...any) {
 		if better {
@@ -105,9 +106,10 @@ func (v *verdict) effect() string {
 	change := func(what string, with, without float64) {
 		switch {
 		case without == 0:
+			return
 		case with >= 2*without:
 			losses = append(losses, fmt.Sprintf("multiplies the %s by %.1f", what, with/without))
-		case math.Abs(with/without-1) >= slight:
+		case math.Abs(with/without-1) >= minGain:
 			note(with < without, "saves %s of the %s", "adds %s to the %s", percent(math.Abs(with/without-1)), what)
 		}
 	}

@@ -13,29 +13,29 @@ import (
 	"github.com/goapher/goapher/tune/fault"
 )
 
-// actor is an action that has faults.
-type actor struct {
+// faultyAction is an action that has faults.
+type faultyAction struct {
 	fault.Profile
-	// index numbers the actors. service is the index of the first of its group.
-	index, service          int
-	purpose, servicePurpose uint64
+	// index numbers the faulty actions. service is the index of the first of its group.
+	index, service        int
+	stream, serviceStream uint64
 }
 
-// cast returns the actors of a resolved model.
-func cast(actions []goap.ActionSpec, model fault.Model) map[string]*actor {
-	actors, firsts := map[string]*actor{}, map[string]int{}
+// faultyActions returns the faulty actions of a resolved model.
+func faultyActions(actions []goap.ActionSpec, model fault.Model) map[string]*faultyAction {
+	faulty, firsts := map[string]*faultyAction{}, map[string]int{}
 	for _, action := range actions {
-		profile, faulty := model[action.Name]
-		if !faulty {
+		profile, ok := model[action.Name]
+		if !ok {
 			continue
 		}
 		service := serviceOf(action)
 		if _, known := firsts[service]; !known {
-			firsts[service] = len(actors)
+			firsts[service] = len(faulty)
 		}
-		actors[action.Name] = &actor{profile, len(actors), firsts[service], purpose(action.Name), ^purpose(service)}
+		faulty[action.Name] = &faultyAction{profile, len(faulty), firsts[service], streamID(action.Name), ^streamID(service)}
 	}
-	return actors
+	return faulty
 }
 
 // serviceOf names what an action shares its outages with.
@@ -48,24 +48,24 @@ func serviceOf(action goap.ActionSpec) string {
 
 // world answers the calls of one run after another, as the model says.
 type world struct {
-	actors map[string]*actor
+	faulty map[string]*faultyAction
 	kinds  []fault.Kind
 	errors map[fault.Kind]error
 	epoch  time.Time
 
-	dice     dice
+	rng      rng
 	services []service
 	calls    []uint64
 	// happened holds the idempotency keys of the attempts that took effect although they failed.
 	happened map[string]bool
-	// streaks holds, for each actor, the most attempts in a row that failed. It is nil until one has.
+	// streaks holds, for each faulty action, the most attempts in a row that failed. It is nil until one has.
 	streaks []uint8
 }
 
-func newWorld(actors map[string]*actor) *world {
+func newWorld(faulty map[string]*faultyAction) *world {
 	return &world{
-		actors: actors, kinds: fault.Kinds(), epoch: sim.Epoch(), happened: map[string]bool{},
-		services: make([]service, len(actors)), calls: make([]uint64, len(actors)),
+		faulty: faulty, kinds: fault.Kinds(), epoch: sim.Epoch(), happened: map[string]bool{},
+		services: make([]service, len(faulty)), calls: make([]uint64, len(faulty)),
 		errors: map[fault.Kind]error{
 			fault.Failure:   errors.New("simulated failure"),
 			fault.Refusal:   qos.NotApplied(errors.New("simulated refusal")),
@@ -76,28 +76,29 @@ func newWorld(actors map[string]*actor) *world {
 	}
 }
 
-func (w *world) begin(d dice) {
-	w.dice, w.streaks = d, nil
+func (w *world) begin(d rng) {
+	w.rng, w.streaks = d, nil
 	clear(w.services)
 	clear(w.calls)
 	clear(w.happened)
 }
 
 func (w *world) Execute(now time.Time, action *engine.Action, call engine.Call) sim.Reply {
-	a := w.actors[action.Name]
+	a := w.faulty[action.Name]
 	if a == nil {
 		return sim.Reply{}
 	}
 	w.calls[a.index]++
-	d := w.dice.fork(a.purpose + w.calls[a.index])
+	d := w.rng.split(a.stream + w.calls[a.index])
 	reply := sim.Reply{Took: a.LatencyAt(d.uniform())}
-	kind, wait := w.strike(a, now.Sub(w.epoch), d.uniform())
+	kind, wait := w.drawFault(a, now.Sub(w.epoch), d.uniform())
 
 	timeout := action.Qos.Timeout
 	if kind == "" && (timeout == 0 || reply.Took <= timeout) {
 		return reply
 	}
-	if reply.Err = w.errors[kind]; wait > 0 {
+	reply.Err = w.errors[kind]
+	if wait > 0 {
 		reply.Err = qos.RetryAfter(reply.Err, wait)
 	}
 	if kind == fault.Timeout {
@@ -107,17 +108,17 @@ func (w *world) Execute(now time.Time, action *engine.Action, call engine.Call) 
 		w.happened[call.Key] = true
 	}
 	if w.streaks == nil {
-		w.streaks = make([]uint8, len(w.actors))
+		w.streaks = make([]uint8, len(w.faulty))
 	}
 	w.streaks[a.index] = max(w.streaks[a.index], uint8(min(call.Number, math.MaxUint8)))
 	return reply
 }
 
-// strike returns the kind of an attempt's error, if any, and the wait that it asks for.
-func (w *world) strike(a *actor, at time.Duration, luck float64) (fault.Kind, time.Duration) {
+// drawFault returns the kind of an attempt's error, if any, and the wait that it asks for.
+func (w *world) drawFault(a *faultyAction, at time.Duration, draw float64) (fault.Kind, time.Duration) {
 	s := &w.services[a.service]
 	if !s.begun {
-		s.dice = w.dice.fork(a.servicePurpose)
+		s.rng = w.rng.split(a.serviceStream)
 	}
 	if s.isDown(a.Outages, at) {
 		return cmp.Or(a.Outages.As, fault.Refusal), 0
@@ -126,9 +127,10 @@ func (w *world) strike(a *actor, at time.Duration, luck float64) (fault.Kind, ti
 		return fault.Refusal, wait
 	}
 	for _, kind := range w.kinds {
-		if luck -= a.Rate(kind); luck < 0 && kind == fault.Refusal {
+		draw -= a.Rate(kind)
+		if draw < 0 && kind == fault.Refusal {
 			return kind, a.RetryAfter
-		} else if luck < 0 {
+		} else if draw < 0 {
 			return kind, 0
 		}
 	}
@@ -136,16 +138,16 @@ func (w *world) strike(a *actor, at time.Duration, luck float64) (fault.Kind, ti
 }
 
 func (w *world) Reconcile(_ time.Time, action *engine.Action, call engine.Call) (bool, sim.Reply) {
-	return w.happened[call.Key], w.routine(action, 0)
+	return w.happened[call.Key], w.success(action, 0)
 }
 
 func (w *world) Compensate(_ time.Time, action *engine.Action, _ engine.Call) sim.Reply {
-	return w.routine(action, action.UndoQos().Timeout)
+	return w.success(action, action.UndoQos().Timeout)
 }
 
-// routine is a call that goes well.
-func (w *world) routine(action *engine.Action, timeout time.Duration) sim.Reply {
-	if a := w.actors[action.Name]; a != nil {
+// success is a call that goes well.
+func (w *world) success(action *engine.Action, timeout time.Duration) sim.Reply {
+	if a := w.faulty[action.Name]; a != nil {
 		return sim.Reply{Took: min(a.Latency, cmp.Or(timeout, a.Latency))}
 	}
 	return sim.Reply{}

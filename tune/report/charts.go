@@ -118,7 +118,8 @@ func Attempts(r *tune.Recommendation) string {
 		var all, short plotter.XYs
 		for _, attempts := range slices.Sorted(maps.Keys(a.ByAttempts)) {
 			xy := plotter.XY{X: float64(attempts), Y: measure(a.ByAttempts[attempts])}
-			if all = append(all, xy); a.ByAttempts[attempts].SuccessRate < r.Required {
+			all = append(all, xy)
+			if a.ByAttempts[attempts].SuccessRate < r.Required {
 				short = append(short, xy)
 			}
 			if tick := (plot.Tick{Value: xy.X, Label: strconv.Itoa(attempts)}); !slices.Contains(ticks, tick) {

@@ -14,7 +14,7 @@ import (
 type plans struct {
 	seed    maphash.Seed
 	answers map[uint64][]remembered
-	// size counts the keys of the remembered states.
+	// size counts the keys of the remembered states and the steps of their plans, roughly.
 	size int
 }
 
@@ -33,7 +33,13 @@ func (p *plans) recall(stage int, q engine.FindPlan, find func() engine.Input) e
 		*p = plans{seed: maphash.MakeSeed(), answers: map[uint64][]remembered{}}
 	}
 	hash := p.hash(q)
-	for _, r := range p.answers[hash] {
+	known, repeated := p.answers[hash]
+	if !repeated {
+		// Only a question that comes again is kept. A long rollback asks a new one, with its whole state, after each undo.
+		p.answers[hash], p.size = nil, p.size+1
+		return find()
+	}
+	for _, r := range known {
 		if r.stage == stage && same(r.question, q) {
 			return r.answer
 		}
@@ -43,7 +49,10 @@ func (p *plans) recall(stage int, q engine.FindPlan, find func() engine.Input) e
 	for i, goal := range q.Goals {
 		r.question.Goals[i].Budget = maps.Clone(goal.Budget)
 	}
-	p.answers[hash], p.size = append(p.answers[hash], r), p.size+len(q.State)+len(q.Exclude)+16
+	p.answers[hash], p.size = append(known, r), p.size+len(q.State)+len(q.Exclude)+16
+	if found, ok := r.answer.(engine.PlanAnswer); ok {
+		p.size += len(found.Plan.Steps)
+	}
 	return r.answer
 }
 

@@ -23,22 +23,22 @@ type sample struct {
 	streaks []uint8
 }
 
-// lab makes the runs of one scenario, on all cores.
-type lab struct {
+// sampler makes the runs of one scenario, on all cores.
+type sampler struct {
 	*sim.Simulator
-	actors  map[string]*actor
-	benches []*bench
+	faulty  map[string]*faultyAction
+	workers []*worker
 	// work counts the runs and the attempts that were simulated. Unlike time, it is the same on every machine.
 	work atomic.Int64
 }
 
-// bench is what one goroutine needs to make runs.
-type bench struct {
+// worker is what one goroutine needs to make runs.
+type worker struct {
 	world *world
 	trial sim.Trial
 }
 
-func newLab(s Scenario) (*lab, error) {
+func newSampler(s Scenario) (*sampler, error) {
 	s.Config.Sensors, s.Config.Guards = nil, nil
 	simulator, err := sim.New(s.Actions, s.Config, s.Goal, s.State)
 	if err != nil {
@@ -48,12 +48,12 @@ func newLab(s Scenario) (*lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &lab{Simulator: simulator, actors: cast(s.Actions, model)}
+	sm := &sampler{Simulator: simulator, faulty: faultyActions(s.Actions, model)}
 	for range runtime.GOMAXPROCS(0) {
-		w := newWorld(l.actors)
-		l.benches = append(l.benches, &bench{w, sim.Trial{World: w, Attend: approve}})
+		w := newWorld(sm.faulty)
+		sm.workers = append(sm.workers, &worker{w, sim.Trial{World: w, Attend: approve}})
 	}
-	return l, nil
+	return sm, nil
 }
 
 func approve(run *engine.Run) engine.Input {
@@ -64,27 +64,27 @@ func approve(run *engine.Run) engine.Input {
 }
 
 // run makes the run with a number, in the series that d stands for.
-func (b *bench) run(ctx context.Context, s *sim.Simulator, d dice, number int) (sample, error) {
-	d = d.fork(uint64(number))
-	b.world.begin(d)
-	b.trial.Seed = uint64(d)
-	run, err := s.Run(ctx, &b.trial)
+func (w *worker) run(ctx context.Context, s *sim.Simulator, d rng, number int) (sample, error) {
+	d = d.split(uint64(number))
+	w.world.begin(d)
+	w.trial.Seed = uint64(d)
+	run, err := s.Run(ctx, &w.trial)
 	if err != nil {
 		return sample{}, err
 	}
-	return sample{run.Status, run.Cost, run.Now.Sub(run.Began), int32(run.Attempts), int32(run.Replans), b.world.streaks}, nil
+	return sample{run.Status, run.Cost, run.Now.Sub(run.Began), int32(run.Attempts), int32(run.Replans), w.world.streaks}, nil
 }
 
 // batch is how many runs a goroutine takes on at a time.
 const batch = 16
 
 // fill makes the runs with the given numbers, and puts each at its place in samples.
-func (l *lab) fill(ctx context.Context, s *sim.Simulator, d dice, samples []sample, numbers []int) error {
+func (sm *sampler) fill(ctx context.Context, s *sim.Simulator, d rng, samples []sample, numbers []int) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	var taken atomic.Int64
 	var group sync.WaitGroup
-	for _, b := range l.benches[:min(len(l.benches), len(numbers)/batch+1)] {
+	for _, w := range sm.workers[:min(len(sm.workers), len(numbers)/batch+1)] {
 		group.Go(func() {
 			defer func() {
 				if cause := recover(); cause != nil {
@@ -99,13 +99,13 @@ func (l *lab) fill(ctx context.Context, s *sim.Simulator, d dice, samples []samp
 				work := 0
 				for _, n := range numbers[first:min(first+batch, len(numbers))] {
 					var err error
-					if samples[n], err = b.run(ctx, s, d, n); err != nil {
+					if samples[n], err = w.run(ctx, s, d, n); err != nil {
 						stop(err)
 						return
 					}
 					work += 1 + int(samples[n].attempts)
 				}
-				l.work.Add(int64(work))
+				sm.work.Add(int64(work))
 			}
 		})
 	}
@@ -114,10 +114,10 @@ func (l *lab) fill(ctx context.Context, s *sim.Simulator, d dice, samples []samp
 }
 
 // series makes the first runs of a series.
-func (l *lab) series(ctx context.Context, s *sim.Simulator, d dice, runs int) ([]sample, error) {
+func (sm *sampler) series(ctx context.Context, s *sim.Simulator, d rng, runs int) ([]sample, error) {
 	samples, numbers := make([]sample, runs), make([]int, runs)
 	for i := range numbers {
 		numbers[i] = i
 	}
-	return samples, l.fill(ctx, s, d, samples, numbers)
+	return samples, sm.fill(ctx, s, d, samples, numbers)
 }

@@ -24,24 +24,24 @@ func bookAndPay() (book, pay *engine.Action) {
 	return rules.Action("book"), rules.Action("pay")
 }
 
-func TestTheLedgerNoticesEachBrokenRule(t *testing.T) {
+func TestTheOracleNoticesEachBrokenRule(t *testing.T) {
 	book, pay := bookAndPay()
-	for want, misbehave := range map[string]func(*ledger){
-		"the unsafe action pay happened twice": func(l *ledger) { l.apply(pay, engine.Call{Key: "again"}, sim.Reply{}) },
-		"book was undone before pay, which depends on it": func(l *ledger) {
+	for want, misbehave := range map[string]func(*oracle){
+		"the unsafe action pay happened twice": func(l *oracle) { l.apply(pay, engine.Call{Key: "again"}, sim.Reply{}) },
+		"book was undone before pay, which depends on it": func(l *oracle) {
 			l.undo(book, engine.Call{Key: "u", Undoes: "b"}, true)
 		},
-		"the undo of book was repeated under another key": func(l *ledger) {
+		"the undo of book was repeated under another key": func(l *oracle) {
 			l.undo(book, engine.Call{Key: "u", Undoes: "b"}, false)
 			l.undo(book, engine.Call{Key: "v", Undoes: "b"}, false)
 		},
 	} {
-		var l ledger
+		var l oracle
 		l.apply(book, engine.Call{Key: "b"}, sim.Reply{})
 		l.apply(pay, engine.Call{Key: "p"}, sim.Reply{})
-		assert.Empty(t, l.broken)
+		assert.Empty(t, l.violation)
 		misbehave(&l)
-		assert.Equal(t, want, l.broken)
+		assert.Equal(t, want, l.violation)
 	}
 }
 
@@ -54,14 +54,14 @@ func journalOf(events ...event.Event) (journal []event.Entry) {
 
 func TestAnAbandonedSideEffectIsNoticed(t *testing.T) {
 	book, _ := bookAndPay()
-	var st stage
-	st.ledger.apply(book, engine.Call{Key: "b"}, sim.Reply{})
-	st.trial.Journal = journalOf(event.Created{}, event.AttemptStarted{ID: 1, IdempotencyKey: "b"}, event.Completed{ID: 1})
-	assert.Equal(t, "book was abandoned, and not undone", st.leftBehind(false))
-	assert.Equal(t, "book was abandoned, and not undone", st.leftBehind(true))
+	var h harness
+	h.oracle.apply(book, engine.Call{Key: "b"}, sim.Reply{})
+	h.trial.Journal = journalOf(event.Created{}, event.AttemptStarted{ID: 1, IdempotencyKey: "b"}, event.Completed{ID: 1})
+	assert.Equal(t, "book was abandoned, and not undone", h.leftBehind(false))
+	assert.Equal(t, "book was abandoned, and not undone", h.leftBehind(true))
 
-	st.trial.Journal = append(st.trial.Journal, journalOf(event.UndoPlanned{Kept: []event.Step{{ID: 1}}})...)
-	assert.Empty(t, st.leftBehind(false))
+	h.trial.Journal = append(h.trial.Journal, journalOf(event.UndoPlanned{Kept: []event.Step{{ID: 1}}})...)
+	assert.Empty(t, h.leftBehind(false))
 }
 
 func TestAnAttemptPastTheBudgetIsNoticed(t *testing.T) {

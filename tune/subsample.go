@@ -7,23 +7,23 @@ import (
 	"slices"
 )
 
-// An excerpt measures alternatives to the recommendation on the first of its runs, since there are many to measure.
+// A subsample measures alternatives to the recommendation on the first of its runs, since there are many to measure.
 // What an alternative changes there is applied to the recommendation's figures, which come from all of the runs.
-type excerpt struct {
+type subsample struct {
 	*candidate
 	whole Point
 }
 
-// excerptWork is what measuring an alternative may take, in runs and attempts.
-const excerptWork = 30_000
+// subsampleWork is what measuring an alternative may take, in runs and attempts.
+const subsampleWork = 30_000
 
-func newExcerpt(c *candidate) excerpt {
-	runs := min(max(int(excerptWork/(1+c.MeanAttempts)), 1000), len(c.samples))
-	return excerpt{newCandidate(c.picks, c.series, c.samples[:runs]), c.Point}
+func newSubsample(c *candidate) subsample {
+	runs := min(max(int(subsampleWork/(1+c.MeanAttempts)), 1000), len(c.samples))
+	return subsample{newCandidate(c.picks, c.series, c.samples[:runs]), c.Point}
 }
 
 // project returns what an alternative would come to on all of the runs.
-func (e excerpt) project(c *candidate) Point {
+func (e subsample) project(c *candidate) Point {
 	return Point{
 		SuccessRate:  min(max(e.whole.SuccessRate+(c.SuccessRate-e.SuccessRate), 0), 1),
 		MeanCost:     max(e.whole.MeanCost+(c.MeanCost-e.MeanCost), 0),
@@ -35,15 +35,15 @@ func (e excerpt) project(c *candidate) Point {
 // tradeOffPoints is how many of the settings that the search saw are measured afresh.
 const tradeOffPoints = 8
 
-func (t *tuner) tradeOff(ctx context.Context, seen []candidate, tuned excerpt) ([]Point, error) {
-	forecasts := make([]forecast, len(seen))
+func (t *tuner) tradeOff(ctx context.Context, seen []evaluation, tuned subsample) ([]Point, error) {
+	forecasts := make([]forecast[logPosition], len(seen))
 	for i, c := range seen {
-		forecasts[i] = forecast{c.picks, int(math.Round((1 - c.SuccessRate) * maxRuns)), t.score(c.Point)}
+		forecasts[i] = forecast[logPosition]{c.picks, int(math.Round((1 - c.SuccessRate) * maxRuns)), t.score(c.Point)}
 	}
 	measured, c := []Point{tuned.whole}, tuned.candidate
-	for _, f := range thin(front(forecasts), tradeOffPoints) {
+	for _, f := range thin(paretoFront(forecasts), tradeOffPoints) {
 		var err error
-		if c, err = t.vary(ctx, c, f.picks); err != nil {
+		if c, err = t.vary(ctx, c, t.log.at(f.picks)); err != nil {
 			return nil, err
 		}
 		measured = append(measured, tuned.project(c))

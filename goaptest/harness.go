@@ -1,0 +1,78 @@
+package goaptest
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/sim"
+)
+
+// harness is the world of a simulated run. An injector says how each call goes, and an oracle keeps what truly happened.
+type harness struct {
+	*sim.Simulator
+	injector injector
+	oracle   oracle
+	deny     []string
+	trial    sim.Trial
+}
+
+func newHarness(s Scenario, d injector) (*harness, error) {
+	simulator, err := s.simulator()
+	if err != nil {
+		return nil, err
+	}
+	h := &harness{Simulator: simulator, injector: d, oracle: oracle{initial: s.State}}
+	h.trial = sim.Trial{World: h, Record: true, Write: d.write}
+	return h, nil
+}
+
+// runOnce makes one run. Its journal and oracle last until the next.
+func (h *harness) runOnce() (*engine.Run, error) {
+	h.oracle.reset()
+	return h.Run(context.Background(), &h.trial)
+}
+
+func (h *harness) Execute(_ time.Time, action *engine.Action, call engine.Call) sim.Reply {
+	reply := h.injector.reply(execute, action.Name)
+	if reply.happens() {
+		h.oracle.apply(action, call, reply.sim)
+	}
+	return reply.under(action.Qos.Timeout)
+}
+
+func (h *harness) Reconcile(_ time.Time, action *engine.Action, call engine.Call) (bool, sim.Reply) {
+	reply := h.injector.reply(reconcile, action.Name).under(0)
+	effect := h.oracle.find(call.Key)
+	if reply.Err != nil || effect == nil {
+		return false, reply
+	}
+	reply.Output, reply.Err = effect.output, effect.rejection
+	return true, reply
+}
+
+func (h *harness) Compensate(_ time.Time, action *engine.Action, call engine.Call) sim.Reply {
+	reply := h.injector.reply(compensate, action.Name)
+	h.oracle.undo(action, call, reply.happens())
+	return reply.under(action.UndoQos().Timeout)
+}
+
+// answer is a person who knows the truth.
+func (h *harness) answer(run *engine.Run) engine.Input {
+	switch q := run.Asking(); {
+	case q.Undo:
+		return engine.Resolution(h.oracle.find(run.Undos[q.Attempt].Key) == nil, nil)
+	case run.Status == event.InDoubt:
+		if effect := h.oracle.find(run.Task(q.Action).Latest.IdempotencyKey); effect != nil {
+			return engine.Resolution(true, sim.Returned(effect.action, effect.output))
+		}
+		return engine.Resolution(false, nil)
+	case run.Status != event.AwaitingApproval:
+		return nil
+	case slices.Contains(h.deny, q.Action):
+		return engine.Answer{Decision: event.DecisionDenied}
+	}
+	return engine.Answer{Decision: event.DecisionApproved}
+}

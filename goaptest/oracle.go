@@ -1,0 +1,134 @@
+package goaptest
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/sim"
+)
+
+// oracle keeps what truly happened in a run, whatever the run believes, and notes the first rule that is broken.
+// It knows nothing of the step function's own records, so that it can be turned on them.
+type oracle struct {
+	initial goap.State
+	// standing lists the side effects that are in place, the oldest first.
+	standing []effect
+	// undoKeys holds the key of each undo, by the key of what it undoes.
+	undoKeys  map[string]string
+	never     []Invariant
+	violation string
+}
+
+// effect is the side effect of an attempt.
+type effect struct {
+	action    *engine.Action
+	key       string
+	output    goap.State
+	rejection error
+}
+
+func (o *oracle) reset() {
+	o.standing, o.violation = o.standing[:0], ""
+	clear(o.undoKeys)
+}
+
+func (o *oracle) violate(format string, args ...any) {
+	if o.violation == "" {
+		o.violation = fmt.Sprintf(format, args...)
+	}
+}
+
+func (o *oracle) index(key string) int {
+	return slices.IndexFunc(o.standing, func(e effect) bool { return e.key == key })
+}
+
+func (o *oracle) find(key string) *effect {
+	if i := o.index(key); i >= 0 {
+		return &o.standing[i]
+	}
+	return nil
+}
+
+func (o *oracle) apply(action *engine.Action, call engine.Call, reply sim.Reply) {
+	e := effect{action: action, key: call.Key, output: action.Findings(call.State, reply.Output)}
+	if reply.Rejected {
+		e.rejection = reply.Err
+	}
+	switch again := o.index(call.Key); {
+	case again >= 0 && !action.Qos.Unsafe():
+		o.standing = slices.Delete(o.standing, again, again+1) // repeated under one key, it happens once
+	case again >= 0, action.Qos.Unsafe() && !action.Repeatable &&
+		slices.ContainsFunc(o.standing, func(e effect) bool { return e.action == action }):
+		o.violate("the unsafe action %s happened twice", action.Name)
+	}
+	o.standing = append(o.standing, e)
+	o.checkInvariants()
+}
+
+func (o *oracle) undo(action *engine.Action, call engine.Call, happens bool) {
+	if key, repeated := o.undoKeys[call.Undoes]; repeated && key != call.Key {
+		o.violate("the undo of %s was repeated under another key", action.Name)
+	}
+	if o.undoKeys == nil {
+		o.undoKeys = map[string]string{}
+	}
+	o.undoKeys[call.Undoes] = call.Key
+
+	at := o.index(call.Undoes)
+	if at < 0 || !happens {
+		return
+	}
+	if dependent := o.dependentOf(at); dependent != nil {
+		o.violate("%s was undone before %s, which depends on it", action.Name, dependent.Name)
+	}
+	o.standing = slices.Delete(o.standing, at, at+1)
+	o.checkInvariants()
+}
+
+// dependentOf returns a later side effect whose preconditions would not have held without the given one, or nil.
+// Steps that are safe to repeat and have no undo do not count: they leave nothing behind.
+func (o *oracle) dependentOf(at int) *engine.Action {
+	if o.standing[at].rejection != nil || at == len(o.standing)-1 {
+		return nil
+	}
+	with, without := o.initial.Clone(), o.initial.Clone()
+	for i, e := range o.standing {
+		needs := e.action.Preconditions
+		if i > at && (e.action.Qos.Unsafe() || e.action.Compensate != nil) && needs.Holds(with) && !needs.Holds(without) {
+			return e.action
+		}
+		e.applyTo(with)
+		if i != at {
+			e.applyTo(without)
+		}
+	}
+	return nil
+}
+
+func (e effect) applyTo(world goap.State) {
+	e.action.Apply(world, sim.Returned(e.action, e.output))
+}
+
+// world returns the state that the side effects in place add up to.
+func (o *oracle) world() goap.State {
+	world := o.initial.Clone()
+	for _, e := range o.standing {
+		e.applyTo(world)
+	}
+	return world
+}
+
+// checkInvariants checks the states that must never arise.
+func (o *oracle) checkInvariants() {
+	if len(o.never) == 0 || o.violation != "" {
+		return
+	}
+	world := o.world()
+	for _, invariant := range o.never {
+		if invariant.Never.Holds(world) {
+			o.violate("%s: the world came to be %v", invariant.title(), invariant.Never)
+		}
+	}
+}
