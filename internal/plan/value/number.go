@@ -121,6 +121,9 @@ func (n Number) plus(delta float64) Number {
 // DecimalSum adds a and b as decimals if both fit in the same 15 digits, and as
 // floats otherwise.
 func DecimalSum(a, b float64) float64 {
+	if a == math.Trunc(a) && b == math.Trunc(b) {
+		return a + b
+	}
 	larger := max(math.Abs(a), math.Abs(b))
 	for scale := 1.0; scale <= 1e22 && larger*scale < 1e15; scale *= 10 {
 		x, y := math.Round(a*scale), math.Round(b*scale)
