@@ -7,6 +7,7 @@ import (
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/host"
+	"github.com/goapher/goapher/internal/run/journal"
 )
 
 var (
@@ -66,17 +67,15 @@ func (g *Graph) control(ctx context.Context, id string, in engine.Input) (*Resul
 
 // do has the host carry a request out, and returns how the run then stands, or nil if there is no run.
 func (g *Graph) do(ctx context.Context, req host.Request) (*Result, error) {
-	result := &Result{}
-	req.Observe = result.add
+	req.View = &journal.View{}
 	run, err := host.RunnerOf(g).Do(ctx, req)
 	if run == nil {
 		return nil, err
 	}
-	result.sum(run)
 	if errors.Is(err, host.ErrNotRecorded) {
 		err = &RunError{ID: run.ID, Status: Paused, Reason: run.Reason, causes: []error{err}}
 	}
-	return result, err
+	return resultOf(run, req.View), err
 }
 
 // withOutcome adds the run's own error, where it has not reached its goal.

@@ -6,30 +6,59 @@ import (
 
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/journal"
 )
 
 // Load returns a stored run as it stands. It needs neither the run's actions nor its lease.
 func Load(ctx context.Context, store Store, id string) (*Result, error) {
-	journal, err := store.Journal(ctx, id)
+	entries, err := store.Journal(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	return Replay(journal)
+	return Replay(entries)
 }
 
 // Replay returns the result that a run's journal, or any beginning of it, adds up to. It runs nothing.
-func Replay(journal []event.Entry) (*Result, error) {
-	if len(journal) == 0 {
+func Replay(entries []event.Entry) (*Result, error) {
+	if len(entries) == 0 {
 		return nil, errors.New("the journal is empty")
 	}
-	run, err := engine.Fold(journal)
+	run, err := engine.Fold(entries)
 	if err != nil {
 		return nil, err
 	}
-	var result Result
-	for _, entry := range journal {
-		result.add(entry)
+	return resultOf(run, journal.Of(entries)), nil
+}
+
+// resultOf puts together what the rules keep count of, and what the read model shows.
+func resultOf(run *engine.Run, view *journal.View) *Result {
+	q := run.Asking()
+	r := &Result{
+		ID: run.ID, Name: run.Created.Name, Source: run.Created.Source, Created: run.Began, Updated: run.Now,
+		Status: run.Status, Reason: run.Reason, PauseCause: run.PauseCause, ParkedUntil: run.ParkedUntil,
+		Action: q.Action, Question: q.ID, UndoInDoubt: q.Undo, IfNotApplied: q.IfNotApplied,
+		State: run.World.State, Replans: run.Replans, Cost: run.Cost, Spend: run.Spend, Overspend: run.Overspend,
+		Attempts: make([]Attempt, 0, run.Attempts), Compensated: append([]string{}, view.Compensated...), NoUndo: view.NoUndo, Kept: view.Kept,
+		NeedsAttention: run.NeedsAttention, cause: view.Cause, unsettled: run.LeftUnsettled(),
 	}
-	result.sum(run)
-	return &result, nil
+	for i := range view.Spans {
+		if s := &view.Spans[i]; s.Kind == journal.Attempt && s.Outcome != event.OutcomeSkipped {
+			a := Attempt{Action: s.Action, ID: s.ID, Number: s.Number, Outcome: s.Outcome, Started: s.Started, Took: s.Took}
+			if f := s.Failure; f != nil {
+				a.Error, a.Advice, a.Err = f.Message, f.Advice, f.Err
+			}
+			r.Attempts = append(r.Attempts, a)
+		}
+	}
+	for _, i := range view.UndoFailed {
+		s := &view.Spans[i]
+		r.UndoFailed = append(r.UndoFailed, UndoFailure{
+			Action: s.Action, ID: s.ID, Error: s.Failure.Message, Err: s.Failure.Err,
+			Unknown: s.Outcome == event.OutcomeUnknown && s.Settled == journal.Unsettled,
+		})
+	}
+	for _, attempt := range run.MaybeApplied {
+		r.MaybeApplied = append(r.MaybeApplied, attempt.Action)
+	}
+	return r
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -139,24 +138,4 @@ func (e *RunError) Unwrap() []error { return e.causes }
 // unsafe step in place, or lists one as maybe applied. Otherwise it is a plain failure.
 func (e *RunError) Failure() qos.Failure {
 	return qos.Failure{Unknown: e.unsettled || !e.Status.Final()}
-}
-
-// sum takes in what the run keeps count of itself.
-func (r *Result) sum(run *engine.Run) {
-	r.ID, r.Name, r.Status, r.Reason = run.ID, run.Created.Name, run.Status, run.Reason
-	r.PauseCause, r.ParkedUntil = run.PauseCause, run.ParkedUntil
-	q := run.Asking()
-	r.Action, r.Question, r.UndoInDoubt, r.IfNotApplied = q.Action, q.ID, q.Undo, q.IfNotApplied
-	r.NeedsAttention, r.unsettled = run.NeedsAttention, run.LeftUnsettled()
-	for _, attempt := range run.MaybeApplied {
-		r.MaybeApplied = append(r.MaybeApplied, attempt.Action)
-	}
-	r.State, r.Replans, r.Cost, r.Spend, r.Overspend = run.World.State, run.Replans, run.Cost, run.Spend, run.Overspend
-	r.Source, r.Created, r.Updated = run.Created.Source, run.Began, run.Now
-	if r.Attempts == nil {
-		r.Attempts = []Attempt{}
-	}
-	if r.Compensated == nil {
-		r.Compensated = []string{}
-	}
 }

@@ -27,6 +27,7 @@ func TestShutdownDrainsAndTheNextServerGoesOn(t *testing.T) {
 		s := start(t, Config{Workers: 1}, slow(), stubborn())
 		waiting, working, queued, paused := s.add("stubborn"), s.add("slow"), s.add("slow"), s.add("slow")
 		s.order(paused, "pause", "")
+		synctest.Wait()
 		stopped := make(chan error)
 		go func() { stopped <- s.Shutdown(t.Context()) }()
 		synctest.Wait()

@@ -5,26 +5,27 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/journal"
 )
 
 // Run draws what a run did, in the order in which it began each thing: its plans, its steps with their retries, and
 // its undos. The journal may be that of a run which has not ended.
-func Run(journal []event.Entry) *Diagram {
-	story, d := tell(journal), &Diagram{tall: true}
+func Run(entries []event.Entry) *Diagram {
+	story, d := tell(entries), &Diagram{tall: true}
 	for _, group := range story.groups() {
 		last := group[len(group)-1]
-		n := node{label: last.action, detail: last.verdict(), look: last.look()}
+		n := node{label: last.Action, detail: last.verdict(), look: last.look()}
 		switch {
-		case last.kind == planSpan:
+		case last.Kind == journal.Plan:
 			n.label, n.detail, n.form = last.verdict(), last.detail, milestoneForm
 		case len(group) > 1:
 			n.detail += fmt.Sprintf(" (%d attempts)", len(group))
 		}
-		if last.settled == happened {
+		if last.Settled == journal.Happened {
 			n.look = succeeded()
 		}
 		d.follow(n)
-		if last.kind != planSpan && last.detail != "" {
+		if last.Kind != journal.Plan && last.detail != "" {
 			d.text = append(d.text, "      "+caption(strings.Join(strings.Fields(last.detail), " ")))
 		}
 	}
@@ -50,18 +51,18 @@ func (d *Diagram) follow(n node) {
 // groups puts each attempt or undo together with its retries, and drops the waits.
 func (s story) groups() [][]span {
 	type subject struct {
-		kind   spanKind
+		kind   journal.Kind
 		action string
 	}
 	var groups [][]span
 	open := map[subject]int{}
 	for _, next := range s.spans {
-		of := subject{next.kind, next.action}
+		of := subject{next.Kind, next.Action}
 		at, retry := open[of]
 		switch {
-		case next.kind == waitSpan:
+		case next.Kind == journal.Wait:
 			continue
-		case next.kind == planSpan:
+		case next.Kind == journal.Plan:
 			clear(open)
 			groups = append(groups, []span{next})
 			continue
@@ -69,7 +70,7 @@ func (s story) groups() [][]span {
 			at, groups = len(groups), append(groups, nil)
 		}
 		groups[at], open[of] = append(groups[at], next), at
-		if next.outcome == event.OutcomeSucceeded || next.settled == happened {
+		if next.Outcome == event.OutcomeSucceeded || next.Settled == journal.Happened {
 			delete(open, of)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/journal"
 	"github.com/goapher/goapher/internal/text/printable"
 )
 
@@ -21,17 +22,17 @@ type row struct {
 }
 
 // NewTimeline lays out a run's journal, which may be that of a run that has not ended.
-func NewTimeline(journal []event.Entry) *Timeline {
-	t, rows := &Timeline{story: tell(journal)}, map[string]int{}
+func NewTimeline(entries []event.Entry) *Timeline {
+	t, rows := &Timeline{story: tell(entries)}, map[string]int{}
 	for _, s := range t.spans {
-		if s.kind == planSpan {
+		if s.Kind == journal.Plan {
 			t.plans = append(t.plans, s)
 			continue
 		}
-		at, ok := rows[s.action]
+		at, ok := rows[s.Action]
 		if !ok {
-			at, t.rows = len(t.rows), append(t.rows, row{action: s.action})
-			rows[s.action] = at
+			at, t.rows = len(t.rows), append(t.rows, row{action: s.Action})
+			rows[s.Action] = at
 		}
 		t.rows[at].spans = append(t.rows[at].spans, s)
 	}
@@ -49,7 +50,7 @@ func (r row) summary() string {
 	var times []int
 	for _, s := range r.spans {
 		switch last := len(verdicts) - 1; {
-		case s.kind == waitSpan:
+		case s.Kind == journal.Wait:
 		case last >= 0 && verdicts[last] == s.verdict():
 			times[last]++
 		default:
@@ -98,7 +99,7 @@ func (t *Timeline) track(spans []span) string {
 }
 
 func (s span) glyph() rune {
-	if s.kind == planSpan {
+	if s.Kind == journal.Plan {
 		return '▸'
 	}
 	return map[look]rune{succeeded(): '█', failed(): '✗', doubtful(): '?', neutral(): '·', undone(): '↶', marked(): '░'}[s.look()]

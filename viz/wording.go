@@ -5,41 +5,39 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/journal"
 	"github.com/goapher/goapher/internal/text/printable"
 )
 
 // verdict says in a few words how a span went.
 func (s span) verdict() string {
-	outcome := strings.ReplaceAll(string(s.outcome), "_", " ")
+	outcome := strings.ReplaceAll(string(s.Outcome), "_", " ")
 	switch {
-	case s.kind == planSpan && s.replan:
+	case s.replan():
 		return "replan"
-	case s.kind == planSpan:
+	case s.Kind == journal.Plan:
 		return "plan"
-	case s.kind == waitSpan:
+	case s.Kind == journal.Wait:
 		return "waited"
-	case s.kind == undoSpan && s.outcome == event.OutcomeSucceeded:
+	case s.Kind == journal.Undo && s.Outcome == event.OutcomeSucceeded:
 		return "undone"
-	case s.kind == undoSpan:
+	case s.Kind == journal.Undo:
 		outcome = "undo " + outcome
 	}
-	if s.settled != "" {
-		return outcome + ", " + s.settled
-	}
-	return outcome
+	return outcome + [...]string{journal.Happened: ", it had happened", journal.NotHappened: ", it had not happened"}[s.Settled]
 }
 
 func (s span) look() look {
 	switch {
-	case s.kind == planSpan, s.outcome == event.OutcomeRunning:
+	case s.Kind == journal.Plan, s.Outcome == event.OutcomeRunning:
 		return marked()
-	case s.kind == waitSpan, s.outcome == event.OutcomeSkipped:
+	case s.Kind == journal.Wait, s.Outcome == event.OutcomeSkipped:
 		return neutral()
-	case s.outcome == event.OutcomeUnknown:
+	case s.Outcome == event.OutcomeUnknown:
 		return doubtful()
-	case s.outcome != event.OutcomeSucceeded:
+	case s.Outcome != event.OutcomeSucceeded:
 		return failed()
-	case s.kind == undoSpan:
+	case s.Kind == journal.Undo:
 		return undone()
 	}
 	return succeeded()
@@ -49,10 +47,10 @@ func (s span) look() look {
 func (s story) headline() string {
 	attempts, replans := 0, 0
 	for _, span := range s.spans {
-		if span.kind == attemptSpan {
+		if span.Kind == journal.Attempt {
 			attempts++
 		}
-		if span.replan {
+		if span.replan() {
 			replans++
 		}
 	}

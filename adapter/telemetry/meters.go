@@ -9,6 +9,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/journal"
 )
 
 // The attributes of the metrics, which spans have too.
@@ -70,20 +71,20 @@ func (m *meters) planned(ctx context.Context, e event.Planned) {
 	}
 }
 
-func (m *meters) attempted(ctx context.Context, e event.AttemptFinished, retry bool, spent goap.Resources) {
-	action := attribute.String(actionKey, m.actions.label(e.Action))
-	m.attempts.Add(ctx, 1, metric.WithAttributes(action, attribute.String(outcomeKey, string(e.Outcome))))
-	m.attemptTime.Record(ctx, e.Took.Seconds(), metric.WithAttributes(action))
-	if retry {
+func (m *meters) attempted(ctx context.Context, call *journal.Span) {
+	action := attribute.String(actionKey, m.actions.label(call.Action))
+	m.attempts.Add(ctx, 1, metric.WithAttributes(action, attribute.String(outcomeKey, string(call.Outcome))))
+	m.attemptTime.Record(ctx, call.Took.Seconds(), metric.WithAttributes(action))
+	if call.Retry {
 		m.retries.Add(ctx, 1, metric.WithAttributes(action))
 	}
-	m.spent(ctx, spent)
+	m.spent(ctx, call.Spend())
 }
 
-func (m *meters) undone(ctx context.Context, e event.UndoFinished) {
+func (m *meters) undone(ctx context.Context, call *journal.Span) {
 	m.undos.Add(ctx, 1, metric.WithAttributes(
-		attribute.String(actionKey, m.actions.label(e.Action)), attribute.String(outcomeKey, string(e.Outcome()))))
-	m.spent(ctx, e.Spent)
+		attribute.String(actionKey, m.actions.label(call.Action)), attribute.String(outcomeKey, string(call.Outcome))))
+	m.spent(ctx, call.Spend())
 }
 
 func (m *meters) spent(ctx context.Context, spent goap.Resources) {

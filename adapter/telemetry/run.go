@@ -10,6 +10,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/journal"
 	"github.com/goapher/goapher/internal/text/redact"
 )
 
@@ -23,14 +24,15 @@ type run struct {
 
 	mu    sync.Mutex
 	name  string
+	view  journal.View
 	span  trace.Span
 	steps map[string]*step
 	// carrier is that of the latest entry, or nil.
 	carrier carrier
 	// began and now are the times of the span's first entry and of the latest.
 	began, now time.Time
-	// resuming says that the latest entry took the run up again, and planned that the stretch has had a plan.
-	resuming, planned bool
+	// resuming says that the latest entry took the run up again.
+	resuming bool
 	// byHand says that the stretch is the rollback, or the dismissal, of a run that had ended.
 	byHand bool
 }
@@ -52,6 +54,10 @@ func (r *run) take(ctx context.Context, entry event.Entry) {
 	ctx = trace.ContextWithSpan(ctx, r.span)
 	resuming := r.resuming
 	r.resuming = false
+	var call *journal.Span
+	if i := r.view.Add(entry); i >= 0 {
+		call = &r.view.Spans[i]
+	}
 
 	switch e := entry.Event.(type) {
 	case event.Started:
@@ -86,12 +92,11 @@ func (r *run) take(ctx context.Context, entry event.Entry) {
 	case event.Waiting:
 		r.note(r.span, e, attribute.String(actionKey, e.Action), attribute.Float64("goapher.wait", e.Until.Sub(r.now).Seconds()))
 	default:
-		r.takeForStep(ctx, e)
+		r.takeForStep(ctx, e, call)
 	}
 }
 
 func (r *run) plan(ctx context.Context, e event.Planned) {
-	r.planned = true
 	ctx, span := r.tracer.Start(ctx, "plan", trace.WithTimestamp(r.ago(e.Took)), trace.WithAttributes(
 		attribute.String(causeKey, string(e.Cause)), attribute.Int("goapher.plan.steps", len(e.Steps)),
 		attribute.Float64("goapher.plan.cost", e.Cost), attribute.Bool("goapher.plan.optimal", e.Optimal)))

@@ -2,14 +2,13 @@ package telemetry
 
 import (
 	"context"
-	"maps"
 	"time"
 
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/trace"
 
-	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/journal"
 )
 
 // A step holds an action's open spans. Any of them may be nil.
@@ -18,27 +17,24 @@ type step struct {
 	// key is the idempotency key of the latest call, and number counts the calls of its kind.
 	key    string
 	number int
-	// uses and retry are those of the attempt.
-	uses  goap.Resources
-	retry bool
 }
 
-func (r *run) takeForStep(ctx context.Context, e event.Event) {
+// takeForStep takes an event with the call that it is about, or nil.
+func (r *run) takeForStep(ctx context.Context, e event.Event, call *journal.Span) {
 	switch e := e.(type) {
 	case event.AttemptStarted:
-		s := r.step(e.Action)
-		// An attempt that follows a replan is no retry, though it has a number above 1.
-		s.retry = e.Number > 1 && (s.span != nil || !r.planned)
-		s.key, s.number, s.uses = e.IdempotencyKey, e.Number, e.Uses
-		s.attempt = r.startCall(r.within(ctx, e.Action, r.now), "attempt", e.Action, e.Number, r.now)
+		r.step(e.Action).attempt = r.startCall(r.within(ctx, e.Action, r.now), "attempt", call)
 	case event.AttemptFinished:
-		r.attemptFinished(ctx, e)
+		r.attemptFinished(ctx, call)
 	case event.UndoStarted:
 		s := r.step(e.Action)
 		r.end(s.undo, "")
-		s.key, s.number, s.undo = e.IdempotencyKey, e.Number, r.startCall(ctx, "undo", e.Action, e.Number, r.now)
+		s.undo = r.startCall(ctx, "undo", call)
 	case event.UndoFinished:
-		r.undoFinished(ctx, e)
+		if e.Error != "" && e.RetryAt.IsZero() {
+			r.span.SetAttributes(attribute.Bool("goapher.needs_attention", true))
+		}
+		r.undoFinished(ctx, call)
 
 	case event.Reconciled:
 		attrs := []attribute.KeyValue{attribute.Bool("goapher.happened", e.Happened)}
@@ -62,36 +58,30 @@ func (r *run) takeForStep(ctx context.Context, e event.Event) {
 	}
 }
 
-func (r *run) attemptFinished(ctx context.Context, e event.AttemptFinished) {
-	s := r.step(e.Action)
-	if ctx = r.within(ctx, e.Action, r.ago(e.Took)); s.attempt == nil {
-		s.attempt = r.startCall(ctx, "attempt", e.Action, e.Number, r.ago(e.Took))
+func (r *run) attemptFinished(ctx context.Context, call *journal.Span) {
+	s := r.step(call.Action)
+	ctx = r.within(ctx, call.Action, r.ago(call.Took))
+	if s.attempt == nil {
+		s.attempt = r.startCall(ctx, "attempt", call)
 	}
-	if e.Outcome != event.OutcomeSkipped {
-		spent := goap.Resources{}
-		maps.Copy(spent, s.uses)
-		maps.Copy(spent, e.Spent)
-		r.meters.attempted(trace.ContextWithSpan(ctx, s.attempt), e, s.retry, spent)
+	if call.Outcome != event.OutcomeSkipped {
+		r.meters.attempted(trace.ContextWithSpan(ctx, s.attempt), call)
 	}
-	s.attempt.SetAttributes(attribute.String(outcomeKey, string(e.Outcome)))
-	r.end(s.attempt, e.Error)
-	s.attempt, s.uses = nil, nil
-	r.carry(e.Action, s.span) // for Reconcile
+	r.endCall(s.attempt, call)
+	s.attempt = nil
+	r.carry(call.Action, s.span) // for Reconcile
 }
 
-func (r *run) undoFinished(ctx context.Context, e event.UndoFinished) {
-	s := r.step(e.Action)
+func (r *run) undoFinished(ctx context.Context, call *journal.Span) {
+	s := r.step(call.Action)
 	if s.undo == nil {
-		s.undo = r.startCall(ctx, "undo", e.Action, e.Number, r.ago(e.Took))
+		s.undo = r.startCall(ctx, "undo", call)
 	}
-	r.meters.undone(trace.ContextWithSpan(ctx, s.undo), e)
-	s.undo.SetAttributes(attribute.String(outcomeKey, string(e.Outcome())))
-	if e.Error != "" && e.RetryAt.IsZero() {
-		r.span.SetAttributes(attribute.Bool("goapher.needs_attention", true))
-	}
-	r.end(s.undo, e.Error)
-	if s.undo = nil; s.span == nil {
-		delete(r.steps, e.Action)
+	r.meters.undone(trace.ContextWithSpan(ctx, s.undo), call)
+	r.endCall(s.undo, call)
+	s.undo = nil
+	if s.span == nil {
+		delete(r.steps, call.Action)
 	}
 }
 
@@ -111,10 +101,17 @@ func (r *run) within(ctx context.Context, action string, at time.Time) context.C
 	return trace.ContextWithSpan(ctx, s.span)
 }
 
-func (r *run) startCall(ctx context.Context, kind, action string, number int, at time.Time) trace.Span {
-	span := r.start(ctx, kind, action, at, attribute.Int("goapher.number", number))
-	r.carry(action, span)
+func (r *run) startCall(ctx context.Context, kind string, call *journal.Span) trace.Span {
+	s := r.step(call.Action)
+	s.key, s.number = call.Key, call.Number
+	span := r.start(ctx, kind, call.Action, r.ago(call.Took), attribute.Int("goapher.number", call.Number))
+	r.carry(call.Action, span)
 	return span
+}
+
+func (r *run) endCall(span trace.Span, call *journal.Span) {
+	span.SetAttributes(attribute.String(outcomeKey, string(call.Outcome)))
+	r.end(span, call.Message())
 }
 
 func (r *run) start(ctx context.Context, kind, action string, at time.Time, attrs ...attribute.KeyValue) trace.Span {

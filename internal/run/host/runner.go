@@ -9,6 +9,7 @@ import (
 
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/journal"
 	"github.com/goapher/goapher/internal/run/perform"
 	"github.com/goapher/goapher/qos"
 )
@@ -39,8 +40,8 @@ type Request struct {
 	Create *event.Created
 	// Input is given to the run. Without one, a run that is made stays pending.
 	Input engine.Input
-	// Observe, if set, is shown each entry of the journal. It may be shown the journal again from the start.
-	Observe func(event.Entry)
+	// View, if set, is kept up with the run's journal.
+	View *journal.View
 
 	// job is set where a scheduler makes the request.
 	job *job
@@ -62,7 +63,7 @@ func (r *Runner) Do(ctx context.Context, req Request) (*engine.Run, error) {
 		case err != nil:
 			return nil, err
 		case leased:
-			return Load(ctx, r.Store, req.ID, req.Observe)
+			return Load(ctx, r.Store, req.ID, req.View)
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		}
@@ -72,7 +73,7 @@ func (r *Runner) Do(ctx context.Context, req Request) (*engine.Run, error) {
 // whileLeased answers a request that needs the lease, which another driver holds.
 func (r *Runner) whileLeased(ctx context.Context, req Request, leased error) (*engine.Run, error) {
 	if req.Input == nil {
-		return Load(ctx, r.Store, req.ID, req.Observe) // the run has been made already
+		return Load(ctx, r.Store, req.ID, req.View) // the run has been made already
 	}
 	if answer, ok := req.Input.(engine.Answer); ok && answer.Question != "" { // most likely an earlier answer has set it going
 		if run, err := Load(ctx, r.Store, req.ID, nil); err == nil {

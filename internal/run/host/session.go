@@ -10,14 +10,15 @@ import (
 
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/journal"
 	"github.com/goapher/goapher/internal/run/perform"
 )
 
 // A session is the [Driver] of one run in this process, for as long as it holds the run's lease.
 type session struct {
 	*Runner
-	id      string
-	observe func(event.Entry)
+	id   string
+	view *journal.View
 	// job is set where a scheduler drives the run, and outer where an action of another run does.
 	job   *job
 	outer *perform.Scope
@@ -48,7 +49,7 @@ type session struct {
 // open returns a session that holds the run's lease and has read its journal. The run need not exist.
 func (r *Runner) open(ctx context.Context, req Request) (*session, error) {
 	s := &session{
-		Runner: r, id: req.ID, observe: req.Observe, job: req.job, outer: perform.ScopeOf(ctx),
+		Runner: r, id: req.ID, view: req.View, job: req.job, outer: perform.ScopeOf(ctx),
 		ctx: ctx, calls: ctx, detached: context.WithoutCancel(ctx),
 	}
 	if r.Store == nil {
@@ -63,7 +64,7 @@ func (r *Runner) open(ctx context.Context, req Request) (*session, error) {
 		s.cut(err)
 		return nil, err
 	}
-	s.run, err = Load(s.detached, r.Store, s.id, s.observe)
+	s.run, err = Load(s.detached, r.Store, s.id, s.view)
 	switch {
 	case errors.Is(err, ErrNotFound):
 		s.run = &engine.Run{}
@@ -114,8 +115,8 @@ func (s *session) store(entries []event.Entry) ([]event.Entry, error) {
 }
 
 func (s *session) Notify(entry event.Entry) {
-	if s.observe != nil {
-		s.observe(entry)
+	if s.view != nil {
+		s.view.Add(entry)
 	}
 	s.Listeners.Notify(s.detached, entry)
 }

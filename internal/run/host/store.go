@@ -7,6 +7,7 @@ import (
 
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/journal"
 )
 
 // Store is what a host needs of a graph.Store, which has the contract.
@@ -66,19 +67,16 @@ func InfoOf(run *engine.Run) Info {
 	}
 }
 
-// Load returns a stored run as it stands, without its lease. observe, if not nil, is shown each entry.
-func Load(ctx context.Context, store Store, id string, observe func(event.Entry)) (*engine.Run, error) {
-	journal, err := store.Journal(ctx, id)
+// Load returns a stored run as it stands, without its lease. view, if not nil, becomes that of its journal.
+func Load(ctx context.Context, store Store, id string, view *journal.View) (*engine.Run, error) {
+	entries, err := store.Journal(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	run, err := engine.Fold(journal)
-	if err == nil && observe != nil {
-		for _, entry := range journal {
-			observe(entry)
-		}
+	if view != nil {
+		*view = *journal.Of(entries)
 	}
-	return run, err
+	return engine.Fold(entries)
 }
 
 // signalOf returns the signal that carries a request to the process that holds a run's lease, or 0 if there is none.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/journal"
 	"github.com/goapher/goapher/internal/run/narrate"
 )
 
@@ -32,10 +33,10 @@ type Change struct {
 }
 
 // History tells what a run did, and why.
-func History(journal []event.Entry) []Moment {
+func History(entries []event.Entry) []Moment {
 	tones := [...]string{narrate.Faint: "faint", narrate.Accent: "accent", narrate.Good: "good", narrate.Caution: "caution", narrate.Bad: "bad"}
 	moments, state := []Moment{}, goap.State{}
-	for _, entry := range journal {
+	for _, entry := range entries {
 		m := Moment{Seq: entry.Seq, Time: entry.Time, Kind: entry.Event.Kind(), Why: why(entry.Event)}
 		if e, ok := entry.Event.(event.AttemptFinished); ok {
 			m.Advice, e.Advice = e.Advice, ""
@@ -98,13 +99,7 @@ func words(entry event.Entry) []narrate.Note {
 	return narrate.Entry(entry, false)
 }
 
-func actions(steps []event.Step) string {
-	var names []string
-	for _, step := range steps {
-		names = append(names, step.Action)
-	}
-	return strings.Join(names, ", ")
-}
+func actions(steps []event.Step) string { return strings.Join(journal.Actions(steps), ", ") }
 
 func changesOf(e event.Event) goap.State {
 	switch e := e.(type) {

@@ -6,11 +6,13 @@ import (
 	"slices"
 
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/journal"
 )
 
 // steps follows the subtasks of a run through its plans.
 type steps struct {
 	outline Outline
+	view    journal.View
 	all     []*Subtask
 	ids     map[string]bool
 	// plan has the steps of the latest plan, and plans counts them. begun is in the order of the first attempts.
@@ -82,7 +84,7 @@ func (s *steps) adopt(e event.Planned) {
 
 func (s *steps) add(action string) *Subtask {
 	about := s.outline.About[action]
-	step := &Subtask{ID: action, Action: action, Title: cmp.Or(about.Title, action), Description: about.Description, Attempts: []*Attempt{}}
+	step := &Subtask{ID: action, Action: action, Title: cmp.Or(about.Title, action), Description: about.Description}
 	for n := 2; s.ids[step.ID]; n++ {
 		step.ID = fmt.Sprintf("%s#%d", action, n)
 	}
@@ -120,6 +122,7 @@ func (s *steps) of(attempt int) *Subtask { return cmp.Or(s.byAttempt[attempt], &
 
 func (s *steps) subtasks() []*Subtask {
 	for _, step := range s.all {
+		step.Attempts, step.Undos = s.calls(step.attempts), s.calls(step.undos)
 		if step.completedBy == 0 {
 			step.Banned = s.banned[step.Action]
 			step.Blacklisted = s.blacklisted[step.Action] && !step.Banned
@@ -134,7 +137,7 @@ func (s *steps) order() []string {
 		ids = append(ids, step.ID)
 	}
 	for _, step := range s.plan {
-		if step.open() && len(step.Attempts) == 0 {
+		if step.open() && len(step.attempts) == 0 {
 			ids = append(ids, step.ID)
 		}
 	}

@@ -5,18 +5,29 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/journal"
 )
 
+// read gives each call of the read model to its subtask, and follows that subtask's progress.
 func (s *steps) read(entry event.Entry) {
+	span := s.view.Add(entry)
 	switch e := entry.Event.(type) {
 	case event.Planned:
 		s.planned(e)
 	case event.AttemptStarted:
-		s.attemptStarted(e, entry.Time)
+		s.attemptStarted(e, span)
 	case event.AttemptFinished:
-		s.attemptFinished(e, entry.Time)
+		if step := s.of(e.ID); e.Outcome == event.OutcomeSkipped && len(step.attempts) > 0 {
+			step.attempts = step.attempts[:len(step.attempts)-1]
+			s.begun = slices.DeleteFunc(s.begun, func(step *Subtask) bool { return len(step.attempts) == 0 })
+			step.rest()
+		}
 	case event.Waiting:
-		s.waiting(e)
+		if !e.Undo { // the undo's own entry has the time
+			step := s.next(e.Action)
+			step.rest()
+			step.NextRetryAt = e.Until.UTC()
+		}
 	case event.Completed:
 		step := s.of(e.ID)
 		step.Status, step.Reason, step.completedBy = Completed, "", e.ID
@@ -26,7 +37,7 @@ func (s *steps) read(entry event.Entry) {
 	case event.Resolved:
 		step := s.of(e.ID)
 		step.Status, step.Reason = InProgress, ""
-		if e.Undo {
+		if e.Undo && step.completedBy == e.ID {
 			step.Status = UndoFailed // unless its end follows
 		}
 	case event.Approved:
@@ -45,9 +56,9 @@ func (s *steps) read(entry event.Entry) {
 			s.of(step.ID).Abandoned = s.of(step.ID).Abandoned || e.Purpose != event.PurposeRollback
 		}
 	case event.UndoStarted:
-		s.undoStarted(e, entry.Time)
+		s.undoStarted(e, span)
 	case event.UndoFinished:
-		s.undoFinished(e, entry.Time)
+		s.undoFinished(e)
 	case event.Suspended:
 		s.suspended(e)
 	case event.Ending:
@@ -65,67 +76,35 @@ func (s *steps) read(entry event.Entry) {
 	}
 }
 
-func (s *steps) attemptStarted(e event.AttemptStarted, at time.Time) {
+func (s *steps) attemptStarted(e event.AttemptStarted, span int) {
 	if e.Step >= len(s.plan) {
 		return
 	}
 	step := s.plan[e.Step]
-	if len(step.Attempts) == 0 {
+	if len(step.attempts) == 0 {
 		s.begun = append(s.begun, step)
 	}
-	step.Attempts = append(step.Attempts, &Attempt{Number: e.Number, Outcome: event.OutcomeRunning, StartedAt: at})
+	step.attempts = append(step.attempts, span)
 	step.Status, step.NextRetryAt, s.byAttempt[e.ID] = InProgress, time.Time{}, step
 }
 
-func (s *steps) attemptFinished(e event.AttemptFinished, at time.Time) {
+func (s *steps) undoStarted(e event.UndoStarted, span int) {
 	step := s.of(e.ID)
-	switch attempt := last(step.Attempts); {
-	case attempt == nil:
-	case e.Outcome == event.OutcomeSkipped:
-		step.Attempts = step.Attempts[:len(step.Attempts)-1]
-		s.begun = slices.DeleteFunc(s.begun, func(step *Subtask) bool { return len(step.Attempts) == 0 })
-		step.rest()
-	default:
-		attempt.finish(at, e.Took, e.Outcome, e.Error)
-		attempt.Advice = e.Advice
-	}
-}
-
-func (s *steps) waiting(e event.Waiting) {
-	if e.Undo {
-		return // the undo's own entry has the time
-	}
-	step := s.next(e.Action)
-	step.rest()
-	step.NextRetryAt = e.Until.UTC()
-	if attempt := last(step.Attempts); attempt != nil && !e.Reconcile {
-		attempt.RetryDelay = e.Until.Sub(attempt.ended).Round(time.Millisecond).Seconds()
-	}
-}
-
-func (s *steps) undoStarted(e event.UndoStarted, at time.Time) {
-	step := s.of(e.ID)
-	if cut := last(step.Undos); cut != nil && cut.Outcome == event.OutcomeRunning {
-		cut.Outcome = event.OutcomeUnknown // by a crash
-	}
-	step.Undos = append(step.Undos, &Attempt{Number: e.Number, Outcome: event.OutcomeRunning, StartedAt: at})
-	if step.NextRetryAt = (time.Time{}); step.completedBy == e.ID {
+	step.undos, step.NextRetryAt = append(step.undos, span), time.Time{}
+	if step.completedBy == e.ID { // and not an attempt that was discarded
 		step.Status = Undoing
 	}
 }
 
-func (s *steps) undoFinished(e event.UndoFinished, at time.Time) {
-	step := s.of(e.ID)
-	status := Undone
-	if e.Error != "" {
-		status = UndoFailed
+func (s *steps) undoFinished(e event.UndoFinished) {
+	step, status := s.of(e.ID), UndoFailed
+	switch {
+	case e.Error == "":
+		status = Undone
+	case !e.RetryAt.IsZero():
+		step.NextRetryAt, status = e.RetryAt.UTC(), Undoing
 	}
-	if undo := last(step.Undos); undo != nil {
-		if undo.finish(at, e.Took, e.Outcome(), e.Error); !e.RetryAt.IsZero() {
-			undo.RetryDelay, step.NextRetryAt, status = e.RetryAt.Sub(at).Round(time.Millisecond).Seconds(), e.RetryAt.UTC(), Undoing
-		}
-	}
-	if step.completedBy == e.ID { // and not an attempt that was rejected
+	if step.completedBy == e.ID {
 		step.Status, step.Reason = status, e.Error
 	}
 }
@@ -133,11 +112,32 @@ func (s *steps) undoFinished(e event.UndoFinished, at time.Time) {
 // suspended stops the countdowns. A run that is taken up again announces its waits afresh.
 func (s *steps) suspended(e event.Suspended) {
 	for _, step := range s.all {
-		if step.NextRetryAt = (time.Time{}); step.Status == InProgress {
+		step.NextRetryAt = time.Time{}
+		if step.Status == InProgress {
 			step.rest()
 		}
 	}
 	if e.Status == event.AwaitingApproval {
 		s.next(e.Action).Status = AwaitingApproval
 	}
+}
+
+// calls returns spans of the read model as the API shows them.
+func (s *steps) calls(spans []int) []*Attempt {
+	calls := make([]*Attempt, len(spans))
+	for i, span := range spans {
+		calls[i] = attemptOf(&s.view.Spans[span])
+	}
+	return calls
+}
+
+func attemptOf(call *journal.Span) *Attempt {
+	a := &Attempt{
+		Number: call.Number, Outcome: call.Outcome, StartedAt: call.Started,
+		Duration: call.Took.Seconds(), RetryDelay: call.Delay.Round(time.Millisecond).Seconds(),
+	}
+	if f := call.Failure; f != nil {
+		a.Error, a.Advice = f.Message, f.Advice
+	}
+	return a
 }

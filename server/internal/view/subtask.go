@@ -60,6 +60,8 @@ type Subtask struct {
 
 	// completedBy is the id of the attempt that completed it, or 0.
 	completedBy int
+	// attempts and undos index the spans of the read model.
+	attempts, undos []int
 }
 
 // Attempt is one call of an action, or of its undo.
@@ -71,19 +73,6 @@ type Attempt struct {
 	StartedAt  time.Time     `json:"started_at"`
 	Duration   float64       `json:"duration" doc:"In seconds."`
 	RetryDelay float64       `json:"retry_delay,omitempty" doc:"The wait that was set after it, in seconds."`
-
-	ended time.Time
-}
-
-func (a *Attempt) finish(at time.Time, took time.Duration, outcome event.Outcome, message string) {
-	a.ended, a.Duration, a.Outcome, a.Error = at, took.Seconds(), outcome, message
-}
-
-func last(attempts []*Attempt) *Attempt {
-	if len(attempts) == 0 {
-		return nil
-	}
-	return attempts[len(attempts)-1]
 }
 
 // open reports whether the subtask is still to be completed or given up.
@@ -91,14 +80,16 @@ func (s *Subtask) open() bool { return s.completedBy == 0 && s.Status != Failed 
 
 // rest sets the status of an open subtask on which nothing is being done.
 func (s *Subtask) rest() {
-	if s.Status = Pending; len(s.Attempts) > 0 {
+	s.Status = Pending
+	if len(s.attempts) > 0 {
 		s.Status = Retrying
 	}
 }
 
 // drop takes an open subtask out of the plan.
 func (s *Subtask) drop() {
-	if s.Status, s.NextRetryAt = Skipped, (time.Time{}); len(s.Attempts) > 0 {
+	s.Status, s.NextRetryAt = Skipped, time.Time{}
+	if len(s.attempts) > 0 {
 		s.Status = Failed
 	}
 }

@@ -3,10 +3,12 @@ package cli
 import (
 	"context"
 	"io"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/journal"
 	"github.com/goapher/goapher/internal/run/narrate"
 )
 
@@ -20,7 +22,7 @@ type progress struct {
 
 	mu     sync.Mutex
 	screen screen
-	busy   activities
+	view   journal.View
 }
 
 func (w watch) progress(a *app) *progress {
@@ -63,7 +65,7 @@ func (p *progress) listen(_ context.Context, entry event.Entry) {
 		p.say(narrate.Note{Mark: "·", Text: "run " + entry.Run})
 	}
 	p.mu.Lock()
-	p.busy.track(entry)
+	p.view.Add(entry)
 	p.mu.Unlock()
 	p.say(narrate.Entry(entry, p.screen.live())...)
 }
@@ -75,7 +77,7 @@ func (p *progress) say(notes ...narrate.Note) {
 	for _, n := range notes {
 		p.screen.line(n)
 	}
-	p.screen.status(p.busy.describe(time.Now()))
+	p.screen.status(strings.Join(activities(&p.view, time.Now()), " · "))
 }
 
 // commandOutput returns where the output of commands goes: nowhere, unless --verbose was given.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/journal"
 	"github.com/goapher/goapher/internal/run/narrate"
 	"github.com/goapher/goapher/internal/text/printable"
 )
@@ -66,13 +67,9 @@ func writeStory(p page, journal []event.Entry) {
 }
 
 // writeActivities says what a run that has not stopped is waiting for.
-func writeActivities(p page, journal []event.Entry) {
-	var busy activities
-	for _, entry := range journal {
-		busy.track(entry)
-	}
-	for _, a := range busy {
-		p.linef("  waiting for %s", a.describe(time.Now()))
+func writeActivities(p page, entries []event.Entry) {
+	for _, activity := range activities(journal.Of(entries), time.Now()) {
+		p.linef("  waiting for %s", activity)
 	}
 }
 
