@@ -13,7 +13,7 @@ import (
 // An explanation may take this much work, and a few times that of the proof.
 const explanationEffort = 100_000_000
 
-// Cause is the kind of a Diagnosis. Package goap documents the values, which are its own.
+// Cause is the kind of a Diagnosis. Its values must be those of goap.Cause.
 type Cause string
 
 const (

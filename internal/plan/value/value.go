@@ -94,7 +94,10 @@ func (v Value) Comparable() bool { return v.Kind <= KindString }
 // Matches reports whether v meets a condition that asks for the literal want.
 // A missing key matches false and 0, but only a missing key matches nil.
 func (v Value) Matches(want Value) bool {
-	return v == want && v.Comparable() || v.Kind == KindAbsent && want.Zero()
+	if v.Kind != want.Kind {
+		return v.Kind == KindAbsent && want.Zero()
+	}
+	return v.Kind <= KindTrue || v.Comparable() && v == want
 }
 
 // String returns v as it is written in a domain file.
