@@ -83,7 +83,7 @@ func (c command) run(ctx context.Context, in operationContext, s goap.State) (go
 	if err != nil {
 		return nil, actionspec.NeverBegan(err)
 	}
-	files, err := newExchange(jobName(in.dir, call), s, in.secrets.values())
+	files, err := newExchange(jobName(in.dir, call), s, in.secrets.masker())
 	if err != nil {
 		return nil, qos.NotApplied(err)
 	}
@@ -95,8 +95,8 @@ func (c command) run(ctx context.Context, in operationContext, s goap.State) (go
 	if len(c.args) == 0 && len(in.shell) > 0 {
 		program.Args = append(slices.Clone(in.shell), c.line)
 	}
-	if len(files.hidden) > 0 {
-		program.Filter = files.hidden.writer
+	if !files.masker.Empty() {
+		program.Filter = files.masker.Writer
 	}
 	exit, err := files.Run(ctx, program)
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/goapher/goapher/internal/action/placeholder"
 	"github.com/goapher/goapher/internal/action/process"
 	"github.com/goapher/goapher/internal/text/document"
+	"github.com/goapher/goapher/internal/text/redact"
 	"github.com/goapher/goapher/internal/text/textfile"
 )
 
@@ -27,10 +28,10 @@ const (
 // An exchange is the private folder through which one command gets the state and gives its results.
 type exchange struct {
 	*process.Workspace
-	hidden secrets
+	masker redact.Masker
 }
 
-func newExchange(job string, s goap.State, hidden secrets) (exchange, error) {
+func newExchange(job string, s goap.State, masker redact.Masker) (exchange, error) {
 	state, err := placeholder.JSONText(s.Clone())
 	if err != nil {
 		return exchange{}, actionspec.NeverBegan(fmt.Errorf("cannot write the state as JSON: %w", err))
@@ -39,7 +40,7 @@ func newExchange(job string, s goap.State, hidden secrets) (exchange, error) {
 	if err != nil {
 		return exchange{}, fmt.Errorf("cannot make a folder for $%s: %w", stateFile, err)
 	}
-	e := exchange{workspace, hidden}
+	e := exchange{workspace, masker}
 	if err := os.WriteFile(e.path(stateFile), []byte(state+"\n"), 0o600); err != nil {
 		e.Close()
 		return exchange{}, fmt.Errorf("cannot write $%s: %w", stateFile, err)
@@ -66,7 +67,7 @@ func (e exchange) output() (goap.State, error) {
 func (e exchange) reportSpend(ctx context.Context) error {
 	amounts, err := readResult(e, spendFile, amount())
 	for resource, amount := range amounts {
-		graph.Spend(ctx, e.hidden.mask(resource), amount)
+		graph.Spend(ctx, e.masker.Text(resource), amount)
 	}
 	return err
 }
@@ -89,7 +90,7 @@ func readResult[V any](e exchange, file string, value shape[V]) (map[string]V, e
 	if root := d.parse(".json", text); root != nil && root.Kind != document.Null {
 		values = mapOf(value).read(&d, root)
 	}
-	if d.found > 0 && e.hidden.in(string(text)) {
+	if d.found > 0 && e.masker.Finds(string(text)) {
 		// A problem quotes the start of a value, and half a secret cannot be masked.
 		return nil, fmt.Errorf("$%s is not a JSON object of the right form; it holds a secret, so it is not quoted", file)
 	}

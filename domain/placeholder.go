@@ -7,6 +7,7 @@ import (
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/action/placeholder"
 	"github.com/goapher/goapher/internal/text/document"
+	"github.com/goapher/goapher/internal/text/redact"
 )
 
 func templated() shape[placeholder.Template] {
@@ -36,11 +37,11 @@ func readJSONTemplate(d *decoder, n *document.Node) placeholder.JSON {
 }
 
 // newScope returns the values for the placeholders of a call. It adds to used what they take from the environment.
-func newScope(ctx context.Context, state goap.State, used *secrets) *placeholder.Scope {
+func newScope(ctx context.Context, state goap.State, used *[]redact.Secret) *placeholder.Scope {
 	c := graph.CallFrom(ctx)
 	return &placeholder.Scope{
 		State: state,
 		Call:  placeholder.Call{RunID: c.RunID, Action: c.Action, Attempt: c.Attempt, IdempotencyKey: c.IdempotencyKey, Undoes: c.Undoes},
-		OnEnv: func(name, value string) { *used = append(*used, secret{value, name}) },
+		OnEnv: func(name, value string) { *used = append(*used, redact.Secret{Value: value, Placeholder: name}) },
 	}
 }

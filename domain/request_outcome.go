@@ -9,6 +9,7 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/internal/action/httpcall"
+	"github.com/goapher/goapher/internal/text/redact"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -41,9 +42,9 @@ func (r *request) ask(ctx context.Context, in operationContext, s goap.State) (g
 
 // send makes the request once. Its errors are classified, and free of secrets.
 func (r *request) send(ctx context.Context, in operationContext, s goap.State, redirects *httpcall.Redirects) (goap.State, error) {
-	hidden := in.secrets.values()
-	mask := func(text string) string { return hidden.mask(text) } // it sees what the placeholders add
-	resp, err := r.Send(ctx, newScope(ctx, s, &hidden), redirects, mask)
+	secrets := in.secrets.values()
+	mask := func(text string) string { return redact.NewMasker(secrets...).Text(text) } // it sees what the placeholders add
+	resp, err := r.Send(ctx, newScope(ctx, s, &secrets), redirects, mask)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/internal/text/document"
+	"github.com/goapher/goapher/internal/text/redact"
 )
 
 // shared is the keys of a file that bear on all of its actions.
@@ -67,7 +68,7 @@ func checkVariableName(name string) (string, error) {
 // forKind returns the options that a [Kind] gets.
 func (s shared) forKind(opts Options) Options {
 	if opts.Output != nil && len(s.secrets) > 0 {
-		opts.Output = &maskingWriter{to: opts.Output, hidden: s.secrets.values}
+		opts.Output = redact.LazyWriter(opts.Output, s.secrets.masker)
 	}
 	return opts
 }

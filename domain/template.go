@@ -5,7 +5,9 @@ import (
 	"sync"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/internal/action/placeholder"
+	"github.com/goapher/goapher/internal/text/redact"
 )
 
 // A Template is a setting of a [Kind] in whose texts ${state.KEY}, ${env.NAME} and ${call.FIELD} stand for values.
@@ -21,7 +23,7 @@ func (t Template) Value(ctx context.Context, state goap.State) (any, error) {
 	if !t.Given() {
 		return nil, nil
 	}
-	var fromEnv secrets
+	var fromEnv []redact.Secret
 	values := newScope(ctx, state, &fromEnv)
 	values.Whole = true
 	value, err := t.fill(values)
@@ -47,7 +49,7 @@ type usedSecretsKey struct{}
 // usedSecrets collects what the templates of one call take from the environment.
 type usedSecrets struct {
 	mu      sync.Mutex
-	secrets secrets
+	secrets []redact.Secret
 }
 
 // callMasked makes a call, and masks in its error the secrets that its templates used.
@@ -56,5 +58,5 @@ func callMasked(ctx context.Context, s goap.State, call stateFunc) (goap.State, 
 	output, err := call(context.WithValue(ctx, usedSecretsKey{}, &used), s)
 	used.mu.Lock()
 	defer used.mu.Unlock()
-	return output, used.secrets.maskError(err)
+	return output, actionspec.MaskError(redact.NewMasker(used.secrets...), err)
 }

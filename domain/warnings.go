@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/text/redact"
 )
 
 // Warnings returns the likely mistakes in a valid domain, those of [Domain.RunWarnings] included, in the order of the file.
@@ -56,15 +57,12 @@ func (dom *Domain) undoWarnings() []goap.Warning {
 func (dom *Domain) secretWarnings() []*Error {
 	var warnings []*Error
 	for _, s := range dom.shared.secrets.values() {
-		if len(s.value) < shortestSecret {
-			warnings = append(warnings, dom.warnf(0, "secrets: %s has under %d characters, so it is not masked", s.name, shortestSecret))
+		if len(s.Value) < redact.MinLength {
+			warnings = append(warnings, dom.warnf(0, "secrets: %s has under %d characters, so it is not masked", s.Placeholder, redact.MinLength))
 		}
-		hidden := secrets{s}.replacer()
-		for _, key := range slices.Sorted(maps.Keys(dom.State)) {
-			if _, found := maskValue(hidden, dom.State[key]); found {
-				warnings = append(warnings, dom.warnf(0, "the starting state holds %s in %q, and is stored as it is; take it out", s.name, key))
-			}
-		}
+	}
+	for _, l := range dom.shared.secrets.leaks(dom.State) {
+		warnings = append(warnings, dom.warnf(0, "the starting state holds %s in %q, and is stored as it is; take it out", l.placeholder, l.key))
 	}
 	return warnings
 }

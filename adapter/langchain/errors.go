@@ -54,7 +54,7 @@ func (m *Model) explain(ctx context.Context, err error, seen httprecord.Sighting
 			status, _ = strconv.Atoi(found[1])
 		}
 	}
-	message = redact.Text(m.mask(message), 1000)
+	message = redact.Text(m.masker.Text(message), 1000)
 
 	failure, refusal := qos.Classify(&qos.HTTPError{StatusCode: status}), refusalOf(ctx, status, evidence)
 	switch {

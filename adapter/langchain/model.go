@@ -32,8 +32,8 @@ type Model struct {
 	// Options are added to every call.
 	Options []llms.CallOption
 
-	key  string // masked in all that comes back
-	mock bool
+	masker redact.Masker // of the key, in all that comes back
+	mock   bool
 }
 
 // A request is one call of a model.
@@ -125,7 +125,8 @@ func (m *Model) generate(ctx context.Context, r request) (answer, error) {
 			a.calls = append(a.calls, receipt.exact(call))
 		}
 	}
-	if a.text = m.mask(reply.Text(text.String())); a.text == "" && len(a.calls) == 0 {
+	a.text = m.masker.Text(reply.Text(text.String()))
+	if a.text == "" && len(a.calls) == 0 {
 		return a, errEmpty
 	}
 	return a, nil
@@ -140,12 +141,4 @@ func worthRetrying() qos.ActionQos {
 		return !errors.Is(err, errCutOff) && !errors.Is(err, errWithheld) && qos.Classify(err).RetryAfter <= longestWait
 	}
 	return q
-}
-
-func (m *Model) mask(text string) string {
-	const shortest = 8 // a local server takes any word for a key, and that word is no secret
-	if len(m.key) < shortest {
-		return text
-	}
-	return strings.ReplaceAll(text, m.key, redact.Mask)
 }

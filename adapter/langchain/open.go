@@ -65,7 +65,7 @@ func Open(s Settings) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Name, err)
 	}
-	return &Model{LLM: llm, Name: p.name + "/" + name, Price: s.Price, Timeout: s.Timeout, key: at.key, Options: p.options(at, s)}, nil
+	return &Model{LLM: llm, Name: p.name + "/" + name, Price: s.Price, Timeout: s.Timeout, masker: at.masker(), Options: p.options(at, s)}, nil
 }
 
 func (s Settings) validate() error {

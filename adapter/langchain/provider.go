@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/internal/text/envvar"
+	"github.com/goapher/goapher/internal/text/redact"
 	"github.com/tmc/langchaingo/llms"
 	"github.com/tmc/langchaingo/llms/anthropic"
 	"github.com/tmc/langchaingo/llms/ollama"
@@ -29,6 +30,14 @@ type provider struct {
 
 // An endpoint is where one model answers.
 type endpoint struct{ model, url, key, organization string }
+
+func (at endpoint) masker() redact.Masker {
+	const shortest = 8 // a local server takes any word for a key, and that word is no secret
+	if len(at.key) < shortest {
+		return redact.Masker{}
+	}
+	return redact.NewMasker(redact.Secret{Value: at.key, Placeholder: redact.Mask})
+}
 
 func providers() []provider {
 	return []provider{

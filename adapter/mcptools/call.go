@@ -17,12 +17,13 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/internal/action/httprecord"
+	"github.com/goapher/goapher/internal/text/redact"
 	"github.com/goapher/goapher/qos"
 )
 
 // call calls a tool once, and returns its result as text. The error says whether the call may have happened.
 func (l *link) call(ctx context.Context, tool string, args any) (_ string, err error) {
-	defer func() { err = l.masked(err) }()
+	defer func() { err = actionspec.MaskError(l.masker, err) }()
 	encoded, err := json.Marshal(args)
 	if err != nil {
 		return "", actionspec.NeverBegan(fmt.Errorf("the arguments of %s: %w", tool, err))
@@ -98,7 +99,7 @@ func (l *link) send(ctx context.Context, tool string, args json.RawMessage) (*mc
 	if len(l.server.Command) > 0 && s.ended.Err() != nil {
 		_ = s.Wait() // for the process, whose last words may come after the end of its output
 	}
-	return nil, qos.Unknown(fmt.Errorf("%s: %s%s", name, withoutURLs(err), s.lastWords()))
+	return nil, qos.Unknown(fmt.Errorf("%s: %s%s", name, redact.URLs(err.Error()), s.lastWords()))
 }
 
 // textOf prefers the text to structured content where that is JSON too: the SDK has rounded the large numbers in the latter.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tmc/langchaingo/tools"
 
+	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/internal/text/suggest"
 )
 
@@ -31,10 +32,10 @@ func Connect(ctx context.Context, servers ...Server) (_ *Client, err error) {
 		if err != nil {
 			return nil, fmt.Errorf("server %d: %w", i+1, err)
 		}
-		c.links, l.secrets = append(c.links, l), server.secrets()
+		c.links, l.masker = append(c.links, l), server.masker()
 		listed, err := l.list(ctx)
 		if err != nil {
-			return nil, l.masked(err)
+			return nil, actionspec.MaskError(l.masker, err)
 		}
 		c.tools = append(c.tools, listed...)
 		for _, t := range listed {

@@ -11,6 +11,7 @@ import (
 	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/internal/action/httprecord"
 	"github.com/goapher/goapher/internal/release/version"
+	"github.com/goapher/goapher/internal/text/redact"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -22,8 +23,8 @@ var errClosed = actionspec.NeverBegan(errors.New("the client is closed"))
 // A link is the way to one server. It connects when it is first used, and again once a session has ended.
 type link struct {
 	server Server
-	// secrets are masked in errors. A domain file masks its own, and can name them.
-	secrets []string
+	// masker is for errors. A domain file masks its own secrets, and can name them.
+	masker redact.Masker
 	// turn guards the rest. It is a channel so that a call can give up waiting for another's connection.
 	turn    chan struct{}
 	current *session
@@ -90,7 +91,7 @@ func (l *link) connect(ctx context.Context) (*session, error) {
 		if status := watch.Seen().Status; status != nil {
 			failure.RetryAfter = qos.Classify(status).RetryAfter
 		}
-		return nil, failure.Mark(fmt.Errorf("no connection to %s: %s%s", l.server.name(), withoutURLs(err), s.lastWords()))
+		return nil, failure.Mark(fmt.Errorf("no connection to %s: %s%s", l.server.name(), redact.URLs(err.Error()), s.lastWords()))
 	}
 	go func() {
 		defer s.end()

@@ -12,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/goapher/goapher/internal/action/httprecord"
+	"github.com/goapher/goapher/internal/text/redact"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -29,7 +30,7 @@ func (l *link) list(ctx context.Context) ([]*tool, error) {
 	listed, err := s.pages(ctx)
 	raw := stop()
 	if err != nil {
-		return nil, fmt.Errorf("the tools of %s: %s", l.server.name(), withoutURLs(err))
+		return nil, fmt.Errorf("the tools of %s: %s", l.server.name(), redact.URLs(err.Error()))
 	}
 
 	var all []*tool

@@ -1,23 +1,18 @@
 package mcptools
 
 import (
-	"errors"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/goapher/goapher/internal/text/redact"
-	"github.com/goapher/goapher/qos"
 )
 
-var (
-	// ordinary matches the variables that a program needs to start and to reach the network.
-	ordinary = regexp.MustCompile(`(?i)^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|LANG|LC_\w+|XDG_\w+|TMPDIR|TE?MP|` +
-		`(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|NODE_PATH|PYTHONPATH|VIRTUAL_ENV|JAVA_HOME|` +
-		`SYSTEM(ROOT|DRIVE)|COMSPEC|PATHEXT|USER(NAME|PROFILE)|HOME(DRIVE|PATH)|(LOCAL)?APPDATA|PROGRAMFILES)=`)
-	anyURL = regexp.MustCompile(`https?://(?:[^\s"/]*@)?([^\s"/?#]*)[^\s"]*`)
-)
+// ordinary matches the variables that a program needs to start and to reach the network.
+var ordinary = regexp.MustCompile(`(?i)^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|LANG|LC_\w+|XDG_\w+|TMPDIR|TE?MP|` +
+	`(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|NODE_PATH|PYTHONPATH|VIRTUAL_ENV|JAVA_HOME|` +
+	`SYSTEM(ROOT|DRIVE)|COMSPEC|PATHEXT|USER(NAME|PROFILE)|HOME(DRIVE|PATH)|(LOCAL)?APPDATA|PROGRAMFILES)=`)
 
 // environment keeps this process's keys from a command, which is often someone else's program.
 func (s Server) environment() []string {
@@ -25,38 +20,24 @@ func (s Server) environment() []string {
 	return append(inherited, s.Env...)
 }
 
-// secrets returns what the server is given and must not echo into a journal.
-func (s Server) secrets() []string {
-	const shortest = 8 // a version or a flag is no secret
-	var all []string
+// masker masks what the server is given and must not echo into a journal.
+func (s Server) masker() redact.Masker {
+	var secrets []redact.Secret
+	add := func(value string) {
+		const shortest = 8 // a version or a flag is no secret
+		if len(value) >= shortest {
+			secrets = append(secrets, redact.Secret{Value: value, Placeholder: redact.Mask})
+		}
+	}
 	for _, values := range s.Header {
 		for _, value := range values {
-			all = append(all, value[strings.LastIndexByte(value, ' ')+1:]) // without a scheme, such as Bearer
+			add(value[strings.LastIndexByte(value, ' ')+1:]) // without a scheme, such as Bearer
 		}
 	}
 	for _, variable := range s.Env {
 		if name, value, _ := strings.Cut(variable, "="); redact.IsSecret(name) || strings.HasSuffix(name, "_KEY") {
-			all = append(all, value)
+			add(value)
 		}
 	}
-	slices.SortFunc(all, func(a, b string) int { return len(b) - len(a) })
-	return slices.DeleteFunc(all, func(secret string) bool { return len(secret) < shortest })
+	return redact.NewMasker(secrets...)
 }
-
-// masked returns err with its classes, and without the link's secrets.
-func (l *link) masked(err error) error {
-	if err == nil {
-		return nil
-	}
-	text := err.Error()
-	for _, secret := range l.secrets {
-		text = strings.ReplaceAll(text, secret, redact.Mask)
-	}
-	if text == err.Error() {
-		return err
-	}
-	return qos.Classify(err).Mark(errors.New(text))
-}
-
-// withoutURLs returns an error's text with only the host of each URL, since the rest may be a secret.
-func withoutURLs(err error) string { return anyURL.ReplaceAllString(err.Error(), "$1") }

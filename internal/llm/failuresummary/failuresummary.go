@@ -34,18 +34,24 @@ type Attempt struct {
 func Arguments(args map[string]any) string {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(args)) {
-		text, isText := args[name].(string)
-		if redact.IsSecret(name) {
-			text = redact.Mask
-		} else if !isText {
-			encoded, err := json.Marshal(args[name])
-			if text = string(encoded); err != nil {
-				text = fmt.Sprintf("<%T>", args[name])
-			}
-		}
-		parts = append(parts, redact.Line(name, maxValue)+"="+redact.Line(text, maxValue))
+		parts = append(parts, redact.Line(name, maxValue)+"="+redact.Line(argumentText(name, args[name]), maxValue))
 	}
 	return redact.Clip(strings.Join(parts, ", "), maxArguments)
+}
+
+// argumentText shows nothing of a value with a secret's name, not even its numbers or its shape, since a model reads it.
+func argumentText(name string, value any) string {
+	if redact.IsSecret(name) {
+		return redact.Mask
+	}
+	if text, ok := value.(string); ok {
+		return text
+	}
+	encoded, err := json.Marshal(redact.Field(name, value))
+	if err != nil {
+		return fmt.Sprintf("<%T>", value)
+	}
+	return string(encoded)
 }
 
 // Error returns the part of an error's text that a summary shows.

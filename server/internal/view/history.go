@@ -11,6 +11,7 @@ import (
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/journal"
 	"github.com/goapher/goapher/internal/run/narrate"
+	"github.com/goapher/goapher/internal/text/redact"
 )
 
 // Moment is an entry of the journal, in words.
@@ -44,7 +45,7 @@ func History(entries []event.Entry) []Moment {
 		}
 		changes := changesOf(entry.Event)
 		for _, key := range slices.Sorted(maps.Keys(changes)) {
-			m.Changes = append(m.Changes, Change{key, mask(key, state[key]), mask(key, changes[key])})
+			m.Changes = append(m.Changes, Change{key, redact.Field(key, state[key]), redact.Field(key, changes[key])})
 			state[key] = changes[key]
 		}
 

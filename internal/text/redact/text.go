@@ -1,4 +1,3 @@
-// Package redact makes the text of an error fit to read: bounded, without terminal codes, and with its secrets masked.
 package redact
 
 import (
@@ -75,6 +74,13 @@ func escapeLength(text string) int {
 		}
 	}
 	return len(text)
+}
+
+// Text applies [Plain], [Secrets] and [Clip] to text, and returns at most about limit bytes.
+func Text(text string, limit int) string {
+	// Masking comes before the last cut, which could leave a secret without the name that gives it away.
+	const margin = 8 << 10
+	return Clip(Secrets(Plain(Clip(text, limit+margin))), limit)
 }
 
 // Line is [Text] on one line, with single spaces between its words.

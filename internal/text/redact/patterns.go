@@ -5,14 +5,11 @@ import (
 	"sync"
 )
 
-// Mask stands in for a secret.
-const Mask = "[MASKED]"
-
 const secretName = `(?:passw(?:or)?d|passphrase|pwd|secret|token|credentials?|authorization|cookie|signature|cvv|cvc|` +
 	`(?:api|access|private|secret|auth|account)[-_ ]?key(?:[-_]?id)?|card[-_]?number)`
 
 // Each of the expressions keeps its first group, and masks the rest of its match.
-var secrets = sync.OnceValue(func() []*regexp.Regexp {
+var patterns = sync.OnceValue(func() []*regexp.Regexp {
 	var compiled []*regexp.Regexp
 	for _, expression := range []string{
 		`(?s)()-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)`,
@@ -32,6 +29,7 @@ var secrets = sync.OnceValue(func() []*regexp.Regexp {
 
 var (
 	passwordInURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(://[^\s/:@]*:)[^\s/]+@`) })
+	anyURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`https?://(?:[^\s"/]*@)?([^\s"/?#]*)[^\s"]*`) })
 	nameOfSecret  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + secretName + `$`) })
 )
 
@@ -39,8 +37,8 @@ var (
 // of a well-known kind of key. It cannot know one that has none of these.
 func Secrets(text string) string {
 	text = passwordInURL().ReplaceAllString(text, "${1}"+Mask+"@")
-	for _, secret := range secrets() {
-		text = secret.ReplaceAllString(text, "${1}"+Mask)
+	for _, pattern := range patterns() {
+		text = pattern.ReplaceAllString(text, "${1}"+Mask)
 	}
 	return text
 }
@@ -48,9 +46,5 @@ func Secrets(text string) string {
 // IsSecret reports whether a field of that name is likely to hold a secret.
 func IsSecret(name string) bool { return nameOfSecret().MatchString(name) }
 
-// Text applies all three to text, and returns at most about limit bytes.
-func Text(text string, limit int) string {
-	// Masking comes before the last cut, which could leave a secret without the name that gives it away.
-	const margin = 8 << 10
-	return Clip(Secrets(Plain(Clip(text, limit+margin))), limit)
-}
+// URLs cuts each URL in text down to its host, since the rest may be a secret.
+func URLs(text string) string { return anyURL().ReplaceAllString(text, "$1") }

@@ -1,0 +1,119 @@
+package redact
+
+import (
+	"encoding/json"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Value replaces the secrets in a value at any depth, in keys too, and reports whether there were any. If so, the result
+// is a copy in plain data, in which a number that held a secret is text. Otherwise it is the value itself.
+func (m Masker) Value(value any) (_ any, found bool) {
+	switch v := value.(type) {
+	case nil, bool:
+		return v, false
+	case []byte: // JSON would turn a secret into base64
+		if m.Finds(string(v)) {
+			return []byte(m.Text(string(v))), true
+		}
+	case []any:
+		items := make([]any, len(v))
+		for i, item := range v {
+			masked, here := m.Value(item)
+			items[i], found = masked, found || here
+		}
+		if found {
+			return items, true
+		}
+	case map[string]any:
+		fields := make(map[string]any, len(v))
+		for _, name := range slices.Sorted(maps.Keys(v)) { // two names may be masked alike
+			masked, here := m.Value(v[name])
+			fields[m.Text(name)], found = masked, found || here || m.Finds(name)
+		}
+		if found {
+			return fields, true
+		}
+	default:
+		if text, scalar := scalarText(v); scalar {
+			if m.Finds(text) {
+				return m.Text(text), true
+			}
+		} else if text, err := encode(v); err == nil { // what has no JSON cannot be stored
+			data, _ := decode(text)
+			if masked, found := m.Value(data); found {
+				return masked, true
+			}
+		}
+	}
+	return value, false
+}
+
+// Field returns a copy of a field's value in which all text below a secret's name, the field's own included, is masked.
+// It reads the value as JSON, so it sees into a Go program's own types. One that has no JSON is returned as it is.
+func Field(name string, value any) any {
+	text, err := encode(value)
+	if err != nil {
+		return value
+	}
+	data, ok := decode(text)
+	if !ok {
+		return Mask
+	}
+	return maskBelow(data, IsSecret(name))
+}
+
+// maskBelow changes decoded JSON in place. secret says that a name above it is a secret's.
+func maskBelow(data any, secret bool) any {
+	switch v := data.(type) {
+	case string:
+		if secret {
+			return Mask
+		}
+	case []any:
+		for i, item := range v {
+			v[i] = maskBelow(item, secret)
+		}
+	case map[string]any:
+		for name, item := range v {
+			v[name] = maskBelow(item, secret || IsSecret(name))
+		}
+	}
+	return data
+}
+
+// scalarText returns a string or a number as a command would get it.
+func scalarText(value any) (string, bool) {
+	switch v := reflect.ValueOf(value); {
+	case v.Kind() == reflect.String:
+		return v.String(), true
+	case v.CanInt():
+		return strconv.FormatInt(v.Int(), 10), true
+	case v.CanUint():
+		return strconv.FormatUint(v.Uint(), 10), true
+	case v.CanFloat():
+		return strconv.FormatFloat(v.Float(), 'f', -1, v.Type().Bits()), true
+	}
+	return "", false
+}
+
+func encode(value any) (string, error) {
+	var b strings.Builder
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return strings.TrimSuffix(b.String(), "\n"), err
+}
+
+// decode keeps each digit of a number, as a json.Number. Text that is nested too deeply to decode is returned as it is.
+func decode(text string) (data any, ok bool) {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	if decoder.Decode(&data) != nil {
+		return text, false
+	}
+	return data, true
+}
