@@ -41,9 +41,10 @@ type Domain struct {
 	file  string
 	lines []int // of each action
 	// What the warnings are made from.
-	shared  shared
-	scripts []script
-	respelt []respeltNumber
+	shared     shared
+	scripts    []script
+	stateEdits []stateEdit
+	respelt    []respeltNumber
 }
 
 // Options adjust how a file is read, and how its actions will run. The zero value works.

@@ -57,7 +57,8 @@ func readFile(d *decoder, root *document.Node, opts Options) *Domain {
 		}
 		checkDefinitions(d, dom.Actions, list.Children)
 	}
-	dom.shared, dom.scripts, dom.respelt = d.shared, d.usage.scripts, respeltNumbers(root, d.usage)
+	dom.shared, dom.respelt = d.shared, respeltNumbers(root, d.usage)
+	dom.scripts, dom.stateEdits = d.usage.scripts, d.usage.stateEdits
 	dom.Config.Grace = d.usage.runGrace()
 	if d.usage.commands {
 		dom.awaitOrphans(opts.Dir, d.usage.longestGrace)

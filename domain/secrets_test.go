@@ -90,6 +90,21 @@ func TestASecretIsMaskedForAnyKindOfAction(t *testing.T) {
 	assert.Equal(t, "t0t0ken ${env.TOKEN}${env.TOKEN} ${env.TOKEN}\n", shown.String())
 }
 
+func TestValuesThatHoldASecretAreRefusedWithoutQuotingIt(t *testing.T) {
+	t.Setenv("TOKEN", token)
+	t.Setenv("PIN", "482113")
+	dom := parse(t, withKeys("run: x")+"secrets: [TOKEN, PIN, NOT_SET]")
+	const advice = ", which would be stored and shown: pass it through the environment instead"
+	for want, values := range map[string]goap.State{
+		`"url" holds the secret ${env.TOKEN}`:          {"url": "https://h/?t=t0ken%2Ffor-tests", "user": "ada"},
+		`"card" holds the secret ${env.PIN}`:           {"card": map[string]any{"pins": []int{482113}}},
+		`"${env.TOKEN}" holds the secret ${env.TOKEN}`: {token: true},
+	} {
+		assert.EqualError(t, dom.CheckSecrets(values), want+advice)
+	}
+	assert.NoError(t, dom.CheckSecrets(goap.State{"token": "${env.TOKEN}", "n": 4821}))
+}
+
 func TestTheLinesOfASecretAreMaskedAndTheEndOfAStreamIsNotLost(t *testing.T) {
 	t.Setenv("PIN", "the-first-line-of-a-key\nthe-second-line-of-a-key\n")
 	_, err := secretive(t, domain.Options{}, "run: echo $PIN; printf t0ken; exit 1").Execute(t.Context(), nil)

@@ -11,6 +11,7 @@ type usage struct {
 	commands     bool
 	longestGrace time.Duration // of the actions with a command
 	scripts      []script
+	stateEdits   []stateEdit
 	variables    []string // the STATE_ variables that commands name
 	placeholders []string // what follows "state." in each
 }
@@ -27,6 +28,9 @@ func (u *usage) note(a *actionKeys, n *document.Node) {
 		}
 		u.commands, u.longestGrace = true, max(u.longestGrace, a.grace())
 		u.variables = append(u.variables, variablesIn(c.text())...)
+		if (op.key == "run" || op.key == "reconcile") && c.editsState() { // the output of the others is not used
+			u.stateEdits = append(u.stateEdits, stateEdit{action: a.spec.Name, key: op.key, line: int(lookup(n, op.key).Line)})
+		}
 		if mayHoldSeveral(c.line) {
 			u.scripts = append(u.scripts, script{action: a.spec.Name, key: op.key, line: int(lookup(n, op.key).Line), text: c.line})
 		}

@@ -27,9 +27,10 @@ func (dom *Domain) Warnings(planner *goap.Planner) []*Error {
 }
 
 // RunWarnings returns the likely mistakes by which a run would do the wrong thing and not notice: a script that goes on
-// after a failed command, a number that would change its spelling, and a secret that cannot be masked. It needs no planner.
+// after a failed command, a number that would change its spelling, a copy of the state that would override an action's
+// effects, and a secret that cannot be masked. It needs no planner.
 func (dom *Domain) RunWarnings() []*Error {
-	return byLine(slices.Concat(dom.scriptWarnings(), dom.numberWarnings(), dom.secretWarnings()))
+	return byLine(slices.Concat(dom.scriptWarnings(), dom.numberWarnings(), dom.staleWarnings(), dom.secretWarnings()))
 }
 
 func (dom *Domain) warnf(line int, format string, args ...any) *Error {

@@ -1,6 +1,7 @@
 package domain_test
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"testing"
@@ -81,6 +82,24 @@ func TestAnUndoWithNoTimeoutIsWarnedOfButNotBeforeEachRun(t *testing.T) {
 
 	dom, planner = compile(t, withKeys("compensate_qos: {timeout: 1s}", "compensate: x"))
 	assert.NotContains(t, strings.Join(messages(dom.Warnings(planner)), "\n"), "timeout")
+}
+
+func TestACopyOfTheStateThatWouldOverrideTheEffectsIsWarnedOf(t *testing.T) {
+	const edit = `jq '.receipt = 7' "$GOAPHER_STATE" > "${GOAPHER_OUTPUT}"`
+	warnings := func(state, key, line string) []string {
+		const file = "state: %s\ngoal: {paid: true}\nactions:\n  - name: pay\n    effects: {paid: true, tries: 1}\n    %s: %s"
+		return messages(parse(t, fmt.Sprintf(file, state, key, line)).RunWarnings())
+	}
+	for _, key := range []string{"run", "reconcile"} {
+		want := `d.yaml:6: action "pay": ` + key + ": it has an effect on every key of the starting state, so old values that it copies " +
+			"from $GOAPHER_STATE would win over its effects; write only new values to $GOAPHER_OUTPUT"
+		assert.Equal(t, []string{want}, warnings("{paid: false}", key, edit))
+	}
+	assert.Empty(t, warnings("{}", "run", edit))
+	assert.Empty(t, warnings("{paid: false, order: 17}", "run", edit))
+	assert.Empty(t, warnings("{paid: false}", "verify", edit))
+	assert.Empty(t, warnings("{paid: false}", "run", "pay < $GOAPHER_STATE"))
+	assert.Empty(t, warnings("{paid: false}", "run", "pay $GOAPHER_STATE_DIR > $GOAPHER_OUTPUT"))
 }
 
 func TestASecretThatCannotBeMaskedIsWarnedOf(t *testing.T) {

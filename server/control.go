@@ -100,8 +100,18 @@ func (s *Server) decide(ctx context.Context, id, action string, answer engine.An
 		if asked := run.Asking().Action; action != "" && asked != "" && asked != action {
 			return cmp.Or(run.CheckQuestion(answer.Question), conflict("the task is waiting for a decision on %q, not on %q", asked, action))
 		}
-		return nil
+		return s.checkSecrets(run, answer)
 	}})
+}
+
+// checkSecrets passes an answer to a task whose domain is not loaded, which the scheduler refuses in any case.
+func (s *Server) checkSecrets(run *engine.Run, answer engine.Answer) error {
+	if p := s.domains[run.Created.Name]; p != nil {
+		if err := errors.Join(p.CheckSecrets(answer.Values), p.CheckSecrets(goap.State{"reason": answer.Reason})); err != nil {
+			return invalid("%v", err)
+		}
+	}
+	return nil
 }
 
 // dismiss runs nothing, so it needs neither a worker nor the task's domain.

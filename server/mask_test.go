@@ -2,12 +2,16 @@ package server
 
 import (
 	"context"
+	"net/http"
 	"testing"
 	"testing/synctest"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
 )
 
 func TestSecretsAreMaskedAtAnyDepth(t *testing.T) {
@@ -42,5 +46,25 @@ func TestSecretsAreMaskedAtAnyDepth(t *testing.T) {
 			assert.Contains(t, body, "no plan", path)
 			assert.NotContains(t, body, "hunter2", path)
 		}
+	})
+}
+
+func TestAValueThatHoldsASecretOfTheDomainIsRefused(t *testing.T) {
+	t.Setenv("TOK", "hunter22")
+	synctest.Test(t, func(t *testing.T) {
+		const file = `{secrets: [TOK], goal: {done: true}, actions: [{name: a, effects: {done: true}, require_approval: true, run: "true"}]}`
+		d, err := domain.Parse("d.yaml", []byte(file), domain.Options{})
+		require.NoError(t, err)
+		s := start(t, Config{}, d)
+		id := s.add("d")
+		synctest.Wait()
+
+		const mention = "holds the secret ${env.TOK}"
+		s.refuses(http.StatusUnprocessableEntity, mention, submitRoute, `{"domain": "d", "state": {"x": ["hunter22"]}}`)
+		s.refuses(http.StatusUnprocessableEntity, mention, submitRoute, `{"domain": "d", "goal": {"x": "hunter22"}}`)
+		s.refuses(http.StatusUnprocessableEntity, mention, "POST /api/v1/tasks/"+id+"/approve", `{"values": {"x": "hunter22"}}`)
+		s.refuses(http.StatusUnprocessableEntity, mention, "POST /api/v1/tasks/"+id+"/deny", `{"reason": "hunter22 is old"}`)
+		assert.Equal(t, graph.AwaitingApproval, s.status(id).Status)
+		assert.Len(t, call[taskPage](s, "GET /api/v1/tasks", "").Tasks, 1)
 	})
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -49,6 +50,9 @@ func (s *Server) instantiate(r taskRequest) (draft, error) {
 		return draft{}, invalid("%v", suggest.Unknown("domain", r.Domain, slices.Sorted(maps.Keys(s.domains))))
 	case p.Goal == nil && len(r.Goal) == 0:
 		return draft{}, invalid("the domain %q has no goal of its own: give one", p.Name)
+	}
+	if err := errors.Join(p.CheckSecrets(r.State), p.CheckSecrets(goap.State{"goal": r.Goal})); err != nil {
+		return draft{}, invalid("%v", err)
 	}
 	d := draft{program: p, goal: p.Goal, state: p.State.Clone()}
 	maps.Copy(d.state, r.State)

@@ -60,6 +60,10 @@ func (s *served) read(arguments json.RawMessage, option string) (in input, err e
 		return in, fmt.Errorf("this server stores no runs, so it cannot honour the id %q", in.ID)
 	}
 
+	if err := s.dom.CheckSecrets(in.State); err != nil {
+		return in, err
+	}
+
 	state := s.dom.State.Clone()
 	for _, key := range slices.Sorted(maps.Keys(in.State)) {
 		old, declared := s.inputs[key]

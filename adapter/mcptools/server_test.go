@@ -63,6 +63,15 @@ func TestADomainIsPlannedExplainedAndRunAsTools(t *testing.T) {
 	assert.Equal(t, []any{"2.0"}, shipped)
 }
 
+func TestAStateThatHoldsASecretIsRefusedAndNotStored(t *testing.T) {
+	t.Setenv("TOK", "hunter22")
+	dom := must(domain.Parse("d.yaml", []byte(`{secrets: [TOK], state: {x: ""}, goal: {done: true}, actions: [{name: a, effects: {done: true}, run: "true"}]}`), domain.Options{}))
+	dom.Config.Store = graph.NewMemoryStore()
+	_, err := toolNamed(t, offer(t, dom), "run").Call(t.Context(), `{"state": {"x": "hunter22"}}`)
+	assert.ErrorContains(t, err, `"x" holds the secret ${env.TOK}`)
+	assert.Empty(t, must(dom.Config.Store.List(t.Context(), graph.Filter{})))
+}
+
 func TestADomainWithNothingToRunOffersNoRun(t *testing.T) {
 	assert.Len(t, offer(t, release()).Tools(), 2)
 }

@@ -25,6 +25,8 @@ type steerer interface {
 // A control is a command that makes a request of a stored run.
 type control struct {
 	request func(ctx context.Context, g steerer, run *graph.Result) (*graph.Result, error)
+	// check, if set, may refuse the request by the run's domain, before it is made.
+	check func(*domain.Domain) error
 	// signal, if set, makes the request of a run that is being driven. That needs no domain file.
 	signal graph.Signal
 	// passive says that the request runs nothing, and so needs no domain file either.
@@ -50,7 +52,7 @@ func (a *app) controlCommand(cmd *cobra.Command, c control) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx, id := underCaller(cmd.Context()), args[0]
 		if flags.cluster.chosen() {
-			return a.controlOnTemporal(ctx, flags, id, c)
+			return a.controlOnTemporal(ctx, flags, id, file, c)
 		}
 		store, err := flags.db.open(ctx)
 		if err != nil {
@@ -71,6 +73,11 @@ func (a *app) controlCommand(cmd *cobra.Command, c control) *cobra.Command {
 		// A parked run with no file is signalled, for its own worker to act on.
 		if forwarded := c.signal != 0 && !run.ParkedUntil.IsZero() && file+run.Source == ""; !c.passive && !forwarded {
 			if s, err = flags.prepareFor(a, run, file); err != nil {
+				return err
+			}
+		}
+		if c.check != nil {
+			if err := c.check(s.Domain); err != nil {
 				return err
 			}
 		}

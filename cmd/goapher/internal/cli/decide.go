@@ -2,9 +2,12 @@ package cli
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
+	"github.com/goapher/goapher/domain"
+	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 )
 
@@ -12,7 +15,10 @@ import (
 func (a *app) answerCommand(cmd *cobra.Command, set *[]string, answer func() graph.Answer) *cobra.Command {
 	var question string
 	cmd.Flags().StringVar(&question, "question", "", "refuse to answer any question but the one with this `ID`")
-	return a.controlCommand(cmd, control{request: func(ctx context.Context, g steerer, run *graph.Result) (_ *graph.Result, err error) {
+	check := func(dom *domain.Domain) error {
+		return errors.Join(checkSecrets(dom, *set), dom.CheckSecrets(goap.State{"--reason": answer().Reason}))
+	}
+	return a.controlCommand(cmd, control{check: check, request: func(ctx context.Context, g steerer, run *graph.Result) (_ *graph.Result, err error) {
 		given := answer()
 		given.Question = question
 		if given.Values, err = a.assignments(*set, run.State); err != nil {

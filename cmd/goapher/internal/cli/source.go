@@ -50,9 +50,23 @@ func (a *app) load(path string, s source) (*domain.Domain, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkSecrets(dom, s.set); err != nil {
+		return nil, err
+	}
 	values, err := a.assignments(s.set, dom.State)
 	maps.Copy(dom.State, values)
 	return dom, err
+}
+
+// checkSecrets looks at the values of --set as they were typed: read as JSON, a secret could change its spelling.
+func checkSecrets(dom *domain.Domain, set []string) error {
+	for _, assignment := range set {
+		key, text, _ := strings.Cut(assignment, "=")
+		if err := dom.CheckSecrets(goap.State{key: text}); err != nil {
+			return fmt.Errorf("--set: %w", err)
+		}
+	}
+	return nil
 }
 
 // assignments reads the values of --set, for a state that is there already.

@@ -30,8 +30,9 @@ func (a *app) runOnTemporal(ctx context.Context, c cluster, s session, opts grap
 	return a.watchOnTemporal(ctx, c, s.shown, outcome, func() (*graph.Result, error) { return s.begin(ctx, r, opts, step) })
 }
 
-// controlOnTemporal is a control command, with --temporal. The workers have the actions, so it reads no file.
-func (a *app) controlOnTemporal(ctx context.Context, flags drive, id string, c control) error {
+// controlOnTemporal is a control command, with --temporal. The workers have the actions, so it needs no file.
+// Where the run's file can be read here, the request is checked by it.
+func (a *app) controlOnTemporal(ctx context.Context, flags drive, id, file string, c control) error {
 	shown := flags.progress(a)
 	r, err := flags.cluster.connect(ctx, temporalrun.ClientOptions{Listeners: []graph.Listener{shown.listen}})
 	if err != nil {
@@ -41,6 +42,13 @@ func (a *app) controlOnTemporal(ctx context.Context, flags drive, id string, c c
 	run, err := r.Load(ctx, id)
 	if err != nil {
 		return err
+	}
+	if c.check != nil {
+		if dom, err := a.load(cmp.Or(file, run.Source), source{}); err == nil {
+			if err := c.check(dom); err != nil {
+				return err
+			}
+		}
 	}
 	if described, err := r.conn.DescribeWorkflow(ctx, id, ""); err == nil && !run.Status.Final() {
 		r.warnIfUnserved(ctx, described.TaskQueueName, shown)
