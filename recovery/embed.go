@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"golang.org/x/sync/semaphore"
 )
 
 // An Embedder turns texts into vectors that lie close together where the texts mean the same. The models of langchaingo
@@ -23,13 +25,13 @@ type vectorSpace struct {
 	rules    []*rule
 	stored   map[string][]float32
 
-	// turn is held while vectors is made. Once made, it never changes.
-	turn    chan struct{}
-	vectors map[string][]float32
+	// building is held while vectors is made. Once made, it never changes.
+	building *semaphore.Weighted
+	vectors  map[string][]float32
 }
 
 func newVectorSpace(embedder Embedder, rules []*rule, stored map[string][]float32) *vectorSpace {
-	return &vectorSpace{embedder: embedder, rules: rules, stored: stored, turn: make(chan struct{}, 1)}
+	return &vectorSpace{embedder: embedder, rules: rules, stored: stored, building: semaphore.NewWeighted(1)}
 }
 
 // compare returns each rule's similarity to text.
@@ -50,12 +52,10 @@ func (s *vectorSpace) compare(ctx context.Context, text string) ([]float64, erro
 }
 
 func (s *vectorSpace) examples(ctx context.Context) (map[string][]float32, error) {
-	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	if err := s.building.Acquire(ctx, 1); err != nil {
+		return nil, err
 	}
+	defer s.building.Release(1)
 	if s.vectors != nil {
 		return s.vectors, nil
 	}

@@ -2,7 +2,6 @@ package recovery
 
 import (
 	"cmp"
-	"container/list"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/goapher/goapher/internal/text/redact"
 	"github.com/goapher/goapher/internal/text/suggest"
@@ -49,12 +50,13 @@ type Reflector struct {
 	cfg    ReflectorConfig
 	tools  map[string]Tool
 	global *scope
-	keyed  recentScopes
+	keyed  *lru.Cache[digest, *scope]
 }
 
 // NewReflector reports all that is wrong with the tools at once.
 func NewReflector(tools []Tool, cfg ReflectorConfig) (*Reflector, error) {
-	r := &Reflector{cfg: cfg, tools: map[string]Tool{}, global: newScope(), keyed: recentScopes{byKey: map[digest]*list.Element{}}}
+	keyed, _ := lru.New[digest, *scope](maxKeyedScopes) // only a size below 1 fails
+	r := &Reflector{cfg: cfg, tools: map[string]Tool{}, global: newScope(), keyed: keyed}
 	r.cfg.MaxFailures = max(cmp.Or(cfg.MaxFailures, 3), 0)
 	var errs []error
 	if cfg.Recoverer == nil {

@@ -120,7 +120,7 @@ func TestFailuresAreCountedForEachToolWithinAScope(t *testing.T) {
 	for i := range maxKeyedScopes + 5 {
 		r.Keyed(global, fmt.Sprint(i))
 	}
-	assert.Len(t, r.keyed.byKey, maxKeyedScopes)
+	assert.Equal(t, maxKeyedScopes, r.keyed.Len())
 }
 
 func TestPastTheLimitAToolIsNotCalledUntilItHasCooled(t *testing.T) {

@@ -1,7 +1,6 @@
 package recovery
 
 import (
-	"container/list"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -73,7 +72,15 @@ func (r *Reflector) Invocation(ctx context.Context) context.Context {
 
 // Keyed returns a context in the scope of a key, such as a user. The 10,000 keys that were last used are remembered.
 func (r *Reflector) Keyed(ctx context.Context, key string) context.Context {
-	return context.WithValue(ctx, scopeKey{r}, r.keyed.get(sha256.Sum256([]byte(key))))
+	id := digest(sha256.Sum256([]byte(key)))
+	s, found := r.keyed.Get(id)
+	if !found {
+		s = newScope()
+		if concurrent, found, _ := r.keyed.PeekOrAdd(id, s); found {
+			s = concurrent
+		}
+	}
+	return context.WithValue(ctx, scopeKey{r}, s)
 }
 
 // Summary returns the failures in ctx's scope, of the tools that have not succeeded since.
@@ -94,29 +101,4 @@ func (r *Reflector) scopeOf(ctx context.Context) *scope {
 		return s
 	}
 	return r.global
-}
-
-// recentScopes drops the scope that was least recently used.
-type recentScopes struct {
-	mu     sync.Mutex
-	byKey  map[digest]*list.Element
-	recent list.List
-}
-
-type keyedScope struct {
-	key digest
-	*scope
-}
-
-func (c *recentScopes) get(key digest) *scope {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.byKey[key] == nil {
-		c.byKey[key] = c.recent.PushFront(keyedScope{key, newScope()})
-	}
-	c.recent.MoveToFront(c.byKey[key])
-	if c.recent.Len() > maxKeyedScopes {
-		delete(c.byKey, c.recent.Remove(c.recent.Back()).(keyedScope).key)
-	}
-	return c.byKey[key].Value.(keyedScope).scope
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/goapher/goapher/internal/run/rollback"
 )
 
@@ -14,8 +16,8 @@ import (
 type Log struct {
 	cfg   Config
 	pairs map[string]Pair
-	// turn is held by the rollback or commit in progress.
-	turn chan struct{}
+	// exclusive is held by the rollback or commit in progress. Under testing/synctest a wait for a mutex would stop the clock.
+	exclusive *semaphore.Weighted
 
 	mu    sync.Mutex
 	steps []Step
@@ -33,7 +35,7 @@ func New(ctx context.Context, cfg Config) (*Log, error) {
 		return nil, err
 	}
 	cfg.Qos.MaxAttempts, cfg.Qos.Idempotent = cmp.Or(cfg.Qos.MaxAttempts, defaultUndoAttempts), true
-	l := &Log{cfg: cfg, pairs: pairs, turn: make(chan struct{}, 1), flow: flow{}}
+	l := &Log{cfg: cfg, pairs: pairs, exclusive: semaphore.NewWeighted(1), flow: flow{}}
 	if cfg.Store == nil {
 		return l, nil
 	}
@@ -70,6 +72,12 @@ func (l *Log) Snapshot() []Step {
 func (l *Log) CanUndo(action string) bool {
 	_, paired := l.pairs[action]
 	return paired
+}
+
+// lockExclusive waits for the rollback or commit in progress, however long that takes.
+func (l *Log) lockExclusive() (unlock func()) {
+	_ = l.exclusive.Acquire(context.Background(), 1) // only the end of its context fails it
+	return func() { l.exclusive.Release(1) }
 }
 
 // step returns the step with an id. The caller holds mu.

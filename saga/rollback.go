@@ -35,8 +35,7 @@ var ErrIncomplete = errors.New("the rollback is incomplete")
 // To qos.Classify that is an unknown outcome: steps are in place, even if an undo's error says that nothing happened.
 func (l *Log) Rollback(ctx context.Context, agents ...string) (*Report, error) {
 	ctx = context.WithoutCancel(ctx)
-	l.turn <- struct{}{}
-	defer func() { <-l.turn }()
+	defer l.lockExclusive()()
 
 	report := &Report{Undone: []Step{}}
 	order, err := l.beginRollback(agents)

@@ -8,8 +8,7 @@ import (
 // Commit makes the completed steps permanent: no later rollback undoes them, or what they depend on.
 // Given agents, it commits only theirs.
 func (l *Log) Commit(ctx context.Context, agents ...string) error {
-	l.turn <- struct{}{}
-	defer func() { <-l.turn }()
+	defer l.lockExclusive()()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/internal/action/httprecord"
@@ -25,8 +26,8 @@ type link struct {
 	server Server
 	// masker is for errors. A domain file masks its own secrets, and can name them.
 	masker redact.Masker
-	// turn guards the rest. It is a channel so that a call can give up waiting for another's connection.
-	turn    chan struct{}
+	// lock guards the rest. It is a semaphore so that a call can give up waiting for another's connection.
+	lock    *semaphore.Weighted
 	current *session
 	closed  bool
 }
@@ -44,17 +45,15 @@ func newLink(s Server) (*link, error) {
 	if err := s.validate(); err != nil {
 		return nil, err
 	}
-	return &link{server: s, turn: make(chan struct{}, 1)}, nil
+	return &link{server: s, lock: semaphore.NewWeighted(1)}, nil
 }
 
 // session returns a live session. After an error, no tool was called.
 func (l *link) session(ctx context.Context) (*session, error) {
-	select {
-	case l.turn <- struct{}{}:
-		defer func() { <-l.turn }()
-	case <-ctx.Done():
+	if l.lock.Acquire(ctx, 1) != nil {
 		return nil, qos.NotApplied(fmt.Errorf("no connection to %s", l.server.name()))
 	}
+	defer l.lock.Release(1)
 	if l.closed {
 		return nil, errClosed
 	}
@@ -117,8 +116,8 @@ func (l *link) hangUp() {
 }
 
 func (l *link) close() {
-	l.turn <- struct{}{}
-	defer func() { <-l.turn }()
+	_ = l.lock.Acquire(context.Background(), 1) // only the end of its context fails it
+	defer l.lock.Release(1)
 	l.closed = true
 	l.hangUp()
 }

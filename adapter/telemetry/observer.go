@@ -1,10 +1,10 @@
 package telemetry
 
 import (
-	"container/list"
 	"context"
 	"sync"
 
+	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"go.opentelemetry.io/otel"
 	"go.opentelemetry.io/otel/metric"
 	"go.opentelemetry.io/otel/trace"
@@ -14,7 +14,7 @@ import (
 
 const (
 	scope = "github.com/goapher/goapher/adapter/telemetry"
-	// maxRuns bounds the runs that are kept in mind. Nothing tells an observer that a run has moved to another worker.
+	// maxRuns bounds the runs that are tracked. Nothing tells an observer that a run has moved to another worker.
 	maxRuns = 20_000
 )
 
@@ -30,9 +30,7 @@ type Observer struct {
 	meters *meters
 
 	mu   sync.Mutex
-	runs map[string]*list.Element
-	// recent holds each *run, the one that was last heard of first.
-	recent list.List
+	runs *simplelru.LRU[string, *run]
 }
 
 // New returns an observer.
@@ -47,13 +45,14 @@ func New(opts Options) (*Observer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Observer{tracer: opts.TracerProvider.Tracer(scope), meters: meters, runs: map[string]*list.Element{}}, nil
+	runs, _ := simplelru.NewLRU[string, *run](maxRuns, nil) // only a size below 1 fails
+	return &Observer{tracer: opts.TracerProvider.Tracer(scope), meters: meters, runs: runs}, nil
 }
 
 // Listen is a graph.Listener. A run's span is a child of the span in the context that it was invoked with.
 func (o *Observer) Listen(ctx context.Context, entry event.Entry) {
-	r, displaced := o.follow(entry)
-	displaced.abandon()
+	r, evicted := o.track(entry)
+	evicted.abandon()
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -65,48 +64,39 @@ func (o *Observer) Listen(ctx context.Context, entry event.Entry) {
 func (o *Observer) Close() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	for o.recent.Len() > 0 {
-		o.forget(o.recent.Back()).abandon()
+	for _, r := range o.runs.Values() {
+		r.abandon()
 	}
+	o.runs.Purge()
 }
 
-// follow returns the run that an entry belongs to, and any that has had to make room for it.
-func (o *Observer) follow(entry event.Entry) (r, displaced *run) {
+// track returns the run that an entry belongs to, and any that was evicted to make room for it.
+func (o *Observer) track(entry event.Entry) (r, evicted *run) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	element := o.runs[entry.Run]
+	r, _ = o.runs.Get(entry.Run)
 	switch {
-	case element != nil && element.Value.(*run).seq+1 != entry.Seq: // another process has had it meanwhile
-		displaced, element = o.forget(element), nil
-	case element == nil && len(o.runs) == maxRuns:
-		displaced = o.forget(o.recent.Back())
+	case r != nil && r.seq+1 != entry.Seq: // another process has had it meanwhile
+		r, evicted = nil, r
+	case r == nil && o.runs.Len() == maxRuns:
+		_, evicted, _ = o.runs.RemoveOldest()
 	}
-	if element == nil {
-		element = o.recent.PushFront(&run{Observer: o, id: entry.Run, steps: map[string]*step{}})
-		o.runs[entry.Run] = element
+	if r == nil {
+		r = &run{Observer: o, id: entry.Run, steps: map[string]*step{}}
+		o.runs.Add(entry.Run, r)
 	}
-	o.recent.MoveToFront(element)
-	r = element.Value.(*run)
 	r.seq = entry.Seq
 
 	switch entry.Event.(type) {
 	case event.Suspended, event.Parked, event.Finished, event.Dismissed:
-		o.forget(element)
+		o.runs.Remove(entry.Run)
 	}
-	return r, displaced
-}
-
-func (o *Observer) forget(element *list.Element) *run {
-	r := o.recent.Remove(element).(*run)
-	delete(o.runs, r.id)
-	return r
+	return r, evicted
 }
 
 func (o *Observer) find(id string) *run {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if element := o.runs[id]; element != nil {
-		return element.Value.(*run)
-	}
-	return nil
+	r, _ := o.runs.Peek(id)
+	return r
 }

@@ -26,4 +26,7 @@ func TestWidthsCountColumnsNotRunes(t *testing.T) {
 	assert.Equal(t, "日本語", Cut("日本語", 6))
 	assert.Equal(t, "日本…", Cut("日本語", 5))
 	assert.Equal(t, "日…", Cut("日本語", 4))
+	const family = "👩\u200d👩\u200d👧"
+	assert.Equal(t, 2, Width(family))
+	assert.Equal(t, family+"…", Cut(family+"🇯🇵🇯🇵", 4))
 }

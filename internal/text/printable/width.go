@@ -2,29 +2,25 @@ package printable
 
 import (
 	"strings"
-	"unicode"
 
-	"golang.org/x/text/width"
+	"github.com/rivo/uniseg"
 )
 
 // Width returns the number of terminal columns that a printable line takes.
-func Width(s string) int {
-	n := 0
-	for _, r := range s {
-		n += columns(r)
-	}
-	return n
-}
+func Width(s string) int { return uniseg.StringWidth(s) }
 
 // Cut shortens a printable line to at most limit columns, ending it with an ellipsis if anything was lost.
+// It never splits a grapheme cluster, such as a flag.
 func Cut(s string, limit int) string {
 	if Width(s) <= limit {
 		return s
 	}
 	used := 0
-	for i, r := range s {
-		if used += columns(r); used >= limit {
-			return s[:i] + "…"
+	for clusters := uniseg.NewGraphemes(s); clusters.Next(); {
+		used += clusters.Width()
+		if used >= limit {
+			start, _ := clusters.Positions()
+			return s[:start] + "…"
 		}
 	}
 	return s
@@ -33,14 +29,4 @@ func Cut(s string, limit int) string {
 // Pad adds spaces to a printable line until it takes at least n columns.
 func Pad(s string, n int) string {
 	return s + strings.Repeat(" ", max(n-Width(s), 0))
-}
-
-func columns(r rune) int {
-	if unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf) {
-		return 0
-	}
-	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-		return 2
-	}
-	return 1
 }
