@@ -31,8 +31,8 @@ func (e *PanicError) Unwrap() error {
 
 // Call calls fn once. The error that it returns is [Readable].
 func Call[T any](ctx context.Context, fn func(context.Context) (T, error)) (T, error) {
-	var requests requestTrace
-	value, err := fn(requests.attach(ctx))
+	traced := &tracedContext{Context: ctx}
+	value, err := fn(traced)
 	if err == nil {
 		return value, nil
 	}
@@ -40,7 +40,10 @@ func Call[T any](ctx context.Context, fn func(context.Context) (T, error)) (T, e
 	if Expired(ctx) {
 		return value, &UnknownError{err} // cut short, whatever fn made of that
 	}
-	return value, requests.annotate(err)
+	if requests := traced.trace.Load(); requests != nil {
+		return value, requests.annotate(err)
+	}
+	return value, err
 }
 
 // Protect is [Call], and takes a panic for an unknown outcome.

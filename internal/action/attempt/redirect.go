@@ -27,9 +27,26 @@ type requestTrace struct {
 	ownReferer, redirectedWrite        atomic.Bool
 }
 
-func (t *requestTrace) attach(ctx context.Context) context.Context {
-	t.hooks.WroteHeaderField, t.hooks.GotFirstResponseByte = t.wroteHeader, t.gotResponse
-	return httptrace.WithClientTrace(ctx, &t.hooks)
+// A tracedContext makes its trace only when net/http asks for it, since most calls make no request.
+type tracedContext struct {
+	context.Context
+	trace atomic.Pointer[requestTrace]
+}
+
+// traceKeys has a value for the key that package httptrace uses, which it does not export, and for no other.
+var traceKeys = httptrace.WithClientTrace(context.Background(), &httptrace.ClientTrace{})
+
+func (c *tracedContext) Value(key any) any {
+	if traceKeys.Value(key) == nil {
+		return c.Context.Value(key)
+	}
+	if c.trace.Load() == nil {
+		t := &requestTrace{}
+		t.hooks.WroteHeaderField, t.hooks.GotFirstResponseByte = t.wroteHeader, t.gotResponse
+		httptrace.WithClientTrace(c.Context, &t.hooks) // which adds to the hooks those that the context has already
+		c.trace.CompareAndSwap(nil, t)
+	}
+	return &c.trace.Load().hooks
 }
 
 func (t *requestTrace) wroteHeader(name string, values []string) {

@@ -155,7 +155,8 @@ func (r *Run) planned(e event.Planned) {
 	r.ClearingFailed = false
 	if len(r.Actions) == 0 { // the first plan tells how large the run will be
 		n := len(e.Steps)
-		r.Actions, r.Done, r.World.Visits = make(map[string]*Record, n), make([]Done, 0, n), make(map[uint64]int, n)
+		r.Actions, r.Done, r.records = make(map[string]*Record, n), make([]Done, 0, n), make([]Record, n)
+		r.World.visited = make([]uint64, 0, n)
 	}
 	if e.Cause.IsReplan() {
 		r.Replans++

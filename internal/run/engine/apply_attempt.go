@@ -12,7 +12,7 @@ func (r *Run) attemptStarted(e event.AttemptStarted) {
 	t := r.Task(e.Action)
 	if t == nil {
 		if len(r.Tasks) == 0 {
-			r.World.Visits[r.World.Hash]++
+			r.World.visited = append(r.World.visited, r.World.Hash)
 		}
 		if t, r.spare = r.spare, nil; t == nil {
 			t = new(Task)

@@ -11,16 +11,14 @@ import (
 func (r *Run) setClock(entry event.Entry) {
 	previous := r.Now
 	r.Now = entry.Time
-	_, takenUp := entry.Event.(event.Started)
-	switch passed := r.Now.Sub(previous); {
-	case passed < 0 && r.Seq > 1:
-		r.Idle += passed
+	if r.Now.Before(previous) {
+		r.Idle += r.Now.Sub(previous)
 		r.rebase(previous)
-	case takenUp:
+	} else if _, takenUp := entry.Event.(event.Started); takenUp {
 		if !r.ParkedUntil.IsZero() { // a run is running while it waits, in memory or not
-			passed = max(r.Now.Sub(r.ParkedUntil), 0)
+			previous = r.ParkedUntil
 		}
-		r.Idle += passed
+		r.Idle += max(r.Now.Sub(previous), 0)
 		r.rebase(r.Now) // times that were stored gain the monotonic reading of this process
 	}
 }

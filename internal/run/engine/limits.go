@@ -27,7 +27,7 @@ func (s *step) policyStops(index int, at time.Time) bool {
 		},
 	}
 	if len(s.Tasks) == 0 {
-		progress.Repeats = s.World.Visits[s.World.Hash]
+		progress.Repeats = s.World.repeats()
 	}
 	reason, stop := check(s.Policy, progress)
 	if stop {

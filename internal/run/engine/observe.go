@@ -93,7 +93,7 @@ func (s *step) deviation() string {
 	switch stale := s.Plan.Stale; {
 	case stale != "" && stale != event.CauseRoutine:
 		return ""
-	case stale == event.CauseRoutine && len(s.Tasks) == 0 && s.World.Visits[s.World.Hash] > 0:
+	case stale == event.CauseRoutine && len(s.Tasks) == 0 && s.World.repeats() > 0:
 		return "the run is back in a state that it has been in" // uncounted plans must not go round for ever
 	case s.live.checked && s.Plan.First < len(s.Plan.Steps):
 		return ""

@@ -66,6 +66,8 @@ type Run struct {
 	live *session
 	// spare is the latest task that was dropped, for the next to reuse.
 	spare *Task
+	// records has room for those of the first plan's actions.
+	records []Record
 }
 
 // Stage is the progress toward one goal of a sequence.
@@ -214,7 +216,10 @@ func (r *Run) choices() []goals.GoalSpec { return r.Created.Goal[r.Stage.Index] 
 func (r *Run) record(action string) *Record {
 	record := r.Actions[action]
 	if record == nil {
-		record = &Record{}
+		if len(r.records) == 0 {
+			r.records = make([]Record, 1)
+		}
+		record, r.records = &r.records[0], r.records[1:]
 		r.Actions[action] = record
 	}
 	return record

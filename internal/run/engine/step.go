@@ -49,6 +49,7 @@ func (r *Rules) Step(run *Run, now time.Time, in Input) Output {
 	fresh := run.live == nil
 	if fresh {
 		run.live = &session{}
+		run.live.step.out.Entries = make([]event.Entry, 0, 5) // as many as most steps make
 	}
 	s := &run.live.step
 	*s = step{Rules: r, Run: run, now: now, out: Output{Entries: s.out.Entries[:0], Commands: s.out.Commands[:0]}}

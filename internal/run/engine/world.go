@@ -13,9 +13,10 @@ type World struct {
 	State goap.State
 	// Writes holds, for each key that an undoable or unsafe step has written, the writes from then on that still stand.
 	Writes map[string][]Write
-	// Hash stands for State, and Visits counts the steps that began from each state.
-	Hash   uint64
-	Visits map[uint64]int
+	// Hash stands for State. visited lists the states from which steps began, until visits needs to count them.
+	Hash    uint64
+	visited []uint64
+	visits  map[uint64]int
 
 	history history
 }
@@ -31,11 +32,20 @@ type Write struct {
 }
 
 func newWorld(initial goap.State) World {
-	w := World{State: make(goap.State, len(initial)), Visits: map[uint64]int{}}
+	w := World{State: make(goap.State, len(initial))}
 	for key, value := range initial {
 		w.set(key, value)
 	}
 	return w
+}
+
+// repeats counts the steps that began from the present state. Most runs never ask.
+func (w *World) repeats() int {
+	for _, hash := range w.visited {
+		put(&w.visits, hash, w.visits[hash]+1)
+	}
+	w.visited = w.visited[:0]
+	return w.visits[w.Hash]
 }
 
 func (w *World) set(key string, value any) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/qos"
@@ -13,21 +14,23 @@ import (
 func (v *View) addToCall(entry event.Entry) (span int) {
 	switch e := entry.Event.(type) {
 	case event.AttemptStarted:
-		return v.beginCall(Span{Kind: Attempt, Action: e.Action, ID: e.ID, Number: e.Number, Key: e.IdempotencyKey, declared: e.Uses}, entry.Time)
+		span = v.beginCall(call{Attempt, e.Action, e.ID, e.Number}, entry.Time)
+		v.Spans[span].Key, v.Spans[span].declared = e.IdempotencyKey, e.Uses
+		return span
 	case event.AttemptFinished:
-		span = v.endCall(Span{Kind: Attempt, Action: e.Action, ID: e.ID, Number: e.Number, Outcome: e.Outcome, Took: e.Took, used: e.Spent}, entry.Time)
+		span = v.endCall(call{Attempt, e.Action, e.ID, e.Number}, entry.Time, e.Took, e.Outcome, e.Spent)
 		if e.Error != "" {
 			v.Spans[span].Failure = &Failure{Message: e.Error, Advice: e.Advice, Err: engine.Revive(e.Err, e.Error, e.Failure)}
 		}
 		return span
 	case event.Rejected:
-		if span = v.call(Attempt, e.ID); span >= 0 && v.Spans[span].Failure != nil {
+		if span = v.find(Attempt, e.ID); span >= 0 && v.Spans[span].Failure != nil {
 			v.Spans[span].Failure.Rejection = e.Reason
 		}
 		return span
 	case event.Reconciled:
 		v.endWaits(e.Action, entry.Time)
-		if span = v.call(Attempt, e.ID); span >= 0 && e.Error == "" {
+		if span = v.find(Attempt, e.ID); span >= 0 && e.Error == "" {
 			v.Spans[span].settle(e.Happened)
 		}
 		return span
@@ -35,39 +38,50 @@ func (v *View) addToCall(entry event.Entry) (span int) {
 		return v.resolved(e)
 	case event.UndoStarted:
 		if e.Number > 1 {
-			v.cutOff(v.call(Undo, e.ID))
+			v.cutOff(v.find(Undo, e.ID))
 		}
-		return v.beginCall(Span{Kind: Undo, Action: e.Action, ID: e.ID, Number: e.Number, Key: e.IdempotencyKey}, entry.Time)
+		span = v.beginCall(call{Undo, e.Action, e.ID, e.Number}, entry.Time)
+		v.Spans[span].Key = e.IdempotencyKey
+		return span
 	case event.UndoFinished:
 		return v.undoFinished(e, entry.Time)
 	}
 	return -1
 }
 
-// call returns the index of an attempt, or of the latest call of its undo, or -1.
-func (v *View) call(kind Kind, id int) int {
+// find returns the index of an attempt, or of the latest call of its undo, or -1.
+func (v *View) find(kind Kind, id int) int {
 	return v.latest(func(s *Span) bool { return s.Kind == kind && s.ID == id })
 }
 
-func (v *View) beginCall(s Span, at time.Time) int {
-	v.endWaits(s.Action, at)
-	s.Outcome = event.OutcomeRunning
-	if s.Kind == Attempt && s.Number > 1 {
-		before := v.latest(func(other *Span) bool { return other.Kind == Plan || other.Kind == Attempt && other.Action == s.Action })
-		s.Retry = before < 0 || v.Spans[before].Kind != Plan
-	}
-	return v.begin(s, at)
+// call is what each entry about a call says of it.
+type call struct {
+	kind       Kind
+	action     string
+	id, number int
 }
 
-// endCall gives a call the outcome of ended. One whose start the view has not seen is taken to have begun in time.
-func (v *View) endCall(ended Span, at time.Time) int {
-	i := v.call(ended.Kind, ended.ID)
+func (v *View) beginCall(c call, at time.Time) int {
+	v.endWaits(c.action, at)
+	retry := false
+	if c.kind == Attempt && c.number > 1 {
+		before := v.latest(func(s *Span) bool { return s.Kind == Plan || s.Kind == Attempt && s.Action == c.action })
+		retry = before < 0 || v.Spans[before].Kind != Plan
+	}
+	i, s := v.begin(c.kind, c.action, at)
+	s.ID, s.Number, s.Outcome, s.Retry = c.id, c.number, event.OutcomeRunning, retry
+	return i
+}
+
+// endCall makes up the start of a call that began before the view did.
+func (v *View) endCall(c call, at time.Time, took time.Duration, outcome event.Outcome, used goap.Resources) int {
+	i := v.find(c.kind, c.id)
 	if i < 0 {
-		i = v.beginCall(ended, at.Add(-ended.Took))
+		i = v.beginCall(c, at.Add(-took))
 	}
 	v.close(i)
 	s := &v.Spans[i]
-	s.Ended, s.Outcome, s.Took, s.used, s.Failure = at, ended.Outcome, ended.Took, ended.used, nil
+	s.Ended, s.Outcome, s.Took, s.used, s.Failure = at, outcome, took, used, nil
 	return i
 }
 
@@ -79,7 +93,7 @@ func (v *View) cutOff(i int) {
 }
 
 func (v *View) undoFinished(e event.UndoFinished, at time.Time) int {
-	i := v.endCall(Span{Kind: Undo, Action: e.Action, ID: e.ID, Number: e.Number, Outcome: e.Outcome(), Took: e.Took, used: e.Spent}, at)
+	i := v.endCall(call{Undo, e.Action, e.ID, e.Number}, at, e.Took, e.Outcome(), e.Spent)
 	v.forgetUndoFailure(e.ID)
 	if e.Error == "" {
 		v.Compensated = append(v.Compensated, e.Action)
@@ -100,7 +114,7 @@ func (v *View) resolved(e event.Resolved) int {
 		kind = Attempt
 		v.forgetUndoFailure(e.ID) // it was a rejected attempt, which is now a step or never happened
 	}
-	i := v.call(kind, e.ID)
+	i := v.find(kind, e.ID)
 	if i >= 0 {
 		v.Spans[i].settle(e.Applied)
 	}

@@ -57,7 +57,9 @@ func (v *View) Add(entry event.Entry) (span int) {
 	case event.Planned:
 		v.endWaits("", entry.Time)
 		v.Spans, v.Cause = slices.Grow(v.Spans, 1+len(e.Steps)), nil
-		return v.begin(Span{Kind: Plan, Planned: new(e)}, entry.Time)
+		i, s := v.begin(Plan, "", entry.Time)
+		s.Planned = new(e)
+		return i
 	case event.Waiting:
 		return v.waiting(e, entry.Time)
 	case event.UndoPlanned:
@@ -70,13 +72,14 @@ func (v *View) Add(entry event.Entry) (span int) {
 	return -1
 }
 
-func (v *View) begin(s Span, at time.Time) int {
-	s.Started, s.Ended = at, at
-	v.Spans = append(v.Spans, s)
-	if s.Kind != Plan {
-		v.open = append(v.open, len(v.Spans)-1)
+// begin adds a span, and returns it with its index.
+func (v *View) begin(kind Kind, action string, at time.Time) (int, *Span) {
+	i := len(v.Spans)
+	v.Spans = append(v.Spans, Span{Kind: kind, Action: action, Started: at, Ended: at})
+	if kind != Plan {
+		v.open = append(v.open, i)
 	}
-	return len(v.Spans) - 1
+	return i, &v.Spans[i]
 }
 
 // Open yields the calls and the waits that have not ended, in the order in which they began.
@@ -116,8 +119,8 @@ func (v *View) waiting(e event.Waiting, at time.Time) int {
 		}
 	}
 	v.endWaits(e.Action, at)
-	i := v.begin(Span{Kind: Wait, Action: e.Action, Waiting: &e}, at)
-	v.Spans[i].Ended = e.Until
+	i, s := v.begin(Wait, e.Action, at)
+	s.Ended, s.Waiting = e.Until, &e
 	return i
 }
 

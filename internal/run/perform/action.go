@@ -25,13 +25,7 @@ func (p *Performer) execute(ctx context.Context, c engine.Call) engine.ExecuteAn
 		return answer
 	}
 	action, scope, own := p.Rules.Action(c.Action), NewScope(ctx, c), c.State.Clone()
-	r := call(scope, action.Qos.Timeout, p.grace, func(ctx context.Context) (goap.State, error) {
-		defer scope.returned.Store(true)
-		return action.Execute(ctx, own)
-	})
-	if r.stillRunning {
-		p.stragglers.add(scope)
-	}
+	r := p.attempt(scope, action, own)
 
 	err := r.err
 	if err == nil {
@@ -48,9 +42,25 @@ func (p *Performer) execute(ctx context.Context, c engine.Call) engine.ExecuteAn
 	return answer
 }
 
+// attempt calls Execute. One that nothing can cut short costs no more than the call itself.
+func (p *Performer) attempt(scope *Scope, action *engine.Action, state goap.State) (r result[goap.State]) {
+	if action.Qos.Timeout == 0 && scope.Done() == nil {
+		r.value, r.err = protect(scope, func(ctx context.Context) (goap.State, error) { return action.Execute(ctx, state) })
+		return r
+	}
+	r = call(scope, action.Qos.Timeout, p.grace, func(ctx context.Context) (goap.State, error) {
+		defer scope.returned.Store(true)
+		return action.Execute(ctx, state)
+	})
+	if r.stillRunning {
+		p.stragglers.add(scope)
+	}
+	return r
+}
+
 // findings returns what counts of the state that a function returned. own is the copy of state that it was given.
 func findings(action *engine.Action, state, own, returned goap.State) goap.State {
-	if reflect.ValueOf(returned).UnsafePointer() == reflect.ValueOf(own).UnsafePointer() {
+	if returned == nil || reflect.ValueOf(returned).UnsafePointer() == reflect.ValueOf(own).UnsafePointer() {
 		return engine.Changed(state, returned)
 	}
 	return action.Findings(state, returned)
