@@ -16,9 +16,9 @@ import (
 
 const (
 	maxTraceLine = 16 << 20
-	// maxTally bounds the distinct names that an analysis counts, and so its memory.
-	maxTally = 10_000
-	others   = "(others)"
+	// maxDistinct bounds the distinct names that an analysis counts, and so its memory.
+	maxDistinct = 10_000
+	others      = "(others)"
 )
 
 // An Analysis sums up the errors in a trace. Its lists have the most frequent first.
@@ -50,7 +50,7 @@ type Count struct {
 // streams, and takes lines of up to 16 MiB. It calls no model or embedder, and adds nothing to [Recoverer.Stats].
 func (r *Recoverer) Analyze(ctx context.Context, trace io.Reader) (*Analysis, error) {
 	var a Analysis
-	categories, patterns, tools, unmatched := tally{}, tally{}, tally{}, tally{}
+	categories, patterns, tools, unmatched := counter{}, counter{}, counter{}, counter{}
 	err := textfile.EachLine(trace, maxTraceLine, func(number int, line []byte) error {
 		a.Lines++
 		message, tool, ok := readTraceLine(line)
@@ -71,7 +71,7 @@ func (r *Recoverer) Analyze(ctx context.Context, trace io.Reader) (*Analysis, er
 			a.Matched++
 			patterns.add(d.Matches[0].ID)
 		} else {
-			unmatched.add(shapeOf(message))
+			unmatched.add(normalize(message))
 		}
 		return ctx.Err()
 	})
@@ -85,8 +85,8 @@ func (r *Recoverer) Analyze(ctx context.Context, trace io.Reader) (*Analysis, er
 	return &a, nil
 }
 
-// shapeOf makes one of the errors that differ only in their ids and figures.
-func shapeOf(message string) string {
+// normalize returns the same text for errors that differ only in their ids and numbers.
+func normalize(message string) string {
 	fields := strings.Fields(redact.Text(newErrorText(message).text, 200))
 	for i, field := range fields {
 		if strings.ContainsFunc(field, unicode.IsDigit) {
@@ -96,16 +96,16 @@ func shapeOf(message string) string {
 	return strings.Join(fields, " ")
 }
 
-type tally map[string]int
+type counter map[string]int
 
-func (t tally) add(name string) {
-	if t[name] == 0 && len(t) >= maxTally {
+func (t counter) add(name string) {
+	if t[name] == 0 && len(t) >= maxDistinct {
 		name = others
 	}
 	t[name]++
 }
 
-func (t tally) sorted() []Count {
+func (t counter) sorted() []Count {
 	counts := make([]Count, 0, len(t))
 	for name, n := range t {
 		counts = append(counts, Count{name, n})

@@ -22,7 +22,8 @@ var builtIns = sync.OnceValue(func() []*rule {
 		}
 		for i := 0; err == nil && i < len(patterns); i++ {
 			var r *rule
-			if r, err = newRule(patterns[i]); err == nil {
+			r, err = newRule(patterns[i])
+			if err == nil {
 				r.builtIn, rules = true, append(rules, r)
 			}
 		}

@@ -61,8 +61,8 @@ type candidate struct {
 	similarity float64
 }
 
-// certain is the similarity below which a look-alike lends its advice, but is not trusted to end the retries.
-const certain = 0.9
+// minConfidence is the similarity below which a similar example gives its advice, but is not trusted to end the retries.
+const minConfidence = 0.9
 
 // Diagnose always has an answer: where an embedder or a model fails, it does without.
 func (r *Recoverer) Diagnose(ctx context.Context, f Failure) Diagnosis {
@@ -133,20 +133,20 @@ func (r *Recoverer) narrow(found []candidate, kind typed) []candidate {
 // a rate limit is easier to recover from than a spent quota, but that is no reason to take one for the other.
 func (r *Recoverer) conclude(method Method, found []candidate, toolCategory Category) Diagnosis {
 	first := found[0]
-	merit := func(c candidate) float64 {
+	score := func(c candidate) float64 {
 		if c.Category != first.Category || c.Permanent != first.Permanent || c.builtIn != first.builtIn {
 			return -1
 		}
 		return c.similarity * r.record(c.rule).estimate()
 	}
-	merits := make(map[*rule]float64, len(found))
+	scores := make(map[*rule]float64, len(found))
 	for _, c := range found {
-		merits[c.rule] = merit(c)
+		scores[c.rule] = score(c)
 	}
-	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Compare(merits[b.rule], merits[a.rule]) })
+	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Compare(scores[b.rule], scores[a.rule]) })
 
 	d := Diagnosis{
-		Category: first.Category, Permanent: first.Permanent && first.similarity >= certain,
+		Category: first.Category, Permanent: first.Permanent && first.similarity >= minConfidence,
 		Matched: true, Advice: found[0].Advice, Method: method,
 	}
 	for _, c := range found[:min(len(found), r.cfg.TopK)] {

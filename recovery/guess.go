@@ -13,7 +13,7 @@ func guessCategory(e *errorText, tool string) Category {
 	if byTool != Unknown && byTool != BashError {
 		return byTool
 	}
-	found := distinctWords(redact.Clip(e.text, maxGist))
+	found := distinctWords(redact.Clip(e.text, maxExcerpt))
 	best, most := byTool, 0
 	for _, category := range Categories() {
 		switch n := countIn(found, category.vocabulary()); {

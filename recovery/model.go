@@ -25,7 +25,7 @@ func (r *Recoverer) askModel(ctx context.Context, e *errorText, f Failure) Diagn
 		return Diagnosis{}
 	}
 	described, _ := json.Marshal(map[string]string{ // strings always encode
-		"error": e.gist(), "tool": redact.Text(f.Tool, maxGist), "context": redact.Text(f.Context, maxGist),
+		"error": e.excerpt(), "tool": redact.Text(f.Tool, maxExcerpt), "context": redact.Text(f.Context, maxExcerpt),
 	})
 	answer, err := r.cfg.Ask(ctx, fmt.Sprintf(modelPrompt, described, Categories()))
 	if err != nil {
@@ -44,5 +44,5 @@ func (r *Recoverer) askModel(ctx context.Context, e *errorText, f Failure) Diagn
 	if !ok {
 		category = categoryOfTool(f.Tool)
 	}
-	return Diagnosis{Category: category, Permanent: said.Permanent, Matched: true, Advice: redact.Text(said.Advice, maxGist), Method: ByModel}
+	return Diagnosis{Category: category, Permanent: said.Permanent, Matched: true, Advice: redact.Text(said.Advice, maxExcerpt), Method: ByModel}
 }

@@ -27,7 +27,8 @@ func (r *Recoverer) Learn(advice string, succeeded bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	outcome := r.outcomes[rule.ID]
-	if outcome.Tries++; succeeded {
+	outcome.Tries++
+	if succeeded {
 		outcome.Successes++
 	}
 	r.outcomes[rule.ID] = outcome
@@ -55,7 +56,8 @@ func (r *Recoverer) count(d Diagnosis) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	s := &r.stats
-	if s.Total++; s.Total == 1 {
+	s.Total++
+	if s.Total == 1 {
 		s.ByCategory, s.ByMethod = map[Category]int{}, map[Method]int{}
 	}
 	s.ByCategory[d.Category]++

@@ -39,7 +39,7 @@ const maxRegexp = 4 << 10
 type rule struct {
 	Pattern
 	builtIn, general bool
-	need             prefilter.Need
+	query            prefilter.Query
 	// compiled is nil for a pattern with no Regexp. Most are never needed, so it compiles on first use.
 	compiled func() *regexp.Regexp
 }
@@ -64,7 +64,7 @@ func newRule(p Pattern) (*rule, error) {
 	}
 	expression := "(?im)" + p.Regexp
 	var err error
-	if r.need, err = prefilter.For(expression); err != nil {
+	if r.query, err = prefilter.Compile(expression); err != nil {
 		return nil, fmt.Errorf("its pattern is not a regular expression in RE2 syntax: %w", err)
 	}
 	r.compiled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
@@ -74,13 +74,13 @@ func newRule(p Pattern) (*rule, error) {
 // matches reports whether the rule's expression is found in an error. A built-in one must be found within a line,
 // which spares running it over a long log.
 func (r *rule) matches(e *errorText) bool {
-	if r.compiled == nil || !e.sieved.Meets(&r.need, 0, len(e.text)) {
+	if r.compiled == nil || !e.indexed.Satisfies(&r.query, 0, len(e.text)) {
 		return false
 	}
 	if !r.builtIn {
 		return r.compiled().MatchString(e.text)
 	}
 	return slices.ContainsFunc(e.lines, func(l span) bool {
-		return e.sieved.Meets(&r.need, l.start, l.end) && r.compiled().MatchString(e.text[l.start:l.end])
+		return e.indexed.Satisfies(&r.query, l.start, l.end) && r.compiled().MatchString(e.text[l.start:l.end])
 	})
 }

@@ -108,10 +108,10 @@ func (r *Reflector) Call(ctx context.Context, name string, args map[string]any) 
 	}
 	if last.Err == nil {
 		s.with(func() { delete(s.streaks, name); delete(s.streaks, ""); s.summary.forget(name) })
-		tell(ctx, r.cfg.OnSuccess, last)
+		notify(ctx, r.cfg.OnSuccess, last)
 		return last.Result, nil
 	}
-	tell(ctx, r.cfg.OnFailure, last)
+	notify(ctx, r.cfg.OnFailure, last)
 	if ctx.Err() != nil || qos.Classify(last.Err).Abort {
 		return nil, last.Err
 	}
@@ -168,7 +168,7 @@ func (r *Reflector) suggest(name string) string {
 	return "Call only tools that exist. The nearest are: " + strings.Join(names[:min(len(names), shown)], ", ") + "."
 }
 
-func tell(ctx context.Context, callback func(context.Context, Attempt), a Attempt) {
+func notify(ctx context.Context, callback func(context.Context, Attempt), a Attempt) {
 	if callback != nil {
 		callback(ctx, a)
 	}

@@ -18,7 +18,7 @@ func (r *Reflector) retry(ctx context.Context, s *scope, tool Tool, args map[str
 	err := qos.Do(ctx, tool.Qos, func(bounded context.Context) error {
 		previous := last
 		if previous.Number > 0 {
-			tell(ctx, r.cfg.OnRecovery, previous)
+			notify(ctx, r.cfg.OnRecovery, previous)
 		}
 		last = r.attempt(context.WithValue(bounded, previousKey{}, previous), tool, Attempt{Tool: tool.Name, Args: args, Number: last.Number + 1})
 		r.cfg.Recoverer.Learn(previous.Diagnosis.Advice, last.Err == nil)
@@ -29,7 +29,7 @@ func (r *Reflector) retry(ctx context.Context, s *scope, tool Tool, args map[str
 		last.Diagnosis = r.cfg.Recoverer.Diagnose(ctx, Failure{Err: last.Err, Tool: tool.Name})
 		if tool.Qos.Unsafe() && qos.Classify(last.Err).Unknown {
 			last.Diagnosis.Advice = doubtAdvice
-			s.doubt(digestOf(tool.Name, args))
+			s.markInDoubt(digestOf(tool.Name, args))
 		}
 		s.with(func() { s.summary.Add(tool.Name, args, last.Err, last.Diagnosis.Permanent) })
 		if r.cfg.Revise != nil && last.Number < tool.Qos.MaxAttempts {
@@ -57,11 +57,13 @@ func (r *Reflector) retry(ctx context.Context, s *scope, tool Tool, args map[str
 
 func (r *Reflector) attempt(ctx context.Context, tool Tool, a Attempt) Attempt {
 	_, a.Err = attempt.Protect(ctx, func(ctx context.Context) (_ struct{}, err error) {
-		if a.Result, err = tool.Call(ctx, a.Args); err != nil || r.cfg.Verify == nil {
+		a.Result, err = tool.Call(ctx, a.Args)
+		if err != nil || r.cfg.Verify == nil {
 			return struct{}{}, err
 		}
 		// The tool did run, so nothing in the verifier's error may say that it did not.
-		if err = r.cfg.Verify(ctx, a); qos.Classify(err).NotApplied {
+		err = r.cfg.Verify(ctx, a)
+		if qos.Classify(err).NotApplied {
 			err = qos.Unknown(err)
 		}
 		return struct{}{}, err

@@ -16,11 +16,11 @@ const (
 
 // A scope is where failures are counted. Its size is bounded by the number of tools.
 type scope struct {
-	mu      sync.Mutex
-	streaks map[string]streak
-	summary Summary
-	doubts  []digest
-	bans    []digest
+	mu           sync.Mutex
+	streaks      map[string]streak
+	summary      Summary
+	inDoubtCalls []digest
+	bannedCalls  []digest
 }
 
 // A streak is a tool's failed calls in a row.
@@ -44,21 +44,21 @@ func (s *scope) with(change func()) {
 	change()
 }
 
-func (s *scope) doubt(call digest) {
-	s.with(func() { s.doubts = append(s.doubts[max(len(s.doubts)+1-maxCalls, 0):], call) })
+func (s *scope) markInDoubt(call digest) {
+	s.with(func() { s.inDoubtCalls = append(s.inDoubtCalls[max(len(s.inDoubtCalls)+1-maxCalls, 0):], call) })
 }
 
 func (s *scope) inDoubt(call digest) (found bool) {
-	s.with(func() { found = slices.Contains(s.doubts, call) })
+	s.with(func() { found = slices.Contains(s.inDoubtCalls, call) })
 	return found
 }
 
 func (s *scope) ban(call digest) {
-	s.with(func() { s.bans = append(s.bans[max(len(s.bans)+1-maxCalls, 0):], call) })
+	s.with(func() { s.bannedCalls = append(s.bannedCalls[max(len(s.bannedCalls)+1-maxCalls, 0):], call) })
 }
 
 func (s *scope) banned(call digest) (found bool) {
-	s.with(func() { found = slices.Contains(s.bans, call) })
+	s.with(func() { found = slices.Contains(s.bannedCalls, call) })
 	return found
 }
 
@@ -93,7 +93,7 @@ func (r *Reflector) Summary(ctx context.Context) (summary Summary) {
 // Reset forgets all that happened in ctx's scope, the calls that are in doubt or banned too.
 func (r *Reflector) Reset(ctx context.Context) {
 	s := r.scopeOf(ctx)
-	s.with(func() { s.streaks, s.summary, s.doubts, s.bans = map[string]streak{}, Summary{}, nil, nil })
+	s.with(func() { s.streaks, s.summary, s.inDoubtCalls, s.bannedCalls = map[string]streak{}, Summary{}, nil, nil })
 }
 
 func (r *Reflector) scopeOf(ctx context.Context) *scope {

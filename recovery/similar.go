@@ -15,14 +15,15 @@ func (r *Recoverer) similar(ctx context.Context, e *errorText, about string, onl
 	var scores []float64
 	threshold := cmp.Or(r.cfg.Threshold, 0.8)
 	if online && r.space != nil && e.text != "" {
-		scores, _ = r.space.compare(ctx, strings.TrimSpace(e.gist()+"\n"+redact.Text(about, maxGist))) // or else words do
+		scores, _ = r.space.compare(ctx, strings.TrimSpace(e.excerpt()+"\n"+redact.Text(about, maxExcerpt))) // on an error, words are compared instead
 	}
 	if scores == nil {
-		scores, threshold = r.lexicon().compare(redact.Clip(e.text, maxGist)), cmp.Or(r.cfg.Threshold, 0.5)
+		scores, threshold = r.lexicon().compare(redact.Clip(e.text, maxExcerpt)), cmp.Or(r.cfg.Threshold, 0.5)
 	}
 	var found []candidate
 	for i, score := range scores {
-		if score = math.Round(score*1e4) / 1e4; score >= threshold {
+		score = math.Round(score*1e4) / 1e4
+		if score >= threshold {
 			found = append(found, candidate{r.rules[i], score})
 		}
 	}
@@ -30,7 +31,7 @@ func (r *Recoverer) similar(ctx context.Context, e *errorText, about string, onl
 	return found[:min(len(found), r.cfg.TopK)]
 }
 
-// A lexicon compares texts by the words that they share, the rarer the weightier: the cosine of TF-IDF vectors.
+// A lexicon compares texts by the words that they share, weighting rare words more: the cosine of TF-IDF vectors.
 type lexicon struct {
 	terms map[string]*term
 	// norms holds the length of each rule's vector, and unseen the weight of a word that no example has.
@@ -80,7 +81,7 @@ func (l *lexicon) compare(text string) []float64 {
 		}
 	}
 	for i := 0; squares > 0 && i < len(scores); i++ {
-		if scores[i] /= math.Sqrt(squares); shared[i] == 1 && scores[i] < certain {
+		if scores[i] /= math.Sqrt(squares); shared[i] == 1 && scores[i] < minConfidence {
 			scores[i] = 0 // one word in common is chance
 		}
 	}

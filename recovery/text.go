@@ -11,15 +11,15 @@ const (
 	// maxError is how much of an error is read. Of a longer one, the middle is dropped; likewise of a long line.
 	maxError = 4 << 20
 	maxLine  = 4 << 10
-	// maxGist is how much is compared for similarity, or sent to a model.
-	maxGist = 2 << 10
+	// maxExcerpt is how much is compared for similarity, or sent to a model.
+	maxExcerpt = 2 << 10
 )
 
 // errorText is an error without its colour codes and stack frames, whose source lines would mislead a pattern.
 type errorText struct {
-	text   string
-	lines  []span
-	sieved *prefilter.Text
+	text    string
+	lines   []span
+	indexed *prefilter.Text
 }
 
 type span struct{ start, end int }
@@ -42,7 +42,7 @@ func newErrorText(message string) *errorText {
 		kept.WriteByte('\n')
 	}
 	e.text = strings.TrimSuffix(kept.String(), "\n")
-	e.sieved = prefilter.NewText(e.text)
+	e.indexed = prefilter.NewText(e.text)
 	return &e
 }
 
@@ -51,5 +51,5 @@ func isFrame(line string) bool {
 	return strings.HasPrefix(line, "at ") || strings.Contains(line, ".go:") && strings.Contains(line, " +0x")
 }
 
-// gist returns the two ends of the error, with secrets masked.
-func (e *errorText) gist() string { return redact.Text(e.text, maxGist) }
+// excerpt returns the two ends of the error, with secrets masked.
+func (e *errorText) excerpt() string { return redact.Text(e.text, maxExcerpt) }

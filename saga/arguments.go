@@ -14,10 +14,10 @@ var ErrUnclear = errors.New("it is unclear what to undo")
 
 // Arguments returns those of the call that undoes a step. Where it cannot tell them, the error wraps [ErrUnclear].
 func (p Pair) Arguments(step Step) (args map[string]any, err error) {
-	if step.Params, err = throughJSON(step.Params); err != nil {
+	if step.Params, err = copyViaJSON(step.Params); err != nil {
 		return nil, err
 	}
-	if step.Result, err = throughJSON(step.Result); err != nil {
+	if step.Result, err = copyViaJSON(step.Result); err != nil {
 		return nil, err
 	}
 	switch {

@@ -23,7 +23,7 @@ func fieldsOf(value any) []field {
 	var fields []field
 	var walk func(path, name string, value any)
 	walk = func(path, name string, value any) {
-		switch v := opened(value).(type) {
+		switch v := decodeNested(value).(type) {
 		case map[string]any:
 			for _, key := range slices.Sorted(maps.Keys(v)) {
 				walk(shortened(path)+"."+key, key, v[key])
@@ -53,10 +53,11 @@ func shortened(path string) string {
 	return path
 }
 
-// opened returns the object or list that a text holds as JSON, as the results of tools often do, or else value itself.
-func opened(value any) any {
+// decodeNested returns the object or list that a text holds as JSON, as the results of tools often do, or else value itself.
+func decodeNested(value any) any {
 	text, _ := value.(string)
-	if text = strings.TrimSpace(text); strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
+	text = strings.TrimSpace(text)
+	if strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
 		var inner any
 		if data := []byte(text); json.Valid(data) && decode(data, &inner) == nil {
 			return inner

@@ -22,8 +22,8 @@ type Log struct {
 	mu    sync.Mutex
 	steps []Step
 	// needs holds each step's dependencies, as indexes into steps.
-	needs rollback.Needs
-	flow  flow
+	needs    rollback.Needs
+	dataflow dataflow
 	// held marks, during a rollback, the steps that must stay.
 	held []bool
 }
@@ -35,7 +35,7 @@ func New(ctx context.Context, cfg Config) (*Log, error) {
 		return nil, err
 	}
 	cfg.Qos.MaxAttempts, cfg.Qos.Idempotent = cmp.Or(cfg.Qos.MaxAttempts, defaultUndoAttempts), true
-	l := &Log{cfg: cfg, pairs: pairs, exclusive: semaphore.NewWeighted(1), flow: flow{}}
+	l := &Log{cfg: cfg, pairs: pairs, exclusive: semaphore.NewWeighted(1), dataflow: dataflow{}}
 	if cfg.Store == nil {
 		return l, nil
 	}
@@ -52,7 +52,7 @@ func New(ctx context.Context, cfg Config) (*Log, error) {
 			step.Status, step.Error = InDoubt, "the process ended during the call"
 		}
 		l.put(step)
-		l.flow.add(step)
+		l.dataflow.add(step)
 	}
 	return l, nil
 }
@@ -88,7 +88,7 @@ func (l *Log) step(id int) (Step, error) {
 	return l.steps[id-1].clone(), nil
 }
 
-// save stores steps, and only then takes them in. What has happened is stored even if ctx has ended.
+// save stores steps, and only then applies them in memory. What has happened is stored even if ctx has ended.
 // The caller holds mu.
 func (l *Log) save(ctx context.Context, steps ...Step) error {
 	if l.cfg.Store != nil && len(steps) > 0 {

@@ -27,7 +27,7 @@ func (p path) follow(step Step) (any, error) {
 		if i == len(p) {
 			return value, nil
 		}
-		switch v := opened(value).(type) {
+		switch v := decodeNested(value).(type) {
 		case map[string]any:
 			value = v[p[i]]
 		case []any:

@@ -27,7 +27,7 @@ func (l *Log) Do(ctx context.Context, call Call, fn func(context.Context, Step) 
 		// The call has happened, whatever the store's error says of the store.
 		return result, qos.Unknown(l.Complete(ctx, step.ID, result))
 	}
-	if l.leavesOpen(step, err) && !qos.Classify(err).Unknown {
+	if l.mayHaveHappened(step, err) && !qos.Classify(err).Unknown {
 		err = qos.Unknown(err)
 	}
 	if unrecorded := l.Fail(ctx, step.ID, err); unrecorded != nil {
@@ -41,7 +41,7 @@ func (l *Log) Record(ctx context.Context, call Call) (Step, error) {
 	if call.Action == "" {
 		return Step{}, errors.New("the call has no action")
 	}
-	params, err := throughJSON(call.Params)
+	params, err := copyViaJSON(call.Params)
 	if err != nil {
 		return Step{}, fmt.Errorf("the parameters of %s cannot be stored: %w", call.Action, err)
 	}
@@ -53,7 +53,7 @@ func (l *Log) Record(ctx context.Context, call Call) (Step, error) {
 			return Step{}, fmt.Errorf("%s cannot depend on it: %w", call.Action, err)
 		}
 	}
-	call.Params, call.DependsOn = params, set(call.DependsOn, l.flow.sources(params))
+	call.Params, call.DependsOn = params, union(call.DependsOn, l.dataflow.sources(params))
 	step := Step{ID: len(l.steps) + 1, Call: call, Key: rand.Text(), Status: Pending, Time: time.Now().UTC()}
 	if err := l.save(ctx, step); err != nil {
 		return Step{}, err
@@ -62,12 +62,14 @@ func (l *Log) Record(ctx context.Context, call Call) (Step, error) {
 	return step.clone(), nil
 }
 
-func set(a, b []int) []int { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
+func union(a, b []int) []int {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}
 
 // Complete says that a step which is pending or in doubt happened, and what it returned. A result that JSON cannot
 // hold is an error, but the step is completed all the same, without it.
 func (l *Log) Complete(ctx context.Context, id int, result any) error {
-	copied, unstorable := throughJSON(result)
+	copied, unstorable := copyViaJSON(result)
 	if unstorable != nil {
 		copied, unstorable = nil, fmt.Errorf("the result of step %d cannot be stored: %w", id, unstorable)
 	}
@@ -80,7 +82,7 @@ func (l *Log) Complete(ctx context.Context, id int, result any) error {
 func (l *Log) Fail(ctx context.Context, id int, cause error) error {
 	cause = attempt.Readable(cause)
 	return l.settle(ctx, id, func(step *Step) {
-		if l.leavesOpen(*step, cause) {
+		if l.mayHaveHappened(*step, cause) {
 			step.Status = InDoubt
 		} else {
 			step.Status = Failed
@@ -91,9 +93,9 @@ func (l *Log) Fail(ctx context.Context, id int, cause error) error {
 	})
 }
 
-// leavesOpen reports whether a step that failed with cause may have happened.
-func (l *Log) leavesOpen(step Step, cause error) bool {
-	if step.Status == Pending && l.matters(step) {
+// mayHaveHappened reads the text of cause too, if the step is pending and has a side effect.
+func (l *Log) mayHaveHappened(step Step, cause error) bool {
+	if step.Status == Pending && l.hasSideEffect(step) {
 		return qos.FireOnce.Classify(cause).Unknown
 	}
 	return qos.Classify(cause).Unknown
@@ -113,7 +115,7 @@ func (l *Log) settle(ctx context.Context, id int, change func(*Step)) error {
 	if err := l.save(ctx, step); err != nil {
 		return err
 	}
-	l.flow.add(step)
+	l.dataflow.add(step)
 	return nil
 }
 
@@ -127,10 +129,11 @@ func (l *Log) Link(ctx context.Context, id, dependsOn int) error {
 		return err
 	}
 	reached := make([]bool, len(l.steps))
-	if l.needs.Keep(reached, dependsOn-1); reached[id-1] {
+	l.needs.Keep(reached, dependsOn-1)
+	if reached[id-1] {
 		return fmt.Errorf("step %d, %s, cannot depend on step %d, %s, which depends on it", id, step.Action, dependsOn, other.Action)
 	}
-	step.DependsOn = set(step.DependsOn, []int{dependsOn})
+	step.DependsOn = union(step.DependsOn, []int{dependsOn})
 	if err := l.save(ctx, step); err != nil {
 		return err
 	}

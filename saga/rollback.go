@@ -29,7 +29,7 @@ var ErrIncomplete = errors.New("the rollback is incomplete")
 // that is irreversible, committed or in doubt, and another agent's.
 //
 // The end of ctx does not stop a rollback, since that is often the reason for it; bound each call with the Timeout of
-// Config.Qos. Rollbacks take turns, and a later one tries again what an earlier one left.
+// Config.Qos. Rollbacks run one at a time, and a later one tries again what an earlier one left.
 //
 // The report is never nil. Unless all that has an undo was undone, the error wraps [ErrIncomplete] and the undos' own.
 // To qos.Classify that is an unknown outcome: steps are in place, even if an undo's error says that nothing happened.
@@ -44,7 +44,7 @@ func (l *Log) Rollback(ctx context.Context, agents ...string) (*Report, error) {
 	for _, index := range order {
 		step, due, err := l.claim(ctx, index, report)
 		if due {
-			err = l.conclude(ctx, step, l.undo(ctx, step), report)
+			err = l.recordUndo(ctx, step, l.undo(ctx, step), report)
 		}
 		errs = append(errs, err)
 	}
@@ -61,16 +61,18 @@ func (l *Log) claim(ctx context.Context, index int, report *Report) (step Step, 
 	defer l.mu.Unlock()
 	step = l.steps[index].clone()
 	switch _, paired := l.pairs[step.Action]; {
-	case step.Status.open() && l.matters(step):
+	case step.Status.open() && l.hasSideEffect(step):
 		report.InDoubt = append(report.InDoubt, step)
-	case !step.Status.standing():
+	case !step.Status.undoable():
+		return step, false, nil
 	case !paired:
 		report.NoUndo = append(report.NoUndo, step)
 	case l.held[index]:
 		report.Kept = append(report.Kept, step)
 	default:
 		step.Status = Undoing
-		if err = l.save(ctx, step); err != nil {
+		err = l.save(ctx, step)
+		if err != nil {
 			l.needs.Keep(l.held, index)
 			step.Status, step.Error = UndoFailed, err.Error()
 			report.Failed = append(report.Failed, step)
@@ -96,7 +98,7 @@ func (l *Log) undo(ctx context.Context, step Step) error {
 	})
 }
 
-func (l *Log) conclude(ctx context.Context, step Step, failure error, report *Report) error {
+func (l *Log) recordUndo(ctx context.Context, step Step, failure error, report *Report) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	step = l.steps[step.ID-1].clone()

@@ -26,8 +26,8 @@ func (s Step) belongsTo(agents []string) bool {
 	return len(agents) == 0 || slices.Contains(agents, s.Agent)
 }
 
-// matters reports whether a step, if it happened, left something behind.
-func (l *Log) matters(step Step) bool {
+// hasSideEffect reports whether a step, if it happened, left something behind.
+func (l *Log) hasSideEffect(step Step) bool {
 	_, paired := l.pairs[step.Action]
 	return paired || step.Irreversible
 }
@@ -39,8 +39,8 @@ func (l *Log) beginRollback(agents []string) ([]int, error) {
 	l.held = make([]bool, len(l.steps))
 	for i, step := range l.steps {
 		_, paired := l.pairs[step.Action]
-		gone, goes := step.Status == Failed || step.Status == Undone, paired && step.Status.standing() && step.belongsTo(agents)
-		if l.matters(step) && !gone && !goes {
+		gone, goes := step.Status == Failed || step.Status == Undone, paired && step.Status.undoable() && step.belongsTo(agents)
+		if l.hasSideEffect(step) && !gone && !goes {
 			l.needs.Keep(l.held, i)
 		}
 	}

@@ -60,8 +60,8 @@ const (
 // open reports whether it is not known whether the step happened.
 func (s Status) open() bool { return s == Pending || s == InDoubt }
 
-// standing reports whether the step is in place, and may yet be undone.
-func (s Status) standing() bool { return s == Completed || s == Undoing || s == UndoFailed }
+// undoable reports whether the step is in place, and may yet be undone.
+func (s Status) undoable() bool { return s == Completed || s == Undoing || s == UndoFailed }
 
 func (s Step) clone() Step {
 	s.DependsOn = slices.Clone(s.DependsOn)
@@ -74,8 +74,8 @@ func decode(data []byte, into any) error {
 	return decoder.Decode(into)
 }
 
-// throughJSON returns a deep copy of value, as JSON gives it back.
-func throughJSON[T any](value T) (copied T, err error) {
+// copyViaJSON returns a deep copy of value, as JSON gives it back.
+func copyViaJSON[T any](value T) (copied T, err error) {
 	data, err := json.Marshal(value)
 	if err == nil {
 		err = decode(data, &copied)

@@ -28,20 +28,20 @@ type Prompt struct {
 // If spec has no QoS it gets qos.Retry, since asking again does no harm. It is ReadOnly, and is declared to use one
 // of [Calls].
 func Action(m *Model, spec goap.ActionSpec, p Prompt) (goap.ActionSpec, error) {
-	return p.complete(m, spec, textForm())
+	return p.complete(m, spec, textFormat())
 }
 
 // JSONAction is [Action] for an answer of type T, which goap.Key[T] reads. The prompt gets T's JSON Schema, with the
 // descriptions in its jsonschema tags. The answer must fit that schema, and pass T's method Validate() error, if any.
 func JSONAction[T any](m *Model, spec goap.ActionSpec, p Prompt) (goap.ActionSpec, error) {
-	s, err := shapeOf[T]()
+	s, err := schemaOf[T]()
 	if err != nil {
 		return spec, fmt.Errorf("action %q: %w", spec.Name, err)
 	}
-	return p.complete(m, spec, jsonForm[T](s))
+	return p.complete(m, spec, jsonFormat[T](s))
 }
 
-func (p Prompt) complete(m *Model, spec goap.ActionSpec, f form) (goap.ActionSpec, error) {
+func (p Prompt) complete(m *Model, spec goap.ActionSpec, f format) (goap.ActionSpec, error) {
 	render, err := parseTemplate(p.Template)
 	if err == nil && (m == nil || p.Output == "" || strings.TrimSpace(p.Template) == "") {
 		err = errors.New("it needs a Model, a Template and an Output")
@@ -53,18 +53,18 @@ func (p Prompt) complete(m *Model, spec goap.ActionSpec, f form) (goap.ActionSpe
 	return spec, nil
 }
 
-// A form is how an answer is asked for, and read.
-type form struct {
+// A format is how an answer is asked for, and read.
+type format struct {
 	request func(system, prompt string) request
 	read    func(answer string) (any, error)
 }
 
-func textForm() form {
-	return form{prompted, func(answer string) (any, error) { return answer, nil }}
+func textFormat() format {
+	return format{prompted, func(answer string) (any, error) { return answer, nil }}
 }
 
-func jsonForm[T any](s shape) form {
-	return form{s.request, func(answer string) (any, error) { return decode[T](s, answer) }}
+func jsonFormat[T any](s jsonSchema) format {
+	return format{s.request, func(answer string) (any, error) { return decode[T](s, answer) }}
 }
 
 // A step is an action that a model does.
@@ -73,7 +73,7 @@ type step struct {
 	system string
 	render renderer
 	output string
-	form
+	format
 }
 
 func (s step) install(spec *goap.ActionSpec) {
@@ -89,7 +89,7 @@ func (s step) install(spec *goap.ActionSpec) {
 	spec.Execute, spec.ReadOnly = s.execute, true
 	if validate := spec.EffectValidator; validate != nil {
 		spec.EffectValidator = func(ctx context.Context, before, after goap.State) error {
-			return quoting(validate(ctx, before, after), after[s.output])
+			return withAnswer(validate(ctx, before, after), after[s.output])
 		}
 	}
 }
@@ -97,11 +97,11 @@ func (s step) install(spec *goap.ActionSpec) {
 func (s step) execute(ctx context.Context, state goap.State) (goap.State, error) {
 	m, err := s.model(ctx)
 	if err != nil {
-		return nil, unasked(ctx, err)
+		return nil, neverCalled(ctx, err)
 	}
 	prompt, err := s.render(ctx, state)
 	if err != nil {
-		return nil, unasked(ctx, err)
+		return nil, neverCalled(ctx, err)
 	}
 	a, err := m.generate(ctx, s.request(s.system, prompt+reflection(ctx)))
 	if err != nil {
@@ -109,7 +109,7 @@ func (s step) execute(ctx context.Context, state goap.State) (goap.State, error)
 	}
 	value, err := s.read(a.text)
 	if err != nil {
-		return nil, quoting(errors.New(err.Error()), a.text) // "unexpected EOF" in an answer is no lost connection
+		return nil, withAnswer(errors.New(err.Error()), a.text) // "unexpected EOF" in an answer is no lost connection
 	}
 	return goap.State{s.output: value}, nil
 }

@@ -43,9 +43,9 @@ type AgentConfig struct {
 
 // An Agent lets a model call tools until it has an answer. It is safe for concurrent use, unless it shares a log.
 type Agent struct {
-	model *Model
-	kit   kit
-	cfg   AgentConfig
+	model    *Model
+	registry registry
+	cfg      AgentConfig
 }
 
 // AgentResult is how a run of an agent went.
@@ -63,21 +63,22 @@ func NewAgent(m *Model, all []tools.Tool, cfg AgentConfig) (*Agent, error) {
 	if m == nil {
 		return nil, ErrNoModel
 	}
-	k, err := newKit(all)
+	reg, err := newRegistry(all)
 	if err == nil {
-		_, err = k.newToolset(context.Background(), cfg.ToolConfig, nil) // to find mistakes now
+		_, err = reg.newToolset(context.Background(), cfg.ToolConfig, nil) // to find mistakes now
 	}
 	if cfg.MaxTurns < 0 {
 		err = errors.Join(err, fmt.Errorf("MaxTurns is %d: it cannot be negative", cfg.MaxTurns))
 	}
-	if err = errors.Join(err, m.canKeep(cfg.Budget)); err != nil {
+	err = errors.Join(err, m.validateBudget(cfg.Budget))
+	if err != nil {
 		return nil, err
 	}
-	return &Agent{m, k, cfg}, nil
+	return &Agent{m, reg, cfg}, nil
 }
 
-// canKeep refuses a budget that would limit nothing.
-func (m *Model) canKeep(budget goap.Resources) error {
+// validateBudget refuses a budget that would limit nothing.
+func (m *Model) validateBudget(budget goap.Resources) error {
 	errs, counted := []error{goals.GoalSpec{Budget: budget}.Validate()}, []string{Calls, Tokens, USD}
 	for _, resource := range slices.Sorted(maps.Keys(budget)) {
 		switch {
@@ -98,13 +99,14 @@ func (m *Model) canKeep(budget goap.Resources) error {
 // budget is used up. To qos.Classify, the error is an unknown outcome if an unsafe call is or may be in place.
 func (a *Agent) Run(ctx context.Context, request string) (*AgentResult, error) {
 	result := &AgentResult{Spend: goap.Resources{}}
-	set, err := a.kit.newToolset(ctx, a.cfg.ToolConfig, []string{request})
+	set, err := a.registry.newToolset(ctx, a.cfg.ToolConfig, []string{request})
 	if err != nil {
 		return result, err
 	}
 	result.Log = set.log
 	earlier := len(set.log.Snapshot())
-	if err = a.converse(ctx, set, request, result); err == nil {
+	err = a.converse(ctx, set, request, result)
+	if err == nil {
 		return result, nil
 	}
 	if !errors.Is(err, recovery.ErrInDoubt) && !errors.Is(err, saga.ErrIncomplete) {
@@ -118,11 +120,11 @@ func (a *Agent) Run(ctx context.Context, request string) (*AgentResult, error) {
 
 func (a *Agent) converse(ctx context.Context, set *Toolset, request string, result *AgentResult) error {
 	r := prompted(a.cfg.System, request)
-	r.options = []llms.CallOption{llms.WithTools(a.kit.definitions())}
+	r.options = []llms.CallOption{llms.WithTools(a.registry.definitions())}
 	for {
 		var answer answer
-		err := qos.Do(ctx, worthRetrying(), func(ctx context.Context) (err error) {
-			if err := cmp.Or(a.withinLimits(result), a.model.affordable(ctx)); err != nil {
+		err := qos.Do(ctx, retryQos(), func(ctx context.Context) (err error) {
+			if err := cmp.Or(a.withinLimits(result), a.model.checkRunBudget(ctx)); err != nil {
 				return qos.Permanent(err)
 			}
 			ctx, done := nested(ctx)
@@ -134,7 +136,8 @@ func (a *Agent) converse(ctx context.Context, set *Toolset, request string, resu
 		if err != nil {
 			return err
 		}
-		if result.Turns++; len(answer.calls) == 0 {
+		result.Turns++
+		if len(answer.calls) == 0 {
 			result.Answer = answer.text
 			return nil
 		}
@@ -179,12 +182,13 @@ func (r *request) serve(ctx context.Context, set *Toolset, calls []llms.ToolCall
 	return nil
 }
 
-// record gives each call a message of its own, since Anthropic's client sends only a message's first part. It mends
+// record gives each call a message of its own, since Anthropic's client sends only a message's first part. It repairs
 // the call, since providers refuse a conversation that holds a malformed one, even their own model's.
 func (r *request) record(id string, call llms.FunctionCall, result string) {
 	id, call.Name = cmp.Or(id, fmt.Sprint("call_", len(r.messages))), wireName(call.Name)
-	args, err := kitTool{}.arguments(call.Arguments)
-	if call.Arguments = jsonText(args); err != nil {
+	args, err := registeredTool{}.arguments(call.Arguments)
+	call.Arguments = jsonText(args)
+	if err != nil {
 		call.Arguments = "{}"
 	}
 	r.messages = append(r.messages,

@@ -44,7 +44,7 @@ func (b Breakdown) Actions(m *Model, q qos.ActionQos) ([]goap.ActionSpec, error)
 	if m == nil {
 		return nil, ErrNoModel
 	}
-	if _, err := inOrder(b.Subtasks); err != nil {
+	if _, err := sortTopologically(b.Subtasks); err != nil {
 		return nil, err
 	}
 	var actions []goap.ActionSpec
@@ -62,7 +62,7 @@ func (b Breakdown) Actions(m *Model, q qos.ActionQos) ([]goap.ActionSpec, error)
 			model:  func(context.Context) (*Model, error) { return m, nil },
 			system: "You do one subtask of a larger task. Answer with its finished result, and nothing else.",
 			render: func(_ context.Context, state goap.State) (string, error) { return b.brief(s, state), nil },
-			output: s.ID, form: textForm(),
+			output: s.ID, format: textFormat(),
 		}.install(&spec)
 		actions = append(actions, spec)
 	}
@@ -94,7 +94,7 @@ func (m *Model) verify(ctx context.Context, brief string, result any) error {
 			}
 			return v, nil
 		},
-	}.put(ctx, m)
+	}.ask(ctx, m)
 	switch {
 	case err != nil:
 		return fmt.Errorf("the verifier could not answer: %w", err)

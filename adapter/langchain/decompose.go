@@ -26,7 +26,7 @@ type proposal struct {
 }
 
 // Decompose asks the model to split a task into at most 50 subtasks, and returns them with each after those that it
-// depends on. It mends what has one reading, such as a dependency given by its title. A cycle, an unknown dependency
+// depends on. It corrects what is unambiguous, such as a dependency given by its title. A cycle, an unknown dependency
 // or an empty subtask goes back to the model, which has three tries. For a senseless task the error is [ErrDeclined].
 func (m *Model) Decompose(ctx context.Context, title, description string) (Breakdown, error) {
 	b := Breakdown{Title: strings.TrimSpace(title), Description: strings.TrimSpace(description)}
@@ -47,14 +47,14 @@ func (m *Model) Decompose(ctx context.Context, title, description string) (Break
 			if len(p.Subtasks) == 0 && p.Decline != "" {
 				return nil, declined(p.Decline)
 			}
-			return inOrder(mended(p.Subtasks))
+			return sortTopologically(normalize(p.Subtasks))
 		},
-	}.put(ctx, m)
+	}.ask(ctx, m)
 	return b, err
 }
 
-// mended spells the ids alike, and drops dependencies that are repeated or that lead nowhere but back.
-func mended(subtasks []Subtask) []Subtask {
+// normalize spells the ids alike, and drops dependencies that are repeated or that name the subtask itself.
+func normalize(subtasks []Subtask) []Subtask {
 	ids := map[string]string{}
 	for i := range subtasks {
 		s := &subtasks[i]
@@ -86,8 +86,8 @@ func snakeCase(text string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "_")
 }
 
-// inOrder checks subtasks, and returns them with each after those that it depends on.
-func inOrder(subtasks []Subtask) ([]Subtask, error) {
+// sortTopologically checks subtasks, and returns them with each after those that it depends on.
+func sortTopologically(subtasks []Subtask) ([]Subtask, error) {
 	if len(subtasks) == 0 || len(subtasks) > maxSubtasks {
 		return nil, fmt.Errorf("there are %d subtasks: want 1 to %d", len(subtasks), maxSubtasks)
 	}

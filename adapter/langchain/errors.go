@@ -33,18 +33,18 @@ var (
 	waitInText   = regexp.MustCompile(`(?i)(?:(?:try again|retry) in |"retryDelay":\s*")((?:[\d.]+(?:ms|s|m|h))+)`)
 )
 
-// explain returns a call's error with its classes, and without the key. It keeps nothing else of the client's own
+// classifyError returns a call's error with its classes, and without the key. It keeps nothing else of the client's own
 // error, whose text may hold that key.
-func (m *Model) explain(ctx context.Context, err error, seen httprecord.Sighting, r receipt) error {
-	if seen.Broken != nil {
-		return fmt.Errorf("%v: %w", m, seen.Broken)
+func (m *Model) classifyError(ctx context.Context, err error, recorded httprecord.Record, r replyMetadata) error {
+	if recorded.ConnErr != nil {
+		return fmt.Errorf("%v: %w", m, recorded.ConnErr)
 	}
 	var status int
 	var evidence, message string
 	switch {
-	case seen.Status != nil:
-		status, evidence = seen.Status.StatusCode, string(seen.Body)
-		message = strings.TrimSuffix(seen.Status.Error()+": "+messageIn(seen.Body), ": ")
+	case recorded.Status != nil:
+		status, evidence = recorded.Status.StatusCode, string(recorded.Body)
+		message = strings.TrimSuffix(recorded.Status.Error()+": "+messageIn(recorded.Body), ": ")
 	case r.failed():
 		evidence = `{"error":` + string(r.Error) + "}"
 		status, message = r.status(), messageIn([]byte(evidence))
@@ -59,10 +59,10 @@ func (m *Model) explain(ctx context.Context, err error, seen httprecord.Sighting
 	failure, refusal := qos.Classify(&qos.HTTPError{StatusCode: status}), refusalOf(ctx, status, evidence)
 	switch {
 	case errors.Is(refusal, ErrRateLimit), errors.Is(refusal, ErrOverloaded):
-		failure = qos.Failure{NotApplied: true, RetryAfter: requestedWait(seen, evidence)}
+		failure = qos.Failure{NotApplied: true, RetryAfter: retryAfter(recorded, evidence)}
 	case refusal != nil, status >= 300 && status < 500 && status != http.StatusRequestTimeout && status != http.StatusConflict:
 		failure = qos.Failure{NotApplied: true, Permanent: true}
-	case status == 0 && seen.Served: // it may have been billed, and is no mistake of the model's
+	case status == 0 && recorded.Served: // it may have been billed, and is no mistake of the model's
 		failure = qos.Failure{Unknown: true}
 	case status == 0:
 		failure = qos.Classify(err)
@@ -98,8 +98,8 @@ func refusalOf(ctx context.Context, status int, evidence string) error {
 	}[status]
 }
 
-// requestedWait returns how long the provider asked us to stay away: in a header, or else in its message.
-func requestedWait(s httprecord.Sighting, evidence string) time.Duration {
+// retryAfter returns how long the provider asked us to stay away: in a header, or else in its message.
+func retryAfter(s httprecord.Record, evidence string) time.Duration {
 	if precise, err := time.ParseDuration(s.Header.Get("Retry-After-Ms") + "ms"); err == nil {
 		return max(precise, 0)
 	}

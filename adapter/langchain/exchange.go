@@ -19,10 +19,10 @@ import (
 func HTTPClient() *http.Client { return httprecord.Client() }
 
 // exchange runs fn, which calls the provider, within the model's timeout. It returns an error that has its classes.
-func (m *Model) exchange(ctx context.Context, fn func(context.Context) error) (r receipt, err error) {
-	watch := httprecord.Watch{Keep: true}
+func (m *Model) exchange(ctx context.Context, fn func(context.Context) error) (r replyMetadata, err error) {
+	recorder := httprecord.Recorder{KeepBodies: true}
 	timeout := cmp.Or(m.Timeout, defaultTimeout)
-	bounded, cancel := context.WithTimeout(watch.Over(ctx), timeout)
+	bounded, cancel := context.WithTimeout(recorder.Context(ctx), timeout)
 	defer cancel()
 	defer func() {
 		if p := recover(); p != nil { // the clients trust a reply to have every field
@@ -32,18 +32,19 @@ func (m *Model) exchange(ctx context.Context, fn func(context.Context) error) (r
 
 	err = fn(bounded)
 	// Ollama's client returns no error for a reply that broke off, or for a status that came with no body.
-	seen := watch.Seen()
-	r = readReceipt(seen.Read)
-	switch seen.Broken = cmp.Or(seen.Broken, r.brokeOff()); {
-	case err == nil && !seen.Failed() && !r.failed():
+	recorded := recorder.Record()
+	r = parseMetadata(recorded.Bodies)
+	recorded.ConnErr = cmp.Or(recorded.ConnErr, r.truncationError())
+	switch {
+	case err == nil && !recorded.Failed() && !r.failed():
 		return r, nil
 	case ctx.Err() != nil:
 		return r, fmt.Errorf("%v: %w", m, ctx.Err())
-	case bounded.Err() != nil && seen.Status == nil:
+	case bounded.Err() != nil && recorded.Status == nil:
 		return r, fmt.Errorf("%v: no answer within %v: %w", m, timeout, context.DeadlineExceeded)
 	case errors.Is(err, anthropic.ErrEmptyResponse) && r.StopReason != "":
 		return r, nil // an answer, with nothing in it
 	default:
-		return r, m.explain(ctx, err, seen, r)
+		return r, m.classifyError(ctx, err, recorded, r)
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/goapher/goapher/goap"
 )
 
-type wish struct {
+type goalAnswer struct {
 	Conditions []clause `json:"conditions,omitempty"`
 	Decline    string   `json:"decline,omitempty" jsonschema:"only if the keys cannot express all of the request: say why, and give no conditions"`
 }
@@ -34,13 +34,13 @@ func (m *Model) ParseGoal(ctx context.Context, request string, actions []goap.Ac
 		return nil, err
 	}
 	words := vocabularyOf(actions, state)
-	return question[wish, goap.Conditions]{
+	return question[goalAnswer, goap.Conditions]{
 		system: "You turn a request into the goal of a planner: the conditions that must hold at the end. Name only what was " +
 			"asked for, since the planner finds the steps. Use only the keys and values listed. Never settle for less than " +
 			"the request, or for something else: decline instead.",
 		prompt:      fmt.Sprintf("The keys:\n%s\nThe request: %s", words, jsonText(request)),
 		placeholder: words.mentionedIn(request),
-		accept: func(w wish) (goap.Conditions, error) {
+		accept: func(w goalAnswer) (goap.Conditions, error) {
 			if w.Decline != "" {
 				return nil, declined(w.Decline)
 			}
@@ -53,5 +53,5 @@ func (m *Model) ParseGoal(ctx context.Context, request string, actions []goap.Ac
 			}
 			return goal, nil
 		},
-	}.put(ctx, m)
+	}.ask(ctx, m)
 }

@@ -32,20 +32,20 @@ func Kind() domain.Kind {
 		if f.Output == "" {
 			return errors.New("output is empty: name the key that receives the answer")
 		}
-		form := textForm()
+		format := textFormat()
 		if f.Schema != nil {
-			s, err := parseShape([]byte(jsonText(f.Schema)))
+			s, err := parseSchema([]byte(jsonText(f.Schema)))
 			if err != nil {
 				return fmt.Errorf("schema: %w", err)
 			}
-			form = jsonForm[json.RawMessage](s)
-			read := form.read
-			form.read = func(answer string) (any, error) {
+			format = jsonFormat[json.RawMessage](s)
+			read := format.read
+			format.read = func(answer string) (any, error) {
 				text, err := read(answer)
 				return asStored(goap.State{f.Output: text})[f.Output], err
 			}
 		}
-		step{f.open, f.System, f.Prompt.Text, f.Output, form}.install(spec)
+		step{f.open, f.System, f.Prompt.Text, f.Output, format}.install(spec)
 		return f.settings().validate()
 	})
 }

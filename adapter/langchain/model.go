@@ -101,19 +101,19 @@ func (m *Model) generate(ctx context.Context, r request) (answer, error) {
 		return answer{}, actionspec.NeverBegan(fmt.Errorf("%v has no LLM", m))
 	}
 	var choices []*llms.ContentChoice
-	receipt, err := m.exchange(ctx, func(ctx context.Context) error {
+	metadata, err := m.exchange(ctx, func(ctx context.Context) error {
 		response, err := m.LLM.GenerateContent(ctx, r.messages, slices.Concat(m.Options, r.options)...)
 		if response != nil {
 			choices = slices.DeleteFunc(response.Choices, func(c *llms.ContentChoice) bool { return c == nil })
 		}
 		return err
 	})
-	usage := receipt.Usage
+	usage := metadata.Usage
 	if len(choices) > 0 { // each has the count of the whole call
 		usage = choices[0].GenerationInfo
 	}
 	a := answer{spend: m.charge(ctx, usage, err)}
-	if err := cmp.Or(err, receipt.flaw(choices)); err != nil {
+	if err := cmp.Or(err, metadata.checkAnswer(choices)); err != nil {
 		return a, err
 	}
 
@@ -122,7 +122,7 @@ func (m *Model) generate(ctx context.Context, r request) (answer, error) {
 	for _, choice := range choices {
 		text.WriteString(choice.Content)
 		for _, call := range choice.ToolCalls {
-			a.calls = append(a.calls, receipt.exact(call))
+			a.calls = append(a.calls, metadata.withRawArguments(call))
 		}
 	}
 	a.text = m.masker.Text(reply.Text(text.String()))
@@ -132,9 +132,9 @@ func (m *Model) generate(ctx context.Context, r request) (answer, error) {
 	return a, nil
 }
 
-// worthRetrying is the QoS of the calls that no action's covers. Such a call is repeated as it was, so an answer that
+// retryQos is the QoS of the calls that no action's covers. Such a call is repeated as it was, so an answer that
 // was cut off or withheld would only be paid for again. Nor can it turn elsewhere, so a long wait is the caller's choice.
-func worthRetrying() qos.ActionQos {
+func retryQos() qos.ActionQos {
 	const longestWait = 2 * time.Minute
 	q := qos.Retry
 	q.RetryIf = func(err error) bool {

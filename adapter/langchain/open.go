@@ -44,7 +44,8 @@ func Open(s Settings) (*Model, error) {
 	if mock {
 		return &Model{Name: mockName, mock: true}, nil
 	}
-	if s.Name = cmp.Or(s.Name, envvar.Text("MODEL_NAME")); s.Name == "" {
+	s.Name = cmp.Or(s.Name, envvar.Text("MODEL_NAME"))
+	if s.Name == "" {
 		return nil, ErrNoModel
 	}
 	if s.Timeout == 0 {

@@ -28,9 +28,9 @@ type question[T, Result any] struct {
 	accept         func(T) (Result, error)
 }
 
-// put asks until an answer is accepted. A model that declines is not asked again.
-func (q question[T, Result]) put(ctx context.Context, m *Model) (result Result, err error) {
-	s, err := shapeOf[T]()
+// ask repeats the question until an answer is accepted. A model that declines is not asked again.
+func (q question[T, Result]) ask(ctx context.Context, m *Model) (result Result, err error) {
+	s, err := schemaOf[T]()
 	if err != nil {
 		return result, err
 	}
@@ -40,7 +40,7 @@ func (q question[T, Result]) put(ctx context.Context, m *Model) (result Result, 
 	}
 	for round := 1; ; round++ {
 		var a answer
-		err := qos.Do(ctx, worthRetrying(), func(ctx context.Context) (err error) {
+		err := qos.Do(ctx, retryQos(), func(ctx context.Context) (err error) {
 			a, err = m.generate(ctx, r)
 			return err
 		})

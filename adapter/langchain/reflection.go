@@ -9,7 +9,7 @@ import (
 	"github.com/goapher/goapher/internal/text/redact"
 )
 
-// reflection tells the model what was wrong with the action's latest answers. It leaves out the provider's troubles,
+// reflection tells the model what was wrong with the action's latest answers. It leaves out the provider's errors,
 // about which a model can do nothing.
 func reflection(ctx context.Context) string {
 	const shown = 3
@@ -34,9 +34,9 @@ func reflection(ctx context.Context) string {
 	return text + "\nAnswer again, without those mistakes."
 }
 
-// quoting adds an answer to the error that it caused. The journal keeps errors, so the next prompt has it after a
+// withAnswer adds an answer to the error that it caused. The journal keeps errors, so the next prompt has it after a
 // resume too.
-func quoting(err error, answer any) error {
+func withAnswer(err error, answer any) error {
 	if err == nil {
 		return nil
 	}

@@ -58,8 +58,8 @@ func nested(ctx context.Context) (_ context.Context, done func()) {
 	return inner, func() { outer.SpendNested(nil, inner.Spent()) }
 }
 
-// affordable returns an error if the run around ctx has used up a resource that a call of m spends.
-func (m *Model) affordable(ctx context.Context) error {
+// checkRunBudget returns an error if the run around ctx has used up a resource that a call of m spends.
+func (m *Model) checkRunBudget(ctx context.Context) error {
 	scope := perform.ScopeOf(ctx)
 	if scope == nil {
 		return nil
@@ -74,8 +74,8 @@ func (m *Model) affordable(ctx context.Context) error {
 	return nil
 }
 
-// unasked returns the error of an attempt that could not ask its model, and so uses nothing of what it declared.
-func unasked(ctx context.Context, err error) error {
+// neverCalled returns the error of an attempt that could not ask its model, and so uses nothing of what it declared.
+func neverCalled(ctx context.Context, err error) error {
 	for _, resource := range []string{Calls, Tokens, USD} {
 		graph.Spend(ctx, resource, 0)
 	}

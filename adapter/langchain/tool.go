@@ -65,7 +65,7 @@ func isReadOnly(tool tools.Tool) bool {
 // Func returns a tool that takes a JSON object for the struct In, whose jsonschema tags describe it to the model.
 // A result that is not a string is returned as JSON. Func panics if In is not a struct that JSON can fill.
 func Func[In, Out any](name, description string, fn func(context.Context, In) (Out, error)) tools.Tool {
-	s, err := shapeOf[In]()
+	s, err := schemaOf[In]()
 	if err == nil && s.resolved.Schema().Type != "object" {
 		err = errors.New("it is not a struct")
 	}

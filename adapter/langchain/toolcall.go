@@ -45,7 +45,7 @@ func (c *toolCall) revise(ctx context.Context, args map[string]any) error {
 
 type toolCallKey struct{}
 
-func (t kitTool) attempt(ctx context.Context, args map[string]any) (any, error) {
+func (t registeredTool) attempt(ctx context.Context, args map[string]any) (any, error) {
 	call := ctx.Value(toolCallKey{}).(*toolCall)
 	if call.malformed != nil {
 		return nil, actionspec.NeverBegan(call.malformed)
@@ -71,7 +71,7 @@ func (s *Toolset) Call(ctx context.Context, name, arguments string) (string, err
 }
 
 func (s *Toolset) call(ctx context.Context, name, arguments string) (result string, undone []saga.Step, err error) {
-	t, unknown := s.kit.find(name)
+	t, unknown := s.registry.find(name)
 	args, malformed := t.arguments(arguments)
 	call := &toolCall{malformed: malformed, log: s.log}
 	ctx = context.WithValue(ctx, toolCallKey{}, call)
@@ -80,7 +80,7 @@ func (s *Toolset) call(ctx context.Context, name, arguments string) (result stri
 	}
 	if unknown != nil || malformed != nil {
 		_, err := s.reflector.Call(ctx, name, args)
-		return "", nil, s.retell(ctx, err, nil)
+		return "", nil, s.withSummary(ctx, err, nil)
 	}
 
 	q, paired := s.qos[name], s.log.CanUndo(name)
@@ -105,17 +105,17 @@ func (s *Toolset) call(ctx context.Context, name, arguments string) (result stri
 		return "", nil, errors.Join(cause, err)
 	}
 	if s.readOnly[name] || !call.reached {
-		return "", nil, s.retell(ctx, failure, nil)
+		return "", nil, s.withSummary(ctx, failure, nil)
 	}
 	report, err := s.Rollback(ctx)
 	if err != nil {
 		return "", report.Undone, errors.Join(cause, err)
 	}
-	return "", report.Undone, s.retell(ctx, failure, report.Undone)
+	return "", report.Undone, s.withSummary(ctx, failure, report.Undone)
 }
 
-// retell adds the steps to redo, and the goals, to the summary in a message for the model.
-func (s *Toolset) retell(ctx context.Context, err error, undone []saga.Step) error {
+// withSummary adds the steps to redo, and the goals, to the summary in a message for the model.
+func (s *Toolset) withSummary(ctx context.Context, err error, undone []saga.Step) error {
 	failed, ok := errors.AsType[*recovery.ToolError](err)
 	if !ok {
 		return err

@@ -42,7 +42,7 @@ type ToolConfig struct {
 // A Toolset calls tools for one job of one agent. It retries what is transient. When a call still fails, it undoes the
 // job's steps, and tells the model what went wrong, what to do again, and what the user wants.
 type Toolset struct {
-	kit       kit
+	registry  registry
 	log       *saga.Log
 	agent     string
 	goals     []string
@@ -53,33 +53,33 @@ type Toolset struct {
 
 // NewToolset wraps tools for a job with the given goals, in the user's words.
 func NewToolset(ctx context.Context, all []tools.Tool, cfg ToolConfig, goals ...string) (*Toolset, error) {
-	k, err := newKit(all)
+	reg, err := newRegistry(all)
 	if err != nil {
 		return nil, err
 	}
-	return k.newToolset(ctx, cfg, goals)
+	return reg.newToolset(ctx, cfg, goals)
 }
 
-func (k kit) newToolset(ctx context.Context, cfg ToolConfig, goals []string) (_ *Toolset, err error) {
-	s := &Toolset{kit: k, log: cfg.Log, agent: cmp.Or(cfg.Agent, "agent"), goals: goals}
+func (reg registry) newToolset(ctx context.Context, cfg ToolConfig, goals []string) (_ *Toolset, err error) {
+	s := &Toolset{registry: reg, log: cfg.Log, agent: cmp.Or(cfg.Agent, "agent"), goals: goals}
 	s.qos, s.readOnly = map[string]qos.ActionQos{}, map[string]bool{}
 	switch {
 	case cfg.Log == nil:
-		if s.log, err = k.newLog(ctx, saga.Config{Pairs: cfg.Pairs}, s.qos); err != nil {
+		if s.log, err = reg.newLog(ctx, saga.Config{Pairs: cfg.Pairs}, s.qos); err != nil {
 			return nil, err
 		}
 	case len(cfg.Pairs) > 0 || cfg.Agent == "":
 		return nil, errors.New("with a shared Log, give an Agent's name, and give the Pairs to NewLog")
 	}
 	for _, name := range slices.Sorted(maps.Keys(cfg.Qos)) {
-		t, err := k.find(name)
+		t, err := reg.find(name)
 		if err != nil {
 			return nil, fmt.Errorf("ToolConfig.Qos: %w", err)
 		}
 		s.qos[t.Name()] = cfg.Qos[name]
 	}
 	for _, name := range cfg.ReadOnly {
-		t, err := k.find(name)
+		t, err := reg.find(name)
 		if err != nil {
 			return nil, fmt.Errorf("ToolConfig.ReadOnly: %w", err)
 		}
@@ -87,7 +87,7 @@ func (k kit) newToolset(ctx context.Context, cfg ToolConfig, goals []string) (_ 
 	}
 
 	var reflected []recovery.Tool
-	for _, t := range k {
+	for _, t := range reg {
 		if isReadOnly(t.Tool) {
 			s.readOnly[t.Name()] = true
 		}
@@ -117,10 +117,10 @@ func (s *Toolset) Rollback(ctx context.Context) (*saga.Report, error) {
 // can recover from is returned as the result.
 func (s *Toolset) Tools() []tools.Tool {
 	var wrapped []tools.Tool
-	for _, t := range s.kit {
+	for _, t := range s.registry {
 		description := t.Description()
 		if t.structured {
-			description += "\nThe input is JSON that fits this schema: " + string(t.shape.text)
+			description += "\nThe input is JSON that fits this schema: " + string(t.schema.text)
 		}
 		wrapped = append(wrapped, textTool{t.Name(), description, func(ctx context.Context, input string) (string, error) {
 			if !t.structured {

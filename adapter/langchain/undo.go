@@ -20,17 +20,17 @@ import (
 // NewLog returns a transaction log whose undos are calls of the tools, for several agents to share. To cfg's pairs it
 // adds those that the tools declare. Give it the tools of all the agents, with their undos.
 func NewLog(ctx context.Context, all []tools.Tool, cfg saga.Config) (*saga.Log, error) {
-	kit, err := newKit(all)
+	registry, err := newRegistry(all)
 	if err != nil {
 		return nil, err
 	}
-	return kit.newLog(ctx, cfg, nil)
+	return registry.newLog(ctx, cfg, nil)
 }
 
 // newLog takes the QoS of an undo from given, and else from the tool.
-func (k kit) newLog(ctx context.Context, cfg saga.Config, given map[string]qos.ActionQos) (*saga.Log, error) {
+func (reg registry) newLog(ctx context.Context, cfg saga.Config, given map[string]qos.ActionQos) (*saga.Log, error) {
 	cfg.Pairs = slices.Clone(cfg.Pairs)
-	for _, t := range k {
+	for _, t := range reg {
 		if declares, ok := t.Tool.(interface{ Pair() (saga.Pair, bool) }); ok {
 			pair, has := declares.Pair()
 			if has && !slices.ContainsFunc(cfg.Pairs, func(p saga.Pair) bool { return p.Action == pair.Action }) {
@@ -39,17 +39,17 @@ func (k kit) newLog(ctx context.Context, cfg saga.Config, given map[string]qos.A
 		}
 	}
 	for i, pair := range cfg.Pairs {
-		_, missing := k.find(pair.Action)
-		undo, err := k.find(pair.Undo)
+		_, missing := reg.find(pair.Action)
+		undo, err := reg.find(pair.Undo)
 		if err := errors.Join(missing, err); err != nil {
 			return nil, fmt.Errorf("the pair of %q and %q: %w", pair.Action, pair.Undo, err)
 		}
-		if pair.Params == nil && undo.structured && undo.shape.resolved != nil {
-			cfg.Pairs[i].Params = undo.shape.resolved.Schema().Required
+		if pair.Params == nil && undo.structured && undo.schema.resolved != nil {
+			cfg.Pairs[i].Params = undo.schema.resolved.Schema().Required
 		}
 	}
 	cfg.Undo = func(ctx context.Context, u saga.Undo) error {
-		undo, err := k.find(u.Action)
+		undo, err := reg.find(u.Action)
 		if err != nil {
 			return err
 		}
@@ -86,16 +86,16 @@ func (m *Model) UndoArguments(ctx context.Context, step saga.Step, pair saga.Pai
 			if e.Decline != "" {
 				return nil, declined(e.Decline)
 			}
-			return e.Arguments, grounded(e.Arguments, pair.Params, record)
+			return e.Arguments, checkGrounded(e.Arguments, pair.Params, record)
 		},
-	}.put(ctx, m)
+	}.ask(ctx, m)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", saga.ErrUnclear, err)
 	}
 	return args, nil
 }
 
-func grounded(args map[string]any, needed []string, record string) error {
+func checkGrounded(args map[string]any, needed []string, record string) error {
 	if len(args) == 0 {
 		return errors.New("there are no arguments")
 	}
@@ -105,15 +105,15 @@ func grounded(args map[string]any, needed []string, record string) error {
 		}
 	}
 	for name, value := range args {
-		if !occursWhole(strings.Trim(jsonText(value), `"`), record) {
+		if !containsToken(strings.Trim(jsonText(value), `"`), record) {
 			return fmt.Errorf("the argument %q is %s, which is not in the record", name, jsonText(value))
 		}
 	}
 	return nil
 }
 
-// occursWhole does not find "BK-1" in "BK-12".
-func occursWhole(value, text string) bool {
+// containsToken does not find "BK-1" in "BK-12".
+func containsToken(value, text string) bool {
 	inWord := func(r rune, _ int) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_' }
 	for from := 0; value != ""; {
 		at := strings.Index(text[from:], value)

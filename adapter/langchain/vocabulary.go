@@ -139,12 +139,14 @@ func (v vocabulary) condition(c clause) (any, error) {
 }
 
 // mentionedIn is the mock's answer: that each flag which the request names is set.
-func (v vocabulary) mentionedIn(request string) *wish {
-	var w wish
+func (v vocabulary) mentionedIn(request string) *goalAnswer {
+	var w goalAnswer
 	words := "_" + snakeCase(request) + "_"
 	for _, key := range slices.Sorted(maps.Keys(v)) {
+		if !strings.Contains(words, "_"+snakeCase(key)+"_") {
+			continue
+		}
 		switch t := v[key]; {
-		case !strings.Contains(words, "_"+snakeCase(key)+"_"):
 		case t.has(true):
 			w.Conditions = append(w.Conditions, clause{key, "equal", true})
 		case len(t.values) == 0 && !t.number:

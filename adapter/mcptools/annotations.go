@@ -30,7 +30,7 @@ func (a *annotations) listen() (stop func() map[string]map[string]any) {
 	}
 }
 
-func (a *annotations) note(message jsonrpc.Message) {
+func (a *annotations) record(message jsonrpc.Message) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	var page struct {
@@ -46,8 +46,8 @@ func (a *annotations) note(message jsonrpc.Message) {
 	}
 }
 
-// noteBody reads the body of an HTTP response: one message, or a stream of events.
-func (a *annotations) noteBody(body []byte) {
+// recordBody reads the body of an HTTP response: one message, or a stream of events.
+func (a *annotations) recordBody(body []byte) {
 	texts := []string{string(body)}
 	for event := range strings.SplitSeq(strings.ReplaceAll(string(body), "\r\n", "\n"), "\n\n") {
 		var data strings.Builder
@@ -60,33 +60,33 @@ func (a *annotations) noteBody(body []byte) {
 	}
 	for _, text := range texts {
 		if message, err := jsonrpc.DecodeMessage([]byte(text)); err == nil {
-			a.note(message)
+			a.record(message)
 		}
 	}
 }
 
-// tapped shows a session's annotations each message that arrives, and ends the session as soon as none can. It cannot
+// recordingTransport shows a session's annotations each message that arrives, and ends the session as soon as none can. It cannot
 // wrap a streamable transport, whose connection the SDK tells of the protocol's version by a method that is not exported.
-type tapped struct {
+type recordingTransport struct {
 	mcp.Transport
 	session *session
 }
 
-func (t tapped) Connect(ctx context.Context) (mcp.Connection, error) {
+func (t recordingTransport) Connect(ctx context.Context) (mcp.Connection, error) {
 	connection, err := t.Transport.Connect(ctx)
-	return tappedConnection{connection, t.session}, err
+	return recordingConnection{connection, t.session}, err
 }
 
-type tappedConnection struct {
+type recordingConnection struct {
 	mcp.Connection
 	session *session
 }
 
-func (c tappedConnection) Read(ctx context.Context) (jsonrpc.Message, error) {
+func (c recordingConnection) Read(ctx context.Context) (jsonrpc.Message, error) {
 	message, err := c.Connection.Read(ctx)
 	if err != nil {
 		c.session.end()
 	}
-	c.session.annotations.note(message)
+	c.session.annotations.record(message)
 	return message, err
 }

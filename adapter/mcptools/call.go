@@ -32,11 +32,11 @@ func (l *link) call(ctx context.Context, tool string, args any) (_ string, err e
 		encoded = []byte("{}")
 	}
 	result, err := l.send(ctx, tool, encoded)
-	if errors.Is(err, errForgotten) { // as after the server's restart
+	if errors.Is(err, errSessionExpired) { // as after the server's restart
 		result, err = l.send(ctx, tool, encoded)
 	}
-	if errors.Is(err, errUnlisted) { // the SDK learns from the list which arguments go into headers too
-		if _, unlisted := l.list(ctx); unlisted == nil {
+	if errors.Is(err, errHeaderMismatch) { // the SDK learns from the list which arguments go into headers too
+		if _, listErr := l.list(ctx); listErr == nil {
 			result, err = l.send(ctx, tool, encoded)
 		}
 	}
@@ -53,8 +53,8 @@ func (l *link) call(ctx context.Context, tool string, args any) (_ string, err e
 }
 
 var (
-	errForgotten = qos.NotApplied(errors.New("the session has ended"))
-	errUnlisted  = qos.NotApplied(errors.New("the headers do not match the call"))
+	errSessionExpired = qos.NotApplied(errors.New("the session has ended"))
+	errHeaderMismatch = qos.NotApplied(errors.New("the headers do not match the call"))
 
 	// badOutput matches how the TypeScript SDK refuses the result of a tool that has done its work. It uses the code for
 	// invalid parameters, in an error or in a result with isError.
@@ -67,39 +67,46 @@ func (l *link) send(ctx context.Context, tool string, args json.RawMessage) (*mc
 	if err != nil {
 		return nil, err
 	}
-	var watch httprecord.Watch
-	result, err := s.CallTool(watch.Over(ctx), &mcp.CallToolParams{Meta: s.budgetFor(ctx), Name: tool, Arguments: args})
+	var recorder httprecord.Recorder
+	result, err := s.CallTool(recorder.Context(ctx), &mcp.CallToolParams{Meta: s.budgetFor(ctx), Name: tool, Arguments: args})
 	if err == nil {
 		return result, nil
 	}
 
-	seen, name := watch.Seen(), l.server.name()
+	recorded, name := recorder.Record(), l.server.name()
 	wire, _ := errors.AsType[*jsonrpc.Error](err)
 	refusals := []int64{jsonrpc.CodeParseError, jsonrpc.CodeInvalidRequest, jsonrpc.CodeMethodNotFound, jsonrpc.CodeInvalidParams}
 	switch {
 	case ctx.Err() != nil:
 		return nil, fmt.Errorf("%s: %w", name, ctx.Err())
 	case wire != nil && badOutput.MatchString(wire.Message):
-	case wire != nil && wire.Code == mcp.CodeHeaderMismatch && !seen.Served && seen.Status != nil:
-		return nil, fmt.Errorf("%s: %w: %s", name, errUnlisted, wire.Message)
+		return nil, l.unknownOutcome(s, err)
+	case wire != nil && wire.Code == mcp.CodeHeaderMismatch && !recorded.Served && recorded.Status != nil:
+		return nil, fmt.Errorf("%s: %w: %s", name, errHeaderMismatch, wire.Message)
 	case wire != nil && slices.Contains(refusals, wire.Code):
 		return nil, actionspec.NeverBegan(fmt.Errorf("%s refused the call: %s", name, wire.Message))
-	case seen.Served: // whatever went wrong later, such as taking up a stream again, proves nothing
-	case seen.Broken != nil:
-		return nil, fmt.Errorf("%s: %w", name, seen.Broken)
-	case seen.Status != nil && seen.Status.StatusCode == http.StatusNotFound && s.ID() != "",
-		seen.Status == nil && l.server.URL != "": // the SDK made no request
+	case recorded.Served: // whatever went wrong later, such as taking up a stream again, proves nothing
+		return nil, l.unknownOutcome(s, err)
+	case recorded.ConnErr != nil:
+		return nil, fmt.Errorf("%s: %w", name, recorded.ConnErr)
+	case recorded.Status != nil && recorded.Status.StatusCode == http.StatusNotFound && s.ID() != "",
+		recorded.Status == nil && l.server.URL != "": // the SDK made no request
 		s.end()
-		return nil, fmt.Errorf("%s: %w", name, errForgotten)
-	case seen.Status != nil && seen.Status.StatusCode/100 == 4:
-		return nil, qos.NotApplied(fmt.Errorf("%s: %w", name, seen.Status))
-	case seen.Status != nil && seen.Status.StatusCode/100 == 5:
-		return nil, fmt.Errorf("%s: %w", name, seen.Status)
+		return nil, fmt.Errorf("%s: %w", name, errSessionExpired)
+	case recorded.Status != nil && recorded.Status.StatusCode/100 == 4:
+		return nil, qos.NotApplied(fmt.Errorf("%s: %w", name, recorded.Status))
+	case recorded.Status != nil && recorded.Status.StatusCode/100 == 5:
+		return nil, fmt.Errorf("%s: %w", name, recorded.Status)
 	}
+	return nil, l.unknownOutcome(s, err)
+}
+
+// unknownOutcome returns the error of a call that may have happened.
+func (l *link) unknownOutcome(s *session, err error) error {
 	if len(l.server.Command) > 0 && s.ended.Err() != nil {
-		_ = s.Wait() // for the process, whose last words may come after the end of its output
+		_ = s.Wait() // for the process, whose error output may come after the end of its output
 	}
-	return nil, qos.Unknown(fmt.Errorf("%s: %s%s", name, redact.URLs(err.Error()), s.lastWords()))
+	return qos.Unknown(fmt.Errorf("%s: %s%s", l.server.name(), redact.URLs(err.Error()), s.stderrSuffix()))
 }
 
 // textOf prefers the text to structured content where that is JSON too: the SDK has rounded the large numbers in the latter.

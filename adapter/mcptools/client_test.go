@@ -42,7 +42,7 @@ func TestHintsAndPairsAreReadFromEveryPage(t *testing.T) {
 func TestPagesThatNeverEndAreRefused(t *testing.T) {
 	const page = `{"nextCursor": "again", "tools": []}`
 	_, err := mcptools.Connect(t.Context(), mcptools.Server{URL: startRaw(t, map[string]string{"": page, "again": page}, nil).URL})
-	assert.ErrorContains(t, err, "in a circle")
+	assert.ErrorContains(t, err, "cursor repeats")
 }
 
 func TestToolsOfOneNameAreToldApartWithTheirUndos(t *testing.T) {

@@ -66,7 +66,7 @@ func (s Server) validate() error {
 	return nil
 }
 
-// transport returns a new way to the server. What a command logs also goes to stderr.
+// transport returns a new transport to the server. What a command logs also goes to stderr.
 func (s Server) transport(stderr io.Writer) mcp.Transport {
 	switch {
 	case s.Transport != nil:
@@ -105,13 +105,13 @@ func (t withHeader) RoundTrip(req *http.Request) (*http.Response, error) {
 	return t.next.RoundTrip(req)
 }
 
-// lastWords keeps the end of what a command logged, which is where it says why it stopped.
-type lastWords struct {
+// tailBuffer keeps the end of what a command logged, which is where it says why it stopped.
+type tailBuffer struct {
 	mu   sync.Mutex
 	text []byte
 }
 
-func (w *lastWords) Write(p []byte) (int, error) {
+func (w *tailBuffer) Write(p []byte) (int, error) {
 	const kept = 2 << 10
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -120,7 +120,7 @@ func (w *lastWords) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (w *lastWords) String() string {
+func (w *tailBuffer) String() string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return redact.Line(string(w.text), 500)

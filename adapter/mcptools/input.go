@@ -20,7 +20,7 @@ type input struct {
 	ID      string     `json:"id"`
 }
 
-func (s *served) schema(option string) *jsonschema.Schema {
+func (s *domainServer) schema(option string) *jsonschema.Schema {
 	closed := func(properties map[string]*jsonschema.Schema) *jsonschema.Schema {
 		return &jsonschema.Schema{Type: "object", Properties: properties, AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}}}
 	}
@@ -46,7 +46,7 @@ func jsonType(value any) string {
 }
 
 // read returns the arguments, with the whole of the starting state.
-func (s *served) read(arguments json.RawMessage, option string) (in input, err error) {
+func (s *domainServer) read(arguments json.RawMessage, option string) (in input, err error) {
 	var given map[string]json.RawMessage
 	if len(arguments) > 0 && (json.Unmarshal(arguments, &given) != nil || json.Unmarshal(arguments, &in) != nil) {
 		return in, fmt.Errorf("the arguments must be an object with state and %s, as the tool's schema has them", option)

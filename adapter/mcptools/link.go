@@ -21,7 +21,7 @@ const connectTimeout = 2 * time.Minute
 
 var errClosed = actionspec.NeverBegan(errors.New("the client is closed"))
 
-// A link is the way to one server. It connects when it is first used, and again once a session has ended.
+// A link is the connection to one server. It connects when it is first used, and again once a session has ended.
 type link struct {
 	server Server
 	// masker is for errors. A domain file masks its own secrets, and can name them.
@@ -36,7 +36,7 @@ type link struct {
 type session struct {
 	*mcp.ClientSession
 	annotations *annotations
-	logged      *lastWords
+	stderr      *tailBuffer
 	ended       context.Context
 	end         context.CancelFunc
 }
@@ -60,37 +60,37 @@ func (l *link) session(ctx context.Context) (*session, error) {
 	if l.current != nil && l.current.ended.Err() == nil {
 		return l.current, nil
 	}
-	l.hangUp()
+	l.disconnect()
 	var err error
 	l.current, err = l.connect(ctx)
 	return l.current, err
 }
 
 func (l *link) connect(ctx context.Context) (*session, error) {
-	s := &session{annotations: &annotations{}, logged: &lastWords{}}
+	s := &session{annotations: &annotations{}, stderr: &tailBuffer{}}
 	// An SSE stream lasts as long as the context that opened it, so ctx bounds only the opening.
 	s.ended, s.end = context.WithCancel(context.Background())
 	opening, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	defer context.AfterFunc(opening, s.end)()
 
-	transport := l.server.transport(s.logged)
+	transport := l.server.transport(s.stderr)
 	if _, streamable := transport.(*mcp.StreamableClientTransport); !streamable {
-		transport = tapped{transport, s}
+		transport = recordingTransport{transport, s}
 	}
-	var watch httprecord.Watch
+	var recorder httprecord.Recorder
 	var err error
 	client := mcp.NewClient(&mcp.Implementation{Name: implementation, Version: version.String()}, nil)
-	if s.ClientSession, err = client.Connect(watch.Over(s.ended), transport, nil); err != nil {
+	if s.ClientSession, err = client.Connect(recorder.Context(s.ended), transport, nil); err != nil {
 		s.end()
 		if errors.Is(opening.Err(), context.DeadlineExceeded) {
 			err = errors.New("it did not answer in time") // the SDK saw only that it was cancelled
 		}
 		failure := qos.Failure{NotApplied: true}
-		if status := watch.Seen().Status; status != nil {
+		if status := recorder.Record().Status; status != nil {
 			failure.RetryAfter = qos.Classify(status).RetryAfter
 		}
-		return nil, failure.Mark(fmt.Errorf("no connection to %s: %s%s", l.server.name(), redact.URLs(err.Error()), s.lastWords()))
+		return nil, failure.Mark(fmt.Errorf("no connection to %s: %s%s", l.server.name(), redact.URLs(err.Error()), s.stderrSuffix()))
 	}
 	go func() {
 		defer s.end()
@@ -99,15 +99,15 @@ func (l *link) connect(ctx context.Context) (*session, error) {
 	return s, nil
 }
 
-func (s *session) lastWords() string {
-	if words := s.logged.String(); words != "" {
-		return "; it said: " + words
+func (s *session) stderrSuffix() string {
+	if tail := s.stderr.String(); tail != "" {
+		return "; it said: " + tail
 	}
 	return ""
 }
 
-// hangUp ends the current session. How a server takes that is of no use to anyone.
-func (l *link) hangUp() {
+// disconnect ends the current session. An error in closing it is of no use to a caller.
+func (l *link) disconnect() {
 	if l.current != nil {
 		_ = l.current.Close()
 		l.current.end()
@@ -119,5 +119,5 @@ func (l *link) close() {
 	_ = l.lock.Acquire(context.Background(), 1) // only the end of its context fails it
 	defer l.lock.Release(1)
 	l.closed = true
-	l.hangUp()
+	l.disconnect()
 }

@@ -42,11 +42,13 @@ func (l *link) list(ctx context.Context) ([]*tool, error) {
 		}
 	}
 	for _, t := range all {
-		switch partner := byName[t.partner]; {
-		case partner == nil, t.role == reads:
-		case t.role == undoes:
+		partner := byName[t.partner]
+		if partner == nil || t.role == reads {
+			continue
+		}
+		if t.role == undoes {
 			partner.undo = cmp.Or(partner.undo, t)
-		default:
+		} else {
 			t.undo = partner
 		}
 	}
@@ -56,12 +58,12 @@ func (l *link) list(ctx context.Context) ([]*tool, error) {
 func (s *session) pages(ctx context.Context) ([]*mcp.Tool, error) {
 	var listed []*mcp.Tool
 	for cursor, asked := "", map[string]bool{}; ; {
-		watch := httprecord.Watch{Keep: true}
-		page, err := s.ListTools(watch.Over(ctx), &mcp.ListToolsParams{Cursor: cursor})
+		recorder := httprecord.Recorder{KeepBodies: true}
+		page, err := s.ListTools(recorder.Context(ctx), &mcp.ListToolsParams{Cursor: cursor})
 		if err != nil {
 			return nil, err
 		}
-		s.annotations.noteBody(watch.Seen().Read)
+		s.annotations.recordBody(recorder.Record().Bodies)
 		listed, asked[cursor], cursor = append(listed, page.Tools...), true, page.NextCursor
 		switch {
 		case len(listed) > maxTools || len(asked) > maxTools:
@@ -69,7 +71,7 @@ func (s *session) pages(ctx context.Context) ([]*mcp.Tool, error) {
 		case cursor == "":
 			return listed, nil
 		case asked[cursor]:
-			return nil, errors.New("the pages go round in a circle")
+			return nil, errors.New("a page's cursor repeats an earlier one")
 		}
 	}
 }

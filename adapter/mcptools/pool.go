@@ -56,11 +56,13 @@ func (p *Pool) Kind() domain.Kind {
 		case f.Undo.Tool != "" && f.Undo.Arguments == nil && f.Output == "":
 			return errors.New("undo needs its arguments, or an output in which to find them")
 		}
-		if spec.Qos = orDefault(spec.Qos, qos.FireOnce); f.Output != "" {
+		spec.Qos = orDefault(spec.Qos, qos.FireOnce)
+		if f.Output != "" {
 			spec.Effects = actionspec.Producing(spec.Effects, f.Output)
 		}
 		call := fileCall{p, f, opts}
-		if spec.Execute = call.execute; f.Undo.Tool != "" {
+		spec.Execute = call.execute
+		if f.Undo.Tool != "" {
 			spec.Compensate = call.undo
 		}
 		return nil

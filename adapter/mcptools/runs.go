@@ -98,7 +98,8 @@ func (o *openRuns) invoke(ctx context.Context, req runRequest) runOutcome {
 func (o *openRuns) join(ctx context.Context, req runRequest) (run *openRun, f *flight, stopping bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if run = o.find(ctx, req); run == nil {
+	run = o.find(ctx, req)
+	if run == nil {
 		run = &openRun{id: req.id, start: req.start, changed: make(chan struct{})}
 		if run.id == "" {
 			run.id = strings.ToLower(rand.Text()[:16])
@@ -108,7 +109,7 @@ func (o *openRuns) join(ctx context.Context, req runRequest) (run *openRun, f *f
 	if run.flight == nil {
 		detached, stop := context.WithCancel(context.WithoutCancel(ctx))
 		run.flight = &flight{stop: stop, done: make(chan struct{})}
-		go o.fly(detached, run, run.flight, req)
+		go o.execute(detached, run, run.flight, req)
 	} else {
 		stopping = run.flight.callers == 0
 	}
@@ -122,13 +123,13 @@ func (o *openRuns) find(ctx context.Context, req runRequest) *openRun {
 		return o.byID[req.id]
 	}
 	for id, run := range o.byID {
-		switch {
-		case run.start != req.start:
-		case run.flight == nil && o.endedElsewhere(ctx, id):
-			delete(o.byID, id)
-		default:
+		if run.start != req.start {
+			continue
+		}
+		if run.flight != nil || !o.endedElsewhere(ctx, id) {
 			return run
 		}
+		delete(o.byID, id)
 	}
 	return nil
 }
@@ -139,7 +140,7 @@ func (o *openRuns) endedElsewhere(ctx context.Context, id string) bool {
 	return errors.Is(err, graph.ErrNotFound) || err == nil && stored.Status.Final()
 }
 
-func (o *openRuns) fly(ctx context.Context, run *openRun, f *flight, req runRequest) {
+func (o *openRuns) execute(ctx context.Context, run *openRun, f *flight, req runRequest) {
 	defer f.stop()
 	caller := perform.NewScope(ctx, engine.Call{Budget: req.budget}) // it stands for the action on the other side
 	f.result, f.err = o.graph.Invoke(caller, o.dom.Goal, req.state, graph.RunOptions{ID: run.id, Name: o.dom.Name, Source: o.dom.Source})

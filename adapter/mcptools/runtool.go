@@ -20,7 +20,7 @@ type runReport struct {
 }
 
 // run handles the tool of that name.
-func (s *served) run(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+func (s *domainServer) run(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	request, err := s.readRun(ctx, req)
 	if err != nil {
 		return failed(err), nil
@@ -47,7 +47,7 @@ func (s *served) run(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallTo
 	return result, nil
 }
 
-func (s *served) readRun(ctx context.Context, req *mcp.CallToolRequest) (runRequest, error) {
+func (s *domainServer) readRun(ctx context.Context, req *mcp.CallToolRequest) (runRequest, error) {
 	in, err := s.read(req.Params.Arguments, "id")
 	if err != nil {
 		return runRequest{}, err

@@ -26,7 +26,7 @@ func NewServer(dom *domain.Domain) (*mcp.Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &served{dom: dom, planner: planner, inputs: dom.State.Clone()}
+	s := &domainServer{dom: dom, planner: planner, inputs: dom.State.Clone()}
 	for _, action := range dom.Actions {
 		for key := range action.Effects {
 			delete(s.inputs, key)
@@ -59,14 +59,14 @@ func NewServer(dom *domain.Domain) (*mcp.Server, error) {
 	return server, nil
 }
 
-type served struct {
+type domainServer struct {
 	dom     *domain.Domain
 	planner *goap.Planner
 	runs    *openRuns
 	inputs  goap.State // the keys that a caller may change
 }
 
-func (s *served) about() string {
+func (s *domainServer) about() string {
 	var stages []string
 	for _, choices := range s.dom.Goal.Stages() {
 		stages = append(stages, strings.Trim(fmt.Sprint(choices), "[]"))
@@ -75,7 +75,7 @@ func (s *served) about() string {
 }
 
 // planning returns the handler of a tool that runs nothing.
-func (s *served) planning(do func(context.Context, input) (any, error)) mcp.ToolHandler {
+func (s *domainServer) planning(do func(context.Context, input) (any, error)) mcp.ToolHandler {
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		in, err := s.read(req.Params.Arguments, "without")
 		if err != nil {
@@ -101,7 +101,7 @@ func failed(err error) *mcp.CallToolResult {
 	return result
 }
 
-func (s *served) plan(ctx context.Context, in input) (*planreport.Report, error) {
+func (s *domainServer) plan(ctx context.Context, in input) (*planreport.Report, error) {
 	dom := *s.dom
 	dom.State = in.State
 	began := time.Now()
@@ -114,7 +114,7 @@ func (s *served) plan(ctx context.Context, in input) (*planreport.Report, error)
 	return report, err
 }
 
-func (s *served) explain(ctx context.Context, in input) (any, error) {
+func (s *domainServer) explain(ctx context.Context, in input) (any, error) {
 	report, err := s.plan(ctx, in)
 	if err != nil {
 		return nil, err

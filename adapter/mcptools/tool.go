@@ -42,7 +42,8 @@ func (t *tool) Pair() (saga.Pair, bool) {
 }
 
 func (t *tool) Call(ctx context.Context, input string) (string, error) {
-	if input = strings.TrimSpace(input); input == "" {
+	input = strings.TrimSpace(input)
+	if input == "" {
 		input = "{}"
 	}
 	if !json.Valid([]byte(input)) || input[0] != '{' {

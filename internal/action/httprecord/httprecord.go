@@ -1,5 +1,5 @@
-// Package httprecord sees the HTTP requests that a client library makes for one call. Such libraries reduce an error to
-// its text; what the witness saw says whether the call may have happened, and how long to wait.
+// Package httprecord records the HTTP requests that a client library makes for one call. Such libraries reduce an error to
+// its text; the record says whether the call may have happened, and how long to wait.
 package httprecord
 
 import (
@@ -21,55 +21,55 @@ const (
 	maxRedirects = 5
 )
 
-// A Sighting is the first thing that went wrong with a call's requests, if anything did.
-type Sighting struct {
-	// Broken is the error of a connection, for qos.Classify.
-	Broken error
+// A Record is the first thing that went wrong with a call's requests, if anything did.
+type Record struct {
+	// ConnErr is the error of a connection, for qos.Classify.
+	ConnErr error
 	// Status, Header and Body are those of a response that was no success.
 	Status *qos.HTTPError
 	Header http.Header
 	Body   []byte
 	// Served says that a request of the call was answered with success before that.
 	Served bool
-	// Read is all that was read of successful responses, where it was asked for.
-	Read []byte
+	// Bodies is all that was read of successful responses, where it was asked for.
+	Bodies []byte
 }
 
 // Failed reports whether anything went wrong.
-func (s Sighting) Failed() bool { return s.Broken != nil || s.Status != nil }
+func (rec Record) Failed() bool { return rec.ConnErr != nil || rec.Status != nil }
 
-// A Watch collects a sighting. It is safe for concurrent use.
-type Watch struct {
-	// Keep asks for [Sighting.Read]. Set it before the call.
-	Keep bool
+// A Recorder fills in a [Record]. It is safe for concurrent use.
+type Recorder struct {
+	// KeepBodies asks for [Record.Bodies]. Set it before the call.
+	KeepBodies bool
 
-	mu   sync.Mutex
-	seen Sighting
+	mu     sync.Mutex
+	record Record
 }
 
-type watchKey struct{}
+type recorderKey struct{}
 
-// Over returns a context whose requests w sees, provided that they are made with [Client].
-func (w *Watch) Over(ctx context.Context) context.Context {
-	return context.WithValue(ctx, watchKey{}, w)
+// Context returns a context whose requests r records, provided that they are made with [Client].
+func (r *Recorder) Context(ctx context.Context) context.Context {
+	return context.WithValue(ctx, recorderKey{}, r)
 }
 
-// Seen returns the sighting so far.
-func (w *Watch) Seen() Sighting {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.seen
+// Record returns the record so far.
+func (r *Recorder) Record() Record {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.record
 }
 
-func (w *Watch) note(change func(*Sighting)) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if !w.seen.Failed() {
-		change(&w.seen)
+func (r *Recorder) update(change func(*Record)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.record.Failed() {
+		change(&r.record)
 	}
 }
 
-// Client returns a client that reports to the watch of each request's context. It follows only a redirect that keeps
+// Client returns a client that reports to the recorder of each request's context. It follows only a redirect that keeps
 // the method and the origin, since Go would carry a key in a header such as x-api-key anywhere.
 func Client() *http.Client {
 	return &http.Client{Transport: transport{}, CheckRedirect: func(next *http.Request, via []*http.Request) error {
@@ -78,10 +78,10 @@ func Client() *http.Client {
 			next.URL.Host != first.Host || next.URL.Scheme != first.Scheme {
 			return http.ErrUseLastResponse
 		}
-		if w, watched := next.Context().Value(watchKey{}).(*Watch); watched {
-			w.mu.Lock()
-			defer w.mu.Unlock()
-			w.seen.Status = nil
+		if r, recording := next.Context().Value(recorderKey{}).(*Recorder); recording {
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			r.record.Status = nil
 		}
 		return nil
 	}}
@@ -91,44 +91,44 @@ type transport struct{}
 
 func (transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	resp, err := http.DefaultTransport.RoundTrip(req)
-	w, watched := req.Context().Value(watchKey{}).(*Watch)
-	if !watched {
+	r, recording := req.Context().Value(recorderKey{}).(*Recorder)
+	if !recording {
 		return resp, err
 	}
 	if err != nil {
-		w.lost(req, err)
+		r.recordConnErr(req, err)
 		return nil, err
 	}
 	if status, failed := errors.AsType[*qos.HTTPError](qos.CheckResponse(resp)); failed {
 		text, _ := io.ReadAll(io.LimitReader(resp.Body, maxErrorBody)) // the status says enough
 		_ = resp.Body.Close()
 		resp.Body = io.NopCloser(bytes.NewReader(text))
-		w.note(func(s *Sighting) { s.Status, s.Header, s.Body = status, resp.Header, text })
+		r.update(func(rec *Record) { rec.Status, rec.Header, rec.Body = status, resp.Header, text })
 		return resp, nil
 	}
-	w.note(func(s *Sighting) { s.Served = true })
-	resp.Body = body{http.MaxBytesReader(nil, resp.Body, maxBody), w, req}
+	r.update(func(rec *Record) { rec.Served = true })
+	resp.Body = recordedBody{http.MaxBytesReader(nil, resp.Body, maxBody), r, req}
 	return resp, nil
 }
 
-// lost names only the host, since the rest of a URL may hold a secret.
-func (w *Watch) lost(req *http.Request, err error) {
-	w.note(func(s *Sighting) { s.Broken = &url.Error{Op: req.Method, URL: req.URL.Host, Err: err} })
+// recordConnErr names only the host, since the rest of a URL may hold a secret.
+func (r *Recorder) recordConnErr(req *http.Request, err error) {
+	r.update(func(rec *Record) { rec.ConnErr = &url.Error{Op: req.Method, URL: req.URL.Host, Err: err} })
 }
 
-type body struct {
+type recordedBody struct {
 	io.ReadCloser
-	watch *Watch
-	req   *http.Request
+	recorder *Recorder
+	req      *http.Request
 }
 
-func (b body) Read(p []byte) (int, error) {
+func (b recordedBody) Read(p []byte) (int, error) {
 	n, err := b.ReadCloser.Read(p)
-	if b.watch.Keep {
-		b.watch.note(func(s *Sighting) { s.Read = append(s.Read, p[:n]...) })
+	if b.recorder.KeepBodies {
+		b.recorder.update(func(rec *Record) { rec.Bodies = append(rec.Bodies, p[:n]...) })
 	}
 	if err != nil && err != io.EOF {
-		b.watch.lost(b.req, err)
+		b.recorder.recordConnErr(b.req, err)
 	}
 	return n, err
 }

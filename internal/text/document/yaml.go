@@ -141,6 +141,7 @@ func scalar(y *yaml.Node) (Node, error) {
 			n.Kind = Number
 		}
 	case "!!str", "!!timestamp", "!!merge":
+		return n, nil
 	default:
 		return n, &Error{Line: y.Line, Message: fmt.Sprintf("unknown tag %s; quote a value that starts with !", y.Tag)}
 	}

@@ -23,6 +23,7 @@ func onlyYAMLDocument(text []byte) (*yaml.Node, error) {
 		case err != nil:
 			return nil, yamlSyntaxProblem(text, err)
 		case len(next.Content) == 0 || next.Content[0].Tag == "!!null":
+			continue
 		case root != nil:
 			return nil, &Error{Line: next.Line, Message: "a second YAML document starts here; a file holds one"}
 		default:

@@ -1,7 +1,7 @@
 // Package prefilter rules out most regular expressions for a text without running them.
 //
 // It derives from an expression the words that any match must contain, and looks for those: first in a small set of
-// the text's three-byte sequences, and only then in the text.
+// the text's trigrams, and only then in the text.
 package prefilter
 
 import (
@@ -11,45 +11,46 @@ import (
 	"unicode/utf8"
 )
 
-// A Need is what a text must contain for an expression to match it, in any letter case. The zero value needs nothing.
-type Need struct {
+// A Query is what a text must contain for an expression to match it, in any letter case. Any text satisfies the zero value.
+type Query struct {
 	word     string
-	all, any []Need
+	all, any []Query
 }
 
-// For returns the need of an expression in the syntax of package regexp.
-func For(expression string) (Need, error) {
+// Compile returns the query of an expression in the syntax of package regexp.
+func Compile(expression string) (Query, error) {
 	parsed, err := syntax.Parse(expression, syntax.Perl)
 	if err != nil {
-		return Need{}, err
+		return Query{}, err
 	}
-	return needOf(parsed), nil
+	return queryOf(parsed), nil
 }
 
-func needOf(re *syntax.Regexp) Need {
-	var parts []Need
+func queryOf(re *syntax.Regexp) Query {
+	var parts []Query
 	// The parser turns 413|414|431 into 4(1[34]|31), whose pieces are too short to look for.
 	if numbers := numbersOf(re); len(numbers) > 1 && !slices.ContainsFunc(numbers, func(n string) bool { return len(n) < 3 }) {
 		for _, number := range numbers {
-			parts = append(parts, Need{word: number})
+			parts = append(parts, Query{word: number})
 		}
-		return Need{any: parts}
+		return Query{any: parts}
 	}
 	for _, sub := range re.Sub {
-		parts = append(parts, needOf(sub))
+		parts = append(parts, queryOf(sub))
 	}
 	switch {
 	case re.Op == syntax.OpLiteral && len(re.Rune) >= 3 && slices.Max(re.Rune) < utf8.RuneSelf:
-		return Need{word: strings.ToLower(string(re.Rune))}
-	case re.Op == syntax.OpAlternate && !slices.ContainsFunc(parts, Need.nothing):
-		return Need{any: parts}
+		return Query{word: strings.ToLower(string(re.Rune))}
+	case re.Op == syntax.OpAlternate && !slices.ContainsFunc(parts, Query.matchesAll):
+		return Query{any: parts}
 	case re.Op == syntax.OpConcat, re.Op == syntax.OpCapture, re.Op == syntax.OpPlus, re.Op == syntax.OpRepeat && re.Min > 0:
-		if parts = slices.DeleteFunc(parts, Need.nothing); len(parts) == 1 {
+		parts = slices.DeleteFunc(parts, Query.matchesAll)
+		if len(parts) == 1 {
 			return parts[0]
 		}
-		return Need{all: parts}
+		return Query{all: parts}
 	}
-	return Need{}
+	return Query{}
 }
 
 const maxNumbers = 16
@@ -94,11 +95,11 @@ func product(heads, tails []string) (joined []string) {
 	return joined
 }
 
-func (n Need) nothing() bool { return n.word == "" && len(n.all) == 0 && len(n.any) == 0 }
+func (q Query) matchesAll() bool { return q.word == "" && len(q.all) == 0 && len(q.any) == 0 }
 
 const trigramBits = 14
 
-// A Text is a text that is ready to be asked about many needs.
+// A Text is a text with an index of its trigrams, for many queries.
 type Text struct {
 	lower    string
 	trigrams [1 << trigramBits / 64]uint64
@@ -129,25 +130,25 @@ func hash(s string) uint32 {
 	return (uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16) * 0x9e3779b1 >> (32 - trigramBits)
 }
 
-// Meets reports whether the bytes of the text from start to end contain what n needs.
-func (t *Text) Meets(n *Need, start, end int) bool {
-	if n.word != "" {
-		for i := 0; i+3 <= len(n.word); i += 2 {
-			if h := hash(n.word[i:]); t.trigrams[h/64]&(1<<(h%64)) == 0 {
+// Satisfies reports whether the bytes of the text from start to end contain what q requires.
+func (t *Text) Satisfies(q *Query, start, end int) bool {
+	if q.word != "" {
+		for i := 0; i+3 <= len(q.word); i += 2 {
+			if h := hash(q.word[i:]); t.trigrams[h/64]&(1<<(h%64)) == 0 {
 				return false
 			}
 		}
-		return strings.Contains(t.lower[start:end], n.word)
+		return strings.Contains(t.lower[start:end], q.word)
 	}
-	for i := range n.all {
-		if !t.Meets(&n.all[i], start, end) {
+	for i := range q.all {
+		if !t.Satisfies(&q.all[i], start, end) {
 			return false
 		}
 	}
-	for i := range n.any {
-		if t.Meets(&n.any[i], start, end) {
+	for i := range q.any {
+		if t.Satisfies(&q.any[i], start, end) {
 			return true
 		}
 	}
-	return len(n.any) == 0
+	return len(q.any) == 0
 }

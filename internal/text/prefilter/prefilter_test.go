@@ -10,9 +10,9 @@ import (
 )
 
 func meets(t *testing.T, expression, text string) bool {
-	need, err := For(expression)
+	query, err := Compile(expression)
 	require.NoError(t, err)
-	return NewText(text).Meets(&need, 0, len(text))
+	return NewText(text).Satisfies(&query, 0, len(text))
 }
 
 func TestATextWithoutTheNeededWordsIsRuledOut(t *testing.T) {

@@ -29,7 +29,7 @@ var patterns = sync.OnceValue(func() []*regexp.Regexp {
 
 var (
 	passwordInURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(://[^\s/:@]*:)[^\s/]+@`) })
-	anyURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`https?://(?:[^\s"/]*@)?([^\s"/?#]*)[^\s"]*`) })
+	anyURL        = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`https?://(?:[^\s"/]*@)?([^\s"/?#]*)[^\s"]*`) })
 	nameOfSecret  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + secretName + `$`) })
 )
 

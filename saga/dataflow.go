@@ -5,14 +5,14 @@ import (
 	"unicode"
 )
 
-// flow infers dependencies. It knows, for each telling value, the step whose result last introduced it.
-// A value tells if its key names an id, or if it is a word with letters and digits, as codes are.
-type flow map[string]int
+// dataflow infers dependencies. It knows, for each identifying value, the step whose result last introduced it.
+// A value identifies if its key names an id, or if it is a word with letters and digits, as codes are.
+type dataflow map[string]int
 
 // shortID is the length below which an id, such as 1, could as well be a quantity.
 const shortID = 4
 
-func (f flow) add(step Step) {
+func (f dataflow) add(step Step) {
 	if step.Result == nil {
 		return
 	}
@@ -20,7 +20,7 @@ func (f flow) add(step Step) {
 		if isID(field.name) {
 			f[field.text] = step.ID
 		}
-		for word := range strings.FieldsFuncSeq(field.text, separates) {
+		for word := range strings.FieldsFuncSeq(field.text, isSeparator) {
 			if isCode(word) {
 				f[word] = step.ID
 			}
@@ -29,7 +29,7 @@ func (f flow) add(step Step) {
 }
 
 // sources returns the steps that gave the parameters their values, or words in them.
-func (f flow) sources(params map[string]any) []int {
+func (f dataflow) sources(params map[string]any) []int {
 	var ids []int
 	note := func(text string) {
 		if id, known := f[text]; known {
@@ -40,7 +40,7 @@ func (f flow) sources(params map[string]any) []int {
 		if isID(field.name) || len(field.text) >= shortID {
 			note(field.text)
 		}
-		for word := range strings.FieldsFuncSeq(field.text, separates) {
+		for word := range strings.FieldsFuncSeq(field.text, isSeparator) {
 			if len(word) >= shortID {
 				note(word)
 			}
@@ -71,7 +71,7 @@ func freshFields(step Step) []field {
 	return fresh
 }
 
-func separates(r rune) bool {
+func isSeparator(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_'
 }
 

@@ -11,39 +11,39 @@ import (
 	"github.com/goapher/goapher/internal/llm/reply"
 )
 
-// A shape is the JSON schema of an answer, or of a tool's arguments.
-type shape struct {
+// A jsonSchema is the JSON schema of an answer, or of a tool's arguments.
+type jsonSchema struct {
 	resolved *jsonschema.Resolved
 	text     json.RawMessage
 }
 
-func newShape(schema *jsonschema.Schema) (shape, error) {
+func newJSONSchema(schema *jsonschema.Schema) (jsonSchema, error) {
 	text, err := json.Marshal(schema)
 	if err != nil {
-		return shape{}, err
+		return jsonSchema{}, err
 	}
 	resolved, err := schema.Resolve(nil)
-	return shape{resolved, text}, err
+	return jsonSchema{resolved, text}, err
 }
 
-func shapeOf[T any]() (shape, error) {
+func schemaOf[T any]() (jsonSchema, error) {
 	schema, err := jsonschema.For[T](nil)
 	if err != nil {
-		return shape{}, err
+		return jsonSchema{}, err
 	}
-	return newShape(schema)
+	return newJSONSchema(schema)
 }
 
-func parseShape(text []byte) (shape, error) {
+func parseSchema(text []byte) (jsonSchema, error) {
 	var schema jsonschema.Schema
 	if err := json.Unmarshal(text, &schema); err != nil {
-		return shape{}, err
+		return jsonSchema{}, err
 	}
-	return newShape(&schema)
+	return newJSONSchema(&schema)
 }
 
-// request returns a request for an answer of this shape.
-func (s shape) request(system, prompt string) request {
+// request returns a request for an answer that fits the schema.
+func (s jsonSchema) request(system, prompt string) request {
 	r := prompted(system, fmt.Sprintf("%s\n\nAnswer with JSON and nothing else. It must fit this JSON Schema:\n%s", prompt, s.text))
 	r.placeholder = placeholder(s.resolved.Schema())
 	if s.resolved.Schema().Type == "object" { // the providers' JSON modes know nothing else
@@ -52,7 +52,7 @@ func (s shape) request(system, prompt string) request {
 	return r
 }
 
-func (s shape) check(text []byte) error {
+func (s jsonSchema) check(text []byte) error {
 	var value any
 	if err := json.Unmarshal(text, &value); err != nil {
 		return err
@@ -63,8 +63,8 @@ func (s shape) check(text []byte) error {
 	return nil
 }
 
-// decode finds the JSON in an answer, and checks it against the shape and against T's own Validate, if it has one.
-func decode[T any](s shape, answer string) (value T, err error) {
+// decode finds the JSON in an answer, and checks it against the schema and against T's own Validate, if it has one.
+func decode[T any](s jsonSchema, answer string) (value T, err error) {
 	text, err := reply.JSON(answer)
 	if err != nil {
 		return value, err

@@ -9,14 +9,14 @@ import (
 	"github.com/goapher/goapher/internal/text/redact"
 )
 
-// ordinary matches the variables that a program needs to start and to reach the network.
-var ordinary = regexp.MustCompile(`(?i)^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|LANG|LC_\w+|XDG_\w+|TMPDIR|TE?MP|` +
+// inheritable matches the variables that a program needs to start and to reach the network.
+var inheritable = regexp.MustCompile(`(?i)^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|LANG|LC_\w+|XDG_\w+|TMPDIR|TE?MP|` +
 	`(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|NODE_PATH|PYTHONPATH|VIRTUAL_ENV|JAVA_HOME|` +
 	`SYSTEM(ROOT|DRIVE)|COMSPEC|PATHEXT|USER(NAME|PROFILE)|HOME(DRIVE|PATH)|(LOCAL)?APPDATA|PROGRAMFILES)=`)
 
 // environment keeps this process's keys from a command, which is often someone else's program.
 func (s Server) environment() []string {
-	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool { return !ordinary.MatchString(variable) })
+	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool { return !inheritable.MatchString(variable) })
 	return append(inherited, s.Env...)
 }
 

@@ -20,9 +20,9 @@ var (
 	errWithheld = errors.New("the model refused, or the provider's filter withheld the answer")
 )
 
-// A receipt is what langchaingo's clients drop from a reply with the status 200, in any provider's protocol.
+// replyMetadata is what langchaingo's clients drop from a reply with the status 200, in any provider's protocol.
 // It is empty for a client that was not given [HTTPClient].
-type receipt struct {
+type replyMetadata struct {
 	// Error is a failure that a gateway, or Ollama, met after it had sent the status.
 	Error json.RawMessage
 
@@ -42,7 +42,7 @@ type receipt struct {
 	Choices []struct{ Message struct{ Refusal string } }
 }
 
-func readReceipt(body []byte) (r receipt) {
+func parseMetadata(body []byte) (r replyMetadata) {
 	for decoder := json.NewDecoder(bytes.NewReader(body)); ; {
 		// A field of another type is passed over. What is no JSON at all is for the client to report.
 		if err := decoder.Decode(&r); err != nil && !errors.As(err, new(*json.UnmarshalTypeError)) {
@@ -51,12 +51,12 @@ func readReceipt(body []byte) (r receipt) {
 	}
 }
 
-func (r receipt) failed() bool {
+func (r replyMetadata) failed() bool {
 	return !slices.Contains([]string{"", "null", "false", `""`, "{}"}, string(r.Error))
 }
 
 // status returns the HTTP status that the error stands for, if it names one.
-func (r receipt) status() int {
+func (r replyMetadata) status() int {
 	var inner struct{ Code int }
 	if json.Unmarshal(r.Error, &inner) != nil || inner.Code < 400 || inner.Code > 599 {
 		return 0
@@ -64,16 +64,16 @@ func (r receipt) status() int {
 	return inner.Code
 }
 
-// brokeOff returns an error for a stream that lacks its end.
-func (r receipt) brokeOff() error {
+// truncationError returns an error for a stream that lacks its end.
+func (r replyMetadata) truncationError() error {
 	if r.Done != nil && !*r.Done && !r.failed() {
 		return io.ErrUnexpectedEOF
 	}
 	return nil
 }
 
-// flaw returns why an answer must not be used, whatever text it has.
-func (r receipt) flaw(choices []*llms.ContentChoice) error {
+// checkAnswer returns why an answer must not be used, whatever text it has.
+func (r replyMetadata) checkAnswer(choices []*llms.ContentChoice) error {
 	for _, choice := range r.Choices {
 		if choice.Message.Refusal != "" {
 			return fmt.Errorf("%w: %s", errWithheld, redact.Line(choice.Message.Refusal, 500))
@@ -92,8 +92,8 @@ func (r receipt) flaw(choices []*llms.ContentChoice) error {
 	return nil
 }
 
-// exact returns a call with its arguments as the model wrote them: an id may have more digits than a float64.
-func (r receipt) exact(call llms.ToolCall) llms.ToolCall {
+// withRawArguments returns a call with its arguments as the model wrote them: an id may have more digits than a float64.
+func (r replyMetadata) withRawArguments(call llms.ToolCall) llms.ToolCall {
 	for _, block := range r.Content {
 		if block.ID == call.ID && block.Input != nil && call.FunctionCall != nil {
 			call.FunctionCall = &llms.FunctionCall{Name: call.FunctionCall.Name, Arguments: string(block.Input)}

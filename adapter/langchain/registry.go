@@ -17,28 +17,28 @@ import (
 	"github.com/goapher/goapher/qos"
 )
 
-// A kit is a checked list of tools.
-type kit []kitTool
+// A registry is a checked list of tools.
+type registry []registeredTool
 
-// A kitTool takes a JSON object if it is structured, and otherwise one text, which a model gives as {"input": ...}.
-type kitTool struct {
+// A registeredTool takes a JSON object if it is structured, and otherwise one text, which a model gives as {"input": ...}.
+type registeredTool struct {
 	tools.Tool
 	structured bool
-	shape      shape
+	schema     jsonSchema
 }
 
 const textInput = `{"type":"object","properties":{"input":{"type":"string"}},"required":["input"]}`
 
-var unfitForAName = regexp.MustCompile(`[^a-zA-Z0-9_-]`)
+var invalidInName = regexp.MustCompile(`[^a-zA-Z0-9_-]`)
 
 // wireName spells a name as the providers demand.
 func wireName(name string) string {
-	name = cmp.Or(unfitForAName.ReplaceAllString(name, "_"), "_")
+	name = cmp.Or(invalidInName.ReplaceAllString(name, "_"), "_")
 	return name[:min(len(name), 64)]
 }
 
-func newKit(all []tools.Tool) (kit, error) {
-	var k kit
+func newRegistry(all []tools.Tool) (registry, error) {
+	var reg registry
 	named := map[string]string{}
 	for i, tool := range all {
 		if tool == nil || tool.Name() == "" {
@@ -49,18 +49,18 @@ func newKit(all []tools.Tool) (kit, error) {
 		}
 		named[wireName(tool.Name())] = tool.Name()
 
-		t, schema := kitTool{Tool: tool}, json.RawMessage(textInput)
+		t, schema := registeredTool{Tool: tool}, json.RawMessage(textInput)
 		if typed, ok := tool.(interface{ InputSchema() json.RawMessage }); ok {
 			t.structured, schema = true, typed.InputSchema()
 		}
 		if !json.Valid(schema) {
 			return nil, fmt.Errorf("the input schema of tool %q is not JSON", tool.Name())
 		}
-		t.shape, _ = parseShape(schema) // a schema that we cannot follow is left to the tool to enforce
-		t.shape.text = schema
-		k = append(k, t)
+		t.schema, _ = parseSchema(schema) // a schema that we cannot follow is left to the tool to enforce
+		t.schema.text = schema
+		reg = append(reg, t)
 	}
-	return k, nil
+	return reg, nil
 }
 
 func qosOf(tool tools.Tool) (q qos.ActionQos, declared bool) {
@@ -70,29 +70,29 @@ func qosOf(tool tools.Tool) (q qos.ActionQos, declared bool) {
 	return q, false
 }
 
-func (k kit) find(name string) (kitTool, error) {
+func (reg registry) find(name string) (registeredTool, error) {
 	var names []string
-	for _, t := range k {
+	for _, t := range reg {
 		if t.Name() == name || wireName(t.Name()) == name {
 			return t, nil
 		}
 		names = append(names, t.Name())
 	}
-	return kitTool{}, suggest.Unknown("tool", name, names)
+	return registeredTool{}, suggest.Unknown("tool", name, names)
 }
 
-func (k kit) definitions() []llms.Tool {
+func (reg registry) definitions() []llms.Tool {
 	var definitions []llms.Tool
-	for _, t := range k {
+	for _, t := range reg {
 		definitions = append(definitions, llms.Tool{Type: "function", Function: &llms.FunctionDefinition{
-			Name: wireName(t.Name()), Description: t.Description(), Parameters: t.shape.text,
+			Name: wireName(t.Name()), Description: t.Description(), Parameters: t.schema.text,
 		}})
 	}
 	return definitions
 }
 
 // arguments reads what a model wrote for a call. Whatever it returns with an error is fit to show in a summary.
-func (t kitTool) arguments(written string) (map[string]any, error) {
+func (t registeredTool) arguments(written string) (map[string]any, error) {
 	args := map[string]any{}
 	text, err := reply.JSON(orEmptyObject(written))
 	if err == nil {
@@ -103,14 +103,14 @@ func (t kitTool) arguments(written string) (map[string]any, error) {
 	if err != nil {
 		return map[string]any{"arguments": written}, errors.New("the arguments are not a JSON object")
 	}
-	if t.shape.resolved != nil {
-		err = t.shape.check(text)
+	if t.schema.resolved != nil {
+		err = t.schema.check(text)
 	}
 	return args, err
 }
 
 // inputFor returns arguments as the tool takes them.
-func (t kitTool) inputFor(args map[string]any) string {
+func (t registeredTool) inputFor(args map[string]any) string {
 	if !t.structured && len(args) == 1 {
 		for _, value := range args {
 			if text, ok := value.(string); ok {
