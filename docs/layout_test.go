@@ -44,3 +44,23 @@ func TestPackagesImportOnlyWhatIsBelowThem(t *testing.T) {
 		assert.True(t, seen[folder], folder)
 	}
 }
+
+func TestInternalPackagesImportOnlyTheirOwnGroupAndThoseBefore(t *testing.T) {
+	const internal = "github.com/goapher/goapher/internal/"
+	groups := []string{"release", "text", "plan", "action", "llm", "run", "testing"}
+	place := func(path string) int {
+		group, _, _ := strings.Cut(strings.TrimPrefix(path, internal), "/")
+		require.Contains(t, groups, group)
+		return slices.Index(groups, group)
+	}
+	listed, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, internal+"...").Output()
+	require.NoError(t, err)
+	for line := range strings.Lines(string(listed)) {
+		paths := strings.Fields(line)
+		for _, path := range paths[1:] {
+			if strings.HasPrefix(path, internal) {
+				assert.LessOrEqual(t, place(path), place(paths[0]), "%s imports %s", paths[0], path)
+			}
+		}
+	}
+}

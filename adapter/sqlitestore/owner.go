@@ -80,7 +80,8 @@ func process(name string) string {
 func (o *owner) close() error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.closed = true; o.lock == nil {
+	o.closed = true
+	if o.lock == nil {
 		return nil
 	}
 	err := o.lock.Close()

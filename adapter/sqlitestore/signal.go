@@ -15,7 +15,8 @@ const pollInterval = 100 * time.Millisecond
 func (s *Store) Signal(_ context.Context, id string, signal graph.Signal) (leased bool, err error) {
 	err = s.writer.do(func() error {
 		holder, _, err := s.holder(kindRun, id)
-		if leased = holder != ""; !leased {
+		leased = holder != ""
+		if !leased {
 			return err
 		}
 		return s.writer.exec("UPDATE leases SET signal = max(signal, ?) WHERE kind = ? AND id = ?", int(signal), kindRun, id)
@@ -42,7 +43,8 @@ func (s *Store) tell(id, token string, signal graph.Signal) {
 func (s *Store) watch(l *lease) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.held[l.id] = l; s.stopWatching != nil || s.closed {
+	s.held[l.id] = l
+	if s.stopWatching != nil || s.closed {
 		return
 	}
 	ctx, cancel := context.WithCancel(context.Background())

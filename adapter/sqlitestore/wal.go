@@ -21,7 +21,8 @@ func (w *writer) trimWAL() {
 	if err != nil {
 		return
 	}
-	if w.walTried = min(w.walTried, info.Size()); info.Size() <= w.walTried+maxWAL {
+	w.walTried = min(w.walTried, info.Size())
+	if info.Size() <= w.walTried+maxWAL {
 		return
 	}
 	w.walTried = info.Size()

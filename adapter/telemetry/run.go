@@ -42,7 +42,8 @@ func (r *run) take(ctx context.Context, entry event.Entry) {
 		r.name = created.Name
 		return // the run may stay pending for long
 	}
-	if r.now = entry.Time; r.span == nil {
+	r.now = entry.Time
+	if r.span == nil {
 		r.began = r.now
 		_, r.span = r.tracer.Start(ctx, "run", trace.WithTimestamp(r.now), trace.WithAttributes(
 			attribute.String("goapher.run.id", r.id), attribute.Bool("goapher.run.resumed", entry.Seq > 2)))

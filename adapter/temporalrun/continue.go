@@ -25,7 +25,8 @@ func (d *driver) continueAsNew() error {
 	must(workflow.SideEffect(d.ctx, func(workflow.Context) any {
 		return decision{Full: packed == nil || !fitsPayload(next)}
 	}).Get(&made))
-	if d.full = made.Full; d.full {
+	d.full = made.Full
+	if d.full {
 		return nil
 	}
 	return workflow.NewContinueAsNewError(d.ctx, workflowType, next)

@@ -95,23 +95,24 @@ func (d *driver) cutShort() {
 	}
 }
 
-// An alarm is the durable timer of a run that waits. The zero value never rings.
+// An alarm is the durable timer of a run that waits. The zero value never fires.
 type alarm struct {
 	at     time.Time
 	timer  workflow.Future
 	cancel workflow.CancelFunc
 }
 
-func (a alarm) rung() bool { return a.timer != nil && a.timer.IsReady() }
+func (a alarm) fired() bool { return a.timer != nil && a.timer.IsReady() }
 
 func (d *driver) setAlarm(at time.Time) {
 	if at.Equal(d.alarm.at) {
 		return
 	}
-	if d.alarm.timer != nil && !d.alarm.rung() {
+	if d.alarm.timer != nil && !d.alarm.fired() {
 		d.alarm.cancel()
 	}
-	if d.alarm = (alarm{at: at}); !at.IsZero() {
+	d.alarm = alarm{at: at}
+	if !at.IsZero() {
 		ctx, cancel := workflow.WithCancel(d.ctx)
 		d.alarm.timer, d.alarm.cancel = workflow.NewTimer(ctx, at.Sub(workflow.Now(ctx))), cancel
 	}

@@ -57,7 +57,8 @@ func (w *Worker) drive(root workflow.Context, o opening) (graph.RunInfo, error) 
 	if err != nil {
 		return graph.RunInfo{}, err
 	}
-	if d.listed = d.run.Status; o.Request != nil {
+	d.listed = d.run.Status
+	if o.Request != nil {
 		d.listed = graph.Running
 		d.enqueue(o.Request.input())
 	} else if d.run.Status == graph.Running && len(d.answers) == 0 {
@@ -111,7 +112,8 @@ func (d *driver) next() (engine.Input, error) {
 		case len(d.tickets) > 0:
 			t := shift(&d.tickets)
 			_, pausing := t.input.(engine.Pause)
-			if t.refusal = d.refuseLate(t.answers); t.refusal == nil && (!pausing || !d.run.Status.Suspended()) {
+			t.refusal = d.refuseLate(t.answers)
+			if t.refusal == nil && (!pausing || !d.run.Status.Suspended()) {
 				return give(t)
 			}
 			d.served(t)
@@ -124,7 +126,7 @@ func (d *driver) next() (engine.Input, error) {
 			}
 		case !leaving && len(d.answers) > 0:
 			return give(&ticket{input: shift(&d.answers).input()})
-		case !leaving && d.alarm.rung():
+		case !leaving && d.alarm.fired():
 			d.setAlarm(time.Time{})
 			return give(&ticket{input: engine.Proceed{}})
 		default:
@@ -139,7 +141,7 @@ func (d *driver) hasNews(leaving bool) bool {
 	return len(d.tickets)+d.pauses.Len() > 0 || d.root.Err() != nil && !d.cancelled ||
 		slices.ContainsFunc(d.flights, flight.landed) ||
 		leaving && len(d.flights) == 0 && workflow.AllHandlersFinished(d.ctx) ||
-		!leaving && d.alarm.rung()
+		!leaving && d.alarm.fired()
 }
 
 // collectRequests queues the cancel and the pauses that have come.

@@ -53,13 +53,15 @@ func (c *Client) List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo
 					after = ""
 				}
 			case matches(filter, info):
-				if runs = append(runs, info); len(runs) == filter.Limit {
+				runs = append(runs, info)
+				if len(runs) == filter.Limit {
 					return runs, nil
 				}
 			}
 			seen[info.ID] = true
 		}
-		if request.NextPageToken = page.GetNextPageToken(); len(request.NextPageToken) > 0 {
+		request.NextPageToken = page.GetNextPageToken()
+		if len(request.NextPageToken) > 0 {
 			continue
 		}
 		if after != "" {

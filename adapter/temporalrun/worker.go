@@ -55,7 +55,8 @@ type Worker struct {
 func NewWorker(actions []goap.ActionSpec, cfg graph.Config, opts WorkerOptions) (*Worker, error) {
 	opts.TaskQueue, opts.Concurrency = cmp.Or(opts.TaskQueue, DefaultTaskQueue), cmp.Or(opts.Concurrency, 100)
 	opts.LostAfter, opts.Drain = cmp.Or(opts.LostAfter, 15*time.Second), cmp.Or(opts.Drain, 20*time.Second)
-	if opts.Serve = slices.Compact(slices.Sorted(slices.Values(opts.Serve))); len(opts.Serve) == 0 {
+	opts.Serve = slices.Compact(slices.Sorted(slices.Values(opts.Serve)))
+	if len(opts.Serve) == 0 {
 		opts.Serve = []string{opts.TaskQueue}
 	}
 	stored := cfg

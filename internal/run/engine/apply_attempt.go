@@ -14,7 +14,8 @@ func (r *Run) attemptStarted(e event.AttemptStarted) {
 		if len(r.Tasks) == 0 {
 			r.World.visited = append(r.World.visited, r.World.Hash)
 		}
-		if t, r.spare = r.spare, nil; t == nil {
+		t, r.spare = r.spare, nil
+		if t == nil {
 			t = new(Task)
 		}
 		*t = Task{Action: e.Action}

@@ -9,7 +9,8 @@ import (
 func (r *Run) undoStarted(e event.UndoStarted) {
 	undo := r.Undos[e.ID]
 	undo.Number = e.Number
-	if undo.Unknown = slices.Contains(r.OpenUndos, e.ID); !undo.Unknown {
+	undo.Unknown = slices.Contains(r.OpenUndos, e.ID)
+	if !undo.Unknown {
 		r.OpenUndos = append(r.OpenUndos, e.ID)
 	}
 }

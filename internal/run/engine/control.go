@@ -27,7 +27,7 @@ func NewRun(id string, now time.Time, created event.Created) (*Run, event.Entry)
 func ValidateGoal(stages [][]goals.GoalSpec) error {
 	var errs []error
 	if len(stages) == 0 {
-		errs = append(errs, errors.New("there is none"))
+		errs = append(errs, errors.New("the goal has no stages"))
 	}
 	for i, choices := range stages {
 		if len(choices) == 0 {
@@ -122,7 +122,8 @@ func (in Proceed) feed(s *step) {
 // stepped counts a step that was completed or given up.
 func (s *step) stepped() {
 	s.worldMoved()
-	if s.live.stepsLeft--; s.live.stepsLeft == 0 {
+	s.live.stepsLeft--
+	if s.live.stepsLeft == 0 {
 		PauseFor(event.PausedAfterStep).feed(s)
 	}
 }

@@ -86,7 +86,8 @@ func (a *Action) holdsIn(state goap.State) bool {
 // Apply changes state as a successful attempt with the given output does.
 func (a *Action) Apply(state, output goap.State) {
 	for key, value := range a.Changes(state, output) {
-		if state[key] = value; value == nil {
+		state[key] = value
+		if value == nil {
 			delete(state, key)
 		}
 	}

@@ -57,12 +57,13 @@ func (s *step) retryOrGiveUp(t *Task) bool {
 	next := t.Ended.Add(delay)
 
 	if verdict == qos.TryAgain && s.Ending == nil && s.overBudget() == "" {
-		switch {
-		case s.held():
+		if s.held() {
 			return false
-		case s.policyStops(t.Latest.Step, next):
+		}
+		if s.stopByPolicy(t.Latest.Step, next) {
 			return true
-		case !s.due(event.Waiting{Action: t.Action, Until: next}):
+		}
+		if !s.due(event.Waiting{Action: t.Action, Until: next}) {
 			return false
 		}
 		s.begin(t.Latest.Step)

@@ -12,9 +12,9 @@ import (
 	"github.com/goapher/goapher/policy"
 )
 
-// policyStops asks the policy about an attempt at a step of the plan that can begin at the given time.
+// stopByPolicy asks the policy about an attempt at a step of the plan that can begin at the given time.
 // If the policy says so, it ends the run.
-func (s *step) policyStops(index int, at time.Time) bool {
+func (s *step) stopByPolicy(index int, at time.Time) bool {
 	if s.Policy == nil {
 		return false
 	}
@@ -124,8 +124,8 @@ func (s *step) remaining() []goals.GoalSpec {
 	return choices
 }
 
-// outOfReplans ends the run if the plan that it needs would be one too many.
-func (s *step) outOfReplans() bool {
+// stopIfOutOfReplans ends the run if the plan that it needs would be one too many.
+func (s *step) stopIfOutOfReplans() bool {
 	limit := max(s.goal().MaxReplans, 0)
 	if s.goal().MaxReplans == 0 {
 		limit = goals.DefaultMaxReplans

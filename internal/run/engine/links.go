@@ -21,6 +21,8 @@ type links struct {
 	sources map[string]*source
 	goals   []int
 	choices []choice
+	// undefined is the latest node that readAll added.
+	undefined int
 }
 
 // source is what has given a key its value so far.
@@ -51,12 +53,13 @@ func (s *step) link() *links {
 			break
 		}
 		done := &s.Done[i]
-		var preconditions goap.Conditions
-		if action := s.actions[done.Action]; action != nil {
-			preconditions = action.Preconditions
+		if !s.stands(i) {
+			continue
 		}
-		if s.stands(i) {
-			l.write(l.read(done, preconditions), done, s.Created.State)
+		if action := s.actions[done.Action]; action != nil {
+			l.write(l.read(done, action.Preconditions), done, s.Created.State)
+		} else {
+			l.write(l.readAll(done), done, s.Created.State)
 		}
 	}
 	l.choose()
@@ -91,6 +94,19 @@ func (l *links) read(step *Done, all ...goap.Conditions) int {
 			}
 		}
 	}
+	return l.add(step, needs...)
+}
+
+// readAll adds a node for a step whose action is no longer defined. What it needed is unknown, so it depends on every
+// step before it: directly, or through the last step of this kind.
+func (l *links) readAll(step *Done) int {
+	var needs []int
+	for node := l.undefined; node < len(l.steps); node++ {
+		if l.steps[node] != nil {
+			needs = append(needs, node)
+		}
+	}
+	l.undefined = len(l.steps)
 	return l.add(step, needs...)
 }
 

@@ -26,7 +26,7 @@ type Memo struct {
 	Guarding       string          `json:"guarding,omitempty"`
 	Checked        bool            `json:"checked,omitempty"`
 
-	Rung     rung           `json:"rung,omitempty"`
+	Phase    phase          `json:"rung,omitempty"`
 	Cleared  *event.Planned `json:"cleared,omitempty"`
 	Blocked  PlanAnswer     `json:"blocked,omitzero"`
 	Undoable []event.Step   `json:"undoable,omitempty"`
@@ -48,7 +48,7 @@ func (r *Run) Memo() *Memo {
 		Sensed: s.sensed, SensedAt: s.sensing.at, SenseOutdated: s.sensing.outdated,
 		SensorFailures: s.sensing.failures, SenseAgainAt: s.sensing.retryAt,
 		Allowed: maps.Clone(s.allowed), Guarding: s.guarding, Checked: s.checked,
-		Rung: s.search.rung, Cleared: s.search.cleared, Blocked: s.search.blocked,
+		Phase: s.search.phase, Cleared: s.search.cleared, Blocked: s.search.blocked,
 		Undoable: slices.Clone(s.search.undoable), Undone: s.search.undone,
 		Pause: s.pause, StepsLeft: s.stepsLeft,
 	}
@@ -56,7 +56,8 @@ func (r *Run) Memo() *Memo {
 
 // Recall gives the run the session that it had when its journal was as long as it is now. It keeps m.
 func (r *Run) Recall(m *Memo) {
-	if r.live = nil; m == nil {
+	r.live = nil
+	if m == nil {
 		return
 	}
 	r.live = &session{
@@ -64,10 +65,10 @@ func (r *Run) Recall(m *Memo) {
 		sensed:  m.Sensed,
 		sensing: sensing{at: m.SensedAt, outdated: m.SenseOutdated, failures: m.SensorFailures, retryAt: m.SenseAgainAt},
 		allowed: m.Allowed, guarding: m.Guarding, checked: m.Checked,
-		search: search{rung: m.Rung, cleared: m.Cleared, blocked: m.Blocked, undoable: m.Undoable, undone: m.Undone},
+		search: search{phase: m.Phase, cleared: m.Cleared, blocked: m.Blocked, undoable: m.Undoable, undone: m.Undone},
 		pause:  m.Pause, stepsLeft: m.StepsLeft,
 	}
-	if m.Rung == afterUndoAvoidingBlacklist || m.Rung == afterUndoAvoidingBans {
+	if m.Phase == afterUndoAvoidingBlacklist || m.Phase == afterUndoAvoidingBans {
 		r.live.search.world = r.World.sketch()
 		for _, step := range m.Undoable[:m.Undone] {
 			r.live.search.world.revert(r.done(step.ID))

@@ -30,8 +30,10 @@ func (s *step) ready(index int) bool {
 func (s *step) clear(index int) bool {
 	action := s.actions[s.Plan.Steps[index].Action]
 	record := s.record(action.Name)
+	if s.stopByPolicy(index, record.NotBefore) {
+		return true
+	}
 	switch {
-	case s.policyStops(index, record.NotBefore):
 	case !s.due(event.Waiting{Action: action.Name, Until: record.NotBefore}):
 		return false
 	case s.live.sensed && s.live.sensing.at.Before(record.NotBefore):

@@ -17,7 +17,7 @@ func (s *step) observe() bool {
 	if s.Sensors && !s.live.sensed {
 		return s.sense()
 	}
-	if choice, holds := s.goalHolds(); holds && !s.wishesRemain(choice) {
+	if choice, holds := s.goalHolds(); holds && !s.softGoalsRemain(choice) {
 		return len(s.Tasks) == 0 && (s.doubtUndo(nil, s.choices()[choice].Conditions) || s.reach(choice))
 	}
 	if s.held() {
@@ -53,8 +53,8 @@ func (s *step) goalHolds() (choice int, holds bool) {
 	return 0, false
 }
 
-// wishesRemain reports whether a goal that holds has soft goals that the run may yet meet.
-func (s *step) wishesRemain(choice int) bool {
+// softGoalsRemain reports whether a goal that holds has soft goals that the run may yet meet.
+func (s *step) softGoalsRemain(choice int) bool {
 	goal := s.choices()[choice]
 	unmet := slices.ContainsFunc(goal.Soft, func(soft goap.SoftGoal) bool { return !soft.Conditions.Holds(s.World.State) })
 	if s.Plan.Stale != "" {
@@ -81,7 +81,7 @@ func (s *step) noticeChanges(changes goap.State, action *Action) {
 				continue
 			}
 		}
-		if _, wanted := s.goal().Conditions[key]; wanted || s.watched[key] {
+		if _, wanted := s.goal().Conditions[key]; wanted || s.watched[key] != nil {
 			s.live.checked = false
 		}
 	}

@@ -10,20 +10,20 @@ import (
 	"github.com/goapher/goapher/graph/event"
 )
 
-// rung is one question put to the planner. A run goes down the rungs until it has a plan.
-type rung int
+// phase is one question put to the planner. A run goes through the phases until it has a plan.
+type phase int
 
 const (
-	avoidingBlacklist rung = iota // without blacklisted and banned actions
-	avoidingBans                  // with the blacklist cleared
+	avoidingBlacklist phase = iota // without blacklisted and banned actions
+	avoidingBans                   // with the blacklist cleared
 	afterUndoAvoidingBlacklist
 	afterUndoAvoidingBans
 	avoidingNothing // only to tell action_failed from no_plan
 )
 
-// search is the progress down the rungs.
+// search is the progress through the phases.
 type search struct {
-	rung rung
+	phase phase
 	// cleared is a plan that needs the blacklist cleared, held back while a route after undoing is looked for.
 	cleared *event.Planned
 	// blocked is why there is no plan with only the bans in the way.
@@ -45,7 +45,7 @@ func (s *step) replan() bool {
 	}
 	s.live.search = search{}
 	if len(s.blacklist()) == 0 {
-		s.live.search.rung = avoidingBans
+		s.live.search.phase = avoidingBans
 	}
 	s.findPlan()
 	return true
@@ -66,8 +66,8 @@ func (s *step) findPlan() {
 	for name, record := range s.Actions {
 		action := s.actions[name]
 		spent := action != nil && !action.Repeatable && record.Standing > freed[name]
-		banned := record.Banned && search.rung != avoidingNothing
-		blacklisted := record.Blacklisted && (search.rung == avoidingBlacklist || search.rung == afterUndoAvoidingBlacklist)
+		banned := record.Banned && search.phase != avoidingNothing
+		blacklisted := record.Blacklisted && (search.phase == avoidingBlacklist || search.phase == afterUndoAvoidingBlacklist)
 		if spent || banned || blacklisted {
 			exclude = append(exclude, name)
 		}
@@ -77,8 +77,11 @@ func (s *step) findPlan() {
 }
 
 func (in PlanAnswer) feed(s *step) {
+	if !s.answered() {
+		s.live.search = search{}
+		return
+	}
 	switch {
-	case !s.answered():
 	case in.Definitions != "" && in.Definitions != s.Definitions: // it says nothing about these actions
 		s.findPlan()
 	case in.Fault == nil:
@@ -95,24 +98,28 @@ func (in PlanAnswer) feed(s *step) {
 
 func (s *step) planFound(plan event.Planned) {
 	search := &s.live.search
-	switch {
-	case search.rung == avoidingNothing:
+	if search.phase == avoidingNothing {
 		s.end(event.ActionFailed, s.Plan.Why+"; no other route is left", search.blocked.Fault.Cause())
-	case s.outOfReplans():
+		return
+	}
+	if s.stopIfOutOfReplans() {
+		return
+	}
+	switch {
 	case search.world != nil:
 		s.emit(event.UndoPlanned{Purpose: event.PurposeReroute, Steps: search.undoable[:search.undone]})
-	case search.rung == avoidingBans && s.ClearingFailed && len(s.blacklist()) > 0 && s.tryUndoing(afterUndoAvoidingBlacklist):
+	case search.phase == avoidingBans && s.ClearingFailed && len(s.blacklist()) > 0 && s.tryUndoing(afterUndoAvoidingBlacklist):
 		search.cleared = &plan
 	default:
-		s.adopt(plan, search.rung == avoidingBans)
+		s.adopt(plan, search.phase == avoidingBans)
 	}
 }
 
 func (s *step) noPlanFound(answer PlanAnswer) {
 	search := &s.live.search
-	switch search.rung {
+	switch search.phase {
 	case avoidingBlacklist:
-		search.rung = avoidingBans
+		search.phase = avoidingBans
 		s.findPlan()
 	case avoidingBans:
 		search.blocked = answer
@@ -122,11 +129,13 @@ func (s *step) noPlanFound(answer PlanAnswer) {
 			s.askWithoutBans()
 		}
 	case afterUndoAvoidingBlacklist, afterUndoAvoidingBans:
+		if s.undoMore() {
+			return
+		}
 		switch {
-		case s.undoOneMore():
 		case search.cleared != nil:
 			s.adopt(*search.cleared, true)
-		case search.rung == afterUndoAvoidingBlacklist && len(s.blacklist()) > 0:
+		case search.phase == afterUndoAvoidingBlacklist && len(s.blacklist()) > 0:
 			s.tryUndoing(afterUndoAvoidingBans)
 		default:
 			s.askWithoutBans()
@@ -136,34 +145,8 @@ func (s *step) noPlanFound(answer PlanAnswer) {
 	}
 }
 
-// tryUndoing starts to look for a plan that exists after undoing the latest steps, as few as will do.
-// It reports whether there is any step to undo.
-func (s *step) tryUndoing(r rung) bool {
-	if s.Created.ManualRollback || len(s.Undos) == 0 {
-		return false
-	}
-	undoable := s.planUndo(event.PurposeReroute).Steps
-	if len(undoable) == 0 {
-		return false
-	}
-	search := &s.live.search
-	search.rung, search.undoable, search.undone, search.world = r, undoable, 0, s.World.sketch()
-	return s.undoOneMore()
-}
-
-func (s *step) undoOneMore() bool {
-	search := &s.live.search
-	if search.undone == len(search.undoable) {
-		return false
-	}
-	search.world.revert(s.done(search.undoable[search.undone].ID))
-	search.undone++
-	s.findPlan()
-	return true
-}
-
 func (s *step) askWithoutBans() {
-	s.live.search.rung, s.live.search.world = avoidingNothing, nil
+	s.live.search.phase, s.live.search.world = avoidingNothing, nil
 	s.findPlan()
 }
 

@@ -30,26 +30,31 @@ type Rules struct {
 	Config
 	actions map[string]*Action
 	groups  map[string][]string
-	// watched holds the keys that some precondition mentions.
-	watched     map[string]bool
+	// watched holds the preconditions on each key, and counters the keys that some action adds to.
+	watched     map[string][]any
+	counters    map[string]bool
 	definitions func() string
 }
 
 // New returns the rules for actions, which the planner must already have accepted.
 func New(actions []goap.ActionSpec, cfg Config) *Rules {
 	r := &Rules{
-		Config:  cfg,
-		actions: make(map[string]*Action, len(actions)),
-		groups:  map[string][]string{},
-		watched: map[string]bool{},
+		Config:   cfg,
+		actions:  make(map[string]*Action, len(actions)),
+		groups:   map[string][]string{},
+		watched:  map[string][]any{},
+		counters: map[string]bool{},
 	}
 	for _, action := range actions {
 		r.actions[action.Name] = newAction(action)
 		if action.Group != "" {
 			r.groups[action.Group] = append(r.groups[action.Group], action.Name)
 		}
-		for key := range action.Preconditions {
-			r.watched[key] = true
+		for key, condition := range action.Preconditions {
+			r.watched[key] = append(r.watched[key], condition)
+		}
+		for _, key := range r.actions[action.Name].Adds {
+			r.counters[key] = true
 		}
 	}
 	for _, members := range r.groups {

@@ -24,13 +24,15 @@ func (v *View) addToCall(entry event.Entry) (span int) {
 		}
 		return span
 	case event.Rejected:
-		if span = v.find(Attempt, e.ID); span >= 0 && v.Spans[span].Failure != nil {
+		span = v.find(Attempt, e.ID)
+		if span >= 0 && v.Spans[span].Failure != nil {
 			v.Spans[span].Failure.Rejection = e.Reason
 		}
 		return span
 	case event.Reconciled:
 		v.endWaits(e.Action, entry.Time)
-		if span = v.find(Attempt, e.ID); span >= 0 && e.Error == "" {
+		span = v.find(Attempt, e.ID)
+		if span >= 0 && e.Error == "" {
 			v.Spans[span].settle(e.Happened)
 		}
 		return span

@@ -31,7 +31,8 @@ func (p *Performer) execute(ctx context.Context, c engine.Call) engine.ExecuteAn
 	if err == nil {
 		answer.Output = findings(action, c.State, own, r.value)
 		err = p.validate(scope, action, c.State, answer.Output)
-		if answer.Rejected = err != nil; answer.Rejected && action.EffectValidator != nil && ctx.Err() != nil {
+		answer.Rejected = err != nil
+		if answer.Rejected && action.EffectValidator != nil && ctx.Err() != nil {
 			// A validator that was interrupted has rejected nothing.
 			answer.Rejected, answer.Output, err = false, nil, qos.Unknown(err)
 		}

@@ -83,7 +83,8 @@ func (s *Simulator) perform(ctx context.Context, t *Trial, run *engine.Run, now 
 
 func (s *Simulator) findPlan(ctx context.Context, c engine.FindPlan, show func(*goap.Plan)) engine.Input {
 	answer, plan := s.performer.FindPlan(ctx, c)
-	if answer.Plan.Took = 0; plan != nil && show != nil {
+	answer.Plan.Took = 0
+	if plan != nil && show != nil {
 		show(plan)
 	}
 	return answer

@@ -93,7 +93,8 @@ func (a *app) controlCommand(cmd *cobra.Command, c control) *cobra.Command {
 
 // prepareFor loads the domain of a stored run: from file, or else from where the run began.
 func (d *drive) prepareFor(a *app, run *graph.Result, file string) (session, error) {
-	if file = cmp.Or(file, run.Source); file == "" {
+	file = cmp.Or(file, run.Source)
+	if file == "" {
 		return session{}, fmt.Errorf("run %q did not come from a file: steer it from the program or server that began it, or name a domain with --file", run.ID)
 	}
 	s, err := d.prepare(a, file, source{})

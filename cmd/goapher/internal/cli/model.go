@@ -52,19 +52,19 @@ func (e embedder) addTo(cfg *recovery.Config) error {
 	return nil
 }
 
-// A wish is the flag that gives a goal in plain language.
-type wish struct {
+// A goalRequest is the flag that gives a goal in plain language.
+type goalRequest struct {
 	request string
 	flag    func(name string) bool
 }
 
-func (w *wish) attach(cmd *cobra.Command) {
+func (w *goalRequest) attach(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&w.request, "ask", "", "replace the goal by what $MODEL_NAME makes of this `REQUEST`")
 	w.flag = cmd.Flags().Changed
 }
 
 // apply replaces the goal's conditions, and keeps its limits.
-func (w *wish) apply(ctx context.Context, a *app, dom *domain.Domain) error {
+func (w *goalRequest) apply(ctx context.Context, a *app, dom *domain.Domain) error {
 	if w.flag == nil || !w.flag("ask") {
 		return nil
 	}

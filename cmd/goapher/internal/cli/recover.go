@@ -36,7 +36,8 @@ func (a *app) recoverCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if cfg.Threshold, cfg.TopK = threshold, topK; askModel {
+			cfg.Threshold, cfg.TopK = threshold, topK
+			if askModel {
 				model, err := a.model()
 				if err != nil {
 					return fmt.Errorf("--ask-model: %w", err)

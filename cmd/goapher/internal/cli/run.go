@@ -16,7 +16,7 @@ func (a *app) runCommand() *cobra.Command {
 	var (
 		file                  source
 		flags                 drive
-		ask                   wish
+		ask                   goalRequest
 		opts                  graph.RunOptions
 		noStore, step, manual bool
 	)

@@ -18,15 +18,15 @@ import (
 // A search is the flags of the commands that plan.
 type search struct {
 	source
-	wish    wish
-	timeout time.Duration
-	optimal bool
-	without []string
+	goalRequest goalRequest
+	timeout     time.Duration
+	optimal     bool
+	without     []string
 }
 
 func (s *search) attach(cmd *cobra.Command) {
 	s.source.attach(cmd)
-	s.wish.attach(cmd)
+	s.goalRequest.attach(cmd)
 	cmd.Flags().DurationVar(&s.timeout, "timeout", 0, "stop searching after this long, such as 10s")
 	cmd.Flags().BoolVar(&s.optimal, "optimal", false, "search until the plan is proven cheapest")
 	cmd.Flags().StringArrayVar(&s.without, "without", nil, "plan as if this `ACTION` were broken (repeatable)")
@@ -70,7 +70,7 @@ func (s *search) report(ctx context.Context, a *app, path string, times int) (*p
 	if err := s.check(dom); err != nil {
 		return nil, err
 	}
-	if err := s.wish.apply(ctx, a, dom); err != nil {
+	if err := s.goalRequest.apply(ctx, a, dom); err != nil {
 		return nil, err
 	}
 	var planner *goap.Planner
@@ -86,7 +86,8 @@ func (s *search) report(ctx context.Context, a *app, path string, times int) (*p
 	for range times {
 		var took time.Duration
 		legs, took, err = s.plan(ctx, dom, planner)
-		if planning = append(planning, took); planreport.Unfinished(err) {
+		planning = append(planning, took)
+		if planreport.Unfinished(err) {
 			break
 		}
 	}

@@ -78,7 +78,8 @@ func runTests(dom *domain.Domain, match *regexp.Regexp) (results testResults) {
 			continue
 		}
 		r := &testResult{Name: test.Name, Line: test.Line}
-		if r.Passed = dom.Check(r, test); r.Passed {
+		r.Passed = dom.Check(r, test)
+		if r.Passed {
 			results.Passed++
 		} else {
 			results.Failed++

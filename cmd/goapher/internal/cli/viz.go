@@ -32,7 +32,8 @@ func (a *app) vizCommand() *cobra.Command {
   goapher viz deploy.yaml --domain --format dot | dot -Tpng > domain.png
   goapher viz --run release-1.4.2 --format svg > run.svg`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if format = strings.ToLower(format); !slices.Contains(formats, format) {
+			format = strings.ToLower(format)
+			if !slices.Contains(formats, format) {
 				return fmt.Errorf("--format %s: want one of %s", format, strings.Join(formats, ", "))
 			}
 			var picture string
