@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/goapher/goapher/graph"
@@ -87,6 +88,8 @@ func writeNextSteps(p page, r *graph.Result, place string) {
 	case r.Status == graph.AwaitingApproval:
 		suggest("to allow it", "approve", question)
 		suggest("to refuse it", "deny", question)
+	case !r.ParkedUntil.IsZero():
+		p.linef("it is parked: a server or a worker acts on it, at %s at the latest", r.ParkedUntil.Local().Format(time.DateTime))
 	case r.Status == graph.Running:
 		suggest("if its process has died", "resume", "")
 	case !r.Status.Final():
