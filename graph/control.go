@@ -40,7 +40,8 @@ func (g *Graph) Pause(ctx context.Context, id string) (*Result, error) {
 
 // Cancel cuts short a run's attempts in flight, rolls it back and ends it. If the run is being driven, in any process,
 // Cancel signals the process that holds its lease, and returns without waiting. A run that is in doubt stays so, and is cancelled once
-// it is resolved. The error says only whether the request could be made.
+// it is resolved. A parked run has no driver: Cancel rolls it back here or, if the graph lacks its actions, leaves the
+// request for its worker. The error says only whether the request could be made.
 func (g *Graph) Cancel(ctx context.Context, id string) (*Result, error) {
 	return g.control(ctx, id, engine.Cancel{})
 }

@@ -21,7 +21,8 @@ type WorkerOptions struct {
 	// Name is the [RunOptions.Name] of the runs that the worker drives. Give each graph that shares a store its own.
 	Name string
 	// Concurrency is how many runs are worked on at once. One that waits for a time or a person is not among them. As
-	// many again are kept for the runs that [Worker.Answer] and [Worker.Resume] carry on. Zero means 16.
+	// many again are kept for the runs that [Worker.Answer] and [Worker.Resume] carry on. A cancel never waits its turn.
+	// Zero means 16.
 	Concurrency int
 	// Drain is how long a worker that is stopping lets its attempts go on, before it cuts them short. Zero means 20 s.
 	Drain time.Duration
@@ -74,8 +75,9 @@ func (w *Worker) checkName(id, name string) error {
 // Run drives every run that is due until ctx ends, and then drains: it begins nothing more, and pauses each run once
 // its attempts in flight have returned. The next worker carries those on. The actions get the values of ctx.
 //
-// The error is nil unless the store could not be read at the start, or the drain had to cut attempts short.
-// A worker runs only once.
+// The error is nil unless the store could not be read at the start, or the drain had to cut attempts short. An undo or
+// a Reconcile is never cut short. Run waits 10 s more for those, and its error then says how many runs are still at
+// work: end the process, and the next worker takes them up as after a crash. A worker runs only once.
 func (w *Worker) Run(ctx context.Context) error {
 	if w.started.Swap(true) {
 		return errors.New("the worker has been run already")
@@ -101,17 +103,23 @@ func (w *Worker) Start(ctx context.Context, goal goals.Goal, state goap.State, o
 	if err := w.checkName(opts[0].ID, opts[0].Name); err != nil {
 		return nil, err
 	}
+	if opts[0].ID != "" { // a run that exists is read without its lease, which would keep its worker from it
+		if result, err := Load(ctx, w.graph.cfg.Store, opts[0].ID); err == nil {
+			return result, w.checkName(result.ID, result.Name)
+		}
+	}
 	result, err := w.graph.Submit(ctx, goal, state, opts...)
 	if err != nil {
 		return nil, err
 	}
-	if result.Status == Pending {
+	if result.Status == Pending && w.started.Load() { // otherwise Run will find it in the store
 		w.scheduler.Enqueue(result.ID)
 	}
 	return result, w.checkName(result.ID, result.Name)
 }
 
 // Wait returns a run once it has ended or needs a person, as [Graph.Invoke] does, whichever process drives it.
+// The result comes from the store, so its errors have their messages and classes, but not their Go values.
 // If ctx ends first, the error is that of ctx, and the run goes on.
 func (w *Worker) Wait(ctx context.Context, id string) (*Result, error) {
 	if err := w.scheduler.Wait(ctx, id); err != nil {
@@ -121,6 +129,7 @@ func (w *Worker) Wait(ctx context.Context, id string) (*Result, error) {
 }
 
 // Answer is [Graph.Answer], but returns once the answer is stored. The run goes on in the background.
+// A [Listener] holds its run up, and so must call Answer or Resume from another goroutine.
 func (w *Worker) Answer(ctx context.Context, id string, a Answer) error {
 	if err := a.validate(); err != nil {
 		return err

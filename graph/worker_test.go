@@ -14,6 +14,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -211,4 +212,80 @@ func TestAWorkerNeedsAStoreAndSensibleSettings(t *testing.T) {
 		_, err = graph.NewWorker(build(t, graph.Config{Store: newLasting()}), opts)
 		assert.ErrorContains(t, err, "cannot be negative")
 	}
+}
+
+func TestAPersonsPauseOutlastsADrain(t *testing.T) {
+	for _, asItIsLetGo := range []bool{false, true} {
+		synctest.Test(t, func(t *testing.T) {
+			store, cfg := newLasting(), graph.Config{Parallel: 2}
+			pause := sync.OnceFunc(func() {
+				_, err := store.Signal(t.Context(), "r", graph.SignalPause)
+				assert.NoError(t, err)
+			})
+			if cfg.Store = store; asItIsLetGo {
+				cfg.Listeners = []graph.Listener{func(_ context.Context, entry event.Entry) {
+					if _, ok := entry.Event.(event.Suspended); ok {
+						pause()
+					}
+				}}
+			} else {
+				time.AfterFunc(time.Second, pause)
+			}
+			w := hire(t, build(t, cfg, step("a", takes(2*time.Second)), step("b", succeed, "a")), graph.WorkerOptions{})
+			w.start("r", "b")
+			require.NoError(t, w.stop())
+			assert.Equal(t, event.PausedByRequest, load(t, store, "r").PauseCause)
+		})
+	}
+}
+
+func TestADrainSaysWhenAnUndoOutlastsIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		hold := step("hold", succeed)
+		hold.Compensate = func(context.Context, goap.State) error { time.Sleep(time.Minute); return nil }
+		fails := step("a", func(context.Context, goap.State) (goap.State, error) { return nil, errBroken }, "hold")
+		w := hire(t, build(t, graph.Config{Store: newLasting()}, hold, fails), graph.WorkerOptions{Drain: time.Second})
+		w.start("r", "a")
+		assert.ErrorContains(t, w.stop(), "1 of the runs did not stop")
+		time.Sleep(time.Minute)
+	})
+}
+
+func TestAListenerAnswersItsOwnRunOnlyFromAnotherGoroutine(t *testing.T) {
+	for _, inLine := range []bool{false, true} {
+		synctest.Test(t, func(t *testing.T) {
+			var w crew
+			answered, gated := make(chan error, 1), step("gated", succeed)
+			gated.RequireApproval = true
+			approve := func(ctx context.Context, entry event.Entry) {
+				answer := func() { answered <- w.Answer(ctx, entry.Run, graph.Answer{Decision: graph.Approved}) }
+				if _, asks := entry.Event.(event.Suspended); asks && inLine {
+					answer()
+				} else if asks {
+					go answer()
+				}
+			}
+			w = hire(t, build(t, graph.Config{Store: newLasting(), Listeners: []graph.Listener{approve}}, gated), graph.WorkerOptions{})
+			w.start("r", "gated")
+			if inLine {
+				assert.ErrorContains(t, <-answered, "from another goroutine")
+			} else {
+				assert.NoError(t, <-answered)
+			}
+		})
+	}
+}
+
+func TestStartLeavesARunThatExistsToItsWorker(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		store, hold := newLasting(), step("hold", succeed)
+		hold.Compensate = undo
+		w := hire(t, build(t, graph.Config{Store: store}, hold, backsOff("a", time.Hour, "hold")), graph.WorkerOptions{})
+		w.start("r", "a")
+		_, err := build(t, graph.Config{Store: store}).Cancel(t.Context(), "r")
+		require.NoError(t, err)
+		result, err := w.Start(t.Context(), want("a"), nil, graph.RunOptions{ID: "r"})
+		require.NoError(t, err)
+		assert.Equal(t, graph.Running, result.Status)
+	})
 }

@@ -18,10 +18,16 @@ func PauseFor(cause event.PauseCause) Pause {
 	return Pause{Cause: cause, Reason: "paused on request"}
 }
 
+// feed lets a person's request replace a pause that a worker would end by itself. Otherwise the first pause stands.
 func (in Pause) feed(s *step) {
-	if s.live.pause == nil {
+	if first := s.live.pause; first == nil || in.Cause == event.PausedByRequest && endsByItself(first.Cause) {
 		s.live.pause = &in
 	}
+}
+
+// endsByItself reports whether a worker carries a run on, unasked, from a pause with this cause.
+func endsByItself(cause event.PauseCause) bool {
+	return cause == event.PausedByShutdown || cause == event.PausedByInterrupt
 }
 
 // pauseCause returns the cause of a suspension that is a pause. The first release recorded it only in words.
@@ -53,8 +59,7 @@ func (r *Run) Due() time.Time {
 	switch {
 	case !r.ParkedUntil.IsZero():
 		return r.ParkedUntil
-	case r.Status == event.Pending, r.Status == event.Running,
-		r.PauseCause == event.PausedByShutdown, r.PauseCause == event.PausedByInterrupt:
+	case r.Status == event.Pending, r.Status == event.Running, endsByItself(r.PauseCause):
 		return r.Began
 	}
 	return time.Time{}

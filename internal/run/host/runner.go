@@ -103,7 +103,7 @@ func (r *Runner) drive(ctx context.Context, req Request) (*engine.Run, error) {
 	// A signal may have come as the run was being let go.
 	case s.take(SignalCancel) && s.run.Ending == nil:
 		req.Input = SignalCancel.input()
-	case s.take(SignalPause) && !s.run.ParkedUntil.IsZero():
+	case s.take(SignalPause) && req.Input != nil && !s.run.Due().IsZero():
 		req.Input = SignalPause.input()
 	default:
 		return s.run, nil

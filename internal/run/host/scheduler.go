@@ -89,7 +89,8 @@ func (s *Scheduler) Start(ctx context.Context) error {
 const lastCall = 10 * time.Second
 
 // Shutdown takes no more work, and pauses each run once its attempts in flight have returned. If ctx ends first, they
-// are cut short and the error says so.
+// are cut short and the error says so. An undo or a reconcile is never cut short: the error also counts the runs that
+// are still at work after lastCall.
 func (s *Scheduler) Shutdown(ctx context.Context) error {
 	s.mu.Lock()
 	if !s.closed {
@@ -106,8 +107,10 @@ func (s *Scheduler) Shutdown(ctx context.Context) error {
 		s.running.Wait()
 		close(idle)
 	}()
-	if await(ctx, idle) == nil {
+	select {
+	case <-idle:
 		return nil
+	case <-ctx.Done():
 	}
 	s.mu.Lock()
 	for _, j := range s.jobs {
@@ -118,6 +121,10 @@ func (s *Scheduler) Shutdown(ctx context.Context) error {
 	select {
 	case <-idle:
 	case <-time.After(lastCall):
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		return fmt.Errorf("the attempts in flight were cut short, but %d of the runs did not stop: "+
+			"an undo, a reconcile or a function that ignores its context is still at work: %w", len(s.jobs), ctx.Err())
 	}
 	if cut == 0 {
 		return nil
@@ -262,14 +269,5 @@ func notify(c chan<- struct{}) {
 	select {
 	case c <- struct{}{}:
 	default:
-	}
-}
-
-func await(ctx context.Context, done <-chan struct{}) error {
-	select {
-	case <-done:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
 }

@@ -46,7 +46,7 @@ func (s *Scheduler) Steer(ctx context.Context, req Steering) (stopped <-chan str
 		if mine {
 			return j.done, s.steer(ctx, j, req)
 		}
-		if err := await(ctx, j.begun); err != nil {
+		if err := awaitDriver(ctx, j.begun); err != nil {
 			return nil, err
 		}
 		if signal := signalOf(req.Input); signal != 0 {
@@ -58,9 +58,23 @@ func (s *Scheduler) Steer(ctx context.Context, req Steering) (stopped <-chan str
 		} else if run.Status == event.Running {
 			return j.done, cmp.Or(run.Allows(req.Input), ErrRunning)
 		}
-		if err := await(ctx, j.done); err != nil { // its driver is letting go
+		if err := awaitDriver(ctx, j.done); err != nil { // its driver is letting go
 			return nil, err
 		}
+	}
+}
+
+// awaitDriver waits for what a run's driver is about to do. It gives up, since the caller may be a listener, which
+// that driver is waiting for in turn.
+func awaitDriver(ctx context.Context, done <-chan struct{}) error {
+	select {
+	case <-done:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(5 * time.Second):
+		return fmt.Errorf("%w: another request or a listener still holds it; a listener must steer its own run from another goroutine",
+			engine.ErrWrongStatus)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -64,14 +65,17 @@ func (a *app) controlCommand(cmd *cobra.Command, c control) *cobra.Command {
 			return err
 		}
 		if c.signal != 0 {
-			if driven, err := store.Signal(ctx, id, c.signal); err != nil || driven {
+			told, err := store.Signal(ctx, id, c.signal)
+			if err == nil && !told && !run.ParkedUntil.IsZero() && file == "" {
+				told, err = c.tellWorker(ctx, store, run)
+			}
+			if err != nil || told {
 				return cmp.Or(err, a.print(run, func(p page) { p.linef("run %s: its driver has been told to %s it", id, cmd.Name()) }))
 			}
 		}
 
 		s := session{&domain.Domain{}, a, flags.progress(a)}
-		// A parked run with no file is signalled, for its own worker to act on.
-		if forwarded := c.signal != 0 && !run.ParkedUntil.IsZero() && file+run.Source == ""; !c.passive && !forwarded {
+		if !c.passive {
 			if s, err = flags.prepareFor(a, run, file); err != nil {
 				return err
 			}
@@ -89,6 +93,31 @@ func (a *app) controlCommand(cmd *cobra.Command, c control) *cobra.Command {
 		return a.printResult(result, flags.db, true, c.exit(result))
 	}
 	return cmd
+}
+
+// workerPatience is how long a server or a worker has to take a request of a run that it parked. It looks about once a second.
+const workerPatience = 3 * time.Second
+
+// tellWorker leaves the request for whoever parked a run, since the undos may need that process's environment. It
+// reports false if the request is to be carried out here after all: nobody took it, and the run has a file.
+func (c control) tellWorker(ctx context.Context, store graph.Store, run *graph.Result) (told bool, err error) {
+	noActions, err := graph.New(nil, graph.Config{Store: store})
+	if err != nil {
+		return false, err
+	}
+	if _, err := c.request(ctx, noActions, run); err != nil || run.Source == "" {
+		return err == nil, err
+	}
+	for poll, timeout := time.Tick(50*time.Millisecond), time.After(workerPatience); ; {
+		if now, err := graph.Load(ctx, store, run.ID); err != nil || !now.ParkedUntil.Equal(run.ParkedUntil) {
+			return err == nil, err
+		}
+		select {
+		case <-poll:
+		case <-timeout:
+			return false, nil
+		}
+	}
 }
 
 // prepareFor loads the domain of a stored run: from file, or else from where the run began.

@@ -136,6 +136,42 @@ func TestTasksGoOnAfterAKillAndADrainAndNobodyIsPaidTwice(t *testing.T) {
 	assert.ElementsMatch(t, ids, strings.Fields(string(ledger)), "each once, and without the token")
 }
 
+const holdThenWait = `
+name: hold
+goal: {done: true}
+actions:
+  - {name: hold, effects: {held: true}, run: "true", compensate: 'echo "$WHERE" > undone'}
+  - {name: wait, preconditions: {held: true}, effects: {done: true}, qos: {max_attempts: 2, idempotent: true, backoff_initial: 1h}, run: "false"}
+`
+
+func TestAParkedTaskIsUndoneByItsServerOrWithoutOneByTheCaller(t *testing.T) {
+	for _, where := range []string{"server", "caller"} {
+		t.Run(where, func(t *testing.T) {
+			t.Parallel()
+			folder := t.TempDir()
+			s := startServing(t, folder, holdThenWait, nil, "WHERE=server")
+			id := s.ask("POST", "submit_task", `{"domain": "hold"}`).ID
+			require.Eventually(t, func() bool {
+				return bytes.Contains(s.text("GET", "/api/v1/task_status/"+id, ""), []byte("parked_until"))
+			}, time.Minute, 20*time.Millisecond)
+			if where == "caller" {
+				s.stop()
+			} else {
+				defer s.stop()
+			}
+
+			cancel := exec.CommandContext(t.Context(), "goapher", "cancel", id, "--db", "runs.db")
+			cancel.Dir, cancel.Env = folder, append(os.Environ(), "WHERE=caller")
+			output, err := cancel.CombinedOutput()
+			require.NoError(t, err, "%s", output)
+			require.EventuallyWithT(t, func(t *assert.CollectT) {
+				undone, _ := os.ReadFile(filepath.Join(folder, "undone"))
+				assert.Equal(t, where+"\n", string(undone))
+			}, 10*time.Second, 20*time.Millisecond)
+		})
+	}
+}
+
 func TestServeUsesTheModelLogsAndMetricsOfItsEnvironment(t *testing.T) {
 	s := startServing(t, t.TempDir(), payouts, nil, "USE_MOCK_LLM=true", "DEBUG_MODE=True")
 	id := s.ask("POST", "submit_task", `{"title": "Plan a trip"}`).ID
