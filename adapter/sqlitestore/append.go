@@ -88,11 +88,12 @@ func (l *lease) writeRow(w *writer, info graph.RunInfo, added, format int) (row,
 		return next, w.exec("UPDATE runs SET reason = ?, attempts = ?, replans = ?, entries = ?, updated = ?, format = max(format, ?) WHERE pk = ?",
 			info.Reason, info.Attempts, info.Replans, next.entries, info.Updated.UnixNano(), format, next.key)
 	}
-	_, err := w.get(`INSERT INTO runs (id, name, source, status, reason, attempts, replans, entries, created, updated, due, format)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+	// Unless due_writes rises, a trigger takes this for a write of the first release, and derives due from the status.
+	_, err := w.get(`INSERT INTO runs (id, name, source, status, reason, attempts, replans, entries, created, updated, due, format, due_writes)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1)
 		ON CONFLICT (id) DO UPDATE SET status = excluded.status, reason = excluded.reason, attempts = excluded.attempts,
 			replans = excluded.replans, entries = entries + excluded.entries, updated = excluded.updated, due = excluded.due,
-			format = max(format, excluded.format)
+			format = max(format, excluded.format), due_writes = due_writes + 1
 		RETURNING pk, entries`,
 		[]any{l.id, info.Name, info.Source, string(info.Status), info.Reason, info.Attempts, info.Replans, added,
 			info.Created.UnixNano(), info.Updated.UnixNano(), next.due, format}, &next.key, &next.entries)

@@ -13,6 +13,18 @@ ALTER TABLE runs ADD COLUMN format INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE runs ADD COLUMN due INTEGER NOT NULL DEFAULT 0;
 UPDATE runs SET due = 1 WHERE status IN ('pending', 'running', 'paused');
 
+-- A process of the first release that has the file open goes on writing to it, and knows nothing of due. Each of its
+-- writes sets status. Any later release raises due_writes whenever it sets status, so the triggers can tell them apart.
+ALTER TABLE runs ADD COLUMN due_writes INTEGER NOT NULL DEFAULT 0;
+
+CREATE TRIGGER set_due_of_new_run AFTER INSERT ON runs WHEN new.due_writes = 0 BEGIN
+    UPDATE runs SET due = new.status IN ('pending', 'running', 'paused') WHERE pk = new.pk;
+END;
+
+CREATE TRIGGER set_due_of_changed_run AFTER UPDATE OF status ON runs WHEN new.due_writes = old.due_writes BEGIN
+    UPDATE runs SET due = new.status IN ('pending', 'running', 'paused') WHERE pk = new.pk;
+END;
+
 CREATE INDEX runs_by_due ON runs (due) WHERE due > 0;
 CREATE INDEX parked_runs_by_update ON runs (updated) WHERE due > updated;
 
