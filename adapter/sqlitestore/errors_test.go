@@ -63,6 +63,13 @@ func TestADamagedJournalIsNotResumed(t *testing.T) {
 	}
 }
 
+func TestADamagedRunCanBePruned(t *testing.T) {
+	store := open(t, spoilt(t, "UPDATE entries SET entry = substr(entry, 1, 20) WHERE seq = 3"))
+	pruned, err := store.Prune(t.Context(), time.Now().Add(time.Hour))
+	require.NoError(t, err)
+	assert.Equal(t, 1, pruned)
+}
+
 func TestARunOfANewerVersionIsLeftAloneAndTheOthersGoOn(t *testing.T) {
 	for _, newer := range []string{
 		`UPDATE entries SET entry = replace(entry, '"completed"', '"teleported"')`,
@@ -76,12 +83,16 @@ func TestARunOfANewerVersionIsLeftAloneAndTheOthersGoOn(t *testing.T) {
 		assert.ErrorIs(t, err, sqlitestore.ErrNewer, newer)
 		assert.NotErrorIs(t, err, sqlitestore.ErrDamaged)
 		assert.ErrorContains(t, err, `run "r"`)
-		after, err := store.List(ctx, graph.Filter{})
-		require.NoError(t, err)
-		assert.Equal(t, before, after)
 
 		_, err = once(t, store, succeed).Invoke(ctx, done, nil)
 		assert.NoError(t, err)
+		pruned, err := store.Prune(ctx, time.Now().Add(time.Hour))
+		require.NoError(t, err)
+		assert.Equal(t, 1, pruned, newer)
+
+		after, err := store.List(ctx, graph.Filter{})
+		require.NoError(t, err)
+		assert.Equal(t, before, after)
 	}
 }
 
