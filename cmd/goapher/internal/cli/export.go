@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/text/printable"
 )
 
 func (a *app) exportCommand() *cobra.Command {
@@ -31,12 +33,17 @@ func (a *app) exportCommand() *cobra.Command {
 			}
 			defer store.Close()
 			out := bufio.NewWriter(a.stdout)
+			e := exporter{store: store, out: json.NewEncoder(out), stderr: page{a.stderr}}
 			if len(ids) > 0 {
-				err = export(cmd.Context(), store, ids, out)
+				err = e.export(cmd.Context(), ids)
 			} else {
-				err = exportAll(cmd.Context(), store, filter, out)
+				err = e.exportAll(cmd.Context(), filter)
 			}
-			return errors.Join(err, out.Flush())
+			if err := errors.Join(err, out.Flush()); err != nil || e.skipped == 0 {
+				return err
+			}
+			e.stderr.linef("the export is incomplete: %s skipped", printable.Count(e.skipped, "run"))
+			return exitNotReached
 		},
 	}
 	db.attach(cmd)
@@ -45,10 +52,18 @@ func (a *app) exportCommand() *cobra.Command {
 	return cmd
 }
 
-func exportAll(ctx context.Context, store graph.Store, filter graph.Filter, out *bufio.Writer) error {
+// An exporter writes journals. It skips, names and counts the runs that only a later version can read.
+type exporter struct {
+	store   graph.Store
+	out     *json.Encoder
+	stderr  page
+	skipped int
+}
+
+func (e *exporter) exportAll(ctx context.Context, filter graph.Filter) error {
 	filter.Limit = 100 // at a time
 	for {
-		runs, err := store.List(ctx, filter)
+		runs, err := e.store.List(ctx, filter)
 		if err != nil || len(runs) == 0 {
 			return err
 		}
@@ -56,19 +71,23 @@ func exportAll(ctx context.Context, store graph.Store, filter graph.Filter, out 
 		for i, run := range runs {
 			ids[i] = run.ID
 		}
-		if err := export(ctx, store, ids, out); err != nil {
+		if err := e.export(ctx, ids); err != nil {
 			return err
 		}
 		filter.After = ids[len(ids)-1]
 	}
 }
 
-func export(ctx context.Context, store graph.Store, ids []string, out *bufio.Writer) error {
-	encoder := json.NewEncoder(out)
+func (e *exporter) export(ctx context.Context, ids []string) error {
 	for _, id := range ids {
-		journal, err := store.Journal(ctx, id)
+		journal, err := e.store.Journal(ctx, id)
+		if errors.Is(err, event.ErrNewer) {
+			e.stderr.linef("skipped: %s", printable.Line(err.Error()))
+			e.skipped++
+			continue
+		}
 		for i := 0; err == nil && i < len(journal); i++ {
-			err = encoder.Encode(journal[i])
+			err = e.out.Encode(journal[i])
 		}
 		if err != nil {
 			return err
