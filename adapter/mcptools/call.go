@@ -104,7 +104,8 @@ func (l *link) send(ctx context.Context, tool string, args json.RawMessage) (*mc
 // unknownOutcome returns the error of a call that may have happened.
 func (l *link) unknownOutcome(s *session, err error) error {
 	if len(l.server.Command) > 0 && s.ended.Err() != nil {
-		_ = s.Wait() // for the process, whose error output may come after the end of its output
+		_ = s.Wait()         // for the process, whose error output may come after the end of its output
+		_ = s.stderr.Close() // a tailBuffer never fails
 	}
 	return qos.Unknown(fmt.Errorf("%s: %s%s", l.server.name(), redact.URLs(err.Error()), s.stderrSuffix()))
 }

@@ -32,7 +32,9 @@ func Connect(ctx context.Context, servers ...Server) (_ *Client, err error) {
 		if err != nil {
 			return nil, fmt.Errorf("server %d: %w", i+1, err)
 		}
-		c.links, l.masker = append(c.links, l), server.masker()
+		l.masker = server.masker()
+		l.stderrMasker = l.masker
+		c.links = append(c.links, l)
 		listed, err := l.list(ctx)
 		if err != nil {
 			return nil, actionspec.MaskError(l.masker, err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -26,6 +27,8 @@ type link struct {
 	server Server
 	// masker is for errors. A domain file masks its own secrets, and can name them.
 	masker redact.Masker
+	// stderrMasker is for what a command logs, which is clipped before it gets into an error.
+	stderrMasker redact.Masker
 	// lock guards the rest. It is a semaphore so that a call can give up waiting for another's connection.
 	lock    *semaphore.Weighted
 	current *session
@@ -36,9 +39,11 @@ type link struct {
 type session struct {
 	*mcp.ClientSession
 	annotations *annotations
-	stderr      *tailBuffer
-	ended       context.Context
-	end         context.CancelFunc
+	// stderr masks into stderrTail. Close it once the command has ended: until then it holds back what may begin a secret.
+	stderr     io.WriteCloser
+	stderrTail *tailBuffer
+	ended      context.Context
+	end        context.CancelFunc
 }
 
 func newLink(s Server) (*link, error) {
@@ -67,7 +72,8 @@ func (l *link) session(ctx context.Context) (*session, error) {
 }
 
 func (l *link) connect(ctx context.Context) (*session, error) {
-	s := &session{annotations: &annotations{}, stderr: &tailBuffer{}}
+	s := &session{annotations: &annotations{}, stderrTail: &tailBuffer{}}
+	s.stderr = l.stderrMasker.Writer(s.stderrTail)
 	// An SSE stream lasts as long as the context that opened it, so ctx bounds only the opening.
 	s.ended, s.end = context.WithCancel(context.Background())
 	opening, cancel := context.WithTimeout(ctx, connectTimeout)
@@ -83,6 +89,7 @@ func (l *link) connect(ctx context.Context) (*session, error) {
 	client := mcp.NewClient(&mcp.Implementation{Name: implementation, Version: version.String()}, nil)
 	if s.ClientSession, err = client.Connect(recorder.Context(s.ended), transport, nil); err != nil {
 		s.end()
+		_ = s.stderr.Close() // a tailBuffer never fails
 		if errors.Is(opening.Err(), context.DeadlineExceeded) {
 			err = errors.New("it did not answer in time") // the SDK saw only that it was cancelled
 		}
@@ -100,7 +107,7 @@ func (l *link) connect(ctx context.Context) (*session, error) {
 }
 
 func (s *session) stderrSuffix() string {
-	if tail := s.stderr.String(); tail != "" {
+	if tail := s.stderrTail.String(); tail != "" {
 		return "; it said: " + tail
 	}
 	return ""

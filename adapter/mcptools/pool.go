@@ -105,6 +105,7 @@ func (p *Pool) link(ctx context.Context, f fileServer, opts domain.Options) (*li
 	}
 	key := fmt.Sprintf("%q %q %q %q %t %q", s.Command, s.Dir, s.Env, s.URL, s.SSE, s.Header)
 	if p.links[key] == nil {
+		fresh.stderrMasker = s.environmentMasker()
 		p.links[key] = fresh
 	}
 	return p.links[key], nil
