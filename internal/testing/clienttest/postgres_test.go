@@ -142,9 +142,10 @@ func TestPostgreSQL(t *testing.T) {
 		run("no connection", closedAddress(t), charge, refused, 0)
 	}
 
+	// A pool may be replacing a connection on which the action has already charged.
 	t.Run("pgx is cut off before it has logged in", func(t *testing.T) {
 		proxy := cuttingProxy(t, address, "user")
-		checkOut(t, refused, func(ctx context.Context) error { return nativePgx(ctx, proxy, charge) })
+		checkOut(t, inDoubt, func(ctx context.Context) error { return nativePgx(ctx, proxy, charge) })
 	})
 	for state, want := range map[string]order{"08006": inDoubt, "08007": inDoubt, "40003": inDoubt, "57P02": inDoubt, "08001": declined, "08004": declined, "40001": declined} {
 		t.Run("SQLSTATE "+state, func(t *testing.T) {
