@@ -39,6 +39,9 @@ func TestMain(m *testing.M) {
 }
 
 func TestGoCodeIsAProgramThatCompilesOrAnExcerptOfTheSource(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it compiles other programs")
+	}
 	sources := goSources(t)
 	eachBlock(t, "go", func(t *testing.T, code string) {
 		if !regexp.MustCompile(`(?m)^package main$`).MatchString(code) {

@@ -158,6 +158,9 @@ func stubbornAlone() search.Tuning {
 // A wrong stubborn set shows only where the one order that it cuts off is the only
 // cheapest, which takes many models, and no other technique to cover for it.
 func TestStubbornSetsKeepACheapestPlan(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is long, and on one goroutine")
+	}
 	t.Parallel()
 	for seed := range uint64(6000) {
 		r := rand.New(rand.NewPCG(seed, 2))

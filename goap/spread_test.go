@@ -86,6 +86,9 @@ func (m *model) spreadOut(r *rand.Rand) {
 }
 
 func TestWeightsThatAreFarApartAgreeWithExactArithmetic(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is long, and on one goroutine")
+	}
 	var judged, proven int
 	for seed := range uint64(2500) {
 		r := rand.New(rand.NewPCG(seed, 1))

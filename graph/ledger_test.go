@@ -306,7 +306,11 @@ func (l crashingLease) Append(ctx context.Context, entries []event.Entry, info g
 
 func TestTheResultSaysWhatStandsInALedgerOutsideTheRun(t *testing.T) {
 	seen, crashes := map[string]int{}, 0
-	for seed := range uint64(1500) {
+	seeds := uint64(1500)
+	if testing.Short() {
+		seeds = 400
+	}
+	for seed := range seeds {
 		synctest.Test(t, func(t *testing.T) {
 			s, actions := newService(t, seed)
 			store := graph.NewMemoryStore()

@@ -20,6 +20,9 @@ func shown(c *cell) string {
 }
 
 func TestEveryCellRunsAndPrintsWhatIsCommitted(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it compiles other programs")
+	}
 	committed, err := readAll(".")
 	require.NoError(t, err)
 	fresh, err := readAll(".")

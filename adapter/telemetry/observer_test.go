@@ -144,6 +144,9 @@ func TestARunThatMovesBetweenWorkersAtAnyEntryIsCountedOnce(t *testing.T) {
 }
 
 func TestLabelsAndOpenRunsAreBounded(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is long, and on one goroutine")
+	}
 	const runs = 20_100
 	l := newLab(t)
 	for i := range runs {
