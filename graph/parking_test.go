@@ -85,7 +85,7 @@ func TestARunIsParkedOnlyIfItsStateComesBackUnchanged(t *testing.T) {
 			var found any
 			check := step("check", func(_ context.Context, s goap.State) (goap.State, error) { found = s["v"]; return nil, nil }, "ship")
 			store := newLasting()
-			w := hire(t, build(t, graph.Config{Store: store}, pack, label, backsOff("ship", time.Hour, "label"), check), c.opts)
+			w := hire(t, build(t, graph.Config{Store: store}, pack, label, backsOff("ship", time.Minute, "label"), check), c.opts)
 			w.start("r", "check")
 			assert.Equal(t, c.parked, !isLeased(t, store, "r"), name)
 			_, err := w.Wait(t.Context(), "r")
@@ -99,17 +99,17 @@ func TestARunIsParkedOnlyIfItsStateComesBackUnchanged(t *testing.T) {
 
 func TestARunThatWaitsInMemoryHoldsNoWorker(t *testing.T) {
 	for wait, store := range map[time.Duration]func() graph.Store{
-		time.Hour: func() graph.Store { return durable{graph.NewMemoryStore()} }, 500 * time.Millisecond: newLasting,
+		time.Minute: func() graph.Store { return durable{graph.NewMemoryStore()} }, 500 * time.Millisecond: newLasting,
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			store := store()
-			w := hire(t, build(t, graph.Config{Store: store}, backsOff("a", wait), step("slow", takes(2*time.Hour))), graph.WorkerOptions{Concurrency: 1})
+			w := hire(t, build(t, graph.Config{Store: store}, backsOff("a", wait), step("slow", takes(2*time.Minute))), graph.WorkerOptions{Concurrency: 1})
 			w.start("r", "a")
 			w.start("slow", "slow")
 			assert.True(t, isLeased(t, store, "r"))
 			result, err := w.Wait(t.Context(), "r")
 			require.NoError(t, err)
-			assert.Equal(t, 2*time.Hour, result.Attempts[1].Started.Sub(result.Created), "it needs a worker again")
+			assert.Equal(t, 2*time.Minute, result.Attempts[1].Started.Sub(result.Created), "it needs a worker again")
 		})
 	}
 }
