@@ -12,8 +12,8 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/internal/action/placeholder"
 	"github.com/goapher/goapher/internal/text/printable"
+	"github.com/goapher/goapher/internal/text/valuetext"
 )
 
 const (
@@ -67,7 +67,7 @@ func environment(call graph.Call, s goap.State, text string) ([]string, error) {
 
 // variable returns the value of the variable that stands for keys, if there is room for it.
 func variable(s goap.State, keys []string, room int) (string, error) {
-	value, ok := placeholder.ScalarText(s[keys[0]])
+	value, ok := valuetext.Scalar(s[keys[0]])
 	switch {
 	case len(keys) > 1:
 		return "", fmt.Errorf("the keys %q and %q both have that name", keys[0], keys[1])

@@ -11,11 +11,11 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/action/actionspec"
-	"github.com/goapher/goapher/internal/action/placeholder"
 	"github.com/goapher/goapher/internal/action/process"
 	"github.com/goapher/goapher/internal/text/document"
 	"github.com/goapher/goapher/internal/text/redact"
 	"github.com/goapher/goapher/internal/text/textfile"
+	"github.com/goapher/goapher/internal/text/valuetext"
 )
 
 // The variables that name the files of an exchange.
@@ -32,7 +32,7 @@ type exchange struct {
 }
 
 func newExchange(job string, s goap.State, masker redact.Masker) (exchange, error) {
-	state, err := placeholder.JSONText(s.Clone())
+	state, err := valuetext.JSON(s.Clone())
 	if err != nil {
 		return exchange{}, actionspec.NeverBegan(fmt.Errorf("cannot write the state as JSON: %w", err))
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/goapher/goapher/internal/action/placeholder"
+	"github.com/goapher/goapher/internal/text/valuetext"
 )
 
 // reflectedStruct returns the shape of a struct, from its fields' tags.
@@ -72,7 +73,7 @@ func reflected(t reflect.Type) shape[reflect.Value] {
 func valueOf[V any](v V) (reflect.Value, error) { return reflect.ValueOf(v), nil }
 
 func throughJSON(value any, t reflect.Type) (reflect.Value, error) {
-	text, err := placeholder.JSONText(value)
+	text, err := valuetext.JSON(value)
 	if err != nil {
 		return reflect.Value{}, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/goapher/goapher/internal/action/placeholder"
 	"github.com/goapher/goapher/internal/text/document"
 	"github.com/goapher/goapher/internal/text/printable"
+	"github.com/goapher/goapher/internal/text/valuetext"
 )
 
 // A respeltNumber is one that the file writes into the state in one spelling, and that a command or a placeholder gets
@@ -65,7 +66,7 @@ func appendRespeltEffects(found []respeltNumber, action *document.Node) []respel
 func appendRespelt(found []respeltNumber, action, path string, n *document.Node) []respeltNumber {
 	switch n.Kind {
 	case document.Number:
-		if got, _ := placeholder.ScalarText(n.Value()); got != n.Text {
+		if got, _ := valuetext.Scalar(n.Value()); got != n.Text {
 			found = append(found, respeltNumber{action, path, int(n.Line), n.Text, got, n.Value()})
 		}
 	case document.List:

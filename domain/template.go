@@ -8,6 +8,7 @@ import (
 	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/internal/action/placeholder"
 	"github.com/goapher/goapher/internal/text/redact"
+	"github.com/goapher/goapher/internal/text/valuetext"
 )
 
 // A Template is a setting of a [Kind] in whose texts ${state.KEY}, ${env.NAME} and ${call.FIELD} stand for values.
@@ -38,10 +39,10 @@ func (t Template) Value(ctx context.Context, state goap.State) (any, error) {
 // Text is [Template.Value] as text, which is empty if the setting was left out.
 func (t Template) Text(ctx context.Context, state goap.State) (string, error) {
 	value, err := t.Value(ctx, state)
-	if text, ok := placeholder.ScalarText(value); ok || value == nil || err != nil {
+	if text, ok := valuetext.Scalar(value); ok || value == nil || err != nil {
 		return text, err
 	}
-	return placeholder.JSONText(value)
+	return valuetext.JSON(value)
 }
 
 type usedSecretsKey struct{}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/goapher/goapher/internal/action/placeholder"
 	"github.com/goapher/goapher/internal/text/printable"
+	"github.com/goapher/goapher/internal/text/valuetext"
 )
 
 // A Request has placeholders in its parts. It has at most one of JSON, Form and Body.
@@ -97,7 +98,7 @@ func (r *Request) content(s *placeholder.Scope) (body, contentType string, err e
 		if err != nil {
 			return "", "", err
 		}
-		body, err = placeholder.JSONText(value)
+		body, err = valuetext.JSON(value)
 		return body, "application/json", err
 	case r.Form != nil:
 		form := url.Values{}

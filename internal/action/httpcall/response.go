@@ -15,6 +15,7 @@ import (
 	"github.com/goapher/goapher/internal/action/placeholder"
 	"github.com/goapher/goapher/internal/text/printable"
 	"github.com/goapher/goapher/internal/text/textfile"
+	"github.com/goapher/goapher/internal/text/valuetext"
 )
 
 // wholeBody is the path of the response itself.
@@ -49,7 +50,7 @@ func (r Reading) Read(body io.Reader, mask func(string) string) (goap.State, err
 		}
 		want, got := goap.Conditions{path: r.Expect[path]}, placeholder.At(response, path)
 		if !want.Holds(goap.State{path: got}) {
-			text, _ := placeholder.JSONText(got) // it came from JSON
+			text, _ := valuetext.JSON(got) // it came from JSON
 			reason := fmt.Errorf("expected %v, got %s", want, printable.Truncate(mask(text), excerptShown))
 			return nil, &UnexpectedError{error: reason, Missing: got == nil}
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/text/valuetext"
 )
 
 // A Scope gives placeholders their values.
@@ -60,9 +61,9 @@ func (s *Scope) text(p piece) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, ok := ScalarText(value)
+	text, ok := valuetext.Scalar(value)
 	if !ok && s.Whole {
-		return JSONText(value)
+		return valuetext.JSON(value)
 	}
 	if !ok {
 		return "", fmt.Errorf("%v is not a single value", p)

@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/goapher/goapher/internal/text/valuetext"
 )
 
 // Mask stands in for a secret.
@@ -27,7 +29,7 @@ func (s Secret) spellings() []string {
 	if len(s.Value) < MinLength {
 		return nil
 	}
-	quoted, _ := encode(s.Value) // a string always encodes
+	quoted, _ := valuetext.JSON(s.Value) // a string always encodes
 	quoted = quoted[1 : len(quoted)-1]
 	forHTML, _ := json.Marshal(s.Value)
 	forURL := url.QueryEscape(s.Value)

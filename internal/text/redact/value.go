@@ -5,8 +5,9 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/goapher/goapher/internal/text/valuetext"
 )
 
 // Value replaces the secrets in a value at any depth, in keys too, and reports whether there were any. If so, the result
@@ -38,11 +39,11 @@ func (m Masker) Value(value any) (_ any, found bool) {
 			return fields, true
 		}
 	default:
-		if text, scalar := scalarText(v); scalar {
+		if text, scalar := valuetext.Scalar(v); scalar && reflect.TypeOf(v).Kind() != reflect.Bool {
 			if m.Finds(text) {
 				return m.Text(text), true
 			}
-		} else if text, err := encode(v); err == nil { // what has no JSON cannot be stored
+		} else if text, err := valuetext.JSON(v); err == nil { // what has no JSON cannot be stored
 			data, _ := decode(text)
 			if masked, found := m.Value(data); found {
 				return masked, true
@@ -55,7 +56,7 @@ func (m Masker) Value(value any) (_ any, found bool) {
 // Field returns a copy of a field's value in which all text below a secret's name, the field's own included, is masked.
 // It reads the value as JSON, so it sees into a Go program's own types. One that has no JSON is returned as it is.
 func Field(name string, value any) any {
-	text, err := encode(value)
+	text, err := valuetext.JSON(value)
 	if err != nil {
 		return value
 	}
@@ -83,29 +84,6 @@ func maskBelow(data any, secret bool) any {
 		}
 	}
 	return data
-}
-
-// scalarText returns a string or a number as a command would get it.
-func scalarText(value any) (string, bool) {
-	switch v := reflect.ValueOf(value); {
-	case v.Kind() == reflect.String:
-		return v.String(), true
-	case v.CanInt():
-		return strconv.FormatInt(v.Int(), 10), true
-	case v.CanUint():
-		return strconv.FormatUint(v.Uint(), 10), true
-	case v.CanFloat():
-		return strconv.FormatFloat(v.Float(), 'f', -1, v.Type().Bits()), true
-	}
-	return "", false
-}
-
-func encode(value any) (string, error) {
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return strings.TrimSuffix(b.String(), "\n"), err
 }
 
 // decode keeps each digit of a number, as a json.Number. Text that is nested too deeply to decode is returned as it is.
