@@ -2,7 +2,7 @@ package goals
 
 import "slices"
 
-// A Goal is a [GoalSpec], a [Sequence] or an [AnyOf].
+// A Goal is a [GoalSpec], a [Sequence], an [AnyOf] or a [FirstOf].
 type Goal interface {
 	// Stages lists what must be reached, in order. A stage is reached when any one of its goals is.
 	Stages() [][]GoalSpec
@@ -21,9 +21,20 @@ func Sequence(goals ...Goal) Goal {
 	return all
 }
 
-// AnyOf reaches one of the goals. Every plan aims at whichever is cheapest from the present state, the earlier on a
-// tie, so a run turns to another when its first choice becomes unreachable.
+// AnyOf reaches one of the goals. Every plan aims at whichever has the greatest Value less the cost of reaching it
+// from the present state, the earlier on a tie, so a run turns to another when its first choice becomes unreachable.
 func AnyOf(goals ...GoalSpec) Goal { return stages{slices.Clone(goals)} }
+
+// FirstOf reaches the first of the goals that is within reach, whatever the others cost. A goal is out of reach when
+// it is proven to have no plan, or its own replans are used up. The run looks at the earlier goals again whenever it
+// plans, and before it settles for a later one.
+func FirstOf(goals ...GoalSpec) Goal {
+	goals = slices.Clone(goals)
+	for i := range goals {
+		goals[i].Fallback = i > 0
+	}
+	return stages{goals}
+}
 
 type stages [][]GoalSpec
 

@@ -25,6 +25,11 @@ type GoalSpec struct {
 	MaxReplans int `json:"max_replans,omitempty"`
 	// Replan says when a new plan is made. The zero value is [OnDeviation].
 	Replan Strategy `json:"replan,omitempty"`
+	// Value is what reaching the goal is worth, in the unit of the actions' costs. It matters only in an [AnyOf].
+	Value float64 `json:"value,omitempty"`
+	// Fallback says that this goal, and those after it in its stage, are pursued only when those before it are out of
+	// reach. [FirstOf] sets it.
+	Fallback bool `json:"fallback,omitempty"`
 }
 
 // Values of [GoalSpec.MaxReplans].
@@ -70,6 +75,9 @@ func (g GoalSpec) Validate() error {
 		if n := g.Budget[resource]; !isAmount(n) {
 			errs = append(errs, fmt.Errorf("the budget for %q is %v: it must be a finite number, at least 0", resource, n))
 		}
+	}
+	if !isAmount(g.Value) {
+		errs = append(errs, fmt.Errorf("goal %v: the value is %v: it must be a finite number, at least 0", g, g.Value))
 	}
 	if g.MaxReplans < NoReplans {
 		errs = append(errs, fmt.Errorf("MaxReplans is %d: use a positive number, or goals.NoReplans", g.MaxReplans))

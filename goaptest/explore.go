@@ -102,7 +102,7 @@ func newExplorer(s Scenario, opts ExploreOptions) (*explorer, error) {
 	if e.harness, err = newHarness(s, &e.schedule); err != nil {
 		return e, err
 	}
-	e.trial.Attend = e.answer
+	e.trial.Attend = e.seeThrough
 	for i, invariant := range opts.Invariants {
 		if err := cmp.Or(invariant.validate(), s.knowsKeys(invariant.Never)); err != nil {
 			return e, fmt.Errorf("invariant %d: %w", i+1, err)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/sim"
@@ -20,11 +21,20 @@ type harness struct {
 }
 
 func newHarness(s Scenario, d injector) (*harness, error) {
-	simulator, err := s.simulator()
-	if err != nil {
+	h := &harness{injector: d, oracle: oracle{initial: s.State}}
+	if handler := s.Config.OnNoPlan; handler != nil {
+		s.Config.OnNoPlan = func(ctx context.Context, stuck graph.Stuck) (graph.Remedy, error) {
+			remedy, err := handler(ctx, stuck)
+			if err == nil {
+				h.oracle.learn(remedy.Values)
+			}
+			return remedy, err
+		}
+	}
+	var err error
+	if h.Simulator, err = s.simulator(); err != nil {
 		return nil, err
 	}
-	h := &harness{Simulator: simulator, injector: d, oracle: oracle{initial: s.State}}
 	h.trial = sim.Trial{World: h, Record: true, Write: d.write}
 	return h, nil
 }
@@ -75,4 +85,17 @@ func (h *harness) answer(run *engine.Run) engine.Input {
 		return engine.Answer{Decision: event.DecisionDenied}
 	}
 	return engine.Answer{Decision: event.DecisionApproved}
+}
+
+// seeThrough is a person who also brings a stuck run to its end: by resuming it once, and then by cancelling it.
+func (h *harness) seeThrough(run *engine.Run) engine.Input {
+	if run.PauseCause != event.PausedByNoPlan {
+		return h.answer(run)
+	}
+	for _, entry := range h.trial.Journal {
+		if helped, ok := entry.Event.(event.Helped); ok && !helped.ByHandler {
+			return engine.Cancel{}
+		}
+	}
+	return engine.Proceed{}
 }

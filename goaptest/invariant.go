@@ -44,6 +44,10 @@ func overBudget(journal []event.Entry, whole goap.Resources) string {
 			stages = e.Goal
 		case event.GoalReached:
 			stages, whole, spent = stages[1:], engine.Less(whole, spent), nil
+		case event.Helped:
+			if e.Goal != nil {
+				stages = e.Goal
+			}
 		case event.Planned:
 			budget = engine.Tighter(stages[0][e.Choice].Budget, whole)
 		case event.AttemptStarted:
@@ -106,7 +110,7 @@ func (h *harness) mayServe(e effect, later []effect) bool {
 		}
 		return false
 	}
-	for _, choices := range h.trial.Journal[0].Event.(event.Created).Goal {
+	for _, choices := range allStages(h.trial.Journal) {
 		for _, goal := range choices {
 			if asks(goal.Conditions) || slices.ContainsFunc(goal.Soft, func(soft goap.SoftGoal) bool { return asks(soft.Conditions) }) {
 				return true
@@ -114,4 +118,17 @@ func (h *harness) mayServe(e effect, later []effect) bool {
 		}
 	}
 	return slices.ContainsFunc(later, func(e effect) bool { return asks(e.action.Preconditions) })
+}
+
+// allStages returns the stages that a run began with, and those that its handler gave it.
+func allStages(journal []event.Entry) (stages [][]goals.GoalSpec) {
+	for _, entry := range journal {
+		switch e := entry.Event.(type) {
+		case event.Created:
+			stages = append(stages, e.Goal...)
+		case event.Helped:
+			stages = append(stages, e.Goal...)
+		}
+	}
+	return stages
 }

@@ -67,6 +67,11 @@ func (o *oracle) apply(action *engine.Action, call engine.Call, reply sim.Reply)
 	o.checkInvariants()
 }
 
+// learn takes the values that a handler gives for true. They stand as the side effect of an action with no name.
+func (o *oracle) learn(values goap.State) {
+	o.standing = append(o.standing, effect{action: &engine.Action{}, output: values.Clone()})
+}
+
 func (o *oracle) undo(action *engine.Action, call engine.Call, happens bool) {
 	if key, repeated := o.undoKeys[call.Undoes]; repeated && key != call.Key {
 		o.violate("the undo of %s was repeated under another key", action.Name)

@@ -26,7 +26,7 @@ type Scenario struct {
 	Actions []goap.ActionSpec
 	Goal    goals.Goal
 	State   goap.State
-	// Config's sensors, guards and recoverer are called, so give ones that need no outside world.
+	// Config's sensors, guards, recoverer and OnNoPlan are called, so give ones that need no outside world.
 	// Its store, listeners and logger are not used.
 	Config graph.Config
 	// Qos replaces the QoS of the actions that it names.

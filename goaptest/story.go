@@ -26,7 +26,9 @@ type Story struct {
 func (h *harness) story() (*Story, error) {
 	story := &Story{Journal: slices.Clone(h.trial.Journal), World: h.oracle.world()}
 	for _, e := range h.oracle.standing {
-		story.Standing = append(story.Standing, e.action.Name)
+		if e.action.Name != "" {
+			story.Standing = append(story.Standing, e.action.Name)
+		}
 	}
 	var err error
 	story.Result, err = graph.Replay(story.Journal)

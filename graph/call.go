@@ -2,9 +2,11 @@ package graph
 
 import (
 	"context"
+	"maps"
 	"math"
 	"strings"
 
+	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/llm/failuresummary"
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/perform"
@@ -60,6 +62,15 @@ func CallFrom(ctx context.Context) Call {
 		call.LastError, call.Advice = engine.Revive(c.Last.Err, c.Last.Error, c.Last.Failure), c.Last.Advice
 	}
 	return call
+}
+
+// BudgetLeft returns what an attempt may still spend of each resource that has a limit: what was left when it began,
+// its own declared Uses included, less what it has reported since. It is empty outside an attempt.
+func BudgetLeft(ctx context.Context) goap.Resources {
+	if scope := perform.ScopeOf(ctx); scope != nil {
+		return maps.Clone(scope.Left())
+	}
+	return nil
 }
 
 // Spend reports that the call used an amount of a resource, whether it goes on to succeed or not. What an attempt

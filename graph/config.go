@@ -21,6 +21,12 @@ type Config struct {
 	Guards []Guard
 	// Recoverer, if set, reads the error of each failed attempt. Package recovery has one.
 	Recoverer Recoverer
+	// OnNoPlan, if set, is asked to help a run that would end for want of a plan, up to ten times in a run. Where it
+	// returns the zero Remedy or an error, the run ends or pauses as it would have. Its answer is in the journal, but a
+	// crash or a pause before that has it asked again.
+	OnNoPlan func(context.Context, Stuck) (Remedy, error)
+	// PauseOnNoPlan suspends such a run instead of ending it, and undoes nothing. [Graph.ResumeWith] helps it on.
+	PauseOnNoPlan bool
 	// Planning sets the planner's effort, memory limit and success rates, and actions that no run may use.
 	// Its Budget limits each run as a whole, across the goals of a sequence. Its Soft is ignored: that belongs to a goal.
 	Planning goap.PlanOptions

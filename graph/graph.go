@@ -27,6 +27,7 @@ func New(actions []goap.ActionSpec, cfg Config) (*Graph, error) {
 	}
 	performer := perform.New(planner, actions, perform.Settings[Sensor, Guard]{
 		Policy: cfg.Policy, Sensors: cfg.Sensors, Guards: cfg.Guards, Recoverer: cfg.Recoverer, Planning: cfg.Planning,
+		Handler: perform.HandlerOf(cfg.OnNoPlan), PauseOnNoPlan: cfg.PauseOnNoPlan,
 		Parallel: cfg.Parallel, Grace: cfg.Grace, Stored: cfg.Store != nil,
 	})
 	runner := &host.Runner{Performer: performer, Listeners: host.NewListeners(cfg.Listeners, cfg.Logger)}

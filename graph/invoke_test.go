@@ -31,7 +31,7 @@ func TestTheTableOfCasesWithoutAStore(t *testing.T) {
 		}
 		t.Run(c.Name, func(t *testing.T) {
 			world := c.NewWorld(nil)
-			result, err := build(t, world.Config, world.Actions...).Invoke(t.Context(), cases.Goal(), goap.State{"done": false})
+			result, err := build(t, world.Config, world.Actions...).Invoke(t.Context(), c.Goal(), goap.State{"done": false})
 			assert.Equal(t, result.Status == graph.GoalAchieved, err == nil)
 			world.Check(t, result)
 		})

@@ -41,6 +41,11 @@ func resultOf(run *engine.Run, view *journal.View) *Result {
 		Attempts: make([]Attempt, 0, run.Attempts), Compensated: append([]string{}, view.Compensated...), NoUndo: view.NoUndo, Kept: view.Kept,
 		NeedsAttention: run.NeedsAttention, cause: view.Cause, unsettled: run.LeftUnsettled(),
 	}
+	for _, m := range run.Reached {
+		if m.Fallback || len(run.Created.Goal[m.Stage]) > 1 {
+			r.Reached, r.Fallback = append(r.Reached, m.GoalReached), r.Fallback || m.Fallback
+		}
+	}
 	for i := range view.Spans {
 		if s := &view.Spans[i]; s.Kind == journal.Attempt && s.Outcome != event.OutcomeSkipped {
 			a := Attempt{Action: s.Action, ID: s.ID, Number: s.Number, Outcome: s.Outcome, Started: s.Started, Took: s.Took}

@@ -32,6 +32,10 @@ type Result struct {
 	// IfNotApplied says, in words, what follows the answer that it did not happen.
 	IfNotApplied string     `json:"if_not_applied,omitempty"`
 	State        goap.State `json:"state"`
+	// Reached says which goal was reached in each stage that had a choice of goals, or one from [Config.OnNoPlan].
+	Reached []event.GoalReached `json:"reached,omitempty"`
+	// Fallback says that one of them was not what the run wanted most.
+	Fallback bool `json:"fallback,omitempty"`
 
 	// Attempts lists every call of an Execute, in the order in which they began.
 	Attempts []Attempt `json:"attempts"`

@@ -14,6 +14,7 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/host"
+	"github.com/goapher/goapher/internal/run/perform"
 )
 
 // WorkerOptions holds the settings of a [Worker]. The zero value works.
@@ -135,6 +136,18 @@ func (w *Worker) Answer(ctx context.Context, id string, a Answer) error {
 		return err
 	}
 	_, err := w.scheduler.Steer(ctx, host.Steering{ID: id, Input: engine.Answer(a), Patient: true})
+	return err
+}
+
+// ResumeWith is [Graph.ResumeWith], but returns once the values are stored. The run goes on in the background.
+func (w *Worker) ResumeWith(ctx context.Context, id string, values goap.State) error {
+	if len(values) == 0 {
+		return w.Resume(ctx, id)
+	}
+	if err := perform.Storable(values); err != nil {
+		return err
+	}
+	_, err := w.scheduler.Steer(ctx, host.Steering{ID: id, Input: engine.Help{Values: values}, Patient: true})
 	return err
 }
 

@@ -14,7 +14,7 @@ type Policy interface {
 	Check(Progress) (reason string, stop bool)
 }
 
-// Progress is a copy of a run's counters, with the attempt that it is about to make.
+// Progress is a copy of a run's counters, with its state and the attempt that it is about to make.
 type Progress struct {
 	// Attempts counts the attempts begun, retries included.
 	Attempts int
@@ -32,6 +32,15 @@ type Progress struct {
 	Repeats int
 	// Next is the attempt in question.
 	Next Attempt
+	// State is the run's state. It is only lent, until Check returns.
+	State State
+}
+
+// State is a run's state, for reading.
+type State interface {
+	// Get returns the value of a key, or nil if it is missing. A list or a map is the run's own, and must not be changed.
+	// A number may have any type: one that was stored comes back as an int or a float64.
+	Get(key string) any
 }
 
 // Attempt is an attempt that has not begun.

@@ -17,6 +17,7 @@ func (w *Worker) registerActivities(r worker.ActivityRegistry) {
 		kindPlan:       activityFor[engine.FindPlan](w),
 		kindSense:      activityFor[engine.Sense](w),
 		kindGuard:      activityFor[engine.Guard](w),
+		kindHandle:     activityFor[engine.Handle](w),
 		kindExecute:    activityFor[engine.Execute](w),
 		kindReconcile:  activityFor[engine.Reconcile](w),
 		kindCompensate: activityFor[engine.Compensate](w),

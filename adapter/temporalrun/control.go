@@ -23,6 +23,11 @@ func (c *Client) Resume(ctx context.Context, id string) (*graph.Result, error) {
 	return withOutcome(c.update(ctx, id, request{Verb: verbResume}))
 }
 
+// ResumeWith is as graph.Graph.ResumeWith.
+func (c *Client) ResumeWith(ctx context.Context, id string, values goap.State) (*graph.Result, error) {
+	return withOutcome(c.update(ctx, id, request{Verb: verbResume, Values: values}))
+}
+
 // Step is as graph.Graph.Step.
 func (c *Client) Step(ctx context.Context, id string) (*graph.Result, error) {
 	return c.update(ctx, id, request{Verb: verbResume, Steps: 1})
@@ -132,16 +137,17 @@ func (c *Client) update(ctx context.Context, id string, r request) (*graph.Resul
 		return nil, err
 	}
 	run, h, err := c.prepare(ctx, id, r.input())
+	_, proceeding := r.input().(engine.Proceed)
 	switch {
-	case run != nil && r.Verb == verbResume && run.Status.Final():
+	case run != nil && proceeding && run.Status.Final():
 		return run, nil
 	case err != nil:
 		return run, err
-	case r.Verb == verbResume && r.Steps == 0 && (run.Status == graph.Running || run.Status == graph.Pending && h.requested):
+	case proceeding && r.Steps == 0 && (run.Status == graph.Running || run.Status == graph.Pending && h.requested):
 		return c.wait(ctx, id, len(h.journal), restsAfter(len(h.journal)))
 	}
 
-	if r.Verb != verbResume && r.Answers == 0 && r.Question == "" {
+	if !proceeding && r.Answers == 0 && r.Question == "" {
 		r.Answers = h.run.Seq
 	}
 	var seq int
@@ -154,7 +160,7 @@ func (c *Client) update(ctx context.Context, id string, r request) (*graph.Resul
 	switch err = fromTemporal(id, err); {
 	case ctx.Err() != nil:
 		return run, ctx.Err()
-	case closed(err), r.Verb == verbResume && errors.Is(err, graph.ErrWrongStatus):
+	case closed(err), proceeding && errors.Is(err, graph.ErrWrongStatus):
 		return c.update(ctx, id, r) // it has ended since it was read, and reading it again gives the answer
 	case err != nil:
 		return run, err

@@ -18,6 +18,7 @@ const (
 	kindPlan       kind = "goapher.plan"
 	kindSense      kind = "goapher.sense"
 	kindGuard      kind = "goapher.guard"
+	kindHandle     kind = "goapher.handle"
 	kindExecute    kind = "goapher.execute"
 	kindReconcile  kind = "goapher.reconcile"
 	kindCompensate kind = "goapher.compensate"
@@ -45,6 +46,8 @@ func orderOf(command engine.Command) order {
 		return order{Kind: kindSense, command: c}
 	case engine.Guard:
 		return order{Kind: kindGuard, command: c}
+	case engine.Handle:
+		return order{Kind: kindHandle, command: c}
 	case engine.Execute:
 		return order{kindExecute, c.Action, c.ID, c}
 	case engine.Reconcile:
@@ -65,6 +68,8 @@ func (o order) standIn() engine.Command {
 		return engine.Sense{}
 	case kindGuard:
 		return engine.Guard{}
+	case kindHandle:
+		return engine.Handle{}
 	case kindExecute:
 		return engine.Execute{Call: call}
 	case kindReconcile:
@@ -80,6 +85,7 @@ type answer struct {
 	Plan       *engine.PlanAnswer       `json:"plan,omitempty"`
 	Sense      *engine.SenseAnswer      `json:"sense,omitempty"`
 	Guard      *engine.GuardAnswer      `json:"guard,omitempty"`
+	Handle     *engine.HandleAnswer     `json:"handle,omitempty"`
 	Execute    *engine.ExecuteAnswer    `json:"execute,omitempty"`
 	Reconcile  *engine.ReconcileAnswer  `json:"reconcile,omitempty"`
 	Compensate *engine.CompensateAnswer `json:"compensate,omitempty"`
@@ -93,6 +99,8 @@ func answerOf(in engine.Input) answer {
 		return answer{Sense: &in}
 	case engine.GuardAnswer:
 		return answer{Guard: &in}
+	case engine.HandleAnswer:
+		return answer{Handle: &in}
 	case engine.ExecuteAnswer:
 		return answer{Execute: &in}
 	case engine.ReconcileAnswer:
@@ -111,6 +119,8 @@ func (a answer) input() engine.Input {
 		return *a.Sense
 	case a.Guard != nil:
 		return *a.Guard
+	case a.Handle != nil:
+		return *a.Handle
 	case a.Execute != nil:
 		return *a.Execute
 	case a.Reconcile != nil:
@@ -129,6 +139,8 @@ func (o order) failed(err error) answer {
 		return answerOf(engine.SenseAnswer{Fault: fault})
 	case kindGuard:
 		return answerOf(engine.GuardAnswer{Veto: fault})
+	case kindHandle:
+		return answerOf(engine.HandleAnswer{Fault: fault})
 	case kindExecute:
 		return answerOf(engine.ExecuteAnswer{Action: o.Action, Fault: fault})
 	case kindReconcile:

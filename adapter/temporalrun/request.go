@@ -68,6 +68,9 @@ func (r request) input() engine.Input {
 	case verbDismiss:
 		return engine.Dismiss{}
 	}
+	if len(r.Values) > 0 {
+		return engine.Help{Values: r.Values}
+	}
 	return engine.Proceed{Steps: r.Steps}
 }
 
@@ -118,8 +121,15 @@ func (d *driver) listen() error {
 // refuse returns why a request cannot be given to the run, or nil.
 func (d *driver) refuse(in engine.Input) *refusal {
 	err := d.performer.Rules.Accepts(d.run, in)
-	if answer, ok := in.(engine.Answer); ok && err == nil && len(answer.Values) > 0 {
-		err = perform.Fits(d.run.World.State, answer.Values, d.maxState)
+	var values goap.State
+	switch in := in.(type) {
+	case engine.Answer:
+		values = in.Values
+	case engine.Help:
+		values = in.Values
+	}
+	if err == nil && len(values) > 0 {
+		err = perform.Fits(d.run.World.State, values, d.maxState)
 	}
 	if err == nil {
 		return nil

@@ -74,6 +74,7 @@ func NewWorker(actions []goap.ActionSpec, cfg graph.Config, opts WorkerOptions) 
 	w.listeners = host.NewListeners(cfg.Listeners, cfg.Logger)
 	w.performer = perform.New(planner, actions, perform.Settings[graph.Sensor, graph.Guard]{
 		Policy: cfg.Policy, Sensors: cfg.Sensors, Guards: cfg.Guards, Recoverer: cfg.Recoverer, Planning: cfg.Planning,
+		Handler: perform.HandlerOf(cfg.OnNoPlan), PauseOnNoPlan: cfg.PauseOnNoPlan,
 		Parallel: cfg.Parallel, Grace: cfg.Grace, Stored: true, MaxState: w.maxState,
 	})
 	return w, nil

@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/goapher/goapher/goals"
 )
 
 func ExampleEntry_UnmarshalJSON() {
@@ -29,6 +31,7 @@ func TestEveryKindOfEventIsReadUnderItsStoredName(t *testing.T) {
 		"created", "started", "goal_reached", "ending", "suspended", "finished", "planned", "deviated", "blacklist_cleared",
 		"sensed", "vetoed", "approved", "denied", "attempt_started", "attempt_finished", "waiting", "completed", "rejected",
 		"gave_up", "reconciled", "doubted", "resolved", "undo_planned", "undo_started", "undo_finished", "partly_applied", "dismissed", "parked",
+		"fell_back", "stuck", "helped",
 	}
 	assert.Len(t, decoders, len(kinds))
 	for _, kind := range kinds {
@@ -47,4 +50,11 @@ func TestAnEntryNamesItsFormatOnlyWhereTheFirstWouldMisreadIt(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, needsSecond, strings.Contains(string(text), `"format":2`), "%s", text)
 	}
+}
+
+func TestAGoalThatTheFirstFormatWouldTakeForAPlainChoiceNeedsTheSecond(t *testing.T) {
+	format := func(goal goals.Goal) int { return Entry{Event: Created{Goal: goal.Stages()}}.Format() }
+	assert.Equal(t, 1, format(goals.AnyOf(goals.GoalSpec{}, goals.GoalSpec{})))
+	assert.Equal(t, 2, format(goals.AnyOf(goals.GoalSpec{}, goals.GoalSpec{Value: 1})))
+	assert.Equal(t, 2, format(goals.FirstOf(goals.GoalSpec{}, goals.GoalSpec{})))
 }

@@ -1,6 +1,11 @@
 package event
 
-import "errors"
+import (
+	"errors"
+	"slices"
+
+	"github.com/goapher/goapher/goals"
+)
 
 // LatestFormat is the latest format of journals that this version reads and writes.
 const LatestFormat = 2
@@ -15,8 +20,12 @@ var ErrNewer = errors.New("it was written by a newer version of goapher")
 func (e Entry) Format() int {
 	var second bool
 	switch e := e.Event.(type) {
-	case Parked, PartlyApplied, Dismissed:
+	case Parked, PartlyApplied, Dismissed, FellBack, Stuck, Helped:
 		second = true
+	case Created:
+		second = slices.ContainsFunc(e.Goal, func(stage []goals.GoalSpec) bool {
+			return slices.ContainsFunc(stage, func(g goals.GoalSpec) bool { return g.Fallback || g.Value != 0 })
+		})
 	case AttemptFinished:
 		second = e.Lingering
 	case Doubted:

@@ -13,7 +13,8 @@ type Cause string
 // The causes of a plan. Only a failure, a deviation and a veto count as replans.
 const (
 	CauseStart     Cause = "start"     // the first plan toward a goal
-	CauseRoutine   Cause = "routine"   // goals.EveryAction
+	CauseRoutine   Cause = "routine"   // goals.EveryAction, or a better goal has come within reach
+	CauseHelp      Cause = "help"      // the run was stuck, and has been helped
 	CauseChange    Cause = "change"    // the actions' definitions changed while the run was stored
 	CauseFailure   Cause = "failure"   // an action was given up
 	CauseDeviation Cause = "deviation" // the rest of the plan no longer reached the goal
@@ -27,7 +28,9 @@ func (c Cause) IsReplan() bool { return c == CauseFailure || c == CauseDeviation
 type Planned struct {
 	Cause Cause `json:"cause"`
 	// Choice is the goal that the plan aims at, among those of the present stage.
-	Choice  int           `json:"choice"`
+	Choice int `json:"choice"`
+	// Goal names it, where the stage's goals differ in preference or in value.
+	Goal    string        `json:"goal,omitempty"`
 	Steps   []PlanStep    `json:"steps"`
 	Cost    float64       `json:"cost"`
 	Optimal bool          `json:"optimal"`

@@ -34,10 +34,12 @@ type Started struct {
 
 // GoalReached says that a stage of the goal holds.
 type GoalReached struct {
-	// Stage and Choice index [Created.Goal].
+	// Stage and Choice index [Created.Goal], as any [Helped] has left it.
 	Stage  int    `json:"stage"`
 	Choice int    `json:"choice"`
 	Goal   string `json:"goal"`
+	// Fallback says that it is not what the run wanted most: it is a later goal of a goals.FirstOf, or a handler's.
+	Fallback bool `json:"fallback,omitempty"`
 }
 
 // Ending says how the run will end, once the steps in flight have settled and the undoing is done.

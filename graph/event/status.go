@@ -40,6 +40,7 @@ const (
 	PausedByRequest   PauseCause = "request"
 	PausedAfterStep   PauseCause = "step"      // it was asked for one step, and has taken it
 	PausedBySensor    PauseCause = "sensor"    // one keeps failing, or contradicts an unsafe step
+	PausedByNoPlan    PauseCause = "no_plan"   // it is [Stuck]
 	PausedByInterrupt PauseCause = "interrupt" // the context of the call that drove it ended
 	PausedByShutdown  PauseCause = "shutdown"  // the worker or the server that drove it stopped
 )

@@ -47,11 +47,14 @@ func (r *Run) apply(entry event.Entry) {
 	case event.GoalReached:
 		r.goalReached(e)
 	case event.Ending:
-		r.Ending, r.Undoing, r.UndoDoubt = &e, Undoing{}, nil
+		r.Ending, r.Undoing, r.UndoDoubt, r.Impasse = &e, Undoing{}, nil, nil
 	case event.Suspended:
 		r.Status, r.Reason, r.live = e.Status, e.Reason, nil
 		r.PauseCause = pauseCause(e)
 		r.asked(e)
+		if e.Cause == event.PausedByNoPlan {
+			r.Impasse.Paused = true
+		}
 	case event.Parked:
 		r.ParkedUntil, r.live = e.Until, nil
 	case event.Finished:
@@ -67,6 +70,10 @@ func (r *Run) apply(entry event.Entry) {
 			record := r.record(action)
 			record.Blacklisted, record.Cleared = false, true
 		}
+	case event.Stuck:
+		r.Impasse = &Impasse{Stuck: e}
+	case event.Helped:
+		r.helped(e)
 	case event.Sensed:
 		r.World.observe(e.Changes)
 	case event.Approved:
@@ -144,14 +151,16 @@ func (r *Run) goalReached(e event.GoalReached) {
 			conditions = append(conditions, soft.Conditions)
 		}
 	}
-	r.Reached = append(r.Reached, Milestone{conditions, len(r.Done)})
+	r.Diverted = r.Diverted || e.Choice != r.Plan.Choice && r.ranked()
+	r.Reached = append(r.Reached, Milestone{e, conditions, len(r.Done)})
 	if len(r.Reached) < len(r.Created.Goal) {
 		r.Stage, r.Plan = Stage{Index: len(r.Reached)}, Plan{Stale: event.CauseStart}
 	}
 }
 
 func (r *Run) planned(e event.Planned) {
-	r.Plan = Plan{Choice: e.Choice, Steps: e.Steps, Ordered: e.Ordered, Progress: make([]Progress, len(e.Steps))}
+	r.turnTo(e.Choice)
+	r.Plan = Plan{Choice: e.Choice, Steps: e.Steps, Ordered: e.Ordered, Progress: make([]Progress, len(e.Steps)), From: r.World.Hash}
 	r.ClearingFailed = false
 	if len(r.Actions) == 0 { // the first plan tells how large the run will be
 		n := len(e.Steps)
@@ -160,6 +169,5 @@ func (r *Run) planned(e event.Planned) {
 	}
 	if e.Cause.IsReplan() {
 		r.Replans++
-		r.Stage.Replans++
 	}
 }

@@ -55,6 +55,7 @@ func (r *Run) attemptFinished(e event.AttemptFinished) {
 		t.StillRunning, t.Lingering = t.StillRunning || e.StillRunning || e.Lingering, t.Lingering || e.Lingering
 		t.Partial, t.Inquiry = t.Partial || e.Outcome != event.OutcomeNotApplied, Inquiry{}
 		record.Unknown = record.Unknown || e.Failure.Unknown
+		record.Risked = record.Risked || t.Latest.Unsafe && !leftNothing(e)
 		record.Last = new(e)
 		r.Past.failed(record.Last)
 	}

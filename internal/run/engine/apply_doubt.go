@@ -52,6 +52,7 @@ func (r *Run) settled(t *Task, happened bool) {
 	r.record(t.Action).Unknown = false
 	if !happened {
 		r.accountFor(t)
+		r.record(t.Action).Risked = r.record(t.Action).Risked && !t.Failure.NotApplied
 	}
 }
 

@@ -30,7 +30,7 @@ type Command interface {
 // Detach returns a command that stays valid however the run goes on.
 func Detach(c Command) Command { return c.detach() }
 
-// FindPlan asks for the cheapest plan to any of the goals, whose budgets are what is left of them.
+// FindPlan asks for a plan to the goal with the greatest value less cost. Their budgets are what is left of them.
 type FindPlan struct {
 	State   goap.State
 	Goals   []goals.GoalSpec

@@ -57,6 +57,10 @@ func (r *Run) Allows(in Input) error {
 		if in.resolves() {
 			allowed, want = r.Status == event.InDoubt, "in doubt"
 		}
+	case Help:
+		if allowed {
+			return r.allowsHelp()
+		}
 	case Rollback, Dismiss:
 		allowed, want = r.Status.Final(), "finished"
 	}
@@ -88,8 +92,9 @@ func (r *Rules) Accepts(run *Run, in Input) error {
 // Owns returns an error if the request would carry on a run that knows none of these actions. Such a run is most likely
 // another program's, in a store that they share: to replan would end it for good, with none of its steps undone.
 func (r *Rules) Owns(run *Run, in Input) error {
-	_, proceeding := in.(Proceed)
-	if _, answering := in.(Answer); !proceeding && !answering {
+	switch in.(type) {
+	case Proceed, Answer, Help:
+	default:
 		return nil
 	}
 	known := slices.Collect(maps.Keys(run.Actions))
@@ -114,6 +119,9 @@ func (s *step) takeUp() {
 }
 
 func (in Proceed) feed(s *step) {
+	if s.awaitsHelp() {
+		Help{}.feed(s)
+	}
 	if in.Steps > 0 {
 		s.live.stepsLeft = in.Steps
 	}

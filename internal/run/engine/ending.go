@@ -31,10 +31,12 @@ func (s *step) conclude() bool {
 
 // mayStillAchieve reports whether a run that was cut short counts as achieved if its goal turns out to hold.
 // That is so where a limit stopped it among its soft goals, or its context ended during the last step.
+// A fallback counts only once the run has turned to it.
 func (s *step) mayStillAchieve(choice int) bool {
 	cutShort := s.Ending.Status == event.Terminated || s.Ending.Status == event.Cancelled && s.Ending.Err != nil
 	_, obstacle := s.restsOnOpenUndo(nil, s.choices()[choice].Conditions)
-	return cutShort && obstacle == "" && s.Stage.Index == len(s.Created.Goal)-1 && (s.live.sensed || !s.Sensors)
+	turnedTo := s.tierOf(choice) <= s.tierOf(s.Plan.Choice)
+	return cutShort && turnedTo && obstacle == "" && s.Stage.Index == len(s.Created.Goal)-1 && (s.live.sensed || !s.Sensors)
 }
 
 func (s *step) finalPurpose() event.Purpose {

@@ -62,7 +62,12 @@ func randomScenario(r *rand.Rand) goaptest.Scenario {
 		goal.Soft = []goap.SoftGoal{{Name: "wish", Conditions: goap.Conditions{"via1": true}, Weight: 5}}
 	}
 	s.Goal = []goals.Goal{goal, goal, goals.Sequence(want("f0"), goal), goals.AnyOf(goal, want("f1 via0"))}[r.IntN(4)]
-	s.Config = graph.Config{Parallel: r.IntN(3), ManualRollback: oneIn(8)}
+	if oneIn(4) {
+		worthy, other := goal, want("f1 via0")
+		worthy.Value, other.MaxReplans = float64(r.IntN(8)), 1
+		s.Goal = []goals.Goal{goals.FirstOf(goal, other, want("f0")), goals.AnyOf(want("f0"), worthy)}[r.IntN(2)]
+	}
+	s.Config = graph.Config{PauseOnNoPlan: oneIn(6), Parallel: r.IntN(3), ManualRollback: oneIn(8)}
 	if oneIn(5) {
 		s.Config.Policy = policy.MaxActions(2 + r.IntN(3))
 	}

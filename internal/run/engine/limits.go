@@ -21,7 +21,7 @@ func (s *step) stopByPolicy(index int, at time.Time) bool {
 	next := s.Plan.Steps[index]
 	progress := policy.Progress{
 		Attempts: s.Attempts, Replans: s.Replans, Cost: s.Cost, Elapsed: s.now.Sub(s.Began) - s.Idle,
-		Spend: maps.Clone(s.Spend), Overspend: maps.Clone(s.Overspend),
+		Spend: maps.Clone(s.Spend), Overspend: maps.Clone(s.Overspend), State: stateView(s.World.State),
 		Next: policy.Attempt{
 			Action: next.Action, Cost: next.Cost, Uses: maps.Clone(s.actions[next.Action].Uses), Wait: max(at.Sub(s.now), 0),
 		},
@@ -35,6 +35,11 @@ func (s *step) stopByPolicy(index int, at time.Time) bool {
 	}
 	return stop
 }
+
+// stateView lends the state to a policy.
+type stateView goap.State
+
+func (v stateView) Get(key string) any { return v[key] }
 
 func check(p policy.Policy, progress policy.Progress) (reason string, stop bool) {
 	defer func() {
@@ -122,17 +127,4 @@ func (s *step) remaining() []goals.GoalSpec {
 		choices[i].Budget = s.left(&choices[i])
 	}
 	return choices
-}
-
-// stopIfOutOfReplans ends the run if the plan that it needs would be one too many.
-func (s *step) stopIfOutOfReplans() bool {
-	limit := max(s.goal().MaxReplans, 0)
-	if s.goal().MaxReplans == 0 {
-		limit = goals.DefaultMaxReplans
-	}
-	if !s.Plan.Stale.IsReplan() || s.Stage.Replans < limit {
-		return false
-	}
-	s.end(event.Terminated, fmt.Sprintf("MaxReplans(%d): no replans are left; %s", limit, s.Plan.Why), nil)
-	return true
 }

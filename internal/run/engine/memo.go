@@ -32,6 +32,10 @@ type Memo struct {
 	Undoable []event.Step   `json:"undoable,omitempty"`
 	Undone   int            `json:"undone,omitempty"`
 
+	Tier         int        `json:"tier,omitempty"`
+	Passed       PlanAnswer `json:"passed,omitzero"`
+	OutOfReplans bool       `json:"out_of_replans,omitempty"`
+
 	Pause     *Pause `json:"pause,omitempty"`
 	StepsLeft int    `json:"steps_left,omitempty"`
 }
@@ -50,6 +54,7 @@ func (r *Run) Memo() *Memo {
 		Allowed: maps.Clone(s.allowed), Guarding: s.guarding, Checked: s.checked,
 		Phase: s.search.phase, Cleared: s.search.cleared, Blocked: s.search.blocked,
 		Undoable: slices.Clone(s.search.undoable), Undone: s.search.undone,
+		Tier: s.search.tier, Passed: s.search.passed, OutOfReplans: s.search.outOfReplans,
 		Pause: s.pause, StepsLeft: s.stepsLeft,
 	}
 }
@@ -65,8 +70,11 @@ func (r *Run) Recall(m *Memo) {
 		sensed:  m.Sensed,
 		sensing: sensing{at: m.SensedAt, outdated: m.SenseOutdated, failures: m.SensorFailures, retryAt: m.SenseAgainAt},
 		allowed: m.Allowed, guarding: m.Guarding, checked: m.Checked,
-		search: search{phase: m.Phase, cleared: m.Cleared, blocked: m.Blocked, undoable: m.Undoable, undone: m.Undone},
-		pause:  m.Pause, stepsLeft: m.StepsLeft,
+		search: search{
+			phase: m.Phase, cleared: m.Cleared, blocked: m.Blocked, undoable: m.Undoable, undone: m.Undone,
+			tier: m.Tier, passed: m.Passed, outOfReplans: m.OutOfReplans,
+		},
+		pause: m.Pause, stepsLeft: m.StepsLeft,
 	}
 	if m.Phase == afterUndoAvoidingBlacklist || m.Phase == afterUndoAvoidingBans {
 		r.live.search.world = r.World.sketch()

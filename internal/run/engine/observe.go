@@ -17,7 +17,7 @@ func (s *step) observe() bool {
 	if s.Sensors && !s.live.sensed {
 		return s.sense()
 	}
-	if choice, holds := s.goalHolds(); holds && !s.softGoalsRemain(choice) {
+	if choice, holds := s.goalHolds(); holds && !s.softGoalsRemain(choice) && s.settlesFor(choice) {
 		return len(s.Tasks) == 0 && (s.doubtUndo(nil, s.choices()[choice].Conditions) || s.reach(choice))
 	}
 	if s.held() {
@@ -26,7 +26,7 @@ func (s *step) observe() bool {
 	if reason := s.deviation(); reason != "" {
 		s.emit(event.Deviated{Reason: reason})
 	}
-	if s.Plan.Stale != "" {
+	if s.Plan.Stale != "" || s.reconsiders() {
 		return len(s.Tasks) == 0 && s.replan()
 	}
 	return len(s.OpenUndos) > 0 && s.doubtUndo(s.notBegun(), s.goal().Conditions) || s.beginNext()
@@ -40,17 +40,15 @@ func (s *step) width() int {
 	return max(s.Parallel, 1)
 }
 
-// goalHolds returns a goal of the present stage that holds: the one that the plan aims at, if that does.
+// goalHolds returns the best goal of the present stage that holds. Among equals, that is the one that the plan aims at.
 func (s *step) goalHolds() (choice int, holds bool) {
-	if s.goal().Conditions.Holds(s.World.State) {
-		return s.Plan.Choice, true
-	}
+	choice, holds = s.Plan.Choice, s.goal().Conditions.Holds(s.World.State)
 	for i, goal := range s.choices() {
-		if i != s.Plan.Choice && goal.Conditions.Holds(s.World.State) {
-			return i, true
+		if i != s.Plan.Choice && (!holds || s.beats(i, choice)) && goal.Conditions.Holds(s.World.State) {
+			choice, holds = i, true
 		}
 	}
-	return 0, false
+	return choice, holds
 }
 
 // softGoalsRemain reports whether a goal that holds has soft goals that the run may yet meet.
@@ -64,7 +62,8 @@ func (s *step) softGoalsRemain(choice int) bool {
 }
 
 func (s *step) reach(choice int) bool {
-	s.emit(event.GoalReached{Stage: s.Stage.Index, Choice: choice, Goal: s.choices()[choice].String()})
+	fallback := s.tierOf(choice) > 0 || s.GoalReplaced
+	s.emit(event.GoalReached{Stage: s.Stage.Index, Choice: choice, Goal: s.choices()[choice].String(), Fallback: fallback})
 	if len(s.Reached) == len(s.Created.Goal) {
 		s.emit(event.Ending{Status: event.GoalAchieved})
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,9 +22,13 @@ const (
 	avoidingNothing // only to tell action_failed from no_plan
 )
 
-// search is the progress through the phases.
+// search is the progress through the phases, for one tier of goals after another.
 type search struct {
 	phase phase
+	tier  int
+	// passed is why the tiers before are out of reach, and outOfReplans says that one of them has a plan but no replans.
+	passed       PlanAnswer
+	outOfReplans bool
 	// cleared is a plan that needs the blacklist cleared, held back while a route after undoing is looked for.
 	cleared *event.Planned
 	// blocked is why there is no plan with only the bans in the way.
@@ -43,12 +48,16 @@ func (s *step) replan() bool {
 		s.end(status, s.Plan.Why+"; the replan strategy is never", nil)
 		return true
 	}
-	s.live.search = search{}
+	s.beginSearch(0, PlanAnswer{}, false)
+	return true
+}
+
+func (s *step) beginSearch(tier int, passed PlanAnswer, outOfReplans bool) {
+	s.live.search = search{tier: tier, passed: passed, outOfReplans: outOfReplans}
 	if len(s.blacklist()) == 0 {
 		s.live.search.phase = avoidingBans
 	}
 	s.findPlan()
-	return true
 }
 
 func (s *step) findPlan() {
@@ -73,7 +82,11 @@ func (s *step) findPlan() {
 		}
 	}
 	slices.Sort(exclude)
-	s.ask(FindPlan{State: state, Goals: s.remaining(), Exclude: exclude, Ordered: s.Parallel > 1})
+	choices := s.remaining()
+	if search.phase != avoidingNothing {
+		choices = Tier(choices, search.tier)
+	}
+	s.ask(FindPlan{State: state, Goals: choices, Exclude: exclude, Ordered: s.Parallel > 1})
 }
 
 func (in PlanAnswer) feed(s *step) {
@@ -99,10 +112,11 @@ func (in PlanAnswer) feed(s *step) {
 func (s *step) planFound(plan event.Planned) {
 	search := &s.live.search
 	if search.phase == avoidingNothing {
-		s.end(event.ActionFailed, s.Plan.Why+"; no other route is left", search.blocked.Fault.Cause())
+		s.stick(event.ActionFailed, s.Plan.Why+"; no other route is left", s.withPassed(search.blocked).Fault.Cause())
 		return
 	}
-	if s.stopIfOutOfReplans() {
+	plan.Choice += search.tier
+	if s.settle(plan) || s.stopIfOutOfReplans(plan.Choice) {
 		return
 	}
 	switch {
@@ -123,10 +137,8 @@ func (s *step) noPlanFound(answer PlanAnswer) {
 		s.findPlan()
 	case avoidingBans:
 		search.blocked = answer
-		if !s.anyBanned() {
-			s.endWithoutPlan(answer)
-		} else if !s.tryUndoing(afterUndoAvoidingBlacklist) {
-			s.askWithoutBans()
+		if !s.anyBanned() && !search.outOfReplans || !s.tryUndoing(afterUndoAvoidingBlacklist) {
+			s.outOfReach()
 		}
 	case afterUndoAvoidingBlacklist, afterUndoAvoidingBans:
 		if s.undoMore() {
@@ -138,16 +150,28 @@ func (s *step) noPlanFound(answer PlanAnswer) {
 		case search.phase == afterUndoAvoidingBlacklist && len(s.blacklist()) > 0:
 			s.tryUndoing(afterUndoAvoidingBans)
 		default:
-			s.askWithoutBans()
+			s.outOfReach()
 		}
 	case avoidingNothing:
 		s.endWithoutPlan(answer)
 	}
 }
 
-func (s *step) askWithoutBans() {
-	s.live.search.phase, s.live.search.world = avoidingNothing, nil
-	s.findPlan()
+// outOfReach goes on from the proof that the present tier has no plan.
+func (s *step) outOfReach() {
+	search := &s.live.search
+	if s.fallBack(search.blocked) {
+		return
+	}
+	switch {
+	case search.outOfReplans:
+		s.endOutOfReplans(search.blocked)
+	case s.anyBanned():
+		search.phase, search.world = avoidingNothing, nil
+		s.findPlan()
+	default:
+		s.endWithoutPlan(s.withPassed(search.blocked))
+	}
 }
 
 func (s *step) adopt(plan event.Planned, clearing bool) {
@@ -157,7 +181,11 @@ func (s *step) adopt(plan event.Planned, clearing bool) {
 	if blacklist := s.blacklist(); clearing && len(blacklist) > 0 {
 		s.emit(event.BlacklistCleared{Actions: blacklist})
 	}
-	plan.Cause = s.Plan.Stale
+	plan.Cause = cmp.Or(s.Plan.Stale, event.CauseRoutine)
+	if s.ranked() {
+		plan.Goal = s.choices()[plan.Choice].String()
+		s.announce(plan.Choice)
+	}
 	if rest := s.Plan.Steps[s.Plan.First:]; len(rest) > 0 && slices.EqualFunc(rest, plan.Steps, event.PlanStep.Equal) {
 		plan.Steps = rest // a journal in memory then holds the steps once
 	}
@@ -176,7 +204,11 @@ func (s *step) endWithoutPlan(answer PlanAnswer) {
 	if s.Plan.Why != "" {
 		reason = fmt.Sprintf("%s (after this: %s)", reason, s.Plan.Why)
 	}
-	s.end(status, reason, answer.Fault.Cause())
+	if status == event.Terminated {
+		s.end(status, reason, answer.Fault.Cause())
+	} else {
+		s.stick(status, reason, answer.Fault.Cause())
+	}
 }
 
 // spent returns the unsafe actions whose steps stand, though their declared effects do not hold.

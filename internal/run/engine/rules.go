@@ -17,6 +17,8 @@ type Config struct {
 	Policy policy.Policy
 	// Sensors and Guards say whether the driver has any to ask.
 	Sensors, Guards bool
+	// Handler says whether it has one for a run that is stuck, and PauseOnNoPlan that such a run is left to a person.
+	Handler, PauseOnNoPlan bool
 	// Budget limits the whole run, beside each goal's own.
 	Budget goap.Resources
 	// Parallel is how many steps may be in flight. Below 2, they run in the plan's order.

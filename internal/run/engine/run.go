@@ -41,6 +41,11 @@ type Run struct {
 	Past    Past
 	// ClearingFailed says that an action has failed again since the blacklist was cleared for it.
 	ClearingFailed bool
+	// Impasse is set while the run is stuck. Handled counts the handler's answers, and GoalReplaced says that one of
+	// them changed Created.Goal. Diverted says that the run has left a plan for another goal, or for help.
+	Impasse                *Impasse
+	Handled                int
+	GoalReplaced, Diverted bool
 
 	// Done lists the completed steps in order. Undos holds, by attempt, those that can be undone.
 	Done    []Done
@@ -72,13 +77,15 @@ type Run struct {
 
 // Stage is the progress toward one goal of a sequence.
 type Stage struct {
-	Index   int
-	Replans int
+	Index int
+	// Replans counts them by tier. It has an entry for each tier that the run has left.
+	Replans map[int]int
 	Spend   goap.Resources
 }
 
 // Milestone is a goal that was reached.
 type Milestone struct {
+	event.GoalReached
 	// Conditions are the goal's own, followed by those of each soft goal that held.
 	Conditions []goap.Conditions
 	// After is how many steps were done by then.
@@ -90,6 +97,8 @@ type Plan struct {
 	Choice   int
 	Steps    []event.PlanStep
 	Progress []Progress
+	// From is the hash of the state in which it was made.
+	From uint64
 	// First is the first step that is not done.
 	First int
 	// Ordered says that each step lists those that it must follow. Otherwise each follows the one before.
@@ -155,6 +164,8 @@ type Record struct {
 	Generation int
 	// Unknown says that an attempt under the present key may have happened.
 	Unknown bool
+	// Risked says that an unsafe attempt has failed since it last succeeded, and is not known to have done nothing.
+	Risked bool
 	// Standing counts its unsafe steps that are done and not undone.
 	Standing int
 	Approved bool

@@ -9,7 +9,7 @@ import (
 // session is what the rules keep in mind while one process drives a run. None of it is in the journal.
 type session struct {
 	step step
-	// calls counts the commands that are out. Of FindPlan, Sense and Guard, one at a time is, and observing says so.
+	// calls counts the commands that are out. Of FindPlan, Sense, Guard and Handle, one at a time is, and observing says so.
 	calls     int
 	observing bool
 	// reconciling and undoing hold the attempts for which such a command is out.
@@ -88,6 +88,8 @@ func (s *step) advance() bool {
 		return len(s.live.undoing) == 0 && s.pursueUndo(s.Undoing.Queue[0].ID)
 	case s.Ending != nil:
 		return len(s.Tasks) == 0 && s.live.calls == 0 && s.conclude()
+	case s.Impasse != nil:
+		return s.seekHelp()
 	}
 	return s.observe()
 }

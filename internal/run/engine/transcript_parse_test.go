@@ -86,6 +86,7 @@ func (a args) faultIf(words ...string) *engine.Fault {
 func (a args) config() engine.Config {
 	cfg := engine.Config{
 		Sensors: a.has("sensors"), Guards: a.has("guards"), Resumable: a.has("resumable"),
+		Handler: a.has("handler"), PauseOnNoPlan: a.has("pause-on-no-plan"),
 		Budget: a.resources("budget"), Parallel: int(a.number("parallel")),
 	}
 	switch {
@@ -119,8 +120,10 @@ func parseDeclarations(t *testing.T, text string) (d declarations) {
 			d.state = facts(rest)
 		case "goal", "then":
 			d.goal = append(d.goal, []goals.GoalSpec{a.goal(rest)})
-		case "or":
-			d.goal[len(d.goal)-1] = append(d.goal[len(d.goal)-1], a.goal(rest))
+		case "or", "else":
+			goal := a.goal(rest)
+			goal.Fallback = name == "else"
+			d.goal[len(d.goal)-1] = append(d.goal[len(d.goal)-1], goal)
 		default:
 			d.actions = append(d.actions, a.action(line))
 		}
@@ -130,6 +133,7 @@ func parseDeclarations(t *testing.T, text string) (d declarations) {
 
 func (a args) goal(conditions string) goals.GoalSpec {
 	goal := want(conditions)
+	goal.Value = a.number("value")
 	goal.Budget, goal.MaxReplans, goal.Replan = a.resources("budget"), int(a.number("max-replans")), goals.Strategy(a.text("replan"))
 	for _, soft := range strings.Fields(a.text("soft")) {
 		goal.Soft = append(goal.Soft, goap.SoftGoal{Conditions: facts(soft), Weight: 10})

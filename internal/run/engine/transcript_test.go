@@ -115,6 +115,8 @@ func (p *player) request(verb string, a args) (engine.Input, bool) {
 	switch verb {
 	case "proceed":
 		return engine.Proceed{Steps: int(a.number("steps"))}, true
+	case "help":
+		return engine.Help{Values: a.facts("values")}, true
 	case "wake":
 		require.False(p.t, p.wake.IsZero(), "the run has not asked to be woken")
 		p.now = p.wake
@@ -151,6 +153,13 @@ func (p *player) answer(verb string, a args) engine.Input {
 	case "sense":
 		take[engine.Sense](p, "")
 		return engine.SenseAnswer{Changes: a.facts("reads"), Fault: a.faultIf("fails")}
+	case "handle":
+		take[engine.Handle](p, "")
+		answer := engine.HandleAnswer{Changes: a.facts("values"), Fault: a.faultIf("fails")}
+		if a.has("goal") {
+			answer.Goal = want(a.text("goal")).Stages()
+		}
+		return answer
 	case "guard":
 		take[engine.Guard](p, a.words[0])
 		return engine.GuardAnswer{Veto: a.faultIf("vetoes")}

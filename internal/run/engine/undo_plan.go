@@ -11,7 +11,8 @@ import (
 func (s *step) planUndo(purpose event.Purpose) event.UndoPlanned {
 	plan := event.UndoPlanned{Purpose: purpose}
 	discarded := func(done Done) bool { return done.Discarded }
-	if len(s.Done) == 0 || purpose == event.PurposeCleanup && len(s.Undos) == 0 && s.Replans == 0 && !slices.ContainsFunc(s.Done, discarded) {
+	direct := s.Replans == 0 && !s.Diverted
+	if len(s.Done) == 0 || purpose == event.PurposeCleanup && len(s.Undos) == 0 && direct && !slices.ContainsFunc(s.Done, discarded) {
 		return plan
 	}
 	links := s.link()

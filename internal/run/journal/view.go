@@ -46,6 +46,8 @@ func (v *View) Add(entry event.Entry) (span int) {
 		v.Status, v.Reason = event.Running, ""
 	case event.Vetoed:
 		v.Cause = e.Err
+	case event.Helped:
+		v.Cause = nil
 	case event.Ending:
 		v.endWaits("", entry.Time)
 		v.Cause = errors.Join(v.Cause, e.Err)

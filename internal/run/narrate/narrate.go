@@ -40,6 +40,16 @@ func Entry(entry event.Entry, live bool) []Note {
 		}
 	case event.Planned:
 		return narratePlan(e)
+	case event.FellBack:
+		return say(Caution, "!", "falling back to %s: %s", e.Goal, printable.Collapse(e.Reason))
+	case event.GoalReached:
+		if e.Fallback {
+			return say(Caution, "✓", "reached the fallback %s", e.Goal)
+		}
+	case event.Stuck:
+		return say(Caution, "!", "stuck: %s", printable.Collapse(e.Reason))
+	case event.Helped:
+		return say(Accent, "▸", "%s", printable.Collapse(Help(e)))
 	case event.AttemptStarted:
 		if !live {
 			return say(Faint, "·", "%s: attempt %d", e.Action, e.Number)
@@ -133,6 +143,9 @@ func narratePlan(e event.Planned) []Note {
 	word := "plan"
 	if e.Cause.IsReplan() {
 		word = "replan"
+	}
+	if e.Goal != "" {
+		word += " for " + e.Goal
 	}
 	return say(Accent, "▸", "%s: %s (cost %s)", word, strings.Join(names, " → "), printable.Amount(e.Cost))
 }

@@ -17,6 +17,7 @@ type Performer struct {
 	sensors   []sensorFunc
 	guards    []guardFunc
 	recoverer Recoverer
+	handler   Handler
 	grace     time.Duration
 	stored    bool
 	maxState  int
@@ -37,6 +38,9 @@ type Settings[Sensor ~sensorFunc, Guard ~guardFunc] struct {
 	Recoverer Recoverer
 	Planning  goap.PlanOptions
 	Parallel  int
+	// Handler, and then a person if PauseOnNoPlan is set, may help a run that is stuck.
+	Handler       Handler
+	PauseOnNoPlan bool
 	// Grace is how long to wait for a function to return once its context has ended. Zero means [DefaultGrace].
 	Grace time.Duration
 	// Stored says that the journal is kept, so that whatever enters the state must survive JSON.
@@ -50,10 +54,13 @@ const DefaultGrace = 5 * time.Second
 
 // New returns the performer, with the rules, for actions from which planner was made.
 func New[Sensor ~sensorFunc, Guard ~guardFunc](planner *goap.Planner, actions []goap.ActionSpec, s Settings[Sensor, Guard]) *Performer {
-	p := &Performer{Planner: Planner{planner, s.Planning}, recoverer: s.Recoverer, grace: s.Grace, stored: s.Stored, maxState: s.MaxState}
+	p := &Performer{
+		Planner: Planner{planner, s.Planning}, recoverer: s.Recoverer, handler: s.Handler,
+		grace: s.Grace, stored: s.Stored, maxState: s.MaxState,
+	}
 	p.Rules = engine.New(actions, engine.Config{
 		Policy: s.Policy, Budget: s.Planning.Budget, Sensors: len(s.Sensors) > 0, Guards: len(s.Guards) > 0,
-		Parallel: s.Parallel, Resumable: s.Stored,
+		Parallel: s.Parallel, Resumable: s.Stored, Handler: s.Handler != nil, PauseOnNoPlan: s.PauseOnNoPlan,
 	})
 	for _, sensor := range s.Sensors {
 		p.sensors = append(p.sensors, sensor)
@@ -74,6 +81,8 @@ func (p *Performer) Do(ctx context.Context, command engine.Command) engine.Input
 		return p.sense(ctx, c)
 	case engine.Guard:
 		return p.guard(ctx, c)
+	case engine.Handle:
+		return p.handle(ctx, c)
 	case engine.Execute:
 		return p.execute(ctx, c.Call)
 	case engine.Reconcile:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/plan/value"
 	"github.com/goapher/goapher/internal/run/engine"
 )
 
@@ -18,8 +19,8 @@ type Planner struct {
 	Options goap.PlanOptions
 }
 
-// FindPlan plans for each of the goals and answers with the cheapest plan, which it also returns in full.
-// That there is none is proven only where it is proven for every goal.
+// FindPlan plans for each of the goals and answers with the plan of the greatest value less cost, which it also returns
+// in full. That there is none is proven only where it is proven for every goal.
 func (p Planner) FindPlan(ctx context.Context, c engine.FindPlan) (engine.PlanAnswer, *goap.Plan) {
 	began := time.Now()
 	opts := p.Options
@@ -33,8 +34,7 @@ func (p Planner) FindPlan(ctx context.Context, c engine.FindPlan) (engine.PlanAn
 		opts.Budget, opts.Soft = goal.Budget, goal.Soft
 		plan, err := p.Planner.Plan(ctx, c.State, goal.Conditions, opts)
 		if err == nil {
-			if best == nil || plan.Objective < best.Objective ||
-				plan.Objective == 0 && best.Objective == 0 && len(plan.Steps) < len(best.Steps) {
+			if best == nil || better(plan, best, goal.Value, c.Goals[answer.Plan.Choice].Value) {
 				best, answer.Plan.Choice = plan, choice
 			}
 			continue
@@ -66,6 +66,13 @@ func (p Planner) FindPlan(ctx context.Context, c engine.FindPlan) (engine.PlanAn
 		Ordered: c.Ordered, Took: time.Since(began),
 	}
 	return engine.PlanAnswer{Plan: planned}, best
+}
+
+// better compares the plans for two goals, of the given values. On a tie, a plan wins only by being free and shorter.
+func better(plan, rival *goap.Plan, worth, rivalWorth float64) bool {
+	// Each side bears the other's value, which keeps the sums of short decimals exact.
+	own, other := value.DecimalSum(plan.Objective, rivalWorth), value.DecimalSum(rival.Objective, worth)
+	return own < other || own == other && plan.Objective == 0 && len(plan.Steps) < len(rival.Steps)
 }
 
 func planSteps(plan *goap.Plan, ordered bool) []event.PlanStep {

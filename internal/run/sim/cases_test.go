@@ -43,7 +43,7 @@ func TestSimulatedRunsAgreeWithTheTableOfCases(t *testing.T) {
 		}
 		t.Run(c.Name, func(t *testing.T) {
 			world, requests := c.NewWorld(nil), c.Requests
-			s, err := sim.New(world.Actions, world.Config, cases.Goal(), goap.State{"done": false})
+			s, err := sim.New(world.Actions, world.Config, c.Goal(), goap.State{"done": false})
 			require.NoError(t, err)
 			trial := sim.Trial{World: calling{t.Context()}, Record: true, Attend: func(run *engine.Run) engine.Input {
 				if len(requests) == 0 {
@@ -55,6 +55,8 @@ func TestSimulatedRunsAgreeWithTheTableOfCases(t *testing.T) {
 				switch request.Verb {
 				case cases.Resume:
 					return engine.Proceed{}
+				case cases.Help:
+					return engine.Help{Values: cases.Values()}
 				case cases.Cancel:
 					return engine.Cancel{}
 				}

@@ -37,7 +37,7 @@ func (*driver) Notify(event.Entry) {}
 
 func (d *driver) Dispatch(commands []engine.Command) {
 	for _, command := range commands {
-		input, took := d.perform(d.ctx, d.Trial, d.run, d.now, command)
+		input, took := d.perform(d.ctx, d.Trial, d.now, command)
 		d.answers = append(d.answers, answer{d.now.Add(took), input})
 	}
 }

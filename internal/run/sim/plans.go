@@ -3,6 +3,7 @@ package sim
 import (
 	"hash/maphash"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/goapher/goapher/goals"
@@ -19,7 +20,6 @@ type plans struct {
 }
 
 type remembered struct {
-	stage    int
 	question engine.FindPlan
 	answer   engine.Input
 }
@@ -27,8 +27,8 @@ type remembered struct {
 // maxRemembered bounds [plans.size], and so the memory, to some tens of megabytes.
 const maxRemembered = 1 << 18
 
-// recall returns the answer to a question about one stage of the goal. It calls find for one that it does not know.
-func (p *plans) recall(stage int, q engine.FindPlan, find func() engine.Input) engine.Input {
+// recall returns the answer to a question. It calls find for one that it does not know.
+func (p *plans) recall(q engine.FindPlan, find func() engine.Input) engine.Input {
 	if p.answers == nil || p.size > maxRemembered {
 		*p = plans{seed: maphash.MakeSeed(), answers: map[uint64][]remembered{}}
 	}
@@ -40,11 +40,11 @@ func (p *plans) recall(stage int, q engine.FindPlan, find func() engine.Input) e
 		return find()
 	}
 	for _, r := range known {
-		if r.stage == stage && same(r.question, q) {
+		if same(r.question, q) {
 			return r.answer
 		}
 	}
-	r := remembered{stage, engine.Detach(q).(engine.FindPlan), find()}
+	r := remembered{engine.Detach(q).(engine.FindPlan), find()}
 	r.question.Goals = slices.Clone(q.Goals)
 	for i, goal := range q.Goals {
 		r.question.Goals[i].Budget = maps.Clone(goal.Budget)
@@ -77,9 +77,14 @@ func (p *plans) hash(q engine.FindPlan) (sum uint64) {
 	return sum
 }
 
-// same compares two questions about one stage, whose goals differ in nothing but what is left of their budgets.
 func same(a, b engine.FindPlan) bool {
 	return slices.Equal(a.Exclude, b.Exclude) &&
-		slices.EqualFunc(a.Goals, b.Goals, func(a, b goals.GoalSpec) bool { return maps.Equal(a.Budget, b.Budget) }) &&
+		slices.EqualFunc(a.Goals, b.Goals, sameGoal) &&
 		maps.EqualFunc(a.State, b.State, func(a, b any) bool { return !engine.Differs(a, b) })
+}
+
+// sameGoal compares what a plan depends on. Goals from one definition share their conditions, which makes that quick.
+func sameGoal(a, b goals.GoalSpec) bool {
+	return a.Name == b.Name && a.Value == b.Value && maps.Equal(a.Budget, b.Budget) &&
+		reflect.DeepEqual(a.Conditions, b.Conditions) && (len(a.Soft)+len(b.Soft) == 0 || reflect.DeepEqual(a.Soft, b.Soft))
 }

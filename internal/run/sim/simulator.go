@@ -24,8 +24,8 @@ type Simulator struct {
 	advised bool
 }
 
-// New checks and compiles the actions, which need nothing to execute. The sensors, guards and recoverer of cfg
-// are called; its store, listeners and logger are not used.
+// New checks and compiles the actions, which need nothing to execute. The sensors, guards, recoverer and OnNoPlan
+// of cfg are called; its store, listeners and logger are not used.
 func New(actions []goap.ActionSpec, cfg graph.Config, goal goals.Goal, state goap.State) (*Simulator, error) {
 	planner, err := goap.NewPlanner(actions)
 	if err != nil {
@@ -40,6 +40,7 @@ func New(actions []goap.ActionSpec, cfg graph.Config, goal goals.Goal, state goa
 	}
 	s.performer = perform.New(planner, actions, perform.Settings[graph.Sensor, graph.Guard]{
 		Policy: cfg.Policy, Sensors: cfg.Sensors, Guards: cfg.Guards, Recoverer: cfg.Recoverer, Planning: cfg.Planning,
+		Handler: perform.HandlerOf(cfg.OnNoPlan), PauseOnNoPlan: cfg.PauseOnNoPlan,
 		Parallel: cfg.Parallel,
 	})
 	s.Rules, s.advised = s.performer.Rules, cfg.Recoverer != nil
@@ -64,7 +65,7 @@ func (s *Simulator) WithQos(settings map[string]qos.ActionQos) *Simulator {
 func Epoch() time.Time { return time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC) }
 
 // perform carries a command out at once, and says how long it takes.
-func (s *Simulator) perform(ctx context.Context, t *Trial, run *engine.Run, now time.Time, command engine.Command) (engine.Input, time.Duration) {
+func (s *Simulator) perform(ctx context.Context, t *Trial, now time.Time, command engine.Command) (engine.Input, time.Duration) {
 	switch c := command.(type) {
 	case engine.Execute:
 		return s.execute(ctx, t.World, now, c.Call)
@@ -76,7 +77,7 @@ func (s *Simulator) perform(ctx context.Context, t *Trial, run *engine.Run, now 
 		if t.Planned != nil {
 			return s.findPlan(ctx, c, t.Planned), 0
 		}
-		return t.plans.recall(run.Stage.Index, c, func() engine.Input { return s.findPlan(ctx, c, nil) }), 0
+		return t.plans.recall(c, func() engine.Input { return s.findPlan(ctx, c, nil) }), 0
 	}
 	return s.performer.Do(ctx, command), 0
 }

@@ -17,12 +17,15 @@ import (
 	"github.com/goapher/goapher/qos"
 )
 
-// Case is one row: a run toward the key "done", and what must come of it.
+// Case is one row: a run toward the key "done", unless it has other goals, and what must come of it.
 type Case struct {
 	Name     string
 	Actions  []Action
 	Policy   policy.Policy
 	Parallel int
+	// Goals, if set, replaces the goal. Stuck sets what may help a run that has no plan.
+	Goals goals.Goal
+	Stuck func(*graph.Config)
 	// BrokenSensor adds a sensor whose second reading fails for good.
 	BrokenSensor bool
 	// Requests are made in turn, each once the run has stopped.
@@ -35,7 +38,7 @@ type Case struct {
 	Calls string
 	// These three are lists of actions, as in the result.
 	Compensated, MaybeApplied, NoUndo string
-	NeedsAttention                    bool
+	NeedsAttention, Fallback          bool
 }
 
 // Action is an action whose functions reply as they are told. The last reply is repeated, and none means success.
@@ -69,6 +72,7 @@ type Verb = graph.Decision
 // The verbs that are no decisions.
 const (
 	Resume   Verb = "resume"
+	Help     Verb = "help" // a resume with [Values]
 	Cancel   Verb = "cancel"
 	Rollback Verb = "rollback"
 	Dismiss  Verb = "dismiss"
@@ -79,14 +83,23 @@ type Driver interface {
 	Invoke(ctx context.Context, goal goals.Goal, state goap.State, opts ...graph.RunOptions) (*graph.Result, error)
 	Answer(ctx context.Context, id string, a graph.Answer) (*graph.Result, error)
 	Resume(ctx context.Context, id string) (*graph.Result, error)
+	ResumeWith(ctx context.Context, id string, values goap.State) (*graph.Result, error)
 	Pause(ctx context.Context, id string) (*graph.Result, error)
 	Cancel(ctx context.Context, id string) (*graph.Result, error)
 	Rollback(ctx context.Context, id string) (*graph.Result, error)
 	Dismiss(ctx context.Context, id string) (*graph.Result, error)
 }
 
-// Goal is the goal of every row.
-func Goal() goals.GoalSpec { return goals.GoalSpec{Conditions: goap.Conditions{"done": true}} }
+// Goal returns the row's goal.
+func (c Case) Goal() goals.Goal {
+	if c.Goals != nil {
+		return c.Goals
+	}
+	return want("done")
+}
+
+// Values returns what a person or a handler gives to a run that is stuck.
+func Values() goap.State { return facts("licence") }
 
 // Check has a driver run every row.
 func Check(t *testing.T, open func(*testing.T, []goap.ActionSpec, graph.Config) Driver) {
@@ -100,7 +113,7 @@ func Check(t *testing.T, open func(*testing.T, []goap.ActionSpec, graph.Config) 
 			d := open(t, world.Actions, world.Config)
 			driver.Store(d)
 
-			result, err := d.Invoke(t.Context(), Goal(), goap.State{"done": false})
+			result, err := d.Invoke(t.Context(), c.Goal(), goap.State{"done": false})
 			for _, request := range c.Requests {
 				require.NotNil(t, result, err)
 				require.Equal(t, request.Status, result.Status, err)
@@ -118,6 +131,8 @@ func (r Request) make(ctx context.Context, d Driver, run *graph.Result) (*graph.
 	switch r.Verb {
 	case Resume:
 		return d.Resume(ctx, run.ID)
+	case Help:
+		return d.ResumeWith(ctx, run.ID, Values())
 	case Cancel:
 		return d.Cancel(ctx, run.ID)
 	case Rollback:

@@ -14,7 +14,9 @@ import (
 )
 
 // Table returns the rows.
-func Table() []Case { return slices.Concat(retries(), doubts(), undos(), requests(), parallel()) }
+func Table() []Case {
+	return slices.Concat(retries(), doubts(), undos(), requests(), parallel(), preferences(), impasses())
+}
 
 var (
 	errBroken  = errors.New("broken")

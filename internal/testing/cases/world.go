@@ -33,6 +33,9 @@ func (c Case) NewWorld(pause func(context.Context) error) *World {
 	for _, action := range c.Actions {
 		w.Actions = append(w.Actions, w.spec(action, pause))
 	}
+	if c.Stuck != nil {
+		c.Stuck(&w.Config)
+	}
 	if c.BrokenSensor {
 		var readings atomic.Int64
 		w.Config.Sensors = []graph.Sensor{func(context.Context, goap.State) (goap.State, error) {
@@ -114,6 +117,7 @@ func (w *World) Check(t *testing.T, result *graph.Result) {
 	assert.Equal(t, c.MaybeApplied, strings.Join(result.MaybeApplied, " "), "maybe applied")
 	assert.Equal(t, c.NoUndo, strings.Join(result.NoUndo, " "), "no undo")
 	assert.Equal(t, c.NeedsAttention, result.NeedsAttention, "needs attention")
+	assert.Equal(t, c.Fallback, result.Fallback, "fallback")
 	if c.Parallel > 1 {
 		assert.ElementsMatch(t, calls, w.calls)
 		assert.WithinDuration(t, result.Attempts[0].Started, result.Attempts[1].Started, 0, "the first two steps begin together")

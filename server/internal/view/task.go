@@ -33,7 +33,7 @@ type Task struct {
 	Heading
 	Description    string           `json:"description,omitempty"`
 	Goal           string           `json:"goal"`
-	PauseCause     event.PauseCause `json:"pause_cause,omitempty" enum:"request,step,sensor,interrupt,shutdown"`
+	PauseCause     event.PauseCause `json:"pause_cause,omitempty" enum:"request,step,sensor,no_plan,interrupt,shutdown"`
 	ParkedUntil    time.Time        `json:"parked_until,omitzero" doc:"Set while it only waits for that time, and is not in memory."`
 	Action         string           `json:"action,omitempty" doc:"The action that awaits approval or is in doubt."`
 	Question       string           `json:"question,omitempty" doc:"Identifies what the task asks about that action. Send it with the answer."`
