@@ -22,6 +22,14 @@ func (s *solver) withinBudget(t *task.Task, limit int64) Result {
 	if free.Found() {
 		best.offer(t, free.Plan)
 	}
+	reduced := s.reduce(t)
+	if reduced == nil {
+		return Result{Cost: task.Infinite, Bound: task.Infinite}
+	}
+	if settled := s.factor(reduced, &best, limit); settled {
+		s.trim(t, &best)
+		return best
+	}
 	var prices []price
 	for resource := range t.Budget {
 		prices = append(prices, price{perUse: 1, resource: resource})
@@ -30,11 +38,7 @@ func (s *solver) withinBudget(t *task.Task, limit int64) Result {
 		}
 	}
 	if !best.Proven() {
-		if reduced := s.reduce(t); reduced != nil {
-			s.part(reduced, &best, prices, limit)
-		} else {
-			best.Bound = task.Infinite
-		}
+		s.part(reduced, &best, prices, limit)
 	}
 	s.trim(t, &best)
 	return best

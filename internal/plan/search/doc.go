@@ -2,7 +2,9 @@
 // [TinyTask] for tasks that fit in a word.
 //
 // A task that fits in a word is tried as such. Otherwise it is reduced to what
-// can matter, and split into independent parts.
+// can matter, and split into independent parts. A large part that consists of
+// loosely tied items is solved item by item (factored.go), which often proves a
+// plan, and otherwise gives the searches below one to beat.
 // A part in which nothing is ever undone is a choice of actions rather than of
 // their order, and goes to a branch-and-bound search (cover.go). Any other part
 // goes to A* (astar.go), which starts blind and gets help in proportion to the

@@ -47,6 +47,7 @@ const (
 	Cuts
 	Tables // the A* that does without LM-cut
 	Pricing
+	Factoring
 	Greedy
 )
 
@@ -85,6 +86,7 @@ type solver struct {
 	expanded   int
 	small      *TinyTask // nil until needed
 	tinyFailed bool      // a tiny search has failed, and so would those of variants
+	nesting    int       // the factored searches that are under way
 }
 
 // cheapest solves t, ignoring its budget.
@@ -104,6 +106,9 @@ func (s *solver) cheapest(t *task.Task, limit int64) Result {
 			s.tuning.Note(Splitting)
 		}
 	}
+	if len(parts) >= minFactors && s.mayFactor(reduced) {
+		parts = []*task.Task{reduced} // factoring finds the same parts, and keeps them in order
+	}
 
 	var all Result
 	for i, part := range parts {
@@ -112,7 +117,9 @@ func (s *solver) cheapest(t *task.Task, limit int64) Result {
 			share -= (limit - s.meter.Spent) / 2
 		}
 		r := Result{Cost: task.Infinite}
-		s.part(part, &r, nil, share)
+		if settled := s.factor(part, &r, share); !settled {
+			s.part(part, &r, nil, share)
+		}
 		if r.Bound >= task.Infinite {
 			return r
 		}

@@ -13,6 +13,10 @@ const (
 	haltedTrimWork = 1 << 23
 )
 
+// longPlan is the length from which it pays to rule steps out in linear time,
+// before trying the plan without each.
+const longPlan = 16
+
 // trim removes from r's plan the steps that it can do without, at no more cost.
 // A cheapest plan can only have such steps among its free ones, unless other
 // closing actions can make up for them.
@@ -35,12 +39,16 @@ func (s *solver) trim(t *task.Task, r *Result) {
 	onlyFree, began := r.Proven() && len(closing) == 0, s.meter.Spent
 	inTime := func() bool { return s.meter.Spent < began+haltedTrimWork || s.meter.Before(began+trimWork) }
 	var rest []int32
+	var needed []bool
+	if len(steps) > longPlan {
+		needed = indispensable(t, r.Plan, closing)
+	}
 	for again := true; again; {
 		again = false
 		copy(before, t.Start)
 		for i := 0; i < len(steps) && inTime(); {
 			a := &t.Actions[steps[i]]
-			if !onlyFree || a.Cost == 0 {
+			if (!onlyFree || a.Cost == 0) && (needed == nil || !needed[steps[i]]) {
 				copy(state, before)
 				rest = runnable(t, steps[i+1:], state, rest[:0])
 				kept := len(rest)
@@ -57,6 +65,37 @@ func (s *solver) trim(t *task.Task, r *Result) {
 	}
 	r.Cost = costOf(t, r.Plan)
 	r.Bound = min(r.Bound, r.Cost)
+}
+
+// indispensable marks the actions that no part of the plan can do without: each
+// is alone in giving something that the goal or another of them needs.
+func indispensable(t *task.Task, plan, closing []int32) []bool {
+	const none, several = 0, -1
+	giver := make([]int32, len(t.Tests)) // one more than the action
+	for _, a := range slices.Concat(plan, closing) {
+		for _, test := range t.Actions[a].Gives {
+			if giver[test] == none {
+				giver[test] = a + 1
+			} else {
+				giver[test] = several
+			}
+		}
+	}
+	needed := make([]bool, len(t.Actions))
+	need := func(tests []int32) {
+		for _, test := range tests {
+			if giver[test] > 0 && !t.Initially(test) {
+				needed[giver[test]-1] = true
+			}
+		}
+	}
+	need(t.Goal)
+	for _, a := range slices.Backward(plan) {
+		if needed[a] {
+			need(t.Actions[a].Needs)
+		}
+	}
+	return needed
 }
 
 // runnable applies to state those of the steps that can run, but for closing ones

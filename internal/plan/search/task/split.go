@@ -73,35 +73,15 @@ func (t *Task) emptyParts(part []int32, n int32) []*Task {
 
 // components numbers the groups of variables that actions tie together.
 func (t *Task) components() (part []int32, n int32) {
-	parent := make([]int32, len(t.Vars))
-	for v := range parent {
-		parent[v] = int32(v)
-	}
-	root := func(v int32) int32 {
-		for parent[v] != v {
-			parent[v] = parent[parent[v]]
-			v = parent[v]
-		}
-		return v
-	}
+	sets := newUnionFind(len(t.Vars))
 	for i := range t.Actions {
 		a := &t.Actions[i]
-		r := root(a.Effects[0].Var)
 		for _, e := range a.Effects[1:] {
-			parent[root(e.Var)] = r
+			sets.join(a.Effects[0].Var, e.Var)
 		}
 		for _, test := range a.Needs {
-			parent[root(t.Tests[test].Var)] = r
+			sets.join(a.Effects[0].Var, t.Tests[test].Var)
 		}
 	}
-	part = filled(len(t.Vars), -1)
-	for v := range int32(len(part)) {
-		r := root(v)
-		if part[r] < 0 {
-			part[r] = n
-			n++
-		}
-		part[v] = part[r]
-	}
-	return part, n
+	return sets.number(func(int32) bool { return false })
 }

@@ -82,6 +82,9 @@ func (t *Task) Holds(tests, state []int32) bool {
 	return true
 }
 
+// Initially reports whether a test passes at the start.
+func (t *Task) Initially(test int32) bool { return t.Tests[test].Passes(t.Start[t.Tests[test].Var]) }
+
 // Apply changes state as the action does.
 func (a *Action) Apply(state []int32) {
 	for _, e := range a.Effects {
