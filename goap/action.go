@@ -2,6 +2,8 @@ package goap
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/goapher/goapher/qos"
 )
@@ -14,6 +16,15 @@ type ActionSpec struct {
 	// Description is for people and models; the planner ignores it.
 	Description string
 
+	// ForEach makes the action a template, with an instance for each item of a
+	// list, or for each combination of items of several. An instance is named
+	// upgrade/web1, and has its own attempts, bans, idempotency keys and undo.
+	ForEach []Variable
+	// PerItem, if set, computes an instance's preconditions, effects, cost and
+	// uses from its items. It gets a copy of the template, whose maps it may
+	// change. It is called often, and must depend on nothing but the items.
+	PerItem func(instance *ActionSpec, items Items)
+
 	// Preconditions must hold before the action can run.
 	Preconditions Conditions
 	// Effects are applied when the action succeeds.
@@ -22,11 +33,16 @@ type ActionSpec struct {
 	// Cost is what the planner minimises; 0 is free. Where no action has a
 	// cost, the shortest plan wins.
 	Cost float64
+	// CostKey, if set, names the key whose number replaces Cost. The action
+	// needs that key to be present.
+	CostKey string
 	// CostFunc, if set, replaces Cost. It is called once for each plan, with
 	// the state in which planning starts, and must not change that state.
 	CostFunc func(State) float64
 	// Uses is what one attempt takes from a budget.
 	Uses Resources
+	// UsesKeys names, for further resources, the key that holds the amount.
+	UsesKeys map[string]string
 
 	// Qos says how the action is retried, and whether that is safe.
 	Qos qos.ActionQos
@@ -67,4 +83,12 @@ type ActionSpec struct {
 	// CompensateFailed also has Compensate called after an attempt that failed,
 	// since that may have done half its work.
 	CompensateFailed bool
+}
+
+// clone returns a copy that shares no map or slice with a.
+func (a *ActionSpec) clone() ActionSpec {
+	c := *a
+	c.ForEach, c.Preconditions, c.Effects = slices.Clone(a.ForEach), maps.Clone(a.Preconditions), maps.Clone(a.Effects)
+	c.Uses, c.UsesKeys = maps.Clone(a.Uses), maps.Clone(a.UsesKeys)
+	return c
 }

@@ -18,20 +18,37 @@ type Conditions map[string]any
 // Holds reports whether s meets every condition. It does not allocate.
 func (c Conditions) Holds(s State) bool {
 	for key, want := range c {
-		if !meets(valueOf(s[key]), want) {
+		if !meets(valueOf(s[key]), want, s) {
 			return false
 		}
 	}
 	return true
 }
 
-// meets reports whether v meets want, a Predicate or a literal.
-func meets(v value.Value, want any) bool {
+// meets reports whether v meets want, a literal or a Predicate whose references are to s.
+func meets(v value.Value, want any, s State) bool {
 	if p, ok := want.(Predicate); ok {
-		return p.clauses.Holds(v)
+		return p.holds(v, s)
 	}
 	return v.Matches(valueOf(want))
 }
+
+// require adds a condition to any that c has on the key. Where the two cannot both hold, the result is still valid.
+func (c Conditions) require(key string, want any) {
+	had, twice := c[key]
+	if !twice {
+		c[key] = want
+		return
+	}
+	both := asPredicate(had).And(asPredicate(want))
+	if both.clauses.Parts&value.PartOneOf != 0 && len(both.clauses.OneOf) == 0 {
+		both = never()
+	}
+	c[key] = both
+}
+
+// never is the condition that nothing meets.
+func never() Predicate { return Present().And(OneOf(nil)) }
 
 // Validate reports every condition that cannot be evaluated.
 func (c Conditions) Validate() error {
@@ -49,8 +66,8 @@ func validateCondition(want any) error {
 	case bool, string:
 		return nil
 	case Predicate:
-		return want.clauses.Validate()
-	case Increment, Output:
+		return want.validate()
+	case Increment, Output, Outcome:
 		return fmt.Errorf("%v is an effect, not a condition", want)
 	}
 	switch v := valueOf(want); {
@@ -116,7 +133,14 @@ func decodeClause(name string, operand any) (Predicate, error) {
 	v := valueOf(operand)
 	list, isList := operand.([]any)
 	bounds := map[string]func(float64) Predicate{"gt": Gt, "gte": Gte, "lt": Lt, "lte": Lte}
+	referring := map[string]func(string) Predicate{"gt": GtKey, "gte": GteKey, "lt": LtKey, "lte": LteKey, "equals": EqualsKey}
+	object, _ := operand.(map[string]any)
+	key, isReference := object["key"].(string)
 	switch {
+	case referring[name] != nil && isReference && len(object) == 1:
+		return referring[name](key), nil
+	case name == "equals":
+		return OneOf(operand), nil
 	case bounds[name] != nil && v.Kind == value.KindNumber:
 		return bounds[name](v.Num.Float), nil
 	case name == "one_of" && isList:
@@ -134,8 +158,8 @@ func decodeClause(name string, operand any) (Predicate, error) {
 	case name == "present" && v.Kind == value.KindFalse:
 		return OneOf(nil), nil
 	}
-	return Predicate{}, fmt.Errorf("%q with %v is no predicate: use gt, gte, lt or lte with a number, "+
-		"not with a value, one_of with a list, or present with a bool", name, v)
+	return Predicate{}, fmt.Errorf("%q with %v is no predicate: use gt, gte, lt or lte with a number or a key, "+
+		"equals with a value or a key, not with a value, one_of with a list, or present with a bool", name, v)
 }
 
 func newCondition(want any) value.Condition {

@@ -36,32 +36,42 @@ func (e *DefinitionError) Unwrap() error { return e.Err }
 
 // validator collects the mistakes in a list of actions.
 type validator struct {
-	specs []ActionSpec
+	// index and name are those of the action that is being checked.
+	index int
+	name  string
 	errs  []*DefinitionError
 }
 
+func (v *validator) begin(index int, a *ActionSpec) { v.index, v.name = index, a.Name }
+
 // check records err, if it is not nil, and reports whether it was nil.
-func (v *validator) check(index int, field, key string, err error) bool {
+func (v *validator) check(field, key string, err error) bool {
 	if err != nil {
-		v.errs = append(v.errs, &DefinitionError{index, v.specs[index].Name, field, key, err})
+		v.errs = append(v.errs, &DefinitionError{v.index, v.name, field, key, err})
 	}
 	return err == nil
 }
 
 // fields checks all of an action but its conditions and effects, which are
 // checked as they are compiled.
-func (v *validator) fields(i int) {
-	a := &v.specs[i]
+func (v *validator) fields(a *ActionSpec) {
 	if strings.TrimSpace(a.Name) == "" {
-		v.check(i, "Name", "", errors.New("every action needs a name"))
+		v.check("Name", "", errors.New("every action needs a name"))
 	}
-	v.check(i, "Cost", "", validateAmount(a.Cost))
+	if a.PerItem != nil && len(a.ForEach) == 0 {
+		v.check("PerItem", "", errors.New("it needs ForEach"))
+	}
+	v.amounts(a)
+	v.check("Qos", "", a.Qos.Validate())
+	v.check("ReconcileQos", "", a.ReconcileQos.Validate())
+	v.check("CompensateQos", "", a.CompensateQos.Validate())
+}
+
+func (v *validator) amounts(a *ActionSpec) {
+	v.check("Cost", "", validateAmount(a.Cost))
 	for resource, amount := range a.Uses {
-		v.check(i, "Uses", resource, validateAmount(amount))
+		v.check("Uses", resource, validateAmount(amount))
 	}
-	v.check(i, "Qos", "", a.Qos.Validate())
-	v.check(i, "ReconcileQos", "", a.ReconcileQos.Validate())
-	v.check(i, "CompensateQos", "", a.CompensateQos.Validate())
 }
 
 // err returns the mistakes in the order of the actions.

@@ -8,7 +8,7 @@ import (
 )
 
 // Effects say what an action does to a [State]. Each value is an [Increment],
-// an [Output], or a literal to write; nil removes the key. A literal that is
+// an [Output], an [Outcome], or a literal to write; nil removes the key. A literal that is
 // not a scalar is payload, which only [Present] can ask for.
 type Effects map[string]any
 
@@ -27,16 +27,16 @@ func (Output) String() string { return "{produced: true}" }
 func (Output) MarshalJSON() ([]byte, error) { return []byte(`{"produced":true}`), nil }
 
 // Changes returns the keys that e writes in s, with their new values; a removed
-// key has the value nil, and produced keys are left out. A sum keeps the Go type
+// key has the value nil, and produced keys and outcomes are left out. A sum keeps the Go type
 // of the number in s if it fits, and is otherwise an int if whole, or a float64.
 func (e Effects) Changes(s State) State {
 	changes := make(State, len(e))
 	for key, effect := range e {
 		switch effect := effect.(type) {
-		case Output:
+		case Output, Outcome:
 			continue
 		case Increment:
-			changes[key] = effect.resolve(s[key])
+			changes[key] = effect.in(s).resolve(s[key])
 		default:
 			changes[key] = effect
 		}
@@ -45,14 +45,20 @@ func (e Effects) Changes(s State) State {
 }
 
 // Predict changes s, which must not be nil, as the planner expects the action
-// to. A produced key gets the [Output] placeholder.
+// to. A produced key or an outcome gets the [Output] placeholder.
 func (e Effects) Predict(s State) {
+	for key, effect := range e { // the sums first, since they may refer to keys that the rest changes
+		if i, ok := effect.(Increment); ok {
+			s[key] = i.in(s).resolve(s[key])
+		}
+	}
 	for key, effect := range e {
-		switch i := effect.(type) {
+		switch effect.(type) {
+		case Increment:
 		case nil:
 			delete(s, key)
-		case Increment:
-			s[key] = i.resolve(s[key])
+		case Outcome:
+			s[key] = Output{}
 		default:
 			s[key] = effect
 		}
@@ -64,7 +70,9 @@ func validateEffect(effect any) error {
 	case bool, string:
 		return nil
 	case Increment:
-		return effect.add.Validate()
+		return effect.validate()
+	case Outcome:
+		return effect.validate()
 	case Predicate:
 		return fmt.Errorf("%v is a condition, not an effect", effect)
 	}

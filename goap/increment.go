@@ -2,18 +2,24 @@ package goap
 
 import (
 	"encoding/json"
+	"errors"
 	"reflect"
 
 	"github.com/goapher/goapher/internal/plan/value"
 )
 
-// Increment is an effect that adds to a number. Make one with [Add].
-type Increment struct{ add value.Increment }
+// Increment is an effect that adds to a number. Make one with [Add], [AddKey] or [SubtractKey].
+type Increment struct {
+	add value.Increment
+	// Where it refers to a key, the number in that is multiplied by add.Delta.
+	key    string
+	refers bool
+}
 
 // Add returns the effect that adds delta, which may be negative, to its key. A
 // key that holds no number counts as 0. Integers are added exactly and short
 // decimals as decimals, so 0.3 - 0.1 - 0.1 is 0.1.
-func Add(delta float64) Increment { return Increment{value.Increment{Delta: delta}} }
+func Add(delta float64) Increment { return Increment{add: value.Increment{Delta: delta}} }
 
 // Min returns i with a floor: a result below x becomes x.
 func (i Increment) Min(x float64) Increment {
@@ -25,6 +31,21 @@ func (i Increment) Min(x float64) Increment {
 func (i Increment) Max(x float64) Increment {
 	i.add.Ceiling, i.add.HasCeiling = x, true
 	return i
+}
+
+// in returns i with the number that s has in place of the key that it refers to.
+func (i Increment) in(s State) Increment {
+	if i.refers {
+		i.add.Delta *= valueOf(s[i.key]).Num.Float
+	}
+	return Increment{add: i.add}
+}
+
+func (i Increment) validate() error {
+	if i.refers && i.key == "" {
+		return errors.New("it refers to a key with no name")
+	}
+	return i.add.Validate()
 }
 
 // resolve applies i to a Go value. The result has the type of old if it fits.
@@ -48,7 +69,22 @@ func (i Increment) resolve(old any) any {
 }
 
 // String returns i as it is written in a domain file: {add: -1, min: 0}.
-func (i Increment) String() string { return i.add.String() }
+func (i Increment) String() string { return i.format("%s: %v", ", ", referenceText) }
 
 // MarshalJSON returns i as it is written in a domain file: {"add":-1,"min":0}.
-func (i Increment) MarshalJSON() ([]byte, error) { return i.add.MarshalJSON() }
+func (i Increment) MarshalJSON() ([]byte, error) {
+	if err := i.validate(); err != nil {
+		return nil, err
+	}
+	return []byte(i.format("%q:%v", ",", referenceJSON)), nil
+}
+
+func (i Increment) format(field, comma string, operand func(string) string) string {
+	switch {
+	case !i.refers:
+		return i.add.Format(field, comma, "add", value.Number{Float: i.add.Delta}.String())
+	case i.add.Delta < 0:
+		return i.add.Format(field, comma, "subtract", operand(i.key))
+	}
+	return i.add.Format(field, comma, "add", operand(i.key))
+}

@@ -3,11 +3,15 @@ package goap
 // PlanOptions adjust one call of [Planner.Plan]. The zero value works.
 type PlanOptions struct {
 	// Exclude names actions that the plan must not use: the blacklist. Names
-	// that the planner does not know are ignored.
+	// that the planner does not know are ignored. Here and in SuccessRates, a
+	// template's name stands for all its instances.
 	Exclude []string
 	// Budget limits the sum of the steps' Uses. A resource that it does not
 	// name is not limited.
 	Budget Resources
+	// Capacity keeps each counter that it names from 0 to its number. Steps that
+	// only add to such a counter do not order each other.
+	Capacity Resources
 	// Soft goals are met where they are worth their cost.
 	Soft []SoftGoal
 	// SuccessRates, each between 0 and 1, make the planner avoid actions that

@@ -4,7 +4,6 @@ import (
 	"gonum.org/v1/gonum/graph"
 	"gonum.org/v1/gonum/graph/simple"
 
-	"github.com/goapher/goapher/internal/plan/causal"
 	"github.com/goapher/goapher/internal/plan/value"
 )
 
@@ -13,11 +12,13 @@ import (
 // any order that respects them, and unordered steps may run at once.
 //
 // A step follows another if either writes a key that the other reads or writes,
-// unless both only write the same literal. In a plan that was decoded rather
-// than planned, each step follows the one before.
+// unless both only write the same literal. Nor do steps follow each other that
+// only add to a counter with a capacity: whoever runs them must keep to that. A
+// step that is unsafe or has an undo also follows the outcomes without which it
+// would be in vain. In a plan that was decoded rather than planned, each step follows the one before.
 func (p *Plan) Dependencies() [][]int {
-	if actions := p.actions(); actions != nil {
-		return causal.Order(p.domain, actions)
+	if c := p.causal(); c != nil {
+		return c.Order()[:len(p.Steps)]
 	}
 	after := make([][]int, len(p.Steps))
 	for i := 1; i < len(after); i++ {

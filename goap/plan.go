@@ -2,9 +2,9 @@ package goap
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 
-	"github.com/goapher/goapher/internal/plan/causal"
 	"github.com/goapher/goapher/internal/plan/compile"
 	"github.com/goapher/goapher/internal/plan/search"
 	"github.com/goapher/goapher/internal/plan/value"
@@ -13,10 +13,13 @@ import (
 // Plan is a sequence of steps that reaches a goal.
 type Plan struct {
 	Steps []Step `json:"steps"`
+	// Branches lists, in order, what the plan assumes of its steps' results.
+	Branches []Branch `json:"branches,omitempty"`
 	// Cost is the sum of the steps' declared costs.
 	Cost float64 `json:"cost"`
 	// Objective is what was minimised: the costs (1 for each step, where no
-	// action has one), each divided by its success rate, plus the weights of
+	// action has one), each divided by its success rate and by the chance of
+	// the outcomes that it assumes, plus the weights of
 	// the unmet soft goals.
 	Objective float64 `json:"objective"`
 	// Optimal says that no plan has a lower Objective.
@@ -36,12 +39,17 @@ type Plan struct {
 	goal    []compile.Subgoal
 	softMet []compile.SoftGoal
 	unmet   []int32 // the soft goals, by their places among the weights
+	// variants is set where the actions were open.
+	variants []plannedVariant
+	capacity Resources
 }
 
 // Step is one action in a plan, with its declared cost.
 type Step struct {
 	Action string  `json:"action"`
 	Cost   float64 `json:"cost"`
+	// Template is set where the action is an instance of one.
+	Template string `json:"template,omitempty"`
 }
 
 // String returns the action and its cost: "fetch (0.5)".
@@ -50,10 +58,14 @@ func (s Step) String() string { return fmt.Sprintf("%s (%v)", s.Action, value.Nu
 func (r *request) newPlan(result search.Result) *Plan {
 	plan := &Plan{
 		Steps: make([]Step, len(result.Plan)), Uses: r.UsesOf(result.Plan),
-		Optimal: result.Proven(), Expanded: result.Expanded, domain: r.Domain, goal: r.Goal,
+		Optimal: result.Proven(), Expanded: result.Expanded, domain: r.planner.domain, goal: r.Goal,
+		capacity: maps.Clone(r.opts.Capacity),
 	}
 	for i, a := range result.Plan {
-		plan.Steps[i] = Step{r.Actions[a].Name, r.Weights.Costs[a]}
+		plan.Steps[i] = Step{Action: r.Actions[a].Name, Cost: r.Weights.Costs[a]}
+		if variants := r.planner.variants; variants != nil {
+			plan.Steps[i].Template, plan.variants = variants[a].Template, append(plan.variants, plannedVariant{&variants[a], a})
+		}
 		plan.Cost = value.DecimalSum(plan.Cost, r.Weights.Costs[a])
 		plan.Objective = value.DecimalSum(plan.Objective, r.Weights.Expected[a])
 	}
@@ -92,29 +104,11 @@ func (p *Plan) String() string {
 	return fmt.Sprintf("%s (cost %v)", steps, value.Number{Float: p.Cost})
 }
 
-// actions returns the compiled action of each step, or nil if the plan was not
-// made by a planner, or has been given steps that it does not know.
-func (p *Plan) actions() []*compile.Action {
-	if p.domain == nil {
-		return nil
-	}
-	actions := make([]*compile.Action, len(p.Steps))
-	for i, s := range p.Steps {
-		a, ok := p.domain.Find(s.Action)
-		if !ok {
-			return nil
-		}
-		actions[i] = &p.domain.Actions[a]
-	}
-	return actions
-}
-
 // Explain says for each step why it is there: "gives fetched, which publish
 // needs". The reasons are empty in a plan that was decoded rather than planned.
 func (p *Plan) Explain() []string {
-	actions := p.actions()
-	if actions == nil {
-		return make([]string, len(p.Steps))
+	if c := p.causal(); c != nil {
+		return c.Reasons()[:len(p.Steps)]
 	}
-	return causal.Reasons(p.domain, actions, p.goal, p.softMet)
+	return make([]string, len(p.Steps))
 }

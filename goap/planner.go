@@ -3,6 +3,7 @@ package goap
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/goapher/goapher/internal/plan/compile"
@@ -15,6 +16,10 @@ type Planner struct {
 	costFuncs []costFunc
 	searches  sync.Pool // of *search.TinyTask
 	tuning    search.Tuning
+	// open holds the actions, in place of domain, where they can be compiled only for a given state.
+	open []ActionSpec
+	// variants is set, for each action of domain, in a planner that was compiled for one state.
+	variants []variant
 }
 
 type costFunc struct {
@@ -24,6 +29,12 @@ type costFunc struct {
 
 // Plan returns the cheapest plan that leads from state to goal. The same input
 // gives the same plan on every machine, and no step of it could be left out.
+//
+// Templates are planned for the lists in state, where an item's field is the
+// value of a key that state does not have. A plan that needs a list which a step
+// gives ends at that step. Of an [Outcome] it assumes the value with the cheapest
+// way on; where there are chances, the step weighs its cost divided by that
+// value's chance.
 //
 // If proving that a plan is the cheapest takes more than opts.Effort, Plan
 // returns the best that it has found, with Optimal false. So it does when ctx
@@ -36,6 +47,16 @@ func (p *Planner) Plan(ctx context.Context, state State, goal Conditions, opts P
 	if err := ctx.Err(); err != nil {
 		return nil, fmt.Errorf("planning: %w", err)
 	}
+	switch {
+	case p.open != nil:
+		return p.planOpen(ctx, state, goal, opts)
+	case goal.refers(), slices.ContainsFunc(opts.Soft, func(soft SoftGoal) bool { return soft.Conditions.refers() }):
+		return p.planReferring(ctx, state, goal, opts)
+	}
+	return p.planClosed(ctx, state, goal, opts)
+}
+
+func (p *Planner) planClosed(ctx context.Context, state State, goal Conditions, opts PlanOptions) (*Plan, error) {
 	r := request{planner: p, opts: opts, tuning: p.tuning}
 	if err := r.prepare(state, goal); err != nil {
 		return nil, err

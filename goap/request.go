@@ -18,7 +18,7 @@ type request struct {
 }
 
 func (r *request) prepare(state State, goal Conditions) (err error) {
-	r.Domain, r.State, r.Budget = r.planner.domain, initialState(state), r.opts.Budget
+	r.State, r.Budget = initialState(state), r.opts.Budget
 	if r.Goal, err = subgoals(goal); err != nil {
 		return fmt.Errorf("goal: %w", err)
 	}
@@ -35,9 +35,12 @@ func (r *request) prepare(state State, goal Conditions) (err error) {
 	if err := r.opts.validate(); err != nil {
 		return err
 	}
+	if r.Domain, err = r.planner.domain.Bounded(r.opts.Capacity); err != nil {
+		return err
+	}
 	for _, name := range r.opts.Exclude {
-		if i, ok := r.Find(name); ok {
-			r.Excluded = append(r.Excluded, int32(i))
+		for i := range r.Variants(name) {
+			r.Excluded = append(r.Excluded, i)
 		}
 	}
 
@@ -75,6 +78,11 @@ func (o *PlanOptions) validate() error {
 	for resource, limit := range o.Budget {
 		if math.IsNaN(limit) {
 			return fmt.Errorf("the budget for %q is NaN", resource)
+		}
+	}
+	for counter, limit := range o.Capacity {
+		if err := validateAmount(limit); err != nil {
+			return fmt.Errorf("the capacity of %q %w", counter, err)
 		}
 	}
 	for name, rate := range o.SuccessRates {

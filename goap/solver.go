@@ -31,7 +31,7 @@ func (r *request) newSolver(ctx context.Context) *solver {
 	}
 	for i := range r.Actions {
 		// Left free, such an action could make the states endless.
-		if a := &r.Actions[i]; a.Once && slices.ContainsFunc(a.Effects, func(e compile.Effect) bool { return e.Add }) {
+		if a := &r.Actions[i]; a.Once && int(a.First) == i && slices.ContainsFunc(a.Effects, func(e compile.Effect) bool { return e.Add }) {
 			s.singleUse = append(s.singleUse, int32(i))
 		}
 	}

@@ -16,6 +16,8 @@ type translator struct {
 	validator
 	payloads []payloadEffect
 	entries  []entry // a buffer
+	// open says that it has met what can be compiled only for a given state.
+	open bool
 }
 
 type entry struct {
@@ -25,7 +27,8 @@ type entry struct {
 
 // payloadEffect is an effect that writes what is not a scalar.
 type payloadEffect struct {
-	action int
+	index int
+	name  string
 	entry
 }
 
@@ -47,53 +50,77 @@ func NewPlanner(actions []ActionSpec) (*Planner, error) {
 	slices.SortFunc(order, func(a, b named) int { return cmp.Or(cmp.Compare(a.name, b.name), a.index-b.index) })
 
 	p := &Planner{}
-	t := translator{Builder: compile.NewBuilder(len(actions), needs, effects), validator: validator{specs: actions}}
+	t := translator{Builder: compile.NewBuilder(len(actions), needs, effects)}
 	for i, o := range order {
+		spec := &actions[o.index]
+		t.begin(o.index, spec)
 		if i > 0 && o.name != "" && o.name == order[i-1].name {
-			t.check(o.index, "Name", "", errors.New("another action has the same name"))
+			t.check("Name", "", errors.New("another action has the same name"))
 		}
-		t.fields(o.index)
-		t.action(o.index)
-		if f := actions[o.index].CostFunc; f != nil {
-			p.costFuncs = append(p.costFuncs, costFunc{i, f})
-		}
-	}
-	for _, e := range t.payloads {
-		if t.Compares(e.key) {
-			t.check(e.action, "Effects", e.key, fmt.Errorf(
-				"a %T cannot be compared, but a precondition compares this key: write a scalar, or only ask that it is present", e.value))
+		t.fields(spec)
+		t.action(spec, 1)
+		t.open = t.open || len(spec.ForEach) > 0 || spec.CostKey != "" || len(spec.UsesKeys) > 0
+		if spec.CostFunc != nil {
+			p.costFuncs = append(p.costFuncs, costFunc{i, spec.CostFunc})
 		}
 	}
-	if err := t.err(); err != nil {
+	if t.open {
+		t.openActions(actions)
+	}
+	if err := t.finish(); err != nil {
 		return nil, err
 	}
-	p.domain = t.Domain()
+	if !t.open {
+		p.domain = t.Domain()
+		return p, nil
+	}
+	p = &Planner{open: make([]ActionSpec, len(actions))}
+	for i, o := range order {
+		p.open[i] = actions[o.index].clone()
+	}
 	return p, nil
 }
 
-func (t *translator) action(index int) {
-	spec := &t.specs[index]
+// action compiles an action. What is open about it is only checked, and noted.
+func (t *translator) action(spec *ActionSpec, chance float64) {
 	for _, e := range t.sorted(spec.Preconditions) {
-		if t.check(index, "Preconditions", e.key, validateCondition(e.value)) {
+		if t.check("Preconditions", e.key, validateCondition(e.value)) {
 			t.Require(e.key, newCondition(e.value))
+			t.open = t.open || referencesOf(e.value) != nil
 		}
 	}
 	for _, e := range t.sorted(spec.Effects) {
-		if !t.check(index, "Effects", e.key, validateEffect(e.value)) {
+		if !t.check("Effects", e.key, validateEffect(e.value)) {
 			continue
 		}
-		if increment, ok := e.value.(Increment); ok {
-			t.Add(e.key, increment.add)
-			continue
-		}
-		v := valueOf(e.value)
-		t.Assign(e.key, v)
-		if v.Kind == value.KindPayload {
-			t.payloads = append(t.payloads, payloadEffect{index, e})
+		switch effect := e.value.(type) {
+		case Increment:
+			t.Add(e.key, effect.add)
+			t.open = t.open || effect.refers
+		case Outcome:
+			t.open = true
+		default:
+			v := valueOf(effect)
+			t.Assign(e.key, v)
+			if v.Kind == value.KindPayload {
+				t.payloads = append(t.payloads, payloadEffect{t.index, t.name, e})
+			}
 		}
 	}
 	once := !spec.Repeatable && spec.Qos.Unsafe()
-	t.EndAction(compile.Action{Name: spec.Name, Cost: spec.Cost, Dynamic: spec.CostFunc != nil, Once: once}, spec.Uses)
+	t.EndAction(compile.Action{Name: spec.Name, Cost: spec.Cost, Dynamic: spec.CostFunc != nil, Once: once, Chance: chance}, spec.Uses)
+}
+
+// finish returns all the mistakes.
+func (t *translator) finish() error {
+	for _, e := range t.payloads {
+		if t.Compares(e.key) {
+			t.index, t.name = e.index, e.name
+			t.check("Effects", e.key, fmt.Errorf(
+				"a %T cannot be compared, but a precondition compares this key: write a scalar, or only ask that it is present", e.value))
+		}
+	}
+	return t.err()
 }
 
 // sorted returns the entries of m, which are valid until the next call.

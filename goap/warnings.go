@@ -1,7 +1,10 @@
 package goap
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/goapher/goapher/internal/plan/compile"
 	"github.com/goapher/goapher/internal/plan/diagnose"
@@ -28,12 +31,50 @@ func (w Warning) String() string {
 // for steps that have no alternative; and for misspelt keys and values of the
 // wrong type. It takes time close to linear in the size of the actions.
 func (p *Planner) Warnings(state State, goal Conditions) []Warning {
-	compiled, err := subgoals(goal)
-	if err != nil {
+	if p.open != nil {
+		return p.openWarnings(state, goal)
+	}
+	if err := goal.Validate(); err != nil {
 		return []Warning{{Message: "goal: " + err.Error()}}
 	}
 	var warnings []Warning
-	r := &compile.Request{Domain: p.domain, State: initialState(state), Goal: compiled, Weights: p.domain.Declared}
-	diagnose.Lint(r, func(action, message string) { warnings = append(warnings, Warning{action, message}) })
+	p.lint(state, goal, func(action, message string) { warnings = append(warnings, Warning{action, message}) })
 	return warnings
+}
+
+// lint takes a valid goal.
+func (p *Planner) lint(state State, goal Conditions, warn func(action, message string)) {
+	compiled, _ := subgoals(goal.Resolve(state).withoutReferences())
+	diagnose.Lint(&compile.Request{Domain: p.domain, State: initialState(state), Goal: compiled, Weights: p.domain.Declared}, warn)
+}
+
+// openWarnings gives an action a warning of some kind only if each of its instances has one, whatever its outcome.
+func (p *Planner) openWarnings(state State, goal Conditions) []Warning {
+	r, err := p.close(state, goal, PlanOptions{})
+	if err != nil {
+		return []Warning{{Message: err.Error()}}
+	}
+	declared, variants := map[string]string{}, map[string]int{}
+	for _, v := range r.planner.variants {
+		declared[v.Name] = cmp.Or(v.Template, v.Name)
+		if !v.unlisted {
+			variants[declared[v.Name]]++
+		}
+	}
+	kind := func(w Warning) Warning {
+		w.Message, _, _ = strings.Cut(w.Message, ":")
+		return w
+	}
+	var warnings []Warning
+	counts := map[Warning]int{}
+	r.planner.lint(r.state, r.goal, func(action, message string) {
+		w := Warning{declared[action], message}
+		if counts[kind(w)]++; counts[kind(w)] == 1 {
+			warnings = append(warnings, w)
+		}
+	})
+	waiting := slices.ContainsFunc(r.planner.variants, func(v variant) bool { return v.unlisted })
+	return slices.DeleteFunc(warnings, func(w Warning) bool {
+		return w.Action != "" && (counts[kind(w)] < variants[w.Action] || waiting && strings.HasPrefix(w.Message, "never matters"))
+	})
 }

@@ -11,20 +11,20 @@ import (
 )
 
 // Reasons says for each step which conditions it achieves, and for whom.
-func Reasons(d *compile.Domain, actions []*compile.Action, goal []compile.Subgoal, softMet []compile.SoftGoal) []string {
-	reasons := make([]string, len(actions))
-	l := linker{domain: d, writers: map[string][]writer{}, links: make([][]causalLink, len(actions))}
-	for i, a := range actions {
+func (p *Plan) Reasons() []string {
+	d, reasons := p.Domain, make([]string, len(p.Steps))
+	l := linker{domain: d, writers: map[string][]writer{}, links: make([][]causalLink, len(p.Steps))}
+	for i, a := range p.Steps {
 		for _, t := range a.Needs {
 			test := &d.Tests[t]
 			l.link(&test.Condition, d.Keys[test.Key].Name, a.Name)
 		}
-		l.record(i, a)
+		l.record(i, a.Action)
 	}
-	for _, w := range goal {
+	for _, w := range p.Goal {
 		l.link(&w.Condition, w.Key, "the goal")
 	}
-	for _, soft := range softMet {
+	for _, soft := range p.SoftMet {
 		for _, w := range soft.Subgoals {
 			l.link(&w.Condition, w.Key, fmt.Sprintf("the soft goal %q", soft.Name))
 		}

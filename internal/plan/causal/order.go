@@ -2,48 +2,77 @@ package causal
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/goapher/goapher/internal/plan/compile"
 )
 
 // Order deorders a plan. It returns the direct predecessors of each step, in ascending order.
-func Order(d *compile.Domain, actions []*compile.Action) [][]int {
-	after := make([][]int, len(actions))
-	groups := map[int32]*accessGroup{}
-	for i, a := range actions {
-		for k, access := range accesses(d, a) {
-			if groups[k] == nil {
-				groups[k] = &accessGroup{}
+func (p *Plan) Order() [][]int {
+	after := p.dependencies(p.Capacity)
+	if slices.ContainsFunc(p.Steps, func(s Step) bool { return len(s.Finds) > 0 }) {
+		for i, premises := range p.premises(after) {
+			if p.Steps[i].Commits {
+				after[i] = append(after[i], slices.DeleteFunc(premises, func(finder int) bool { return finder > i })...)
 			}
-			after[i] = append(after[i], groups[k].join(i, access)...)
 		}
 	}
 	reduceTransitively(after)
 	return after
 }
 
-// access is the way in which a step touches a key: it reads it, or only writes
+// dependencies returns, for each step, the earlier ones that it conflicts with on a key.
+func (p *Plan) dependencies(capacity map[string]float64) [][]int {
+	after := make([][]int, len(p.Steps))
+	groups := make([]accessGroup, len(p.Domain.Keys))
+	var touched []keyAccess
+	for i, step := range p.Steps {
+		touched = accesses(touched[:0], p.Domain, step.Action, capacity)
+		for _, t := range touched {
+			after[i] = append(after[i], groups[t.key].join(i, t.access)...)
+		}
+	}
+	return after
+}
+
+// access is the way in which a step touches a key: it reads it, or only adds to it within a capacity, or only writes
 // the literal with that index, or does something that cannot be shared.
 type access int32
 
 const (
 	reads     access = -1
 	exclusive access = -2
+	adds      access = -3
 )
 
-func accesses(d *compile.Domain, a *compile.Action) map[int32]access {
-	accesses := map[int32]access{}
+type keyAccess struct {
+	key int32
+	access
+}
+
+// accesses appends how an action touches each of its keys.
+func accesses(touched []keyAccess, d *compile.Domain, a *compile.Action, capacity map[string]float64) []keyAccess {
 	for _, t := range a.Needs {
-		accesses[d.Tests[t].Key] = reads
+		touched = append(touched, keyAccess{d.Tests[t].Key, reads})
 	}
 	for _, e := range a.Effects {
-		if _, read := accesses[e.Key]; read || e.Add || !d.Keys[e.Key].Values[e.Index].Comparable() {
-			accesses[e.Key] = exclusive
-		} else {
-			accesses[e.Key] = access(e.Index)
+		key := &d.Keys[e.Key]
+		_, bounded := capacity[key.Name]
+		i, read := slices.BinarySearchFunc(touched[:len(a.Needs)], key.Name, func(t keyAccess, name string) int {
+			return strings.Compare(d.Keys[t.key].Name, name)
+		})
+		switch {
+		case read:
+			touched[i].access = exclusive
+		case e.Add && bounded && !key.Adds[e.Index].HasFloor && !key.Adds[e.Index].HasCeiling:
+			touched = append(touched, keyAccess{e.Key, adds})
+		case e.Add || !key.Values[e.Index].Comparable():
+			touched = append(touched, keyAccess{e.Key, exclusive})
+		default:
+			touched = append(touched, keyAccess{e.Key, access(e.Index)})
 		}
 	}
-	return accesses
+	return touched
 }
 
 // accessGroup is the steps that share a key at some point of a plan, and those that had

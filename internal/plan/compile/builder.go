@@ -35,6 +35,9 @@ func NewBuilder(actions, needs, effects int) *Builder {
 	}
 }
 
+// AllowVariants lets the actions come in any order, and several in a row have one name.
+func (b *Builder) AllowVariants() { b.domain.byName = make(map[string]int32, cap(b.domain.Actions)) }
+
 // Require adds a precondition.
 func (b *Builder) Require(name string, c value.Condition) {
 	b.needs = append(b.needs, b.test(b.key(name), c))
@@ -70,7 +73,14 @@ func (b *Builder) EndAction(a Action, uses map[string]float64) {
 	}
 	a.Needs, a.Effects = slices.Clip(b.needs), slices.Clip(b.effects)
 	b.needs, b.effects = b.needs[len(b.needs):], b.effects[len(b.effects):]
-	b.domain.Actions = append(b.domain.Actions, a)
+	d := b.domain
+	a.First = int32(len(d.Actions))
+	if a.First > 0 && d.Actions[a.First-1].Name == a.Name {
+		a.First = d.Actions[a.First-1].First
+	} else if d.byName != nil {
+		d.byName[a.Name] = a.First
+	}
+	d.Actions = append(d.Actions, a)
 }
 
 // Compares reports whether a precondition asks more of a known key than that it is there, or is not.

@@ -41,9 +41,11 @@ func (r *Request) NewProblem(singleUse []int32, soft []SoftGoal) *Problem {
 	p.addActions()
 	for _, a := range singleUse {
 		unused := p.addFlag()
-		action := &p.Task.Actions[a]
-		action.Needs = append(action.Needs, unused)
-		action.Effects = append(action.Effects, task.Effect{Var: p.Task.Tests[unused].Var, Val: 1})
+		for variant := range r.Variants(r.Actions[a].Name) {
+			action := &p.Task.Actions[variant]
+			action.Needs = append(action.Needs, unused)
+			action.Effects = append(action.Effects, task.Effect{Var: p.Task.Tests[unused].Var, Val: 1})
+		}
 	}
 	p.addSoftGoals(softTests)
 	p.Task.Link()

@@ -19,7 +19,7 @@ type Weights struct {
 // failed is still better than no plan.
 const leastRate = 1e-6
 
-// Weigh divides each cost by its success rate, and scales the results with the weights of the soft goals.
+// Weigh divides each cost by its success rate and by the chance of what it assumes, and scales the results with the weights of the soft goals.
 func (d *Domain) Weigh(costs []float64, rates map[string]float64, soft []SoftGoal) Weights {
 	w := Weights{Costs: costs, Expected: slices.Clone(costs)}
 	if !slices.ContainsFunc(costs, func(cost float64) bool { return cost > 0 }) {
@@ -27,9 +27,13 @@ func (d *Domain) Weigh(costs []float64, rates map[string]float64, soft []SoftGoa
 			w.Expected[i] = 1
 		}
 	}
+	discount := func(i int32, rate float64) { w.Expected[i] = min(w.Expected[i]/max(rate, leastRate), math.MaxFloat64) }
+	for i := range d.Actions {
+		discount(int32(i), d.Actions[i].Chance)
+	}
 	for name, rate := range rates {
-		if i, ok := d.Find(name); ok {
-			w.Expected[i] = min(w.Expected[i]/max(rate, leastRate), math.MaxFloat64)
+		for i := range d.Variants(name) {
+			discount(i, rate)
 		}
 	}
 	for _, goal := range soft {

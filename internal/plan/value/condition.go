@@ -16,6 +16,14 @@ func (c *Condition) Holds(v Value) bool {
 	return v.Matches(c.Literal)
 }
 
+// AsPredicate returns the predicate that holds where c does.
+func (c *Condition) AsPredicate() Predicate {
+	if c.Predicate != nil {
+		return *c.Predicate
+	}
+	return Predicate{Parts: PartOneOf, OneOf: []Value{c.Literal}}
+}
+
 // Compares reports whether c asks for more than that a key is there, or is not.
 func (c *Condition) Compares() bool {
 	if c.Predicate != nil && c.Predicate.Parts&PartBounds != 0 {
@@ -35,6 +43,8 @@ func (c *Condition) Literals() []Value {
 // Describe returns the condition on the named key as a noun for a sentence.
 func (c *Condition) Describe(name string) string {
 	switch {
+	case c.Predicate != nil && c.Predicate.Parts == PartOneOf|PartPresent && len(c.Predicate.OneOf) == 1:
+		return name + " = " + c.Predicate.OneOf[0].String()
 	case c.Predicate != nil:
 		return name + " " + c.Predicate.String()
 	case c.Literal.Kind == KindTrue:

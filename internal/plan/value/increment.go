@@ -42,19 +42,9 @@ func (i Increment) Validate() error {
 	return nil
 }
 
-// String returns i as it is written in a domain file: {add: -1, min: 0}.
-func (i Increment) String() string { return i.format("%s: %v", ", ") }
-
-// MarshalJSON returns i as it is written in a domain file: {"add":-1,"min":0}.
-func (i Increment) MarshalJSON() ([]byte, error) {
-	if err := i.Validate(); err != nil {
-		return nil, err
-	}
-	return []byte(i.format("%q:%v", ",")), nil
-}
-
-func (i Increment) format(field, comma string) string {
-	s := fmt.Sprintf("{"+field, "add", Number{Float: i.Delta})
+// Format writes i as in a domain file, with the given name and operand in place of add and its number.
+func (i Increment) Format(field, comma, name, operand string) string {
+	s := fmt.Sprintf("{"+field, name, operand)
 	if i.HasFloor {
 		s += fmt.Sprintf(comma+field, "min", Number{Float: i.Floor})
 	}

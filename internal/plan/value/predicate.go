@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
 )
@@ -32,6 +33,13 @@ const (
 
 	PartBounds = PartGt | PartGte | PartLt | PartLte
 )
+
+// Bound returns the predicate of one of the four bounds.
+func Bound(clause Part, n float64) Predicate {
+	p := Predicate{Parts: clause}
+	p.Bounds[bits.TrailingZeros8(uint8(clause))] = n
+	return p
+}
 
 // And holds where both p and q do.
 func (p Predicate) And(q Predicate) Predicate {
@@ -116,18 +124,15 @@ func (p *Predicate) Validate() error {
 // String returns p as it is written in a domain file: {gte: 1, lt: 5}.
 func (p Predicate) String() string { return p.format("%s: %s", ", ", Value.String) }
 
-// MarshalJSON returns p as it is written in a domain file: {"gte":1,"lt":5}.
-func (p Predicate) MarshalJSON() ([]byte, error) {
-	if err := p.Validate(); err != nil {
-		return nil, err
-	}
-	return []byte(p.format("%q:%s", ",", func(v Value) string {
+// JSON returns a valid p as it is written in a domain file: {"gte":1,"lt":5}.
+func (p Predicate) JSON() string {
+	return p.format("%q:%s", ",", func(v Value) string {
 		if v.Kind != KindString {
 			return v.String()
 		}
 		quoted, _ := json.Marshal(v.Str) // every string can be marshalled
 		return string(quoted)
-	})), nil
+	})
 }
 
 func (p *Predicate) format(field, comma string, text func(Value) string) string {

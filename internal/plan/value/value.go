@@ -122,6 +122,28 @@ func (v Value) String() string {
 	}
 }
 
+// Text is String without the quotes around a string.
+func (v Value) Text() string {
+	if v.Kind == KindString {
+		return v.Str
+	}
+	return v.String()
+}
+
+// Native returns a bool, a number or a string as the plainest Go value that holds it, and anything else as nil.
+func (v Value) Native() any {
+	switch v.Kind {
+	case KindFalse, KindTrue:
+		return v.Kind == KindTrue
+	case KindNumber:
+		return v.Num.Native()
+	case KindString:
+		return v.Str
+	default:
+		return nil
+	}
+}
+
 // Unquoted returns the bool or number that s spells, or else s.
 func Unquoted(s string) Value {
 	if lower := strings.ToLower(s); lower == "true" || lower == "false" {

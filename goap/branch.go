@@ -1,0 +1,102 @@
+package goap
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/goapher/goapher/internal/plan/causal"
+	"github.com/goapher/goapher/internal/plan/value"
+)
+
+// Branch is a point at which a plan rests on what a step will find out. Where another value comes, a run plans on from there.
+type Branch struct {
+	// Step indexes the plan's steps.
+	Step   int    `json:"step"`
+	Action string `json:"action"`
+	Key    string `json:"key"`
+	// Assumed is the value that the rest of the plan is for. It is nil for a list: the plan then ends at this step.
+	Assumed any `json:"assumed"`
+	// Outcomes are the values that may come. For [AnyOutcome] they are examples, one for each way in which a value can
+	// meet the conditions on the key.
+	Outcomes []any `json:"outcomes,omitempty"`
+}
+
+// String says what the plan takes for granted: `classify gives team = "billing"`.
+func (b Branch) String() string {
+	if b.Assumed == nil {
+		return fmt.Sprintf("%s gives the list %s", b.Action, b.Key)
+	}
+	return fmt.Sprintf("%s gives %s = %v", b.Action, b.Key, valueOf(b.Assumed))
+}
+
+// arrangeBranches moves each step that finds something out before those that are of use only if it comes out as
+// assumed, ends the plan at the first step that gives a list, and lists the branches.
+func (p *Plan) arrangeBranches() {
+	if !slices.ContainsFunc(p.variants, func(v plannedVariant) bool { return len(v.branches) > 0 }) {
+		return
+	}
+	order := p.causal().FindOutFirst()
+	steps, variants := slices.Clone(p.Steps), slices.Clone(p.variants)
+	for i, from := range order {
+		p.Steps[i], p.variants[i] = steps[from], variants[from]
+	}
+	for i, v := range p.variants {
+		for _, b := range v.branches {
+			b.Step, b.Outcomes = i, slices.Clone(b.Outcomes)
+			p.Branches = append(p.Branches, b)
+		}
+		if slices.ContainsFunc(v.branches, func(b Branch) bool { return b.Assumed == nil }) {
+			p.endAt(i)
+			return
+		}
+	}
+}
+
+func (p *Plan) endAt(last int) {
+	p.Steps, p.Cost = p.Steps[:last+1], 0
+	actions := make([]int32, len(p.Steps))
+	for i, step := range p.Steps {
+		actions[i], p.Cost = p.variants[i].index, value.DecimalSum(p.Cost, step.Cost)
+	}
+	p.Uses = p.domain.UsesOf(actions)
+}
+
+// plannedVariant is the variant of a step, with its place in the compiled domain.
+type plannedVariant struct {
+	*variant
+	index int32
+}
+
+// causal returns the plan for analysis, or nil if it was not made by a planner, or has been given steps that it does not
+// know. Of a plan that ends at a list, it has the steps that were assumed to follow too.
+func (p *Plan) causal() *causal.Plan {
+	if p.domain == nil {
+		return nil
+	}
+	c := &causal.Plan{Domain: p.domain, Goal: p.goal, SoftMet: p.softMet, Capacity: p.capacity}
+	if p.variants == nil {
+		c.Steps = make([]causal.Step, len(p.Steps))
+		for i, s := range p.Steps {
+			a, ok := p.domain.Find(s.Action)
+			if !ok {
+				return nil
+			}
+			c.Steps[i].Action = &p.domain.Actions[a]
+		}
+		return c
+	}
+	if len(p.Steps) > len(p.variants) {
+		return nil
+	}
+	for i, v := range p.variants {
+		if i < len(p.Steps) && p.Steps[i].Action != v.Name {
+			return nil
+		}
+		step := causal.Step{Action: &p.domain.Actions[v.index], Item: v.subject, Commits: v.Qos.Unsafe() || v.Compensate != nil}
+		for _, b := range v.branches {
+			step.Finds = append(step.Finds, causal.Finding{Key: b.Key, List: b.Assumed == nil})
+		}
+		c.Steps = append(c.Steps, step)
+	}
+	return c
+}
