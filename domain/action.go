@@ -2,10 +2,12 @@ package domain
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"time"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/internal/text/document"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/tune/fault"
@@ -68,6 +70,7 @@ func action(opts Options) shape[goap.ActionSpec] {
 				d.shared.secrets.guard(&spec)
 				d.usage.note(&keys, n)
 			})
+			d.variables = nil
 			if d.found > before {
 				d.damaged[n] = true
 			}
@@ -76,8 +79,21 @@ func action(opts Options) shape[goap.ActionSpec] {
 	})
 }
 
+// commands yields the operations that are commands, by their keys.
+func (a *actionKeys) commands() iter.Seq2[string, command] {
+	return func(yield func(string, command) bool) {
+		keys := [...]string{"run", "verify", "reconcile", "compensate"}
+		for i, op := range [...]operation{a.run, a.verify, a.reconcile, a.compensate} {
+			if c, ok := op.(command); ok && !yield(keys[i], c) {
+				return
+			}
+		}
+	}
+}
+
 // check reports the keys that make no sense beside the others.
 func (a *actionKeys) check(d *decoder, n *document.Node, spec *goap.ActionSpec) {
+	a.checkItemVariables(d, n)
 	if spec.CompensateFailed && spec.Compensate == nil {
 		d.failf(lookup(n, "compensate_failed"), `"compensate_failed" needs "compensate"`)
 	}
@@ -124,10 +140,13 @@ func specKeys() []key[goap.ActionSpec] {
 	return []key[s]{
 		required(field("name", "Names the action in plans and results.", text(), func(s *s, v string) { s.Name = v })),
 		field("description", "For people; the planner ignores it.", text(), func(s *s, v string) { s.Description = v }),
+		early(field("for_each", "Makes it a template, with an instance for each item of a list: {VARIABLE: KEY}.", forEach(),
+			func(s *s, v []goap.Variable) { s.ForEach = v })),
 		field("preconditions", "What must hold before it can run.", conditions(), func(s *s, c goap.Conditions) { s.Preconditions = c }),
 		field("effects", "What it changes when it succeeds.", effects(), func(s *s, e goap.Effects) { s.Effects = e }),
-		field("cost", "What the planner minimises. Default: 0.", amount(), func(s *s, f float64) { s.Cost = f }),
-		field("uses", "What one attempt takes from the budget.", mapOf(amount()), func(s *s, r map[string]float64) { s.Uses = r }),
+		field("cost", "What the planner minimises. Default: 0.", orKey(amount()),
+			func(s *s, n operand[float64]) { s.Cost, s.CostKey = n.value, n.key }),
+		field("uses", "What one attempt takes from the budget.", mapOf(orKey(amount())), setUses),
 		field("qos", "How it is retried, and whether that is safe.", actionQos(), func(s *s, q qos.ActionQos) { s.Qos = q }),
 		field("group", "Actions of one group are blacklisted together.", text(), func(s *s, v string) { s.Group = v }),
 		field("repeatable", "Lets an unsafe action be planned more than once.", boolean(), func(s *s, b bool) { s.Repeatable = b }),
@@ -139,5 +158,16 @@ func specKeys() []key[goap.ActionSpec] {
 			func(s *s, b bool) { s.CompensateFailed = b }),
 		field("reconcile_qos", "How reconcile is retried while it has no answer. Default: it is asked once.", actionQos(),
 			func(s *s, q qos.ActionQos) { s.ReconcileQos = q }),
+	}
+}
+
+func setUses(spec *goap.ActionSpec, amounts map[string]operand[float64]) {
+	spec.Uses = goap.Resources{}
+	for resource, amount := range amounts {
+		if amount.key == "" {
+			spec.Uses[resource] = amount.value
+		} else {
+			spec.UsesKeys = actionspec.WithDefault(spec.UsesKeys, resource, amount.key)
+		}
 	}
 }

@@ -38,9 +38,10 @@ func literal(want string) shape[any] {
 // predicate is a mapping of tests, all of which must hold.
 func predicate() shape[any] {
 	type tests = []goap.Predicate
-	bound := func(name, doc string, test func(float64) goap.Predicate) key[tests] {
-		return field(name, doc, number(), func(t *tests, n float64) { *t = append(*t, test(n)) })
+	bound := func(name, doc string, test func(float64) goap.Predicate, testKey func(string) goap.Predicate) key[tests] {
+		return field(name, doc, orKey(number()), func(t *tests, n operand[float64]) { *t = append(*t, choose(n, test, testKey)) })
 	}
+	equals := func(v any) goap.Predicate { return goap.OneOf(v) }
 	value := literal("a single value")
 	present := convert(boolean(), func(want bool) (goap.Predicate, error) {
 		if !want {
@@ -49,17 +50,19 @@ func predicate() shape[any] {
 		return goap.Present(), nil
 	})
 	table := newTable(
-		bound("gt", "A number above this.", goap.Gt),
-		bound("gte", "A number of at least this.", goap.Gte),
-		bound("lt", "A number below this.", goap.Lt),
-		bound("lte", "A number of at most this.", goap.Lte),
+		bound("gt", "A number above this.", goap.Gt, goap.GtKey),
+		bound("gte", "A number of at least this.", goap.Gte, goap.GteKey),
+		bound("lt", "A number below this.", goap.Lt, goap.LtKey),
+		bound("lte", "A number of at most this.", goap.Lte, goap.LteKey),
+		nullable(field("equals", "This value, or the one that another key holds.", orKey(value),
+			func(t *tests, v operand[any]) { *t = append(*t, choose(v, equals, goap.EqualsKey)) })),
 		nullable(field("not", "Any value but this.", value, func(t *tests, v any) { *t = append(*t, goap.Not(v)) })),
 		field("one_of", "Any of these values.", listOf(value), func(t *tests, vs []any) { *t = append(*t, goap.OneOf(vs...)) }),
 		field("present", "Any value at all, such as a produced one.", present, func(t *tests, p goap.Predicate) { *t = append(*t, p) }),
 	)
 	return convert(table.shape(), func(t tests) (any, error) {
 		if len(t) == 0 {
-			return nil, errors.New("an empty test: use gt, gte, lt, lte, not, one_of or present")
+			return nil, errors.New("an empty test: use gt, gte, lt, lte, equals, not, one_of or present")
 		}
 		all := t[0]
 		for _, test := range t[1:] {

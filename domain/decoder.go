@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/text/document"
 	"github.com/goapher/goapher/internal/text/suggest"
 	"github.com/goapher/goapher/tune/fault"
@@ -20,6 +21,9 @@ type decoder struct {
 	mentions []mention               // of actions, by tests
 	shared   shared                  // by all actions
 	usage    usage                   // by the actions read so far
+
+	// variables are those of the action being read.
+	variables []goap.Variable
 
 	subject string   // the thing being read, such as `action "publish"`
 	path    []string // the keys that lead from the subject to the value being read

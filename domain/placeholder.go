@@ -15,6 +15,9 @@ func templated() shape[placeholder.Template] {
 	return shape[placeholder.Template]{schema: parsed.schema, read: func(d *decoder, n *document.Node) placeholder.Template {
 		t := parsed.read(d, n)
 		d.usage.placeholders = append(d.usage.placeholders, t.StatePaths()...)
+		for _, name := range t.Variables() {
+			d.checkVariable(n, "${item."+name+"}", func(v goap.Variable) bool { return v.Name == name })
+		}
 		return t
 	}}
 }
@@ -41,6 +44,7 @@ func newScope(ctx context.Context, state goap.State, used *[]redact.Secret) *pla
 	c := graph.CallFrom(ctx)
 	return &placeholder.Scope{
 		State: state,
+		Items: graph.ItemsFrom(ctx),
 		Call:  placeholder.Call{RunID: c.RunID, Action: c.Action, Attempt: c.Attempt, IdempotencyKey: c.IdempotencyKey, Undoes: c.Undoes},
 		OnEnv: func(name, value string) { *used = append(*used, redact.Secret{Value: value, Placeholder: name}) },
 	}

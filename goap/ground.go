@@ -225,7 +225,11 @@ func (g *Grounding) implied(in *Instance) Conditions {
 
 // Conditions returns what c means among these actions. In place of a key such as hosts.*.done it has the list, which must
 // be present, and a key for each item. An outcome, and a key that a condition refers to, must be present too.
+// Where that adds nothing, the result may be c itself.
 func (g *Grounding) Conditions(c Conditions) Conditions {
+	if len(g.Lists)+len(g.outcomes) == 0 && !c.refers() {
+		return c
+	}
 	c = g.strict(g.expand(c))
 	for _, s := range c.sources() {
 		c.require(s.key, Present())

@@ -33,11 +33,17 @@ func (i Increment) Max(x float64) Increment {
 	return i
 }
 
+// Amount returns what i adds in a state, before its floor and its ceiling.
+func (i Increment) Amount(s State) float64 {
+	if i.refers {
+		return i.add.Delta * valueOf(s[i.key]).Num.Float
+	}
+	return i.add.Delta
+}
+
 // in returns i with the number that s has in place of the key that it refers to.
 func (i Increment) in(s State) Increment {
-	if i.refers {
-		i.add.Delta *= valueOf(s[i.key]).Num.Float
-	}
+	i.add.Delta = i.Amount(s)
 	return Increment{add: i.add}
 }
 

@@ -33,6 +33,15 @@ func AddKey(key string) Increment { return Increment{value.Increment{Delta: 1}, 
 // SubtractKey returns the effect that subtracts the number that another key holds.
 func SubtractKey(key string) Increment { return Increment{value.Increment{Delta: -1}, key, true} }
 
+// Keys returns the keys that p refers to.
+func (p Predicate) Keys() []string {
+	var keys []string
+	for _, r := range p.references {
+		keys = append(keys, r.key)
+	}
+	return keys
+}
+
 // reference is a clause whose operand is the value of a key. PartOneOf stands for equals.
 type reference struct {
 	clause value.Part

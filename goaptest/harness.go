@@ -76,7 +76,7 @@ func (h *harness) answer(run *engine.Run) engine.Input {
 		return engine.Resolution(h.oracle.find(run.Undos[q.Attempt].Key) == nil, nil)
 	case run.Status == event.InDoubt:
 		if effect := h.oracle.find(run.Task(q.Action).Latest.IdempotencyKey); effect != nil {
-			return engine.Resolution(true, sim.Returned(effect.action, effect.output))
+			return engine.Resolution(true, effect.output)
 		}
 		return engine.Resolution(false, nil)
 	case run.Status != event.AwaitingApproval:

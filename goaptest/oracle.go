@@ -52,7 +52,7 @@ func (o *oracle) find(key string) *effect {
 }
 
 func (o *oracle) apply(action *engine.Action, call engine.Call, reply sim.Reply) {
-	e := effect{action: action, key: call.Key, output: action.Findings(call.State, reply.Output)}
+	e := effect{action: action, key: call.Key, output: action.Findings(call.State, sim.Returned(action, call, reply.Output))}
 	if reply.Rejected {
 		e.rejection = reply.Err
 	}
@@ -60,7 +60,7 @@ func (o *oracle) apply(action *engine.Action, call engine.Call, reply sim.Reply)
 	case again >= 0 && !action.Qos.Unsafe():
 		o.standing = slices.Delete(o.standing, again, again+1) // repeated under one key, it happens once
 	case again >= 0, action.Qos.Unsafe() && !action.Repeatable &&
-		slices.ContainsFunc(o.standing, func(e effect) bool { return e.action == action }):
+		slices.ContainsFunc(o.standing, func(e effect) bool { return e.action.Name == action.Name }):
 		o.violate("the unsafe action %s happened twice", action.Name)
 	}
 	o.standing = append(o.standing, e)
@@ -113,7 +113,7 @@ func (o *oracle) dependentOf(at int) *engine.Action {
 }
 
 func (e effect) applyTo(world goap.State) {
-	e.action.Apply(world, sim.Returned(e.action, e.output))
+	e.action.Apply(world, e.output)
 }
 
 // world returns the state that the side effects in place add up to.

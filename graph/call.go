@@ -64,6 +64,15 @@ func CallFrom(ctx context.Context) Call {
 	return call
 }
 
+// ItemsFrom returns, by variable, the items that an instance of a template is being called for. It is nil for a plain
+// action, and outside a run. The result must not be changed.
+func ItemsFrom(ctx context.Context) goap.Items {
+	if scope := perform.ScopeOf(ctx); scope != nil {
+		return scope.Call.Items
+	}
+	return nil
+}
+
 // BudgetLeft returns what an attempt may still spend of each resource that has a limit: what was left when it began,
 // its own declared Uses included, less what it has reported since. It is empty outside an attempt.
 func BudgetLeft(ctx context.Context) goap.Resources {

@@ -27,7 +27,7 @@ type Config struct {
 	OnNoPlan func(context.Context, Stuck) (Remedy, error)
 	// PauseOnNoPlan suspends such a run instead of ending it, and undoes nothing. [Graph.ResumeWith] helps it on.
 	PauseOnNoPlan bool
-	// Planning sets the planner's effort, memory limit and success rates, and actions that no run may use.
+	// Planning sets the planner's effort, memory limit and success rates, the capacities, and actions that no run may use.
 	// Its Budget limits each run as a whole, across the goals of a sequence. Its Soft is ignored: that belongs to a goal.
 	Planning goap.PlanOptions
 

@@ -3,10 +3,13 @@ package graph
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/host"
 	"github.com/goapher/goapher/internal/run/perform"
 )
@@ -14,7 +17,8 @@ import (
 // Graph runs one set of actions. It is safe for any number of concurrent runs, and holds nothing that needs closing.
 type Graph struct {
 	handle
-	cfg Config
+	cfg   Config
+	rules *engine.Rules
 }
 
 type handle = host.Handle
@@ -34,7 +38,7 @@ func New(actions []goap.ActionSpec, cfg Config) (*Graph, error) {
 	if cfg.Store != nil {
 		runner.Store = hostStore{cfg.Store}
 	}
-	return &Graph{host.HandleOf(runner), cfg}, nil
+	return &Graph{host.HandleOf(runner), cfg, performer.Rules}, nil
 }
 
 func checkRunnable(actions []goap.ActionSpec, cfg Config) error {
@@ -62,6 +66,11 @@ func (cfg Config) validate() error {
 	}
 	if err := (goals.GoalSpec{Budget: cfg.Planning.Budget}).Validate(); err != nil {
 		errs = append(errs, fmt.Errorf("Config.Planning: %w", err))
+	}
+	for _, counter := range slices.Sorted(maps.Keys(cfg.Planning.Capacity)) {
+		if n := cfg.Planning.Capacity[counter]; !(n >= 0) || math.IsInf(n, 0) {
+			errs = append(errs, fmt.Errorf("Config.Planning: the capacity of %q is %v: it must be a finite number, at least 0", counter, n))
+		}
 	}
 	if cfg.Grace < 0 {
 		errs = append(errs, fmt.Errorf("Config.Grace is %v: it cannot be negative", cfg.Grace))

@@ -66,7 +66,7 @@ func (w *Worker) checkDefined(o order) error {
 	if o.Action == "" {
 		return nil
 	}
-	action := w.performer.Rules.Action(o.Action)
+	action := w.performer.Rules.Instance(o.Action, o.items)
 	if action == nil || o.Kind == kindReconcile && action.Reconcile == nil || o.Kind == kindCompensate && action.Compensate == nil {
 		return fmt.Errorf("the worker has no function for %s of %q", o.Kind, o.Action)
 	}

@@ -68,7 +68,7 @@ func (d *driver) dispatch(o order) {
 	}
 	ctx, cancel := workflow.WithCancel(workflow.WithActivityOptions(d.ctx, options))
 	future := workflow.ExecuteActivity(ctx, string(o.Kind), task[engine.Command]{o.command, trace})
-	o.command = nil // it was only lent
+	o.items, o.command = nil, nil // they were only lent
 	d.flights = append(d.flights, flight{o, future, cancel})
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"go.temporal.io/sdk/temporal"
 
+	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/perform"
 	"github.com/goapher/goapher/qos"
@@ -35,6 +36,7 @@ type order struct {
 	Kind    kind   `json:"kind"`
 	Action  string `json:"action,omitempty"`
 	ID      int    `json:"id,omitempty"`
+	items   goap.Items
 	command engine.Command
 }
 
@@ -49,11 +51,11 @@ func orderOf(command engine.Command) order {
 	case engine.Handle:
 		return order{Kind: kindHandle, command: c}
 	case engine.Execute:
-		return order{kindExecute, c.Action, c.ID, c}
+		return order{kindExecute, c.Action, c.ID, c.Items, c}
 	case engine.Reconcile:
-		return order{kindReconcile, c.Action, c.ID, c}
+		return order{kindReconcile, c.Action, c.ID, c.Items, c}
 	case engine.Compensate:
-		return order{kindCompensate, c.Action, c.ID, c}
+		return order{kindCompensate, c.Action, c.ID, c.Items, c}
 	}
 	panic(fmt.Sprintf("temporalrun: unknown command %T", command))
 }

@@ -24,6 +24,9 @@ const (
 // AttemptStarted is the intent to run an action. It is stored before the action starts.
 type AttemptStarted struct {
 	Action string `json:"action"`
+	// Template and Items are set where the action is an instance of a template.
+	Template string     `json:"template,omitempty"`
+	Items    goap.Items `json:"items,omitempty"`
 	// ID numbers the run's attempts from 1. Other events name an attempt by it.
 	ID int `json:"id"`
 	// Number counts the action's attempts from 1, through replans, and starts again after a success.
@@ -81,6 +84,8 @@ type Completed struct {
 	Changes goap.State `json:"changes,omitempty"`
 	// Added lists the keys of Changes that the step added to rather than set.
 	Added []string `json:"added,omitempty"`
+	// Found lists the keys of Changes that are outcomes.
+	Found []string `json:"found,omitempty"`
 }
 
 // Rejected says that an attempt happened but its result was refused. The state does not change.

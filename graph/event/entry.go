@@ -75,7 +75,7 @@ var decoders = byKind(
 	kind[Planned], kind[Deviated], kind[BlacklistCleared], kind[Sensed], kind[Vetoed], kind[Approved], kind[Denied],
 	kind[AttemptStarted], kind[AttemptFinished], kind[Waiting], kind[Completed], kind[Rejected], kind[PartlyApplied],
 	kind[GaveUp], kind[Reconciled], kind[Doubted], kind[Resolved],
-	kind[FellBack], kind[Stuck], kind[Helped],
+	kind[Branched], kind[Listed], kind[FellBack], kind[Stuck], kind[Helped],
 	kind[UndoPlanned], kind[UndoStarted], kind[UndoFinished], kind[Dismissed],
 )
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goap"
 )
 
 // LatestFormat is the latest format of journals that this version reads and writes.
@@ -20,12 +21,12 @@ var ErrNewer = errors.New("it was written by a newer version of goapher")
 func (e Entry) Format() int {
 	var second bool
 	switch e := e.Event.(type) {
-	case Parked, PartlyApplied, Dismissed, FellBack, Stuck, Helped:
+	case Parked, PartlyApplied, Dismissed, FellBack, Stuck, Helped, Branched, Listed:
 		second = true
 	case Created:
-		second = slices.ContainsFunc(e.Goal, func(stage []goals.GoalSpec) bool {
-			return slices.ContainsFunc(stage, func(g goals.GoalSpec) bool { return g.Fallback || g.Value != 0 })
-		})
+		second = slices.ContainsFunc(slices.Concat(e.Goal...), newGoal)
+	case Planned:
+		second = slices.ContainsFunc(e.Steps, func(s PlanStep) bool { return s.Template != "" || s.Assumes != nil })
 	case AttemptFinished:
 		second = e.Lingering
 	case Doubted:
@@ -39,4 +40,19 @@ func (e Entry) Format() int {
 		return 2
 	}
 	return 1
+}
+
+// newGoal reports whether a goal has something that the first format did not.
+func newGoal(g goals.GoalSpec) bool {
+	return g.Fallback || g.Value != 0 || refers(g.Conditions) ||
+		slices.ContainsFunc(g.Soft, func(soft goap.SoftGoal) bool { return refers(soft.Conditions) })
+}
+
+func refers(c goap.Conditions) bool {
+	for _, condition := range c {
+		if p, ok := condition.(goap.Predicate); ok && p.Keys() != nil {
+			return true
+		}
+	}
+	return false
 }

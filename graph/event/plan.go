@@ -1,6 +1,7 @@
 package event
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -16,6 +17,7 @@ const (
 	CauseRoutine   Cause = "routine"   // goals.EveryAction, or a better goal has come within reach
 	CauseHelp      Cause = "help"      // the run was stuck, and has been helped
 	CauseChange    Cause = "change"    // the actions' definitions changed while the run was stored
+	CauseOutcome   Cause = "outcome"   // the run has [Branched]
 	CauseFailure   Cause = "failure"   // an action was given up
 	CauseDeviation Cause = "deviation" // the rest of the plan no longer reached the goal
 	CauseVeto      Cause = "veto"      // a guard or a person refused a step
@@ -45,11 +47,17 @@ type PlanStep struct {
 	Cost   float64 `json:"cost"`
 	// After lists the earlier steps that this one must follow. It is set only in an ordered plan.
 	After []int `json:"after,omitempty"`
+	// Template is set where the action is an instance of one.
+	Template string `json:"template,omitempty"`
+	// Assumes holds the value that the plan takes each of the step's outcomes to have. For a list that is nil, and the
+	// plan ends at this step.
+	Assumes goap.State `json:"assumes,omitempty"`
 }
 
 // Equal reports whether two steps are the same in every field.
 func (s PlanStep) Equal(other PlanStep) bool {
-	return s.Action == other.Action && s.Cost == other.Cost && slices.Equal(s.After, other.After)
+	return s.Action == other.Action && s.Cost == other.Cost && slices.Equal(s.After, other.After) &&
+		s.Template == other.Template && maps.EqualFunc(s.Assumes, other.Assumes, goap.Equal)
 }
 
 // Deviated says that the rest of the plan cannot be used.

@@ -13,6 +13,7 @@ import (
 // A Scope gives placeholders their values.
 type Scope struct {
 	State goap.State
+	Items goap.Items
 	Call  Call
 	// OnEnv is told of each value that is taken from the environment, which may be a secret.
 	OnEnv func(placeholder, value string)
@@ -37,10 +38,15 @@ func callField(c Call, name string) (string, bool) {
 func (s *Scope) value(p piece) (any, error) {
 	switch p.source {
 	case fromState:
-		if value := InState(s.State, p.text); value != nil {
+		if value := s.InState(p.text); value != nil {
 			return value, nil
 		}
 		return nil, fmt.Errorf("%v: the state has no such key", p)
+	case fromItem:
+		if value := InState(ItemValues(s.Items, s.State), p.text); value != nil {
+			return value, nil
+		}
+		return nil, fmt.Errorf("%v: the item has no such field", p)
 	case fromEnv:
 		value := strings.TrimRight(os.Getenv(p.text), "\r\n")
 		if value == "" {
@@ -53,6 +59,17 @@ func (s *Scope) value(p piece) (any, error) {
 		return value, nil
 	}
 	return p.text, nil
+}
+
+// InState returns what a key or a path of the action leads to, or nil. Its variables stand for their items.
+func (s *Scope) InState(name string) any {
+	if value := InState(s.State, s.Items.Key(name)); value != nil || s.Items == nil {
+		return value
+	}
+	if value := InState(s.State, name); value != nil {
+		return value
+	}
+	return InState(ItemValues(s.Items, s.State), name)
 }
 
 // text returns the value of one piece, which must be a scalar.

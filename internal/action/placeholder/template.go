@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// A Template is text with placeholders: ${state.KEY}, ${env.NAME} and ${call.FIELD}. $${ is a plain ${.
+// A Template is text with placeholders: ${state.KEY}, ${item.VARIABLE}, ${env.NAME} and ${call.FIELD}. $${ is a plain ${.
 type Template []piece
 
 // A piece is plain text if it has no source, and otherwise the name of a value in that source.
@@ -23,6 +23,7 @@ const (
 	fromState source = "state"
 	fromEnv   source = "env"
 	fromCall  source = "call"
+	fromItem  source = "item"
 )
 
 // Parse reads a template, and refuses a placeholder that it does not know.
@@ -55,8 +56,8 @@ func Parse(text string) (Template, error) {
 func parsePlaceholder(inside string) (piece, error) {
 	from, name, _ := strings.Cut(strings.TrimSpace(inside), ".")
 	p := piece{source: source(from), text: name}
-	if name == "" || !slices.Contains([]source{fromState, fromEnv, fromCall}, p.source) {
-		return p, fmt.Errorf("unknown placeholder ${%s}: write ${state.KEY}, ${env.NAME} or ${call.FIELD}", inside)
+	if name == "" || !slices.Contains([]source{fromState, fromEnv, fromCall, fromItem}, p.source) {
+		return p, fmt.Errorf("unknown placeholder ${%s}: write ${state.KEY}, ${item.VARIABLE}, ${env.NAME} or ${call.FIELD}", inside)
 	}
 	if _, known := callField(Call{}, name); p.source == fromCall && !known {
 		return p, fmt.Errorf("unknown placeholder %v: a call has run_id, action, attempt, idempotency_key and undoes", p)
@@ -89,4 +90,16 @@ func (t Template) StatePaths() []string {
 		}
 	}
 	return paths
+}
+
+// Variables returns the variable of each placeholder for an item.
+func (t Template) Variables() []string {
+	var names []string
+	for _, p := range t {
+		if p.source == fromItem {
+			name, _, _ := strings.Cut(p.text, ".")
+			names = append(names, name)
+		}
+	}
+	return names
 }

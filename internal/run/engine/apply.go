@@ -2,9 +2,9 @@ package engine
 
 import (
 	"fmt"
+	"maps"
 	"time"
 
-	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
 )
 
@@ -74,6 +74,12 @@ func (r *Run) apply(entry event.Entry) {
 		r.Impasse = &Impasse{Stuck: e}
 	case event.Helped:
 		r.helped(e)
+	case event.Branched:
+		r.branched(e)
+	case event.Listed:
+		r.World.observe(e.Changes)
+		r.Listed = r.Listed.Clone()
+		maps.Copy(r.Listed, e.Changes)
 	case event.Sensed:
 		r.World.observe(e.Changes)
 	case event.Approved:
@@ -126,7 +132,7 @@ func (r *Run) started(e event.Started) {
 			undo.Failed, undo.Failures = false, 0
 		}
 	}
-	if e.Definitions != r.Definitions && (r.Plan.Stale == "" || r.Plan.Stale == event.CauseRoutine) {
+	if e.Definitions != r.Definitions && r.Plan.usable() {
 		r.Plan.Stale = event.CauseChange
 	}
 	r.Status, r.Reason, r.Definitions, r.UndoDoubt = event.Running, "", e.Definitions, nil
@@ -144,15 +150,12 @@ func (r *Run) started(e event.Started) {
 }
 
 func (r *Run) goalReached(e event.GoalReached) {
-	goal := r.choices()[e.Choice]
-	conditions := []goap.Conditions{goal.Conditions}
-	for _, soft := range goal.Soft {
-		if soft.Conditions.Holds(r.World.State) {
-			conditions = append(conditions, soft.Conditions)
-		}
+	milestone := Milestone{GoalReached: e, Goal: &r.choices()[e.Choice], After: len(r.Done)}
+	if len(milestone.Goal.Soft) > 0 {
+		milestone.Version = r.World.keep()
 	}
 	r.Diverted = r.Diverted || e.Choice != r.Plan.Choice && r.ranked()
-	r.Reached = append(r.Reached, Milestone{e, conditions, len(r.Done)})
+	r.Reached = append(r.Reached, milestone)
 	if len(r.Reached) < len(r.Created.Goal) {
 		r.Stage, r.Plan = Stage{Index: len(r.Reached)}, Plan{Stale: event.CauseStart}
 	}

@@ -27,6 +27,9 @@ func (r *Run) attemptStarted(e event.AttemptStarted) {
 	t.Tries++
 
 	r.record(e.Action).Number = e.Number
+	if e.Items != nil {
+		put(&r.Items, e.Action, e.Items)
+	}
 	r.LastID = e.ID
 	r.Attempts++
 	r.Cost += e.Cost
@@ -84,6 +87,7 @@ func (r *Run) completed(e event.Completed) {
 	r.happened(t)
 
 	done := Done{Step: event.Step{Action: e.Action, ID: e.ID}, Unsafe: t.Latest.Unsafe, Changes: e.Changes}
+	r.World.findOut(e.Found)
 	r.World.write(&done, e.Added, t.Latest.Undoable || t.Latest.Unsafe)
 	r.Done = append(r.Done, done)
 	if t.Latest.Undoable {

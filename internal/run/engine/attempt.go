@@ -16,11 +16,11 @@ import (
 // begin makes an attempt at a step of the plan.
 func (s *step) begin(index int) {
 	planned := s.Plan.Steps[index]
-	action, record := s.actions[planned.Action], s.record(planned.Action)
+	action, record := s.action(planned.Action), s.record(planned.Action)
 	intent := event.AttemptStarted{
-		Action: action.Name, ID: s.LastID + 1, Number: record.Number + 1, Step: index,
+		Action: action.Name, Template: action.Template, Items: action.Items, ID: s.LastID + 1, Number: record.Number + 1, Step: index,
 		IdempotencyKey: s.idempotencyKey(action.Name, record.Generation),
-		Cost:           planned.Cost, Uses: action.Uses,
+		Cost:           planned.Cost, Uses: action.UsesIn(s.World.State),
 		Unsafe: action.Qos.Unsafe(), Idempotent: action.Qos.Idempotent, ReadOnly: action.ReadOnly, Undoable: action.Compensate != nil,
 	}
 	left := s.left(s.goal()) // what the attempt declares is its own to spend
@@ -34,6 +34,7 @@ func (s *step) call(intent *event.AttemptStarted) Call {
 	return Call{
 		Run: s.ID, Action: intent.Action, ID: intent.ID, Number: intent.Number, Key: intent.IdempotencyKey,
 		Last: s.record(intent.Action).Last, Past: s.past(), State: s.World.State,
+		Items: s.action(intent.Action).Items, Assumes: s.Plan.Steps[intent.Step].Assumes,
 	}
 }
 
@@ -63,7 +64,7 @@ func (s *step) finish(t *Task, in ExecuteAnswer, took time.Duration) {
 		e.Error, e.Failure, e.Err = f.Message, f.Failure, f.Err
 		e.Lingering = in.Lingering && !f.NotApplied
 	}
-	if e.Lingering && s.actions[t.Action].CompensateFailed {
+	if e.Lingering && s.action(t.Action).CompensateFailed {
 		e.Outcome, e.Failure.Unknown = event.OutcomeUnknown, true // an undo now could come before the work
 	}
 	if in.Rejected {
@@ -99,13 +100,13 @@ func (in ExecuteAnswer) outcome() event.Outcome {
 }
 
 func (s *step) reject(t *Task, output goap.State, why *Fault) {
-	changes := s.actions[t.Action].Changes(s.World.State, output)
+	changes := s.action(t.Action).Changes(s.World.State, output)
 	s.emit(event.Rejected{Action: t.Action, ID: t.Latest.ID, Reason: why.Message, Changes: changes})
 }
 
 func (s *step) complete(t *Task, output goap.State) {
-	action := s.actions[t.Action]
-	e := event.Completed{Action: t.Action, ID: t.Latest.ID, Changes: action.Changes(s.World.State, output)}
+	action, planned := s.action(t.Action), s.Plan.Steps[t.Latest.Step]
+	e := event.Completed{Action: t.Action, ID: t.Latest.ID, Changes: action.Changes(s.World.State, output), Found: action.Finds}
 	for _, key := range action.Adds {
 		if output[key] == nil && e.Changes[key] != nil || isNumber(output[key]) {
 			e.Added = append(e.Added, key)
@@ -115,6 +116,7 @@ func (s *step) complete(t *Task, output goap.State) {
 	s.emit(e)
 
 	s.noticeChanges(output, action)
+	s.checkAssumptions(planned)
 	s.stepped()
 	if clash != nil {
 		s.end(event.ActionFailed, clash.Error(), clash)

@@ -61,6 +61,10 @@ type Call struct {
 	State goap.State
 	// Budget is, for an attempt, the most that it may spend of each resource that has a limit.
 	Budget goap.Resources
+	// Items are set where the action is an instance of a template.
+	Items goap.Items `json:",omitempty"`
+	// Assumes is, for an attempt, what the plan takes its outcomes to be. Only a simulation has a use for it.
+	Assumes goap.State `json:"-"`
 }
 
 // Execute asks for an attempt, and for its result to be validated.

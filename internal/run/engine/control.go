@@ -79,12 +79,18 @@ func (r *Rules) Accepts(run *Run, in Input) error {
 		return err
 	}
 	for _, t := range run.Tasks {
-		if r.actions[t.Action] == nil {
+		if r.Instance(t.Action, t.Latest.Items) == nil {
 			return fmt.Errorf("run %q cannot go on: it was in the middle of action %q, which is no longer defined", run.ID, t.Action)
 		}
 	}
-	if answer, ok := in.(Answer); ok && answer.Decision == event.DecisionApplied {
-		return r.checkApplied(run, answer.Values)
+	switch in := in.(type) {
+	case Help:
+		return r.CheckLists(run.World.State, in.Values)
+	case Answer:
+		if err := r.CheckLists(run.World.State, in.Values); err != nil || in.Decision != event.DecisionApplied {
+			return err
+		}
+		return r.checkApplied(run, in.Values)
 	}
 	return nil
 }
@@ -101,7 +107,7 @@ func (r *Rules) Owns(run *Run, in Input) error {
 	for _, step := range run.Plan.Steps {
 		known = append(known, step.Action)
 	}
-	if len(known) == 0 || slices.ContainsFunc(known, func(name string) bool { return r.actions[name] != nil }) {
+	if len(known) == 0 || slices.ContainsFunc(known, func(name string) bool { return r.Action(name) != nil }) {
 		return nil
 	}
 	return fmt.Errorf("run %q cannot go on here: none of its actions, such as %q, is defined", run.ID, slices.Min(known))
@@ -110,6 +116,7 @@ func (r *Rules) Owns(run *Run, in Input) error {
 // takeUp begins a session. An attempt that the journal shows as running was cut off by a crash.
 func (s *step) takeUp() {
 	s.emit(event.Started{Resumed: s.Status != event.Pending, Unparked: !s.ParkedUntil.IsZero(), Definitions: s.definitions()})
+	s.followLists()
 	for _, t := range slices.Clone(s.Tasks) {
 		if t.Running {
 			lost := &Fault{Message: "the process ended during the attempt", Failure: qos.Failure{Unknown: true}}

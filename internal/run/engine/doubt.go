@@ -83,7 +83,7 @@ func (s *step) ifNotApplied(doubt *event.Doubted) string {
 		return doubt.Action + " stays in place, and the run goes on from it"
 	}
 	t := s.Task(doubt.Action)
-	if t.Partial && t.Latest.Undoable && s.actions[t.Action].CompensateFailed {
+	if t.Partial && t.Latest.Undoable && s.action(t.Action).CompensateFailed {
 		return "the attempt is undone, in case it did part of its work, and " + s.afterRefusal(t)
 	}
 	return s.afterRefusal(t)
@@ -116,7 +116,9 @@ func (r *Rules) checkApplied(run *Run, values goap.State) error {
 	if q.Undo {
 		return nil
 	}
-	if err := r.actions[q.Action].CheckProduced(run.World.State, r.resolvedOutput(run.Task(q.Action), values)); err != nil {
+	t := run.Task(q.Action)
+	action := r.Instance(t.Action, t.Latest.Items)
+	if err := action.CheckProduced(run.World.State, run.resolvedOutput(t, action, values)); err != nil {
 		return fmt.Errorf("resolve %s: %w: give the value", q.Action, err)
 	}
 	return nil
@@ -132,7 +134,7 @@ func (s *step) resolve(q Question, applied bool, values goap.State) {
 		s.undone(event.UndoFinished{Action: q.Action, ID: q.Attempt, Number: s.Undos[q.Attempt].Number})
 	default:
 		t := s.Task(q.Action)
-		output := s.resolvedOutput(t, values)
+		output := s.resolvedOutput(t, s.action(t.Action), values)
 		s.emit(resolved)
 		s.completeAfterAll(t, output)
 	}
@@ -140,16 +142,16 @@ func (s *step) resolve(q Question, applied bool, values goap.State) {
 
 // resolvedOutput is what an applied attempt is taken to have returned: the person's values, over those of a result
 // that had been rejected.
-func (r *Rules) resolvedOutput(t *Task, given goap.State) goap.State {
+func (r *Run) resolvedOutput(t *Task, action *Action, given goap.State) goap.State {
 	output := goap.State{}
 	if t.Rejected != nil {
 		for key, value := range t.Rejected.Changes {
-			if !slices.Contains(r.actions[t.Action].Adds, key) {
+			if !slices.Contains(action.Adds, key) {
 				output[key] = value
 			}
 		}
 	}
-	maps.Copy(output, given)
+	maps.Copy(output, action.OwnKeys(r.World.State, given))
 	return output
 }
 

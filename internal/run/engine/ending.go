@@ -34,7 +34,7 @@ func (s *step) conclude() bool {
 // A fallback counts only once the run has turned to it.
 func (s *step) mayStillAchieve(choice int) bool {
 	cutShort := s.Ending.Status == event.Terminated || s.Ending.Status == event.Cancelled && s.Ending.Err != nil
-	_, obstacle := s.restsOnOpenUndo(nil, s.choices()[choice].Conditions)
+	_, obstacle := s.restsOnOpenUndo(nil, s.target(choice).Conditions)
 	turnedTo := s.tierOf(choice) <= s.tierOf(s.Plan.Choice)
 	return cutShort && turnedTo && obstacle == "" && s.Stage.Index == len(s.Created.Goal)-1 && (s.live.sensed || !s.Sensors)
 }

@@ -14,7 +14,7 @@ func (s *step) pursue(t *Task) bool {
 	if t.Running || t.Doubt != nil || s.live.reconciling[t.Latest.ID] {
 		return false
 	}
-	action, undo, open := s.actions[t.Action], s.Undos[t.Latest.ID], s.record(t.Action).Unknown
+	action, undo, open := s.action(t.Action), s.Undos[t.Latest.ID], s.record(t.Action).Unknown
 	switch {
 	case undo != nil && !undo.Undone && !undo.Failed:
 		return s.pursueUndo(t.Latest.ID)
@@ -35,7 +35,7 @@ func (s *step) pursue(t *Task) bool {
 
 // decide asks the action's QoS what follows a failure of the task's latest attempt.
 func (s *step) decide(t *Task, failure qos.Failure) (qos.Verdict, time.Duration) {
-	q, attempt := s.actions[t.Action].Qos, t.Tries
+	q, attempt := s.action(t.Action).Qos, t.Tries
 	if t.Latest.Unsafe && !q.Unsafe() {
 		q = qos.FireOnce // the attempt was made under a stricter definition
 	}
@@ -49,7 +49,7 @@ func (s *step) decide(t *Task, failure qos.Failure) (qos.Verdict, time.Duration)
 }
 
 func (s *step) retryOrGiveUp(t *Task) bool {
-	action, record, failure := s.actions[t.Action], s.record(t.Action), t.Failure
+	action, record, failure := s.action(t.Action), s.record(t.Action), t.Failure
 	if action.Qos.Strict && record.Unknown {
 		failure.Unknown, failure.NotApplied = true, false // an earlier attempt is open, whatever the latest said
 	}

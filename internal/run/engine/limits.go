@@ -23,7 +23,7 @@ func (s *step) stopByPolicy(index int, at time.Time) bool {
 		Attempts: s.Attempts, Replans: s.Replans, Cost: s.Cost, Elapsed: s.now.Sub(s.Began) - s.Idle,
 		Spend: maps.Clone(s.Spend), Overspend: maps.Clone(s.Overspend), State: stateView(s.World.State),
 		Next: policy.Attempt{
-			Action: next.Action, Cost: next.Cost, Uses: maps.Clone(s.actions[next.Action].Uses), Wait: max(at.Sub(s.now), 0),
+			Action: next.Action, Cost: next.Cost, Uses: maps.Clone(s.action(next.Action).UsesIn(s.World.State)), Wait: max(at.Sub(s.now), 0),
 		},
 	}
 	if len(s.Tasks) == 0 {
@@ -58,10 +58,10 @@ func (s *step) overBudget() string {
 	}
 	needs := goap.Resources{}
 	for i := s.Plan.First; i < len(s.Plan.Steps); i++ {
-		action := s.actions[s.Plan.Steps[i].Action]
+		action := s.action(s.Plan.Steps[i].Action)
 		reserved := s.Plan.Progress[i] == InFlight && s.Task(s.Plan.Steps[i].Action).Running
 		if action != nil && s.Plan.Progress[i] != Finished && !reserved {
-			for resource, n := range action.Uses {
+			for resource, n := range action.UsesIn(s.World.State) {
 				needs[resource] += n
 			}
 		}

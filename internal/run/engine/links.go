@@ -43,11 +43,15 @@ type choice struct {
 }
 
 func (s *step) link() *links {
-	l := &links{sources: map[string]*source{}}
+	l, c := &links{sources: map[string]*source{}}, s.everListed()
+	tooMany := c == nil
+	if tooMany {
+		c = s.unlisted
+	}
 	reached := s.Reached
 	for i := 0; ; i++ {
 		for ; len(reached) > 0 && reached[0].After == i; reached = reached[1:] {
-			l.goals = append(l.goals, l.read(nil, reached[0].Conditions...))
+			l.goals = append(l.goals, l.read(nil, s.met(reached[0], c)...))
 		}
 		if i == len(s.Done) {
 			break
@@ -56,15 +60,33 @@ func (s *step) link() *links {
 		if !s.stands(i) {
 			continue
 		}
-		if action := s.actions[done.Action]; action != nil {
-			l.write(l.read(done, action.Preconditions), done, s.Created.State)
+		if action := c.actions[done.Action]; action != nil {
+			l.write(l.read(done, action.Preconditions.Resolve(s.World.State)), done, s.Created.State)
 		} else {
 			l.write(l.readAll(done), done, s.Created.State)
 		}
 	}
+	if tooMany { // which steps the goal rests on is unknown
+		l.goals = append(l.goals, l.readAll(nil))
+	}
 	l.choose()
 	l.keepLoops(s.Undos)
 	return l
+}
+
+// met returns the conditions of a goal that was reached, and those of each soft goal that held then, for the items of a catalog.
+func (s *step) met(m Milestone, c *catalog) []goap.Conditions {
+	met := []goap.Conditions{c.Conditions(m.Goal.Conditions).Resolve(s.World.State)}
+	if len(m.Goal.Soft) == 0 {
+		return met
+	}
+	then := s.World.at(m.Version)
+	for _, soft := range m.Goal.Soft {
+		if s.Conditions(soft.Conditions).Holds(then) {
+			met = append(met, c.Conditions(soft.Conditions).Resolve(then))
+		}
+	}
+	return met
 }
 
 func (l *links) add(step *Done, needs ...int) int {

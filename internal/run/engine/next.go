@@ -8,9 +8,13 @@ import (
 
 // beginNext begins the first step of the plan that is free to begin.
 func (s *step) beginNext() bool {
+	banker := s.newBanker()
 	for i := s.Plan.First; i < len(s.Plan.Steps); i++ {
-		if s.ready(i) && s.clear(i) {
-			return true
+		if s.Plan.Progress[i] == NotBegun {
+			if banker.admits(i) && s.ready(i) && s.clear(i) {
+				return true
+			}
+			banker.pass(i)
 		}
 		if !s.Plan.Ordered || s.width() == 1 {
 			break
@@ -20,16 +24,19 @@ func (s *step) beginNext() bool {
 }
 
 func (s *step) ready(index int) bool {
-	planned := s.Plan.Steps[index]
-	return s.Plan.Progress[index] == NotBegun && s.Task(planned.Action) == nil &&
-		!slices.ContainsFunc(planned.After, func(i int) bool { return s.Plan.Progress[i] != Finished })
+	planned := &s.Plan.Steps[index]
+	return !slices.ContainsFunc(planned.After, func(i int) bool { return s.Plan.Progress[i] != Finished }) && s.Task(planned.Action) == nil
 }
 
-// clear takes a step past the policy, its not-before time, the guards and its approval, in that order, and begins it.
-// It reports whether it changed anything.
+// clear takes a step past the capacities, the policy, its not-before time, the guards and its approval, in that order,
+// and begins it. It reports whether it changed anything.
 func (s *step) clear(index int) bool {
-	action := s.actions[s.Plan.Steps[index].Action]
+	action := s.action(s.Plan.Steps[index].Action)
 	record := s.record(action.Name)
+	if reason := s.overflow(action, s.World.State); reason != "" {
+		s.emit(event.Deviated{Reason: reason})
+		return true
+	}
 	if s.stopByPolicy(index, record.NotBefore) {
 		return true
 	}

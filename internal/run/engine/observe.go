@@ -18,7 +18,7 @@ func (s *step) observe() bool {
 		return s.sense()
 	}
 	if choice, holds := s.goalHolds(); holds && !s.softGoalsRemain(choice) && s.settlesFor(choice) {
-		return len(s.Tasks) == 0 && (s.doubtUndo(nil, s.choices()[choice].Conditions) || s.reach(choice))
+		return len(s.Tasks) == 0 && (s.doubtUndo(nil, s.target(choice).Conditions) || s.reach(choice))
 	}
 	if s.held() {
 		return false
@@ -29,7 +29,7 @@ func (s *step) observe() bool {
 	if s.Plan.Stale != "" || s.reconsiders() {
 		return len(s.Tasks) == 0 && s.replan()
 	}
-	return len(s.OpenUndos) > 0 && s.doubtUndo(s.notBegun(), s.goal().Conditions) || s.beginNext()
+	return len(s.OpenUndos) > 0 && s.doubtUndo(s.notBegun(), s.wanted()) || s.beginNext()
 }
 
 // width is how many steps may be in flight.
@@ -42,8 +42,8 @@ func (s *step) width() int {
 
 // goalHolds returns the best goal of the present stage that holds. Among equals, that is the one that the plan aims at.
 func (s *step) goalHolds() (choice int, holds bool) {
-	choice, holds = s.Plan.Choice, s.goal().Conditions.Holds(s.World.State)
-	for i, goal := range s.choices() {
+	choice, holds = s.Plan.Choice, s.wanted().Holds(s.World.State)
+	for i, goal := range s.targets {
 		if i != s.Plan.Choice && (!holds || s.beats(i, choice)) && goal.Conditions.Holds(s.World.State) {
 			choice, holds = i, true
 		}
@@ -53,7 +53,7 @@ func (s *step) goalHolds() (choice int, holds bool) {
 
 // softGoalsRemain reports whether a goal that holds has soft goals that the run may yet meet.
 func (s *step) softGoalsRemain(choice int) bool {
-	goal := s.choices()[choice]
+	goal := s.target(choice)
 	unmet := slices.ContainsFunc(goal.Soft, func(soft goap.SoftGoal) bool { return !soft.Conditions.Holds(s.World.State) })
 	if s.Plan.Stale != "" {
 		return unmet && (goal.Replan != goals.Never || !s.Plan.Stale.IsReplan())
@@ -76,11 +76,12 @@ func (s *step) noticeChanges(changes goap.State, action *Action) {
 	for key, value := range changes {
 		if action != nil && value != nil {
 			effect := action.Effects[key]
-			if _, produced := effect.(goap.Output); produced || effect != nil && goap.Equal(effect, value) {
+			if _, produced := effect.(goap.Output); produced || slices.Contains(action.Finds, key) || effect != nil && goap.Equal(effect, value) {
 				continue
 			}
 		}
-		if _, wanted := s.goal().Conditions[key]; wanted || s.watched[key] != nil {
+		_, bounded := s.Capacity[key]
+		if _, wanted := s.wanted()[key]; wanted || bounded || s.watched[key] != nil {
 			s.live.checked = false
 		}
 	}
@@ -89,17 +90,15 @@ func (s *step) noticeChanges(changes goap.State, action *Action) {
 // deviation returns why the rest of the plan cannot be used, or "".
 // It costs a pass over the plan only after something unforeseen.
 func (s *step) deviation() string {
-	switch stale := s.Plan.Stale; {
-	case stale != "" && stale != event.CauseRoutine:
-		return ""
-	case stale == event.CauseRoutine && len(s.Tasks) == 0 && s.World.repeats() > 0:
-		return "the run is back in a state that it has been in" // uncounted plans must not go round for ever
+	switch reason := s.circling(); {
+	case reason != "", !s.Plan.usable():
+		return reason
 	case s.live.checked && s.Plan.First < len(s.Plan.Steps):
 		return ""
 	}
 	s.live.checked = true
 
-	if obstacle := s.obstacle(s.World.State, s.notBegun(), s.goal().Conditions); obstacle != "" {
+	if obstacle := s.obstacle(s.World.State, s.notBegun(), s.wanted()); obstacle != "" {
 		return obstacle
 	}
 	if resource := s.overBudget(); resource != "" {
@@ -120,22 +119,36 @@ func (s *step) notBegun() []event.PlanStep {
 }
 
 // obstacle returns why the steps in flight, followed by the given ones, do not lead from a state to a goal, or "".
+// It takes their outcomes to be as the plan assumes, and the goal to be in reach after a step that gives a list.
 func (s *step) obstacle(from goap.State, steps []event.PlanStep, goal goap.Conditions) string {
-	state := from.Clone()
+	state, openEnded := from.Clone(), false
+	predict := func(action *Action, step event.PlanStep) {
+		action.Effects.Predict(state)
+		for key, assumed := range step.Assumes {
+			if assumed == nil {
+				openEnded = true
+			} else {
+				state[key] = assumed
+			}
+		}
+	}
 	for _, t := range s.Tasks {
-		s.actions[t.Action].Effects.Predict(state)
+		predict(s.action(t.Action), s.Plan.Steps[t.Latest.Step])
 	}
 	for _, step := range steps {
-		action := s.actions[step.Action]
+		action := s.action(step.Action)
 		if action == nil {
 			return step.Action + " is not defined"
 		}
 		if !action.Preconditions.Holds(state) {
 			return fmt.Sprintf("%s needs %v", action.Name, unmet(action.Preconditions, state))
 		}
-		action.Effects.Predict(state)
+		if reason := s.overflow(action, state); reason != "" {
+			return reason
+		}
+		predict(action, step)
 	}
-	if !goal.Holds(state) {
+	if !openEnded && !goal.Holds(state) {
 		return fmt.Sprintf("the plan no longer gives %v", unmet(goal, state))
 	}
 	return ""

@@ -56,7 +56,7 @@ func (s *step) settle(plan event.Planned) bool {
 	default:
 		return false
 	}
-	conditions := s.choices()[choice].Conditions
+	conditions := s.target(choice).Conditions
 	if !conditions.Holds(s.World.State) {
 		return false
 	}

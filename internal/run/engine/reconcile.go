@@ -17,7 +17,7 @@ func (i Inquiry) gaveUp() bool { return i.Failures > 0 && i.RetryAt.IsZero() }
 
 // canReconcile reports whether Reconcile may yet tell about the task's latest attempt. It cannot while that is at work.
 func (s *step) canReconcile(t *Task) bool {
-	return s.actions[t.Action].Reconcile != nil && !t.StillRunning && !t.Inquiry.Answered && !t.Inquiry.gaveUp()
+	return s.action(t.Action).Reconcile != nil && !t.StillRunning && !t.Inquiry.Answered && !t.Inquiry.gaveUp()
 }
 
 // reconcile asks Reconcile once that is due, and reports whether it did.
@@ -40,7 +40,7 @@ func (in ReconcileAnswer) feed(s *step) {
 	case in.Happened:
 	case in.Fault != nil:
 		e.Error = in.Fault.Message
-		e.RetryAt = s.retryAt(s.actions[t.Action].AskQos(), in.Fault.Failure, t.Latest.ID, t.Inquiry.Failures+1)
+		e.RetryAt = s.retryAt(s.action(t.Action).AskQos(), in.Fault.Failure, t.Latest.ID, t.Inquiry.Failures+1)
 	case t.Lingering:
 		e.Error = "it has not happened so far, but the attempt left something at work"
 	}

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/text/phrase"
 )
 
 // phase is one question put to the planner. A run goes through the phases until it has a plan.
@@ -73,7 +73,7 @@ func (s *step) findPlan() {
 
 	var exclude []string
 	for name, record := range s.Actions {
-		action := s.actions[name]
+		action := s.action(name)
 		spent := action != nil && !action.Repeatable && record.Standing > freed[name]
 		banned := record.Banned && search.phase != avoidingNothing
 		blacklisted := record.Blacklisted && (search.phase == avoidingBlacklist || search.phase == afterUndoAvoidingBlacklist)
@@ -86,7 +86,7 @@ func (s *step) findPlan() {
 	if search.phase != avoidingNothing {
 		choices = Tier(choices, search.tier)
 	}
-	s.ask(FindPlan{State: state, Goals: choices, Exclude: exclude, Ordered: s.Parallel > 1})
+	s.ask(FindPlan{State: s.forPlanner(state), Goals: choices, Exclude: exclude, Ordered: s.Parallel > 1})
 }
 
 func (in PlanAnswer) feed(s *step) {
@@ -175,7 +175,7 @@ func (s *step) outOfReach() {
 }
 
 func (s *step) adopt(plan event.Planned, clearing bool) {
-	if s.doubtUndo(plan.Steps, s.choices()[plan.Choice].Conditions) {
+	if s.doubtUndo(plan.Steps, s.target(plan.Choice).Conditions) {
 		return
 	}
 	if blacklist := s.blacklist(); clearing && len(blacklist) > 0 {
@@ -190,7 +190,7 @@ func (s *step) adopt(plan event.Planned, clearing bool) {
 		plan.Steps = rest // a journal in memory then holds the steps once
 	}
 	s.emit(plan)
-	s.live.checked = true
+	s.live.checked, s.live.loads = true, nil
 }
 
 func (s *step) endWithoutPlan(answer PlanAnswer) {
@@ -199,7 +199,7 @@ func (s *step) endWithoutPlan(answer PlanAnswer) {
 		status, reason = event.Terminated, "Budget: too little is left: "+reason
 	}
 	if spent := s.spent(); len(spent) > 0 {
-		reason += fmt.Sprintf("; %s may not run again, being unsafe and done", strings.Join(spent, " and "))
+		reason += fmt.Sprintf("; %s may not run again, being unsafe and done", phrase.List(spent))
 	}
 	if s.Plan.Why != "" {
 		reason = fmt.Sprintf("%s (after this: %s)", reason, s.Plan.Why)
@@ -215,7 +215,7 @@ func (s *step) endWithoutPlan(answer PlanAnswer) {
 func (s *step) spent() []string {
 	var names []string
 	for name, record := range s.Actions {
-		if action := s.actions[name]; action != nil && !action.Repeatable && record.Standing > 0 && !action.holdsIn(s.World.State) {
+		if action := s.action(name); action != nil && !action.Repeatable && record.Standing > 0 && !action.holdsIn(s.World.State) {
 			names = append(names, name)
 		}
 	}

@@ -41,7 +41,7 @@ func (s *step) undoMore() bool {
 }
 
 // mayOpenRoute reports whether a plan could exist without a step that does not exist with it. That takes an unsafe
-// action that may then run again, a change to a key that some action adds to, or a condition that comes to hold.
+// action that may then run again, a change to a counter, a list or a key in a reference, or a condition that comes to hold.
 func (s *step) mayOpenRoute(world *World, done *Done) bool {
 	for key, value := range world.restored(done) {
 		comesToHold := func(condition any) bool {
@@ -49,12 +49,12 @@ func (s *step) mayOpenRoute(world *World, done *Done) bool {
 			return only.Holds(goap.State{key: value}) && !only.Holds(world.State)
 		}
 		conditions := slices.Clip(s.watched[key])
-		for _, goal := range s.choices() {
+		for _, goal := range s.targets {
 			if condition, wanted := goal.Conditions[key]; wanted {
 				conditions = append(conditions, condition)
 			}
 		}
-		if s.counters[key] || slices.ContainsFunc(conditions, comesToHold) {
+		if s.sensitive[key] || slices.ContainsFunc(conditions, comesToHold) {
 			return true
 		}
 	}

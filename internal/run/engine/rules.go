@@ -1,14 +1,17 @@
 package engine
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/plan/keypath"
 	"github.com/goapher/goapher/policy"
 )
 
@@ -21,6 +24,8 @@ type Config struct {
 	Handler, PauseOnNoPlan bool
 	// Budget limits the whole run, beside each goal's own.
 	Budget goap.Resources
+	// Capacity keeps each counter that it names from 0 to its number.
+	Capacity goap.Resources
 	// Parallel is how many steps may be in flight. Below 2, they run in the plan's order.
 	Parallel int
 	// Resumable says that the journal is kept, and may be taken up under other definitions.
@@ -30,58 +35,71 @@ type Config struct {
 // Rules is the step function for one set of actions. It is safe for concurrent use on different runs.
 type Rules struct {
 	Config
-	actions map[string]*Action
-	groups  map[string][]string
-	// watched holds the preconditions on each key, and counters the keys that some action adds to.
-	watched     map[string][]any
-	counters    map[string]bool
+	specs     []goap.ActionSpec
+	templates map[string]*Action
+	// unlisted is the catalog while no list is known, and so the only one where there are no templates.
+	unlisted    *catalog
+	latest      atomic.Pointer[catalog]
 	definitions func() string
 }
 
 // New returns the rules for actions, which the planner must already have accepted.
 func New(actions []goap.ActionSpec, cfg Config) *Rules {
-	r := &Rules{
-		Config:   cfg,
-		actions:  make(map[string]*Action, len(actions)),
-		groups:   map[string][]string{},
-		watched:  map[string][]any{},
-		counters: map[string]bool{},
-	}
-	for _, action := range actions {
-		r.actions[action.Name] = newAction(action)
-		if action.Group != "" {
-			r.groups[action.Group] = append(r.groups[action.Group], action.Name)
-		}
-		for key, condition := range action.Preconditions {
-			r.watched[key] = append(r.watched[key], condition)
-		}
-		for _, key := range r.actions[action.Name].Adds {
-			r.counters[key] = true
+	r := &Rules{Config: cfg, specs: slices.Clone(actions), templates: map[string]*Action{}}
+	for i := range r.specs {
+		a := &r.specs[i]
+		a.ForEach, a.Preconditions, a.Effects = slices.Clone(a.ForEach), maps.Clone(a.Preconditions), maps.Clone(a.Effects)
+		a.Uses, a.UsesKeys = maps.Clone(a.Uses), maps.Clone(a.UsesKeys)
+		if len(a.ForEach) > 0 {
+			r.templates[a.Name] = newAction(&goap.Instance{ActionSpec: *a})
 		}
 	}
-	for _, members := range r.groups {
-		slices.Sort(members)
-	}
+	r.unlisted, _ = newCatalog(r.specs, nil) // only a list can be at fault
+	r.latest.Store(r.unlisted)
 	r.definitions = sync.OnceValue(r.digest)
 	return r
 }
 
-// Action returns the named action, or nil.
-func (r *Rules) Action(name string) *Action { return r.actions[name] }
+// Action returns the named action as it was declared, or nil. For the name of an instance, that is its template.
+func (r *Rules) Action(name string) *Action {
+	if template, found := keypath.Template(name, r.templates); found {
+		return template
+	}
+	return cmp.Or(r.unlisted.actions[name], r.templates[name])
+}
+
+// Instance returns the named action, for the given items if it is an instance of a template. It is nil if there is none.
+func (r *Rules) Instance(name string, items goap.Items) *Action {
+	declared := r.Action(name)
+	if declared == nil || len(declared.ForEach) == 0 {
+		return declared
+	}
+	instance, err := declared.ActionSpec.Instance(items)
+	if err != nil {
+		return nil
+	}
+	return newAction(&instance)
+}
 
 // Digest sums up the definitions, where the journal is kept.
 func (r *Rules) Digest() string { return r.definitions() }
 
-// digest sums up everything in the definitions that a plan depends on.
+// digest sums up everything in the definitions that a plan depends on. What the first release did not have counts only
+// where it is used, so that its runs find their definitions unchanged.
 func (r *Rules) digest() string {
 	if !r.Resumable {
 		return ""
 	}
 	sum := sha256.New()
-	for _, name := range slices.Sorted(maps.Keys(r.actions)) {
-		a := r.actions[name]
+	for _, a := range slices.SortedFunc(slices.Values(r.specs), func(a, b goap.ActionSpec) int { return cmp.Compare(a.Name, b.Name) }) {
 		_, _ = fmt.Fprintf(sum, "%q %v %v %v %v %v %v\n",
-			name, a.Preconditions, map[string]any(a.Effects), a.Cost, a.Uses, a.Qos.Unsafe(), a.Repeatable)
+			a.Name, a.Preconditions, map[string]any(a.Effects), a.Cost, a.Uses, a.Qos.Unsafe(), a.Repeatable)
+		if len(a.ForEach)+len(a.CostKey)+len(a.UsesKeys) > 0 {
+			_, _ = fmt.Fprintf(sum, "%q %q %q\n", a.ForEach, a.CostKey, a.UsesKeys)
+		}
+	}
+	if len(r.Capacity) > 0 {
+		_, _ = fmt.Fprintln(sum, r.Capacity)
 	}
 	return hex.EncodeToString(sum.Sum(nil)[:12])
 }

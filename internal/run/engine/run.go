@@ -39,6 +39,11 @@ type Run struct {
 	Tasks   []*Task
 	Actions map[string]*Record
 	Past    Past
+	// Items holds those of each instance that has been attempted, and Listed the items' fields that have become keys.
+	Items  map[string]goap.Items
+	Listed goap.State
+	// Branches counts, for each key, the times that its value has sent the run another way.
+	Branches map[string]int
 	// ClearingFailed says that an action has failed again since the blacklist was cleared for it.
 	ClearingFailed bool
 	// Impasse is set while the run is stuck. Handled counts the handler's answers, and GoalReplaced says that one of
@@ -86,8 +91,9 @@ type Stage struct {
 // Milestone is a goal that was reached.
 type Milestone struct {
 	event.GoalReached
-	// Conditions are the goal's own, followed by those of each soft goal that held.
-	Conditions []goap.Conditions
+	// Goal is as it was stated. Where it has soft goals, Version is that of the state at the time.
+	Goal    *goals.GoalSpec
+	Version int
 	// After is how many steps were done by then.
 	After int
 }
@@ -106,6 +112,8 @@ type Plan struct {
 	// Stale, if set, is why the run needs a new plan, and Why says it in words.
 	Stale event.Cause
 	Why   string
+	// Looping says that it is stale for a key that has made too many plans so.
+	Looping bool
 }
 
 // Progress is how far one step of a plan has come.

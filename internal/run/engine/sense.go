@@ -80,7 +80,7 @@ func (s *step) contradiction(changes goap.State) string {
 			continue
 		}
 		last := writes[len(writes)-1]
-		action := s.actions[last.Action]
+		action := s.action(last.Action)
 		if last.Unsafe && !last.Add && action != nil && !goap.Equal(changes[key], last.New) {
 			if declared, ok := action.Effects[key]; ok && goap.Equal(declared, last.New) {
 				return fmt.Sprintf("a sensor reads %s as %v, but the unsafe step %s made it %v", key, changes[key], last.Action, last.New)

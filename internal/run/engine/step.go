@@ -8,7 +8,8 @@ import (
 
 // session is what the rules keep in mind while one process drives a run. None of it is in the journal.
 type session struct {
-	step step
+	step     step
+	grounded grounded
 	// calls counts the commands that are out. Of FindPlan, Sense, Guard and Handle, one at a time is, and observing says so.
 	calls     int
 	observing bool
@@ -26,6 +27,8 @@ type session struct {
 	// checked says that the rest of the plan is known to reach the goal.
 	checked bool
 	search  search
+	// loads holds those of the plan's steps, once they are needed.
+	loads [][]load
 
 	pause     *Pause
 	stepsLeft int
@@ -35,6 +38,7 @@ type session struct {
 type step struct {
 	*Rules
 	*Run
+	*grounded
 	now time.Time
 	out Output
 	// approval is the action that would begin now if it were approved.
@@ -52,7 +56,7 @@ func (r *Rules) Step(run *Run, now time.Time, in Input) Output {
 		run.live.step.out.Entries = make([]event.Entry, 0, 5) // as many as most steps make
 	}
 	s := &run.live.step
-	*s = step{Rules: r, Run: run, now: now, out: Output{Entries: s.out.Entries[:0], Commands: s.out.Commands[:0]}}
+	*s = step{Rules: r, Run: run, grounded: &run.live.grounded, now: now, out: Output{Entries: s.out.Entries[:0], Commands: s.out.Commands[:0]}}
 
 	if _, dismissing := in.(Dismiss); dismissing {
 		run.live = nil // it carries nothing on
@@ -60,6 +64,9 @@ func (r *Rules) Step(run *Run, now time.Time, in Input) Output {
 		s.takeUp()
 	} else if definitions := r.definitions(); definitions != run.Definitions { // the session came from another process
 		s.emit(event.Started{Resumed: true, Definitions: definitions})
+	}
+	if run.live != nil {
+		s.followLists()
 	}
 	in.feed(s)
 	for s.Status == event.Running && s.advance() {
@@ -73,6 +80,7 @@ func (r *Rules) Step(run *Run, now time.Time, in Input) Output {
 
 // advance takes the most urgent decision that can be taken, and reports whether there was one.
 func (s *step) advance() bool {
+	s.followLists()
 	for _, t := range s.Tasks {
 		if s.pursue(t) {
 			return true

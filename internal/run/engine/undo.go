@@ -32,7 +32,8 @@ func (s *step) pursueUndo(id int) bool {
 	if s.live.undoing[id] || s.held() || !s.due(event.Waiting{Action: undo.Action, Until: undo.RetryAt, Undo: true}) {
 		return false
 	}
-	if action := s.actions[undo.Action]; action == nil || action.Compensate == nil {
+	action := s.action(undo.Action)
+	if action == nil || action.Compensate == nil {
 		s.emit(event.UndoFinished{
 			Action: undo.Action, ID: id, Number: undo.Number,
 			Error: "its undo is no longer defined", Unknown: slices.Contains(s.OpenUndos, id),
@@ -46,7 +47,7 @@ func (s *step) pursueUndo(id int) bool {
 	maps.Copy(state, undo.Changes)
 	s.command(Compensate{Call{
 		Run: s.ID, Action: undo.Action, ID: id, Number: intent.Number,
-		Key: intent.IdempotencyKey, Undoes: undo.Key, State: state,
+		Key: intent.IdempotencyKey, Undoes: undo.Key, State: state, Items: action.Items,
 	}})
 	return true
 }
@@ -63,7 +64,7 @@ func (in CompensateAnswer) feed(s *step) {
 		return
 	}
 	e.Error, e.Err, e.Unknown = f.Message, f.Err, f.Unknown || undo.Unknown
-	if action := s.actions[undo.Action]; action != nil { // it may have gone while its undo was out
+	if action := s.action(undo.Action); action != nil { // it may have gone while its undo was out
 		e.RetryAt = s.retryAt(action.UndoQos(), f.Failure, in.ID, undo.Failures+1)
 	}
 	s.emit(e)

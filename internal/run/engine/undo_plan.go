@@ -29,9 +29,12 @@ func (s *step) planUndo(purpose event.Purpose) event.UndoPlanned {
 	}
 
 	order, _ := links.needs.Order() // steps depend only on earlier ones, so there is no cycle
-	var guard goalGuard
+	guard := undoGuard{capacity: s.Capacity}
 	if purpose == event.PurposeCleanup {
-		guard = goalGuard{s.World.sketch(), s.Reached[len(s.Reached)-1].Conditions}
+		guard.goal = s.met(s.Reached[len(s.Reached)-1], s.catalog)
+	}
+	if len(guard.goal)+len(guard.capacity) > 0 {
+		guard.world = s.World.sketch()
 	}
 	for _, node := range order {
 		done := links.steps[node]
@@ -60,17 +63,22 @@ func (s *step) immovable(done *Done) bool {
 	return done.Unsafe
 }
 
-// goalGuard tries undos out, and refuses those that would make the goal false. The zero value allows all.
-type goalGuard struct {
-	world *World
-	goal  []goap.Conditions
+// undoGuard tries undos out, and refuses those that would make the goal false, or take a counter beyond its capacity.
+// The zero value allows all.
+type undoGuard struct {
+	world    *World
+	goal     []goap.Conditions
+	capacity goap.Resources
 }
 
-func (g goalGuard) allows(done *Done) bool {
+func (g undoGuard) allows(done *Done) bool {
 	if g.world == nil {
 		return true
 	}
 	for key, value := range g.world.restored(done) {
+		if capacity, bounded := g.capacity[key]; bounded && exceeds(number(g.world.State[key]), number(value), capacity) {
+			return false
+		}
 		for _, conditions := range g.goal {
 			if condition, ok := conditions[key]; ok && !(goap.Conditions{key: condition}).Holds(goap.State{key: value}) {
 				return false

@@ -132,9 +132,9 @@ func TestAnUndoThatACrashCutOffIsRepeatedUnderItsKey(t *testing.T) {
 }
 
 func TestAnUndoHasItsActionsBackoffUnlessItHasAnyOfItsOwn(t *testing.T) {
-	action := engine.Action{ActionSpec: act("pay: -> paid", under(qos.ActionQos{
+	action := engine.Action{Instance: &goap.Instance{ActionSpec: act("pay: -> paid", under(qos.ActionQos{
 		Strict: true, Backoff: qos.Linear, BackoffInitial: time.Second, BackoffMultiplier: 3, BackoffMax: time.Hour, Jitter: 0.5,
-	}))}
+	}))}}
 	inherited := action.Qos
 	inherited.MaxAttempts, inherited.Idempotent = 5, true
 	assert.Equal(t, inherited, action.UndoQos())

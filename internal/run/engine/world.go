@@ -18,6 +18,9 @@ type World struct {
 	visited []uint64
 	visits  map[uint64]int
 
+	// found marks the keys that have been outcomes, in which false and 0 are not the same as nothing.
+	found map[string]bool
+
 	history history
 }
 
@@ -51,11 +54,28 @@ func (w *World) repeats() int {
 func (w *World) set(key string, value any) {
 	old := w.State[key]
 	w.history.replace(key, old)
-	w.Hash ^= hashFact(key, old) ^ hashFact(key, value)
+	w.Hash ^= w.hash(key, old) ^ w.hash(key, value)
 	if value == nil {
 		delete(w.State, key)
 	} else {
 		w.State[key] = value
+	}
+}
+
+func (w *World) hash(key string, value any) uint64 {
+	h := hashFact(key, value)
+	if h == 0 && value != nil && w.found[key] {
+		return mix(hashText(key))
+	}
+	return h
+}
+
+// findOut marks keys as outcomes.
+func (w *World) findOut(keys []string) {
+	for _, key := range keys {
+		w.Hash ^= w.hash(key, w.State[key])
+		put(&w.found, key, true)
+		w.Hash ^= w.hash(key, w.State[key])
 	}
 }
 

@@ -64,6 +64,8 @@ func Entry(entry event.Entry, live bool) []Note {
 		return narrateReconcile(e)
 	case event.Vetoed:
 		return say(Caution, "!", "%s: vetoed: %s", e.Action, printable.Collapse(e.Reason))
+	case event.Branched:
+		return say(Accent, "◇", "%s", printable.Collapse(e.String()))
 	case event.Deviated:
 		return say(Caution, "!", "the plan no longer works: %s", printable.Collapse(e.Reason))
 	case event.Doubted:

@@ -24,7 +24,7 @@ func (p *Performer) execute(ctx context.Context, c engine.Call) engine.ExecuteAn
 		answer.Skipped = true
 		return answer
 	}
-	action, scope, own := p.Rules.Action(c.Action), NewScope(ctx, c), c.State.Clone()
+	action, scope, own := p.Rules.Instance(c.Action, c.Items), NewScope(ctx, c), c.State.Clone()
 	r := p.attempt(scope, action, own)
 
 	err := r.err
@@ -62,7 +62,7 @@ func (p *Performer) attempt(scope *Scope, action *engine.Action, state goap.Stat
 // findings returns what counts of the state that a function returned. own is the copy of state that it was given.
 func findings(action *engine.Action, state, own, returned goap.State) goap.State {
 	if returned == nil || reflect.ValueOf(returned).UnsafePointer() == reflect.ValueOf(own).UnsafePointer() {
-		return engine.Changed(state, returned)
+		return action.Edits(state, returned)
 	}
 	return action.Findings(state, returned)
 }
@@ -74,7 +74,7 @@ func (p *Performer) validate(ctx context.Context, action *engine.Action, state, 
 			return qos.Permanent(err)
 		}
 	}
-	if err := action.CheckProduced(state, output); err != nil || action.EffectValidator == nil {
+	if err := cmp.Or(action.CheckProduced(state, output), p.Rules.CheckLists(state, output)); err != nil || action.EffectValidator == nil {
 		return err
 	}
 	before, after := state.Clone(), state.Clone()
@@ -89,7 +89,7 @@ func (p *Performer) reconcile(ctx context.Context, c engine.Call) engine.Reconci
 		output   goap.State
 		happened bool
 	}
-	action, scope, own := p.Rules.Action(c.Action), NewScope(ctx, c), c.State.Clone()
+	action, scope, own := p.Rules.Instance(c.Action, c.Items), NewScope(ctx, c), c.State.Clone()
 	q, straggling := action.AskQos(), p.stragglers.has(c.Key)
 	r := call(scope, cmp.Or(q.Timeout, max(action.Qos.Timeout, reconcileTimeout)), p.grace, func(ctx context.Context) (finding, error) {
 		output, happened, err := action.Reconcile(ctx, own)
@@ -115,7 +115,7 @@ func (p *Performer) reconcile(ctx context.Context, c engine.Call) engine.Reconci
 }
 
 func (p *Performer) compensate(ctx context.Context, c engine.Call) engine.CompensateAnswer {
-	action, scope, own := p.Rules.Action(c.Action), NewScope(ctx, c), c.State.Clone()
+	action, scope, own := p.Rules.Instance(c.Action, c.Items), NewScope(ctx, c), c.State.Clone()
 	began := time.Now()
 	r := call(scope, action.UndoQos().Timeout, p.grace, func(ctx context.Context) (struct{}, error) {
 		return struct{}{}, action.Compensate(ctx, own)

@@ -36,7 +36,7 @@ func (p *Performer) Advise(scope *Scope, c engine.Call, answer *engine.ExecuteAn
 	if fault == nil || scope.Err() != nil {
 		return
 	}
-	action := p.Rules.Action(c.Action)
+	action := p.Rules.Instance(c.Action, c.Items)
 	for key := range action.Preconditions {
 		if _, isFlag := c.State[key].(bool); !isFlag && c.State[key] != nil {
 			arguments[key] = c.State[key]

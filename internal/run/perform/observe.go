@@ -21,6 +21,9 @@ func (p *Performer) sense(ctx context.Context, c engine.Sense) engine.SenseAnswe
 		maps.Copy(seen, r.value)
 	}
 	changes := engine.Changed(c.State, seen)
+	if err := p.Rules.CheckLists(c.State, changes); err != nil {
+		return engine.SenseAnswer{Fault: Fault(qos.ActionQos{}, err)}
+	}
 	if p.stored {
 		if err := p.keepStorable(c.State, changes); err != nil {
 			return engine.SenseAnswer{Fault: Fault(qos.ActionQos{}, qos.Permanent(err))}

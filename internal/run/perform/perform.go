@@ -3,6 +3,7 @@ package perform
 import (
 	"context"
 	"fmt"
+	"maps"
 	"time"
 
 	"github.com/goapher/goapher/goap"
@@ -59,7 +60,8 @@ func New[Sensor ~sensorFunc, Guard ~guardFunc](planner *goap.Planner, actions []
 		grace: s.Grace, stored: s.Stored, maxState: s.MaxState,
 	}
 	p.Rules = engine.New(actions, engine.Config{
-		Policy: s.Policy, Budget: s.Planning.Budget, Sensors: len(s.Sensors) > 0, Guards: len(s.Guards) > 0,
+		Policy: s.Policy, Budget: s.Planning.Budget, Capacity: maps.Clone(s.Planning.Capacity),
+		Sensors: len(s.Sensors) > 0, Guards: len(s.Guards) > 0,
 		Parallel: s.Parallel, Resumable: s.Stored, Handler: s.Handler != nil, PauseOnNoPlan: s.PauseOnNoPlan,
 	})
 	for _, sensor := range s.Sensors {

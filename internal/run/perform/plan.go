@@ -78,7 +78,11 @@ func better(plan, rival *goap.Plan, worth, rivalWorth float64) bool {
 func planSteps(plan *goap.Plan, ordered bool) []event.PlanStep {
 	steps := make([]event.PlanStep, len(plan.Steps))
 	for i, step := range plan.Steps {
-		steps[i] = event.PlanStep{Action: step.Action, Cost: step.Cost}
+		steps[i] = event.PlanStep{Action: step.Action, Cost: step.Cost, Template: step.Template}
+	}
+	for _, b := range plan.Branches {
+		steps[b.Step].Assumes = steps[b.Step].Assumes.Clone()
+		steps[b.Step].Assumes[b.Key] = b.Assumed
 	}
 	if ordered {
 		for i, after := range plan.Dependencies() {

@@ -45,6 +45,9 @@ func (p *Performer) handle(ctx context.Context, c engine.Handle) engine.HandleAn
 		answer.Goal = r.value.Goal.Stages()
 		err = engine.ValidateGoal(answer.Goal)
 	}
+	if err == nil {
+		err = p.Rules.CheckLists(c.State, answer.Changes)
+	}
 	if err == nil && p.stored {
 		err = p.keepStorable(c.State, answer.Changes)
 	}

@@ -43,6 +43,9 @@ func New(actions []goap.ActionSpec, cfg graph.Config, goal goals.Goal, state goa
 		Handler: perform.HandlerOf(cfg.OnNoPlan), PauseOnNoPlan: cfg.PauseOnNoPlan,
 		Parallel: cfg.Parallel,
 	})
+	if err := s.performer.Rules.CheckLists(nil, state); err != nil {
+		return nil, err
+	}
 	s.Rules, s.advised = s.performer.Rules, cfg.Recoverer != nil
 	return s, nil
 }

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -41,25 +42,37 @@ func (r Reply) within(timeout time.Duration) Reply {
 }
 
 // Returned is what a successful attempt returns: output, with a stand-in for each produced key that it lacks.
-func Returned(action *engine.Action, output goap.State) goap.State {
+// An outcome is as the plan assumes, and a list has one item.
+func Returned(action *engine.Action, call engine.Call, output goap.State) goap.State {
+	output = action.OwnKeys(call.State, output)
 	for _, key := range action.Produces {
 		if _, given := output[key]; !given {
 			output = output.Clone()
-			output[key] = "<" + key + ">"
+			output[key] = standIn(key, call.Assumes)
 		}
 	}
 	return output
 }
 
+func standIn(key string, assumes goap.State) any {
+	switch assumed, branches := assumes[key]; {
+	case assumed != nil:
+		return assumed
+	case branches:
+		return []any{"<" + key + ">"}
+	}
+	return "<" + key + ">"
+}
+
 func (s *Simulator) execute(ctx context.Context, w World, now time.Time, c engine.Call) (engine.Input, time.Duration) {
-	action := s.Rules.Action(c.Action)
+	action := s.Rules.Instance(c.Action, c.Items)
 	r := w.Execute(now, action, c).within(action.Qos.Timeout)
 	answer := engine.ExecuteAnswer{Action: c.Action, Spent: r.Spent, Rejected: r.Rejected}
 	if r.Err == nil || r.Rejected {
-		answer.Output = action.Findings(c.State, Returned(action, r.Output))
+		answer.Output = action.Findings(c.State, Returned(action, c, r.Output))
 	}
 	if r.Err == nil {
-		r.Err = action.CheckProduced(c.State, answer.Output)
+		r.Err = cmp.Or(action.CheckProduced(c.State, answer.Output), s.Rules.CheckLists(c.State, answer.Output))
 		answer.Rejected = r.Err != nil
 	}
 	answer.Fault = perform.Fault(action.Qos, r.Err)
@@ -70,20 +83,20 @@ func (s *Simulator) execute(ctx context.Context, w World, now time.Time, c engin
 }
 
 func (s *Simulator) reconcile(w World, now time.Time, c engine.Call) (engine.Input, time.Duration) {
-	action := s.Rules.Action(c.Action)
+	action := s.Rules.Instance(c.Action, c.Items)
 	happened, r := w.Reconcile(now, action, c)
 	if q := action.AskQos(); q.Timeout > 0 && r.Took > q.Timeout {
 		happened, r = false, r.within(q.Timeout)
 	}
 	answer := engine.ReconcileAnswer{Action: c.Action, Happened: happened, Fault: perform.Fault(action.AskQos(), r.Err)}
 	if happened {
-		answer.Output = action.Findings(c.State, Returned(action, r.Output))
+		answer.Output = action.Findings(c.State, Returned(action, c, r.Output))
 	}
 	return answer, r.Took
 }
 
 func (s *Simulator) compensate(w World, now time.Time, c engine.Call) (engine.Input, time.Duration) {
-	action := s.Rules.Action(c.Action)
+	action := s.Rules.Instance(c.Action, c.Items)
 	r := w.Compensate(now, action, c).within(action.UndoQos().Timeout)
 	return engine.CompensateAnswer{ID: c.ID, Took: r.Took, Spent: r.Spent, Fault: perform.UndoFault(action, r.Err)}, r.Took
 }

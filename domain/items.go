@@ -1,0 +1,102 @@
+package domain
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/text/document"
+)
+
+const itemPrefix = "ITEM_"
+
+// forEach reads a template's variables in order. It leaves them in the decoder, for the action's placeholders.
+func forEach() shape[[]goap.Variable] {
+	return shape[[]goap.Variable]{
+		schema: func() *jsonschema.Schema {
+			return &jsonschema.Schema{Type: "object", MinProperties: new(1), AdditionalProperties: &jsonschema.Schema{Type: "string"}}
+		},
+		read: func(d *decoder, n *document.Node) []goap.Variable {
+			if n.Kind != document.Map || len(n.Children) == 0 {
+				d.mismatch(n, "a mapping of variables to the keys that hold their lists, such as {host: hosts}")
+				return nil
+			}
+			for name, list := range n.Pairs() {
+				if list.Kind != document.String {
+					d.under(name.Text, func() { d.mismatch(list, `the key that holds the list, which is itself written under "state"`) })
+				}
+				d.variables = append(d.variables, goap.Variable{Name: name.Text, List: list.Text})
+			}
+			return d.variables
+		},
+	}
+}
+
+// checkVariable reports a placeholder or a shell variable for an item that the action does not have.
+func (d *decoder) checkVariable(n *document.Node, written string, known func(goap.Variable) bool) {
+	if slices.ContainsFunc(d.variables, known) {
+		return
+	}
+	var names []string
+	for _, v := range d.variables {
+		names = append(names, v.Name)
+	}
+	d.failf(n, "unknown variable in %s: for_each has %s", written, cmp.Or(strings.Join(names, ", "), "none here"))
+}
+
+// checkItemVariables finds the $ITEM_ variables that a template's commands read, and that nothing sets.
+func (a *actionKeys) checkItemVariables(d *decoder, n *document.Node) {
+	if len(d.variables) == 0 {
+		return
+	}
+	for key, c := range a.commands() {
+		for _, match := range itemVariable().FindAllStringSubmatch(c.line, -1) {
+			if name := match[1]; !strings.Contains(c.line, name+"=") {
+				d.checkVariable(lookup(n, key), "$"+name, func(v goap.Variable) bool {
+					return strings.HasPrefix(name+"_", variableName(itemPrefix, v.Name)+"_")
+				})
+			}
+		}
+	}
+}
+
+var itemVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{?(` + itemPrefix + `\w+)`) })
+
+// checkLists refuses a list in the starting state from which no instances can be made.
+func (dom *Domain) checkLists(d *decoder, root *document.Node) {
+	if d.found > 0 || !slices.ContainsFunc(dom.Actions, func(a goap.ActionSpec) bool { return len(a.ForEach) > 0 }) {
+		return
+	}
+	if _, err := goap.Ground(dom.Actions, dom.State); err != nil {
+		d.report(int(cmp.Or(lookup(root, "state"), root).Line), fmt.Errorf("state: %w", err))
+	}
+}
+
+// capacityWarnings finds the capacities that bound nothing, most often through a misspelt key.
+func (dom *Domain) capacityWarnings() []goap.Warning {
+	if len(dom.Config.Planning.Capacity) == 0 {
+		return nil
+	}
+	g, err := goap.Ground(dom.Actions, dom.State)
+	if err != nil {
+		return nil
+	}
+	var warnings []goap.Warning
+	for _, counter := range slices.Sorted(maps.Keys(dom.Config.Planning.Capacity)) {
+		adds := func(a goap.ActionSpec) bool {
+			_, adds := a.Effects[counter].(goap.Increment)
+			return adds
+		}
+		if !slices.ContainsFunc(dom.Actions, adds) && !slices.ContainsFunc(g.Actions, func(in goap.Instance) bool { return adds(in.ActionSpec) }) {
+			warnings = append(warnings, goap.Warning{Message: fmt.Sprintf("the capacity bounds %q, to which no action adds", counter)})
+		}
+	}
+	return warnings
+}

@@ -1,0 +1,127 @@
+package engine
+
+import (
+	"fmt"
+
+	"github.com/goapher/goapher/goap"
+)
+
+// load is what a step adds to a counter with a capacity.
+type load struct {
+	counter string
+	goap.Increment
+}
+
+// exceeds reports whether a counter that goes from one value to another ends beyond its capacity, and further than it was.
+func exceeds(from, to, capacity float64) bool {
+	const floatError = 1e-9
+	return to > from && to > capacity*(1+floatError) || to < from && to < -capacity*floatError
+}
+
+// overflow returns why the action would take a counter beyond its capacity in a state, or "".
+func (s *step) overflow(action *Action, state goap.State) string {
+	for _, key := range action.Adds {
+		capacity, bounded := s.Capacity[key]
+		if !bounded {
+			continue
+		}
+		to := goap.Effects{key: action.Effects[key]}.Changes(state)[key]
+		if exceeds(number(state[key]), number(to), capacity) {
+			return fmt.Sprintf("%s would take %s to %v, but its capacity keeps it from 0 to %v", action.Name, key, to, capacity)
+		}
+	}
+	return ""
+}
+
+// planLoads returns the loads of each step of the plan.
+func (s *step) planLoads() [][]load {
+	if s.live.loads != nil {
+		return s.live.loads
+	}
+	s.live.loads = make([][]load, len(s.Plan.Steps))
+	for i, step := range s.Plan.Steps {
+		if action := s.action(step.Action); action != nil {
+			for _, key := range action.Adds {
+				if _, bounded := s.Capacity[key]; bounded {
+					s.live.loads[i] = append(s.live.loads[i], load{key, action.Effects[key].(goap.Increment)})
+				}
+			}
+		}
+	}
+	return s.live.loads
+}
+
+// banker decides which steps may begin ahead of their turn, as in the banker's algorithm: one may if every counter stays
+// within its capacity whichever steps in flight end first, and if the steps that it overtakes still fit, in the plan's
+// order. So the steps never end up waiting for each other. The zero value admits all.
+type banker struct {
+	state  goap.State
+	loads  [][]load
+	levels []level
+}
+
+// level is where a counter stands after the steps in flight and those that were passed over, and the range on the way.
+type level struct {
+	counter                 string
+	capacity, at, low, high float64
+	// busy says that there is such a step.
+	busy bool
+}
+
+func (s *step) newBanker() banker {
+	if len(s.Capacity) == 0 || !s.Plan.Ordered {
+		return banker{}
+	}
+	b := banker{state: s.World.State, loads: s.planLoads()}
+	for counter, capacity := range s.Capacity {
+		at := number(b.state[counter])
+		b.levels = append(b.levels, level{counter: counter, capacity: capacity, at: at, low: at, high: at})
+	}
+	for _, t := range s.Tasks {
+		for _, load := range b.loads[t.Latest.Step] {
+			l, amount := b.level(load.counter), load.Amount(b.state)
+			l.at, l.low, l.high, l.busy = l.at+amount, l.low+min(amount, 0), l.high+max(amount, 0), true
+		}
+	}
+	return b
+}
+
+func (b *banker) level(counter string) *level {
+	i := 0
+	for b.levels[i].counter != counter {
+		i++
+	}
+	return &b.levels[i]
+}
+
+// admits reports whether a step may begin now. All the steps before it that have not begun must have been passed.
+func (b *banker) admits(step int) bool {
+	if b.loads == nil {
+		return true
+	}
+	for i := range b.loads[step] {
+		load := &b.loads[step][i]
+		l, amount := b.level(load.counter), load.Amount(b.state)
+		worst := l.high
+		if amount < 0 {
+			worst = l.low
+		}
+		if l.busy && exceeds(worst, worst+amount, l.capacity) {
+			return false
+		}
+	}
+	return true
+}
+
+// pass notes a step that does not begin now.
+func (b *banker) pass(step int) {
+	if b.loads == nil {
+		return
+	}
+	for i := range b.loads[step] {
+		load := &b.loads[step][i]
+		l := b.level(load.counter)
+		l.at += load.Amount(b.state)
+		l.low, l.high, l.busy = min(l.low, l.at), max(l.high, l.at), true
+	}
+}

@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/goapher/goapher/goap"
+)
+
+// catalog is the actions as they stand for particular lists. It does not change, and runs may share it.
+type catalog struct {
+	*goap.Grounding
+	// lists holds the values that it was made for.
+	lists   goap.State
+	actions map[string]*Action
+	groups  map[string][]string
+	// watched holds the preconditions on each key.
+	watched map[string][]any
+	// sensitive marks the keys of which any change may make a plan possible: counters, lists, and those in a reference.
+	sensitive map[string]bool
+}
+
+func newCatalog(specs []goap.ActionSpec, lists goap.State) (*catalog, error) {
+	g, err := goap.Ground(specs, lists)
+	if err != nil {
+		return nil, err
+	}
+	c := &catalog{
+		Grounding: g, lists: lists, actions: make(map[string]*Action, len(g.Actions)),
+		groups: map[string][]string{}, watched: map[string][]any{}, sensitive: map[string]bool{},
+	}
+	for i := range g.Actions {
+		c.add(newAction(&g.Actions[i]))
+	}
+	for _, list := range g.Lists {
+		c.sensitive[list] = true
+	}
+	for _, members := range c.groups {
+		slices.Sort(members)
+	}
+	return c, nil
+}
+
+func (c *catalog) add(a *Action) {
+	c.actions[a.Name] = a
+	if a.Group != "" {
+		c.groups[a.Group] = append(c.groups[a.Group], a.Name)
+	}
+	for key, condition := range a.Preconditions {
+		c.watched[key] = append(c.watched[key], condition)
+		if p, ok := condition.(goap.Predicate); ok {
+			for _, source := range p.Keys() {
+				c.sensitive[key], c.sensitive[source] = true, true
+			}
+		}
+	}
+	for _, key := range a.Adds {
+		c.sensitive[key] = true
+	}
+}
+
+// otherList returns a list that the state has otherwise than the catalog.
+func (c *catalog) otherList(state goap.State) (key string, found bool) {
+	for _, key := range c.Lists {
+		if Differs(c.lists[key], state[key]) {
+			return key, true
+		}
+	}
+	return "", false
+}
+
+// sameNames reports whether two catalogs have the same instances, whatever has become of their items' fields.
+func (c *catalog) sameNames(other *catalog) bool {
+	return maps.EqualFunc(c.actions, other.actions, func(_, _ *Action) bool { return true })
+}
+
+// catalogFor returns the actions for the lists in a state. The latest answer is kept, since runs that follow one
+// another, as in a simulation, tend to have the same lists.
+func (r *Rules) catalogFor(state goap.State) (*catalog, error) {
+	for _, known := range [...]*catalog{r.unlisted, r.latest.Load()} {
+		if _, differs := known.otherList(state); !differs {
+			return known, nil
+		}
+	}
+	lists := goap.State{}
+	for _, key := range r.unlisted.Lists {
+		lists[key] = state[key]
+	}
+	c, err := newCatalog(r.specs, lists)
+	if err == nil {
+		r.latest.Store(c)
+	}
+	return c, err
+}
+
+// CheckLists returns what would be wrong with the templates' lists if the state were changed so, or nil.
+func (r *Rules) CheckLists(state, changes goap.State) error {
+	if !slices.ContainsFunc(r.unlisted.Lists, func(key string) bool { return changes[key] != nil }) {
+		return nil
+	}
+	after := state.Clone()
+	maps.Copy(after, changes)
+	_, err := r.catalogFor(after)
+	return err
+}
