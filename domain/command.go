@@ -79,7 +79,7 @@ func (c command) ask(ctx context.Context, in operationContext, s goap.State) (go
 // classified error.
 func (c command) run(ctx context.Context, in operationContext, s goap.State) (goap.State, error) {
 	call := graph.CallFrom(ctx)
-	env, err := environment(call, s, c.text())
+	env, err := environment(call, graph.ItemsFrom(ctx), s, c.text())
 	if err != nil {
 		return nil, actionspec.NeverBegan(err)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/action/placeholder"
 	"github.com/goapher/goapher/internal/text/printable"
 	"github.com/goapher/goapher/internal/text/valuetext"
 )
@@ -27,7 +28,7 @@ const (
 //
 // A value that cannot be passed on is left out. If the command's own text names it, that is an error, since a shell
 // would quietly use nothing in its place.
-func environment(call graph.Call, s goap.State, text string) ([]string, error) {
+func environment(call graph.Call, items goap.Items, s goap.State, text string) ([]string, error) {
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, statePrefix) })
 	env = append(env,
 		"GOAPHER_RUN_ID="+call.RunID,
@@ -39,11 +40,29 @@ func environment(call graph.Call, s goap.State, text string) ([]string, error) {
 		"GOAPHER_ADVICE="+withoutNUL(call.Advice),
 	)
 
-	keys, room := keysByVariable(s), maxEnvironmentBytes
+	passed := variables{env: env, room: maxEnvironmentBytes}
+	if err := passed.add(itemPrefix, placeholder.ItemValues(items, s), text); err != nil {
+		return nil, err
+	}
+	if err := passed.add(statePrefix, s, text); err != nil {
+		return nil, err
+	}
+	return append(passed.env, "GOAPHER_OMITTED="+printable.Truncate(strings.Join(passed.omitted, " "), maxVariableBytes)), nil
+}
+
+// variables is an environment that is being filled.
+type variables struct {
+	env, omitted []string
+	room         int
+}
+
+// add passes on the scalars among values, first those that text names.
+func (v *variables) add(prefix string, values goap.State, text string) error {
+	keys := keysByVariable(prefix, values)
 	add := func(name string) error {
-		value, err := variable(s, keys[name], room)
+		value, err := variable(values, keys[name], v.room)
 		if err == nil {
-			env, room = append(env, name+"="+value), room-len(name)-len(value)-2
+			v.env, v.room = append(v.env, name+"="+value), v.room-len(name)-len(value)-2
 		}
 		delete(keys, name)
 		return err
@@ -53,16 +72,15 @@ func environment(call graph.Call, s goap.State, text string) ([]string, error) {
 			continue
 		}
 		if err := add(name); err != nil {
-			return nil, fmt.Errorf("cannot set $%s: %w; read it from the file $GOAPHER_STATE", name, err)
+			return fmt.Errorf("cannot set $%s: %w; read it from the file $GOAPHER_STATE", name, err)
 		}
 	}
-	var omitted []string
 	for _, name := range slices.Sorted(maps.Keys(keys)) {
 		if add(name) != nil {
-			omitted = append(omitted, name)
+			v.omitted = append(v.omitted, name)
 		}
 	}
-	return append(env, "GOAPHER_OMITTED="+printable.Truncate(strings.Join(omitted, " "), maxVariableBytes)), nil
+	return nil
 }
 
 // variable returns the value of the variable that stands for keys, if there is room for it.
@@ -81,20 +99,20 @@ func variable(s goap.State, keys []string, room int) (string, error) {
 	return value, nil
 }
 
-func keysByVariable(s goap.State) map[string][]string {
+func keysByVariable(prefix string, s goap.State) map[string][]string {
 	keys := make(map[string][]string, len(s))
 	for _, key := range slices.Sorted(maps.Keys(s)) {
 		if s[key] != nil {
-			name := variableName(key)
+			name := variableName(prefix, key)
 			keys[name] = append(keys[name], key)
 		}
 	}
 	return keys
 }
 
-// variableName returns STATE_ and the key in capitals, with _ for each character that a shell does not allow.
-func variableName(key string) string {
-	return statePrefix + strings.Map(func(r rune) rune {
+// variableName returns the prefix and the key in capitals, with _ for each character that a shell does not allow.
+func variableName(prefix, key string) string {
+	return prefix + strings.Map(func(r rune) rune {
 		if 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
 			return r
 		}
@@ -106,7 +124,9 @@ func variablesIn(text string) []string {
 	return stateVariable().FindAllString(text, -1)
 }
 
-var stateVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b` + statePrefix + `\w+`) })
+var stateVariable = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(` + statePrefix + `|` + itemPrefix + `)\w+`)
+})
 
 func lastError(call graph.Call) string {
 	if call.LastError == nil {

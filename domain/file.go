@@ -31,6 +31,8 @@ func fileTable(opts Options) *table[fileKeys] {
 	rows = append(rows,
 		field("limits", "When to give up.", limits(), func(f *f, l limitKeys) { f.limits = l }),
 		field("parallel", "How many independent steps may run at once. Default: 1.", count(1), func(f *f, n int) { f.Config.Parallel = n }),
+		field("capacity", "Counters that every plan and run keeps from 0 to a number, such as {down: 2}.", mapOf(amount()),
+			func(f *f, c map[string]float64) { f.Config.Planning.Capacity = c }),
 		field("failure_aware", "Plans weigh each action's cost by how often its faults make it fail.", boolean(), func(f *f, b bool) { f.failureAware = b }),
 		required(field("actions", "What can be done.", actions(opts), func(f *f, a []goap.ActionSpec) { f.Actions = a })),
 		field("tests", "What goapher test checks.", listOf(test()), func(f *f, t []Test) { f.Tests = t }),
@@ -63,6 +65,7 @@ func readFile(d *decoder, root *document.Node, opts Options) *Domain {
 	if d.usage.commands {
 		dom.awaitOrphans(opts.Dir, d.usage.longestGrace)
 	}
+	dom.checkLists(d, root)
 	dom.checkMentions(d)
 	dom.checkFaults(d, keys.failureAware)
 	return dom

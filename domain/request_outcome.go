@@ -9,6 +9,7 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/internal/action/httpcall"
+	"github.com/goapher/goapher/internal/action/placeholder"
 	"github.com/goapher/goapher/internal/text/redact"
 	"github.com/goapher/goapher/qos"
 )
@@ -44,7 +45,8 @@ func (r *request) ask(ctx context.Context, in operationContext, s goap.State) (g
 func (r *request) send(ctx context.Context, in operationContext, s goap.State, redirects *httpcall.Redirects) (goap.State, error) {
 	secrets := in.secrets.values()
 	mask := func(text string) string { return redact.NewMasker(secrets...).Text(text) } // it sees what the placeholders add
-	resp, err := r.Send(ctx, newScope(ctx, s, &secrets), redirects, mask)
+	scope := newScope(ctx, s, &secrets)
+	resp, err := r.Send(ctx, scope, redirects, mask)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +58,7 @@ func (r *request) send(ctx context.Context, in operationContext, s goap.State, r
 	if err := r.checkStatus(resp); err != nil {
 		return nil, fmt.Errorf("%v: %w%s", r, err, httpcall.Excerpt(resp, mask))
 	}
-	output, err := r.Read(resp.Body, mask)
+	output, err := r.readingIn(scope).Read(resp.Body, mask)
 	if unexpected, ok := errors.AsType[*httpcall.UnexpectedError](err); ok {
 		// A field that is missing altogether is more likely a wrong path than a no.
 		err = &refusal{reason: err, definite: !unexpected.Missing}
@@ -68,6 +70,20 @@ func (r *request) send(ctx context.Context, in operationContext, s goap.State, r
 		return nil, qos.Unknown(fmt.Errorf("%v: HTTP %d, but %w", r, resp.StatusCode, err))
 	}
 	return output, nil
+}
+
+// readingIn returns how the response is read, with the values in place of the keys that its conditions refer to.
+func (r *request) readingIn(scope *placeholder.Scope) *httpcall.Reading {
+	reading, values := r.Reading, goap.State{}
+	for _, condition := range r.Expect {
+		if p, ok := condition.(goap.Predicate); ok {
+			for _, key := range p.Keys() {
+				values[key] = scope.InState(key)
+			}
+		}
+	}
+	reading.Expect = r.Expect.Resolve(values)
+	return &reading
 }
 
 // names reports whether on_status says what a status means.

@@ -99,7 +99,7 @@ func findQuantities(n *document.Node, keys map[string]bool) {
 func (u *usage) namedIn() func(path string) bool {
 	variables, placeholders := slices.Sorted(slices.Values(u.variables)), slices.Sorted(slices.Values(u.placeholders))
 	return func(path string) bool {
-		_, named := slices.BinarySearch(variables, variableName(path))
+		_, named := slices.BinarySearch(variables, variableName(statePrefix, path))
 		for end := len(path); end > 0 && !named; end = strings.LastIndexByte(path[:end], '.') {
 			_, named = slices.BinarySearch(placeholders, path[:end])
 		}

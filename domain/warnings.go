@@ -16,7 +16,7 @@ import (
 func (dom *Domain) Warnings(planner *goap.Planner) []*Error {
 	all := dom.RunWarnings()
 	indexes := dom.indexes()
-	for _, w := range slices.Concat(dom.plannerWarnings(planner), dom.resourceWarnings(), dom.variableWarnings(), dom.undoWarnings()) {
+	for _, w := range slices.Concat(dom.plannerWarnings(planner), dom.resourceWarnings(), dom.capacityWarnings(), dom.variableWarnings(), dom.undoWarnings()) {
 		line := 0
 		if i, ok := indexes[w.Action]; ok {
 			line = dom.line(i)
@@ -124,7 +124,7 @@ func (dom *Domain) variableWarnings() []goap.Warning {
 	}
 	var warnings []goap.Warning
 	if slices.ContainsFunc(dom.Actions, func(a goap.ActionSpec) bool { return a.Execute != nil }) {
-		byName := keysByVariable(keys)
+		byName := keysByVariable(statePrefix, keys)
 		for _, name := range slices.Sorted(maps.Keys(byName)) {
 			if same := byName[name]; len(same) > 1 {
 				message := fmt.Sprintf("the keys %q and %q would both be $%s, so commands get neither", same[0], same[1], name)
