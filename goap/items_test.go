@@ -88,6 +88,22 @@ func TestStocksThatBindAreSharedWell(t *testing.T) {
 	}
 }
 
+func TestStocksThatFallShortLeaveNoPlan(t *testing.T) {
+	job := orderLines(200, [3]float64{3, 3, 3})
+	assert.Equal(t, goap.CauseNumeric, job.noPlan(t).Cause)
+}
+
+func TestOneSoftGoalForAllItemsIsMetWhereItIsWorthIt(t *testing.T) {
+	const hosts = 100
+	for _, weight := range []float64{5*hosts - 1, 5*hosts + 1} {
+		job := newFleet(hosts)
+		job.goal, job.opts.Soft = nil, []goap.SoftGoal{{Name: "all", Conditions: job.goal, Weight: weight}}
+		plan := job.plan(t)
+		assert.True(t, plan.Optimal)
+		assert.InDelta(t, min(weight, 5*hosts), plan.Objective, tolerance)
+	}
+}
+
 // randomItems has three items of two flags each, which share a gauge and a flag.
 func randomItems(r *rand.Rand) *model {
 	const stock, shared = 6, 7

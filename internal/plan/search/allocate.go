@@ -52,6 +52,9 @@ func (f *factored) allocate(items []subproblem, cheapest [][]int32) (plans [][]i
 
 	chosen := a.choices.Choose(prices, f.meter)
 	if chosen == nil {
+		if a.exceedsSupply(prices) || a.exceedsSupply(slices.Repeat([]float64{1}, len(prices))) {
+			return nil, task.Infinite
+		}
 		return nil, a.bound
 	}
 	plans = make([][]int32, len(items))
@@ -93,12 +96,30 @@ func (a *allocation) prohibitivePrices() []float64 {
 	return prices
 }
 
-// solveAt returns the lightest plans when resources have these prices. Their weight,
-// less the price of all that there is, bounds the cost (Lagrangian relaxation).
+// solveAt returns the lightest plans when resources have these prices, and raises the bound.
 func (a *allocation) solveAt(prices []float64) [][]int32 {
+	plans, floor := a.lagrangian(1, prices)
+	if floor > 0 {
+		unit := costUnit(a.task)
+		a.bound = max(a.bound, unit*int64(math.Ceil(min(floor, float64(task.Infinite/4))/float64(unit))))
+	}
+	return plans
+}
+
+// exceedsSupply reports whether even the most sparing plans use more, at these
+// prices, than there is. If so, no plans fit.
+func (a *allocation) exceedsSupply(prices []float64) bool {
+	_, excess := a.lagrangian(0, prices)
+	return excess > 0
+}
+
+// lagrangian returns the lightest plans when costs and resources have these prices,
+// and their weight less the price of all that there is. For plans that fit, the
+// price of their cost is no less than that.
+func (a *allocation) lagrangian(perCost float64, prices []float64) (_ [][]int32, floor float64) {
 	weights, worth := make([]float64, len(a.task.Actions)), 0.0
 	for i := range weights {
-		weights[i] = float64(a.task.Actions[i].Cost)
+		weights[i] = perCost * float64(a.task.Actions[i].Cost)
 	}
 	for r, price := range prices {
 		worth += float64(price * a.resources[r].limit) // not fused, which only some machines would
@@ -109,11 +130,8 @@ func (a *allocation) solveAt(prices []float64) [][]int32 {
 	a.meter.Spend(len(weights) * len(prices))
 	scale := (1 << 36) / max(slices.Max(weights), 1)
 	plans, weight := a.solveEach(a.items, func(i int32) int64 { return int64(weights[i] * scale) })
-	if floor := float64(float64(weight)/scale*(1-1e-10)) - worth; floor > 0 {
-		unit := costUnit(a.task)
-		a.bound = max(a.bound, unit*int64(math.Ceil(min(floor, float64(task.Infinite/4))/float64(unit))))
-	}
-	return plans
+	const roundingMargin = 1 - 1e-10
+	return plans, float64(float64(weight)/scale*roundingMargin) - worth
 }
 
 // costUnit returns the greatest number that divides the cost of every plan.

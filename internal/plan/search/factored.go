@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/goapher/goapher/internal/plan/search/schedule"
@@ -42,14 +41,6 @@ type branch struct {
 	required []int32 // tests that pass at some time
 	banned   []bool  // by action
 	depth    int
-}
-
-// subproblem is an item: a factor that has something to do, as a task of its own.
-type subproblem struct {
-	factor  int32
-	actions []int32    // the index in the whole task of each of its real actions
-	visit   []int32    // the prerequisites that it must give
-	relaxed *task.Task // linked only when a search needs that
 }
 
 func (s *solver) mayFactor(t *task.Task) bool {
@@ -138,105 +129,30 @@ func (f *factored) explore(b branch) (bound int64) {
 		return bound
 	}
 
-	with := branch{required: slices.Clip(b.required), banned: b.banned, depth: b.depth + 1}
 	if b.depth+len(missing) > maxBranching {
 		// To require them all leaves plans out, so it proves nothing.
 		if f.anytime && !f.best.Found() && b.depth < 2*maxBranching {
-			with.required = append(with.required, missing...)
-			f.explore(with)
+			f.explore(f.using(b, missing))
 		}
 		return bound
 	}
-	users := f.consumers.At(missing[0])
-	with.required = append(with.required, f.task.CommonNeeds(users, b.banned, nil)...)
-	without := branch{required: b.required, banned: slices.Clone(b.banned), depth: b.depth + 1}
-	for _, a := range users {
-		without.banned[a] = true
-	}
-	return max(bound, min(f.explore(with), f.explore(without)))
+	return max(bound, min(f.explore(f.using(b, missing[:1])), f.explore(f.avoiding(b, missing[0]))))
 }
 
-// items returns the factors that have a goal or a prerequisite to give.
-func (f *factored) items(b branch) []subproblem {
-	landmarks := f.task.Landmarks(b.required, f.achievers, b.banned)
-	byFactor := f.byFactor(landmarks)
-	items := make([]subproblem, 0, f.Count)
-	for factor := range f.Count {
-		it, goal := subproblem{factor: factor, actions: f.Actions(factor)}, f.goals.At(factor)
-		for _, test := range byFactor.At(factor) {
-			if f.prerequisite[test] && !f.task.Initially(test) && !slices.Contains(goal, test) {
-				it.visit = append(it.visit, test)
-			}
-		}
-		if len(it.visit) == 0 && f.task.Holds(goal, f.task.Start) {
-			continue
-		}
-		if banned := func(a int32) bool { return b.banned[a] }; slices.ContainsFunc(it.actions, banned) {
-			it.actions = slices.DeleteFunc(slices.Clone(it.actions), banned)
-		}
-		it.relaxed = f.projector.Project(task.Subtask{
-			Actions: it.actions, Start: f.task.Start, Goal: goal, Visit: it.visit,
-			Keeps: func(v int32) bool { return f.Owner[v] == factor },
-		})
-		items = append(items, it)
+// using narrows b to the plans in which, for each of the tests, some step needs it.
+func (f *factored) using(b branch, tests []int32) branch {
+	required := slices.Clip(b.required)
+	for _, test := range tests {
+		required = append(required, f.task.CommonNeeds(f.consumers.At(test), b.banned, nil)...)
 	}
-	f.meter.Spend(40 * f.task.Size())
-
-	// Variables are numbered in the order of the actions that first mention them.
-	// Unlike those actions, the one nearest to the goal is kept however far the item has got.
-	place := func(it subproblem) int32 { return f.task.Tests[byFactor.At(it.factor)[0]].Var }
-	slices.SortFunc(items, func(a, b subproblem) int { return cmp.Compare(place(a), place(b)) })
-	return items
+	return branch{required, b.banned, b.depth + 1}
 }
 
-// solveItems returns a relaxed plan for each item, or nil if it finds none that fit
-// the resources together, and a lower bound on the cost of such plans.
-func (f *factored) solveItems(items []subproblem) (plans [][]int32, bound int64) {
-	plans, bound = f.solveEach(items, func(a int32) int64 { return f.task.Actions[a].Cost })
-	if plans == nil || bound >= f.best.Cost || len(f.overdrawn(plans)) == 0 {
-		return plans, bound
+// avoiding narrows b to the plans in which no step needs the test.
+func (f *factored) avoiding(b branch, test int32) branch {
+	banned := slices.Clone(b.banned)
+	for _, a := range f.consumers.At(test) {
+		banned[a] = true
 	}
-	plans, priced := f.allocate(items, plans)
-	return plans, max(bound, priced)
-}
-
-// solveEach returns the lightest plan of each item, or nil unless all have one, and
-// a lower bound on their weight.
-func (f *factored) solveEach(items []subproblem, weigh func(a int32) int64) (plans [][]int32, bound int64) {
-	defer func(failed bool) { f.tinyFailed = failed }(f.tinyFailed)
-	plans, complete := make([][]int32, len(items)), true
-	for i, it := range items {
-		for j, a := range it.actions {
-			it.relaxed.Actions[j].Cost = weigh(a)
-		}
-		share := f.limit
-		if f.anytime && i < len(items)-1 {
-			share -= (f.limit - f.meter.Spent) / 2
-		}
-		f.tinyFailed = false
-		r := f.tiny(it.relaxed)
-		if !r.Proven() {
-			it.relaxed.Link()
-			r = f.cheapest(it.relaxed, share)
-		}
-		if r.Bound >= task.Infinite {
-			return nil, task.Infinite
-		}
-		plans[i], bound, complete = realSteps(r.Plan, it.actions), bound+r.Bound, complete && r.Found()
-	}
-	if !complete {
-		return nil, bound
-	}
-	return plans, bound
-}
-
-// realSteps turns the plan of a projection, in place, into the actions that it stands for.
-func realSteps(plan, actions []int32) []int32 {
-	steps := plan[:0]
-	for _, a := range plan {
-		if int(a) < len(actions) {
-			steps = append(steps, actions[a])
-		}
-	}
-	return steps
+	return branch{b.required, banned, b.depth + 1}
 }

@@ -34,6 +34,8 @@ type TinyTask struct {
 	uses   [][]int64 // by action, if there is a budget
 	left   []int64   // by node, what it leaves of each resource
 
+	testsOn []uint64 // by variable, while a task is loaded
+
 	useful [TinyActions]TinyAction
 	ids    [TinyActions]int32
 	nodes  [tinyNodes + 1]tinyNode // the first is unused

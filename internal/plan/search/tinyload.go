@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/goapher/goapher/internal/plan/search/task"
@@ -28,27 +29,28 @@ func (s *solver) tiny(t *task.Task) Result {
 
 // load sets t up for a task that fits it, and has no counters.
 func (t *TinyTask) load(from *task.Task) {
-	bits := func(tests []int32) (set uint64) {
+	mask := func(tests []int32) (set uint64) {
 		for _, i := range tests {
 			set |= 1 << i
 		}
 		return set
 	}
-	t.Start, t.Goal, t.budget = 0, bits(from.Goal), from.Budget
+	t.Start, t.Goal, t.budget = 0, mask(from.Goal), from.Budget
+	t.testsOn = append(t.testsOn[:0], make([]uint64, len(from.Vars))...)
 	for i, test := range from.Tests {
+		t.testsOn[test.Var] |= 1 << i
 		if test.Passes(from.Start[test.Var]) {
 			t.Start |= 1 << i
 		}
 	}
 	t.Actions, t.uses = slices.Grow(t.Actions[:0], len(from.Actions)), slices.Grow(t.uses[:0], len(from.Actions))
-	byVar := from.TestsByVar()
 	for i := range from.Actions {
 		a := &from.Actions[i]
-		small := TinyAction{Needs: bits(a.Needs), Cost: a.Cost}
+		small := TinyAction{Needs: mask(a.Needs), Cost: a.Cost}
 		for _, e := range a.Effects {
-			for _, test := range byVar.At(e.Var) {
-				small.Clears |= 1 << test
-				if from.Tests[test].Passes(e.Val) {
+			small.Clears |= t.testsOn[e.Var]
+			for rest := t.testsOn[e.Var]; rest != 0; rest &= rest - 1 {
+				if test := bits.TrailingZeros64(rest); from.Tests[test].Passes(e.Val) {
 					small.Sets |= 1 << test
 				}
 			}

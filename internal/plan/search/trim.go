@@ -39,8 +39,9 @@ func (s *solver) trim(t *task.Task, r *Result) {
 	onlyFree, began := r.Proven() && len(closing) == 0, s.meter.Spent
 	inTime := func() bool { return s.meter.Spent < began+haltedTrimWork || s.meter.Before(began+trimWork) }
 	var rest []int32
+	suspect := func(a int32) bool { return !onlyFree || t.Actions[a].Cost == 0 }
 	var needed []bool
-	if len(steps) > longPlan {
+	if len(steps) > longPlan && slices.ContainsFunc(steps, suspect) {
 		needed = indispensable(t, r.Plan, closing)
 	}
 	for again := true; again; {
@@ -48,7 +49,7 @@ func (s *solver) trim(t *task.Task, r *Result) {
 		copy(before, t.Start)
 		for i := 0; i < len(steps) && inTime(); {
 			a := &t.Actions[steps[i]]
-			if (!onlyFree || a.Cost == 0) && (needed == nil || !needed[steps[i]]) {
+			if suspect(steps[i]) && (needed == nil || !needed[steps[i]]) {
 				copy(state, before)
 				rest = runnable(t, steps[i+1:], state, rest[:0])
 				kept := len(rest)
@@ -68,13 +69,18 @@ func (s *solver) trim(t *task.Task, r *Result) {
 }
 
 // indispensable marks the actions that no part of the plan can do without: each
-// is alone in giving something that the goal or another of them needs.
+// is alone in giving something that the goal or another of them needs. A closing
+// action that costs more than the whole plan cannot stand in for any.
 func indispensable(t *task.Task, plan, closing []int32) []bool {
 	const none, several = 0, -1
 	giver := make([]int32, len(t.Tests)) // one more than the action
+	cost := costOf(t, plan)
 	for _, a := range slices.Concat(plan, closing) {
+		if t.Actions[a].Cost > cost {
+			continue
+		}
 		for _, test := range t.Actions[a].Gives {
-			if giver[test] == none {
+			if giver[test] == none || giver[test] == a+1 && t.Actions[a].Closing {
 				giver[test] = a + 1
 			} else {
 				giver[test] = several

@@ -70,10 +70,12 @@ func (g *graph) orderWithinFactors() {
 }
 
 // orderAcrossFactors puts each step that needs something of another factor in the
-// window where that holds. It returns the tests that have no window.
+// window where that holds. It returns tests that have no window: one for each step
+// that needs any which are not yet covered.
 func (g *graph) orderAcrossFactors() (missing []int32) {
 	windows, reported := g.windows(), make([]bool, len(g.task.Tests))
 	for step := range int32(len(g.steps)) {
+		known := len(missing)
 		for _, test := range g.task.Actions[g.steps[step]].Needs {
 			switch w, owner := windows[test], g.factoring.Owner[g.task.Tests[test].Var]; {
 			case owner == task.Shared || owner == g.factorOf(step):
@@ -84,6 +86,7 @@ func (g *graph) orderAcrossFactors() (missing []int32) {
 				reported[test], missing = true, append(missing, test)
 			}
 		}
+		missing = missing[:min(len(missing), known+1)]
 	}
 	return missing
 }

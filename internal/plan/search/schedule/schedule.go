@@ -15,7 +15,7 @@ import (
 // before the next begins.
 //
 // If it fails because steps need something of another factor which that never
-// gives, it returns those tests as missing.
+// gives, it returns such tests as missing, at most one for each step.
 func Interleave(t *task.Task, f *task.Factoring, plans [][]int32, meter *work.Meter) (plan, missing []int32, ok bool) {
 	g := &graph{task: t, factoring: f, steps: slices.Concat(plans...), testsByVar: t.TestsByVar()}
 	g.orderWithinFactors()

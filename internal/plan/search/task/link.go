@@ -24,6 +24,9 @@ func (t *Task) Link() {
 			if t.Vars[e.Var].Counter == nil && !t.needsValue(a, e.Var, e.Val) {
 				gives = append(gives, tests.At(first[e.Var]+e.Val)...)
 			}
+			if t.depletes(e) {
+				continue
+			}
 			for _, test := range tests.At(facts + e.Var) {
 				if t.enters(e, t.Tests[test].Set) {
 					gives = append(gives, test)
@@ -32,6 +35,11 @@ func (t *Task) Link() {
 		}
 		a.Gives = gives[from:len(gives):len(gives)]
 	}
+}
+
+// depletes reports whether e only takes from a stock, which makes no test pass.
+func (t *Task) depletes(e Effect) bool {
+	return e.Map != nil && e.Map.Change.Hi <= 0 && t.Vars[e.Var].Counter.Stock
 }
 
 // needsValue reports whether a can only run where v has the value val.

@@ -13,11 +13,16 @@ type Subtask struct {
 	Keeps func(v int32) bool
 }
 
-// Projector makes tasks of pieces of one, each in a time that depends only on the piece.
+// Projector makes tasks of pieces of one, each in a time that depends only on the
+// piece, and all in the same memory.
 type Projector struct {
 	from            *Task
-	newVar, newTest []int32 // -1 unless in the present projection
+	sub             Subtask
+	out             Task
+	newVar, newTest []int32 // -1 unless in out
 	vars, tests     []int32 // those that are
+	needs           []int32 // of all the actions of out
+	effects         []Effect
 }
 
 // NewProjector returns a projector for t.
@@ -25,80 +30,75 @@ func NewProjector(t *Task) *Projector {
 	return &Projector{from: t, newVar: filled(len(t.Vars), -1), newTest: filled(len(t.Tests), -1)}
 }
 
-// Project returns the piece as a task without a budget, which is not yet linked and
-// whose IDs are its indexes. It has the actions of the piece, and then a free one
-// for each test to visit, which records that the test has passed.
+// Project returns the piece as a task without a budget, which is valid until the
+// next call. It is not linked, and its IDs are its indexes. It has the actions of
+// the piece, and then a free one for each test to visit, which records that the
+// test has passed.
 func (p *Projector) Project(sub Subtask) *Task {
-	nTests, nEffects := len(sub.Goal)+2*len(sub.Visit), len(sub.Visit)
-	for _, a := range sub.Actions {
-		nTests += len(p.from.Actions[a].Needs)
-		nEffects += len(p.from.Actions[a].Effects)
-	}
-	tests, effects := make([]int32, 0, nTests), make([]Effect, 0, nEffects)
-	out := &Task{Actions: make([]Action, 0, len(sub.Actions)+len(sub.Visit))}
-	add := func(cost int64) {
-		out.Actions = append(out.Actions, Action{
-			Needs: slices.Clip(tests), Effects: slices.Clip(effects), Cost: cost, ID: int32(len(out.Actions)),
-		})
-		tests, effects = tests[len(tests):], effects[len(effects):]
-	}
+	p.reset(sub)
+	out := &p.out
 	for _, i := range sub.Actions {
-		a := &p.from.Actions[i]
-		tests = p.appendTests(tests, a.Needs, sub.Keeps)
+		a, from := &p.from.Actions[i], len(p.effects)
 		for _, e := range a.Effects {
 			if sub.Keeps(e.Var) {
-				e.Var = renumber(e.Var, p.newVar, &p.vars)
-				effects = append(effects, e)
+				e.Var = p.variable(e.Var)
+				p.effects = append(p.effects, e)
 			}
 		}
-		add(a.Cost)
+		p.addAction(a.Needs, p.effects[from:], a.Cost)
 	}
+	out.Goal = p.appendTests(out.Goal, sub.Goal)
 	for i := range sub.Visit {
-		tests, effects = p.appendTests(tests, sub.Visit[i:i+1], sub.Keeps), append(effects, Effect{Val: 1})
-		add(0)
-	}
-	out.Goal = p.appendTests(tests, sub.Goal, sub.Keeps)
-	p.flush(out, sub)
-
-	for _, a := range out.Actions[len(sub.Actions):] {
 		flag := int32(len(out.Vars))
-		a.Effects[0].Var, out.Goal = flag, append(out.Goal, int32(len(out.Tests)))
 		out.Vars, out.Start = append(out.Vars, Var{Size: 2}), append(out.Start, 0)
-		out.Tests = append(out.Tests, Test{Var: flag, Val: 1})
+		out.Goal, out.Tests = append(out.Goal, int32(len(out.Tests))), append(out.Tests, Test{Var: flag, Val: 1})
+		p.effects = append(p.effects, Effect{Var: flag, Val: 1})
+		p.addAction(sub.Visit[i:i+1], p.effects[len(p.effects)-1:], 0)
 	}
 	return out
 }
 
-func (p *Projector) appendTests(to, tests []int32, keeps func(v int32) bool) []int32 {
-	for _, test := range tests {
-		if v := p.from.Tests[test].Var; keeps(v) {
-			renumber(v, p.newVar, &p.vars)
-			to = append(to, renumber(test, p.newTest, &p.tests))
+func (p *Projector) reset(sub Subtask) {
+	for _, v := range p.vars {
+		p.newVar[v] = -1
+	}
+	for _, test := range p.tests {
+		p.newTest[test] = -1
+	}
+	p.sub, p.vars, p.tests, p.needs, p.effects = sub, p.vars[:0], p.tests[:0], p.needs[:0], p.effects[:0]
+	old := &p.out
+	p.out = Task{Vars: old.Vars[:0], Tests: old.Tests[:0], Actions: old.Actions[:0], Start: old.Start[:0], Goal: old.Goal[:0]}
+}
+
+func (p *Projector) addAction(needs []int32, effects []Effect, cost int64) {
+	from := len(p.needs)
+	p.needs = p.appendTests(p.needs, needs)
+	p.out.Actions = append(p.out.Actions, Action{
+		Needs: slices.Clip(p.needs[from:]), Effects: slices.Clip(effects), Cost: cost, ID: int32(len(p.out.Actions)),
+	})
+}
+
+// appendTests appends the new numbers of those tests that are kept.
+func (p *Projector) appendTests(to, tests []int32) []int32 {
+	for _, i := range tests {
+		test := p.from.Tests[i]
+		if !p.sub.Keeps(test.Var) {
+			continue
 		}
+		if p.newTest[i] < 0 {
+			test.Var = p.variable(test.Var)
+			p.newTest[i], p.tests, p.out.Tests = int32(len(p.out.Tests)), append(p.tests, i), append(p.out.Tests, test)
+		}
+		to = append(to, p.newTest[i])
 	}
 	return to
 }
 
-// renumber returns the place of old in list, to which it adds it if need be.
-func renumber(old int32, places []int32, list *[]int32) int32 {
-	if places[old] < 0 {
-		places[old], *list = int32(len(*list)), append(*list, old)
+// variable returns the new number of v.
+func (p *Projector) variable(v int32) int32 {
+	if p.newVar[v] < 0 {
+		p.newVar[v], p.vars = int32(len(p.out.Vars)), append(p.vars, v)
+		p.out.Vars, p.out.Start = append(p.out.Vars, p.from.Vars[v]), append(p.out.Start, p.sub.Start[v])
 	}
-	return places[old]
-}
-
-// flush gives out the variables and tests that have been numbered, and forgets them.
-func (p *Projector) flush(out *Task, sub Subtask) {
-	out.Tests = make([]Test, len(p.tests), len(p.tests)+len(sub.Visit))
-	for i, old := range p.tests {
-		test := p.from.Tests[old]
-		test.Var = p.newVar[test.Var]
-		out.Tests[i], p.newTest[old] = test, -1
-	}
-	n := len(p.vars)
-	out.Vars, out.Start = make([]Var, n, n+len(sub.Visit)), make([]int32, n, n+len(sub.Visit))
-	for i, old := range p.vars {
-		out.Vars[i], out.Start[i], p.newVar[old] = p.from.Vars[old], sub.Start[old], -1
-	}
-	p.vars, p.tests = p.vars[:0], p.tests[:0]
+	return p.newVar[v]
 }
