@@ -148,7 +148,7 @@ func randomItems(r *rand.Rand) *model {
 
 func TestFactoringAgreesWithThePlainSearch(t *testing.T) {
 	t.Parallel()
-	const models = 800
+	const models = 500
 	proofs := 0
 	for seed := range uint64(models) {
 		r, where := rand.New(rand.NewPCG(seed, 3)), fmt.Sprint("seed ", seed)

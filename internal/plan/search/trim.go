@@ -41,7 +41,7 @@ func (s *solver) trim(t *task.Task, r *Result) {
 	var rest []int32
 	suspect := func(a int32) bool { return !onlyFree || t.Actions[a].Cost == 0 }
 	var needed []bool
-	if len(steps) > longPlan && slices.ContainsFunc(steps, suspect) {
+	if (len(steps) > longPlan || s.tuning.Eager) && slices.ContainsFunc(steps, suspect) {
 		needed = indispensable(t, r.Plan, closing)
 	}
 	for again := true; again; {
