@@ -1,9 +1,11 @@
 package langchain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/goapher/goapher/goap"
@@ -20,6 +22,17 @@ type Prompt struct {
 	Template string
 	// Output is the key that receives the answer. It is added to the action's effects as produced.
 	Output string
+
+	// save is a pointer so that a Prompt can be compared.
+	save *actionspec.Save
+}
+
+// Saving returns a prompt whose action also sets each key from a path in the answer's JSON, such as "items.0.id"; "." is
+// the whole answer. An answer that lacks one is a failed attempt. A key on which the action declares no effect is added
+// as produced. Output may then be empty.
+func (p Prompt) Saving(paths map[string]string) Prompt {
+	p.save = new(actionspec.Save(maps.Clone(paths)))
+	return p
 }
 
 // Action returns spec with an Execute that asks the model for text. An answer that is empty, cut off or rejected by
@@ -43,13 +56,15 @@ func JSONAction[T any](m *Model, spec goap.ActionSpec, p Prompt) (goap.ActionSpe
 
 func (p Prompt) complete(m *Model, spec goap.ActionSpec, f format) (goap.ActionSpec, error) {
 	render, err := parseTemplate(p.Template)
-	if err == nil && (m == nil || p.Output == "" || strings.TrimSpace(p.Template) == "") {
+	save := *cmp.Or(p.save, new(actionspec.Save))
+	err = cmp.Or(err, save.Check(p.Output))
+	if err == nil && (m == nil || p.Output == "" && len(save) == 0 || strings.TrimSpace(p.Template) == "") {
 		err = errors.New("it needs a Model, a Template and an Output")
 	}
 	if err != nil {
 		return spec, fmt.Errorf("action %q: %w", spec.Name, err)
 	}
-	step{func(context.Context) (*Model, error) { return m, nil }, p.System, render, p.Output, f}.install(&spec)
+	step{func(context.Context) (*Model, error) { return m, nil }, p.System, render, p.Output, save, f}.install(&spec)
 	return spec, nil
 }
 
@@ -73,11 +88,15 @@ type step struct {
 	system string
 	render renderer
 	output string
+	save   actionspec.Save
 	format
 }
 
 func (s step) install(spec *goap.ActionSpec) {
-	spec.Effects = actionspec.Producing(spec.Effects, s.output)
+	spec.Effects = s.save.Producing(spec.Effects)
+	if s.output != "" {
+		spec.Effects = actionspec.Producing(spec.Effects, s.output)
+	}
 	spec.Uses = actionspec.WithDefault(spec.Uses, Calls, 1)
 	if q := &spec.Qos; q.MaxAttempts == 0 && !q.Idempotent {
 		q.MaxAttempts, q.Idempotent, q.Jitter = qos.Retry.MaxAttempts, true, max(q.Jitter, qos.Retry.Jitter)
@@ -89,7 +108,7 @@ func (s step) install(spec *goap.ActionSpec) {
 	spec.Execute, spec.ReadOnly = s.execute, true
 	if validate := spec.EffectValidator; validate != nil {
 		spec.EffectValidator = func(ctx context.Context, before, after goap.State) error {
-			return withAnswer(validate(ctx, before, after), after[s.output])
+			return withAnswer(validate(ctx, before, after), s.answerIn(after))
 		}
 	}
 }
@@ -107,9 +126,9 @@ func (s step) execute(ctx context.Context, state goap.State) (goap.State, error)
 	if err != nil {
 		return nil, err
 	}
-	value, err := s.read(a.text)
+	output, err := s.outputOf(a.text)
 	if err != nil {
 		return nil, withAnswer(errors.New(err.Error()), a.text) // "unexpected EOF" in an answer is no lost connection
 	}
-	return goap.State{s.output: value}, nil
+	return output, nil
 }

@@ -9,11 +9,13 @@ import (
 
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/action/actionspec"
 )
 
 type fileSettings struct {
 	Prompt      domain.Template `json:"prompt" jsonschema:"What to ask. ${state.KEY} stands for a value."`
-	Output      string          `json:"output" jsonschema:"The key that receives the answer."`
+	Output      string          `json:"output,omitempty" jsonschema:"The key that receives the answer. Required without save."`
+	Save        actionspec.Save `json:"save,omitempty" jsonschema:"State keys to set, each from a path in the JSON answer such as items.0.id."`
 	System      string          `json:"system,omitempty" jsonschema:"The system prompt."`
 	Schema      map[string]any  `json:"schema,omitempty" jsonschema:"A JSON Schema. With one, the answer must be JSON that fits it."`
 	Model       string          `json:"model,omitempty" jsonschema:"Such as ollama/llama3.2 or openai/gpt-4o-mini. Default: $MODEL_NAME."`
@@ -29,8 +31,11 @@ type fileSettings struct {
 // The model is opened when the action runs, so a file can be planned and tested without a key.
 func Kind() domain.Kind {
 	return domain.NewKind("llm", "Asks a language model.", func(spec *goap.ActionSpec, f fileSettings, _ domain.Options) error {
-		if f.Output == "" {
-			return errors.New("output is empty: name the key that receives the answer")
+		if f.Output == "" && len(f.Save) == 0 {
+			return errors.New("output is empty: name the key that receives the answer, or give save")
+		}
+		if err := f.Save.Check(f.Output); err != nil {
+			return err
 		}
 		format := textFormat()
 		if f.Schema != nil {
@@ -45,7 +50,7 @@ func Kind() domain.Kind {
 				return asStored(goap.State{f.Output: text})[f.Output], err
 			}
 		}
-		step{f.open, f.System, f.Prompt.Text, f.Output, format}.install(spec)
+		step{f.open, f.System, f.Prompt.Text, f.Output, f.Save, format}.install(spec)
 		return f.settings().validate()
 	})
 }

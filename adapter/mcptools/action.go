@@ -22,6 +22,9 @@ type Binding struct {
 	// Output is the key that receives the result, which is decoded if it is a JSON object or list. It is added to the
 	// effects as produced. Empty means the action's name.
 	Output string
+	// Save sets each key from a path in the result, such as "items.0.id". A key on which the action declares no effect is
+	// added as produced. A result that lacks one leaves the outcome unknown.
+	Save map[string]string
 }
 
 // Action returns spec with an Execute that calls a tool. Where spec has no description, QoS or Compensate, it takes the
@@ -34,7 +37,11 @@ func (c *Client) Action(spec goap.ActionSpec, b Binding) (goap.ActionSpec, error
 		return spec, fmt.Errorf("action %q: %w", spec.Name, err)
 	}
 	spec.Description, b.Output = cmp.Or(spec.Description, t.description), cmp.Or(b.Output, spec.Name)
-	spec.Qos, spec.Effects = orDefault(spec.Qos, t.qos), actionspec.Producing(spec.Effects, b.Output)
+	save := actionspec.Save(maps.Clone(b.Save))
+	if err := save.Check(b.Output); err != nil {
+		return spec, fmt.Errorf("action %q: %w", spec.Name, err)
+	}
+	spec.Qos, spec.Effects = orDefault(spec.Qos, t.qos), save.Producing(actionspec.Producing(spec.Effects, b.Output))
 	spec.ReadOnly = spec.ReadOnly || t.ReadOnly()
 	if b.Args == nil {
 		needs := goap.Conditions{}
@@ -50,7 +57,7 @@ func (c *Client) Action(spec goap.ActionSpec, b Binding) (goap.ActionSpec, error
 		if err != nil {
 			return nil, err
 		}
-		return goap.State{b.Output: valueOf(text)}, nil
+		return outputOf(text, b.Output, save)
 	}
 	if pair, paired := t.Pair(); paired && spec.Compensate == nil {
 		if q := &spec.CompensateQos; t.undo.qos.Unsafe() && !q.Idempotent && q.RetryIf == nil {
@@ -67,6 +74,19 @@ func (c *Client) Action(spec goap.ActionSpec, b Binding) (goap.ActionSpec, error
 		}
 	}
 	return spec, nil
+}
+
+// outputOf returns the keys that a tool's result sets. output may be empty.
+func outputOf(text, output string, save actionspec.Save) (goap.State, error) {
+	result := valueOf(text)
+	keys, err := save.From(result)
+	if err != nil {
+		return nil, qos.Unknown(fmt.Errorf("the tool answered, but its result %w", err))
+	}
+	if output != "" {
+		keys[output] = result
+	}
+	return keys, nil
 }
 
 func (t *tool) argumentsIn(s goap.State) map[string]any {

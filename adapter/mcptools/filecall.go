@@ -26,10 +26,10 @@ func (c fileCall) execute(ctx context.Context, s goap.State) (goap.State, error)
 		return nil, err
 	}
 	text, err := l.call(ctx, c.Tool, args)
-	if err != nil || c.Output == "" {
+	if err != nil || c.Output == "" && len(c.Save) == 0 {
 		return nil, err
 	}
-	return goap.State{c.Output: valueOf(text)}, nil
+	return outputOf(text, c.Output, c.Save)
 }
 
 func (c fileCall) undo(ctx context.Context, s goap.State) error {

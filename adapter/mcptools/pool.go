@@ -28,6 +28,7 @@ type fileSettings struct {
 	Tool      string                     `json:"tool" jsonschema:"The tool to call."`
 	Arguments map[string]domain.Template `json:"arguments,omitempty" jsonschema:"${state.KEY} stands for a value."`
 	Output    string                     `json:"output,omitempty" jsonschema:"The key that receives the result."`
+	Save      actionspec.Save            `json:"save,omitempty" jsonschema:"State keys to set, each from a path in the result such as items.0.id."`
 	Undo      fileUndo                   `json:"undo,omitzero" jsonschema:"The call that undoes it."`
 }
 
@@ -56,7 +57,10 @@ func (p *Pool) Kind() domain.Kind {
 		case f.Undo.Tool != "" && f.Undo.Arguments == nil && f.Output == "":
 			return errors.New("undo needs its arguments, or an output in which to find them")
 		}
-		spec.Qos = orDefault(spec.Qos, qos.FireOnce)
+		if err := f.Save.Check(f.Output); err != nil {
+			return err
+		}
+		spec.Qos, spec.Effects = orDefault(spec.Qos, qos.FireOnce), f.Save.Producing(spec.Effects)
 		if f.Output != "" {
 			spec.Effects = actionspec.Producing(spec.Effects, f.Output)
 		}

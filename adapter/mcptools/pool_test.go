@@ -62,3 +62,20 @@ func TestAFilesActionsShareASessionAndAreUndoneOverIt(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 }
+
+func TestAFieldOfAResultIsSavedAndOneThatIsMissingLeavesADoubt(t *testing.T) {
+	server := startRaw(t, onePage(`{"name": "book", "inputSchema": {"type": "object"}}`),
+		func(http.ResponseWriter, *http.Request, string) string { return textResult(`{"seats": ["4A"]}`) })
+	var pool mcptools.Pool
+	defer pool.Close()
+	book := func(path string) *graph.Result {
+		file := `{goal: {seat: 4A}, actions: [{name: book, effects: {seat: 4A}, mcp: {server: {url: "` + server.URL + `"}, tool: book, save: {seat: ` + path + `}}}]}`
+		dom := must(domain.Parse("book.yaml", []byte(file), domain.Options{Kinds: []domain.Kind{pool.Kind()}}))
+		result, _ := must(graph.New(dom.Actions, dom.Config)).Invoke(t.Context(), dom.Goal, dom.State)
+		return result
+	}
+	assert.Equal(t, graph.GoalAchieved, book("seats.0").Status)
+	missed := book("seats.1")
+	assert.Equal(t, graph.InDoubt, missed.Status)
+	assert.Contains(t, missed.Reason, `nothing at "seats.1" to save as "seat"`)
+}

@@ -69,7 +69,14 @@ type domainServer struct {
 func (s *domainServer) about() string {
 	var stages []string
 	for _, choices := range s.dom.Goal.Stages() {
-		stages = append(stages, strings.Trim(fmt.Sprint(choices), "[]"))
+		var names []string
+		for _, goal := range choices {
+			if goal.Fallback {
+				names = append(names, "or failing that")
+			}
+			names = append(names, goal.String())
+		}
+		stages = append(stages, strings.Join(names, " "))
 	}
 	return fmt.Sprintf("The goal of %s: %s.", s.dom.Name, strings.Join(stages, "; then "))
 }

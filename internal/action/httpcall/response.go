@@ -18,13 +18,10 @@ import (
 	"github.com/goapher/goapher/internal/text/valuetext"
 )
 
-// wholeBody is the path of the response itself.
-const wholeBody = "."
-
 // A Reading says what to take from the body of a successful response, by paths such as "items.0.id".
 type Reading struct {
-	Save   map[string]string // paths, by state key
-	Expect goap.Conditions   // by path
+	Save   actionspec.Save
+	Expect goap.Conditions // by path
 }
 
 // An UnexpectedError is a body that does not meet a condition.
@@ -45,7 +42,7 @@ func (r Reading) Read(body io.Reader, mask func(string) string) (goap.State, err
 	}
 	response, isJSON := DecodeBody(raw)
 	for _, path := range slices.Sorted(maps.Keys(r.Expect)) {
-		if !isJSON && path != wholeBody {
+		if !isJSON && path != actionspec.Whole {
 			return nil, errors.New("its body is not JSON")
 		}
 		want, got := goap.Conditions{path: r.Expect[path]}, placeholder.At(response, path)
@@ -55,12 +52,9 @@ func (r Reading) Read(body io.Reader, mask func(string) string) (goap.State, err
 			return nil, &UnexpectedError{error: reason, Missing: got == nil}
 		}
 	}
-	saved := goap.State{}
-	for _, key := range slices.Sorted(maps.Keys(r.Save)) {
-		saved[key] = placeholder.At(response, r.Save[key])
-		if saved[key] == nil {
-			return nil, fmt.Errorf("its body has nothing at %q to save as %q", r.Save[key], key)
-		}
+	saved, err := r.Save.From(response)
+	if err != nil {
+		return nil, fmt.Errorf("its body %w", err)
 	}
 	return saved, nil
 }
