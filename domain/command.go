@@ -83,6 +83,7 @@ func (c command) run(ctx context.Context, in operationContext, s goap.State) (go
 	if err != nil {
 		return nil, actionspec.NeverBegan(err)
 	}
+	env = append(env, budgetVariables(graph.BudgetLeft(ctx))...)
 	files, err := newExchange(jobName(in.dir, call), s, in.secrets.masker())
 	if err != nil {
 		return nil, qos.NotApplied(err)

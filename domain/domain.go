@@ -31,7 +31,7 @@ type Domain struct {
 	Actions []goap.ActionSpec
 	// Config holds the other limits, as a policy; the budget of the whole run; and how many steps may run at once.
 	// With failure_aware, it also holds the success rates that follow from Faults. Its Grace leaves room for the
-	// longest kill_grace.
+	// longest kill_grace. Its Sensors are the file's: leave them out of a goaptest.Scenario, which would run them.
 	Config graph.Config
 	// Faults says how the actions go wrong, for package tune. From a file, it is never nil.
 	Faults fault.Model
@@ -45,6 +45,7 @@ type Domain struct {
 	scripts    []script
 	stateEdits []stateEdit
 	respelt    []respeltNumber
+	sensors    []sensor
 }
 
 // Options adjust how a file is read, and how its actions will run. The zero value works.

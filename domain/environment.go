@@ -29,7 +29,9 @@ const (
 // A value that cannot be passed on is left out. If the command's own text names it, that is an error, since a shell
 // would quietly use nothing in its place.
 func environment(call graph.Call, items goap.Items, s goap.State, text string) ([]string, error) {
-	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, statePrefix) })
+	env := slices.DeleteFunc(os.Environ(), func(v string) bool {
+		return strings.HasPrefix(v, statePrefix) || strings.HasPrefix(v, budgetPrefix)
+	})
 	env = append(env,
 		"GOAPHER_RUN_ID="+call.RunID,
 		"GOAPHER_ACTION="+withoutNUL(call.Action),

@@ -26,9 +26,11 @@ func fileTable(opts Options) *table[fileKeys] {
 			mapOf(data()), func(f *f, s map[string]any) { f.State = s }),
 	}
 	rows = append(rows, within(func(f *f) *goalKeys { return &f.goal },
-		conditionsKey(), anyOfKey(), sequenceKey(), softGoalsKey(), replanKey())...)
+		conditionsKey(), anyOfKey(), firstOfKey(), sequenceKey(), softGoalsKey(), replanKey())...)
 	rows = append(rows, sharedKeys[f]()...)
 	rows = append(rows,
+		onNoPlanKey(),
+		sensorsKey(opts),
 		field("limits", "When to give up.", limits(), func(f *f, l limitKeys) { f.limits = l }),
 		field("parallel", "How many independent steps may run at once. Default: 1.", count(1), func(f *f, n int) { f.Config.Parallel = n }),
 		field("capacity", "Counters that every plan and run keeps from 0 to a number, such as {down: 2}.", mapOf(amount()),
@@ -37,7 +39,7 @@ func fileTable(opts Options) *table[fileKeys] {
 		required(field("actions", "What can be done.", actions(opts), func(f *f, a []goap.ActionSpec) { f.Actions = a })),
 		field("tests", "What goapher test checks.", listOf(test()), func(f *f, t []Test) { f.Tests = t }),
 	)
-	return newTable(rows...).oneOf("goal", "any_of", "sequence")
+	return newTable(rows...).oneOf("goal", "any_of", "first_of", "sequence")
 }
 
 func readFile(d *decoder, root *document.Node, opts Options) *Domain {

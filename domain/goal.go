@@ -10,11 +10,11 @@ import (
 	"github.com/goapher/goapher/internal/run/engine"
 )
 
-// goalKeys is a goal as it is written: conditions, alternatives or a sequence. The settings in spec pass down to the
+// goalKeys is a goal as it is written: conditions, alternatives, preferences or a sequence. The settings in spec pass down to the
 // goals inside it.
 type goalKeys struct {
-	spec            goals.GoalSpec
-	anyOf, sequence []goalKeys
+	spec                     goals.GoalSpec
+	anyOf, firstOf, sequence []goalKeys
 }
 
 func conditionsKey() key[goalKeys] {
@@ -23,14 +23,27 @@ func conditionsKey() key[goalKeys] {
 }
 
 func anyOfKey() key[goalKeys] {
-	return field("any_of", "Instead of goal: several goals, of which the cheapest to reach will do.",
-		innerGoals("alternative", newTable(append(innerGoalKeys(), required(conditionsKey()))...)),
+	value := field("value", "What reaching it is worth, in the unit of cost. Default: 0.", amount(),
+		func(g *goalKeys, v float64) { g.spec.Value = v })
+	return field("any_of", "Instead of goal: several goals, of which the one with the greatest value less cost will do.",
+		innerGoals("alternative", newTable(append(innerGoalKeys(), required(conditionsKey()), value)...)),
 		func(g *goalKeys, list []goalKeys) { g.anyOf = list })
+}
+
+func firstOfKey() key[goalKeys] {
+	return field("first_of", "Instead of goal: goals by preference. A later one is pursued only when those before it are out of reach.",
+		innerGoals("preference", newTable(append(innerGoalKeys(), required(conditionsKey()))...)),
+		func(g *goalKeys, list []goalKeys) { g.firstOf = list })
+}
+
+func onNoPlanKey() key[fileKeys] {
+	return field("on_no_plan", "What a run does when it has no plan: end, or pause until it is resumed. Default: end.",
+		choice(map[string]bool{"end": false, "pause": true}), func(f *fileKeys, pause bool) { f.Config.PauseOnNoPlan = pause })
 }
 
 func sequenceKey() key[goalKeys] {
 	return field("sequence", "Instead of goal: several goals, to be reached one after another.",
-		innerGoals("stage", newTable(append(innerGoalKeys(), conditionsKey(), anyOfKey())...).oneOf("goal", "any_of")),
+		innerGoals("stage", newTable(append(innerGoalKeys(), conditionsKey(), anyOfKey(), firstOfKey())...).oneOf("goal", "any_of", "first_of")),
 		func(g *goalKeys, list []goalKeys) { g.sequence = list })
 }
 
@@ -90,13 +103,19 @@ func (g goalKeys) goal() goals.Goal {
 		}
 		return goals.Sequence(stages...)
 	case g.anyOf != nil:
-		choices := make([]goals.GoalSpec, len(g.anyOf))
-		for i, choice := range g.anyOf {
-			choices[i] = choice.inheriting(g.spec).spec
-		}
-		return goals.AnyOf(choices...)
+		return goals.AnyOf(g.choices(g.anyOf)...)
+	case g.firstOf != nil:
+		return goals.FirstOf(g.choices(g.firstOf)...)
 	}
 	return g.spec
+}
+
+func (g goalKeys) choices(list []goalKeys) []goals.GoalSpec {
+	choices := make([]goals.GoalSpec, len(list))
+	for i, choice := range list {
+		choices[i] = choice.inheriting(g.spec).spec
+	}
+	return choices
 }
 
 // inheriting fills in what g does not say itself. No budget grows beyond the one around it.

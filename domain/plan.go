@@ -18,6 +18,8 @@ type Leg struct {
 	// Goal is the one that was chosen, where the stage has alternatives.
 	Goal goals.GoalSpec
 	Plan *goap.Plan
+	// Passed, where Goal is a fallback, says why those before it are out of reach.
+	Passed error
 }
 
 // Plan returns the plans that a run would follow if nothing failed. The planner must be made from dom.Actions.
@@ -35,22 +37,44 @@ func (dom *Domain) Plan(ctx context.Context, planner *goap.Planner, opts goap.Pl
 		for j := range choices {
 			question.Goals[j].Budget = engine.Tighter(choices[j].Budget, left)
 		}
-		answer, plan := finder.FindPlan(ctx, question)
+		leg, err := planLeg(ctx, finder, question, choices)
 		switch {
-		case plan == nil && len(stages) > 1:
-			return nil, fmt.Errorf("goal %d of %d: %w", i+1, len(stages), whyNoPlan(answer, len(choices)))
-		case plan == nil:
-			return nil, whyNoPlan(answer, len(choices))
-		case len(choices) > 1 && !answer.Plan.Optimal:
-			plan.Optimal, plan.LowerBound = false, 0 // another goal may be cheaper
+		case err != nil && len(stages) > 1:
+			return nil, fmt.Errorf("goal %d of %d: %w", i+1, len(stages), err)
+		case err != nil:
+			return nil, err
 		}
-		legs = append(legs, Leg{Goal: choices[answer.Plan.Choice], Plan: plan})
+		legs = append(legs, leg)
 		if len(legs) < len(stages) {
-			question.State, question.Exclude = dom.after(plan, question.State, question.Exclude)
-			left = engine.Less(left, plan.Uses)
+			question.State, question.Exclude = dom.after(leg.Plan, question.State, question.Exclude)
+			left = engine.Less(left, leg.Plan.Uses)
 		}
 	}
 	return legs, nil
+}
+
+// planLeg asks the question of one tier of its goals after another. choices are those goals with their own budgets.
+func planLeg(ctx context.Context, finder perform.Planner, question engine.FindPlan, choices []goals.GoalSpec) (Leg, error) {
+	var passed []error
+	for all, first := question.Goals, 0; first < len(all); first += len(question.Goals) {
+		question.Goals = engine.Tier(all, first)
+		answer, plan := finder.FindPlan(ctx, question)
+		if plan != nil {
+			if len(question.Goals) > 1 && !answer.Plan.Optimal {
+				plan.Optimal, plan.LowerBound = false, 0 // another goal may be cheaper
+			}
+			return Leg{Goal: choices[first+answer.Plan.Choice], Plan: plan, Passed: errors.Join(passed...)}, nil
+		}
+		err := whyNoPlan(answer, len(question.Goals))
+		if len(question.Goals) == 1 && len(all) > 1 {
+			err = fmt.Errorf("%v: %w", all[first], err)
+		}
+		if answer.Proven == "" || len(question.Goals) == len(all) {
+			return Leg{}, err
+		}
+		passed = append(passed, err)
+	}
+	return Leg{}, errors.Join(passed...)
 }
 
 // planning returns the domain's options, adjusted by opts.

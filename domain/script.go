@@ -11,9 +11,9 @@ import (
 
 // A script is a shell line that may hold several commands.
 type script struct {
-	action, key string
-	line        int
-	text        string
+	subject string // such as `action "publish": run`
+	line    int
+	text    string
 }
 
 // longestScript is the most that Linux passes as one argument. It also bounds the depth of the parser's recursion.
@@ -32,7 +32,7 @@ func (dom *Domain) scriptWarnings() []*Error {
 	for _, s := range dom.scripts {
 		if command, found := ignoredCommand(s.text); found {
 			warnings = append(warnings, dom.warnf(s.line,
-				"action %q: %s: the script goes on if `%s` fails; start it with set -e, or give the file a shell", s.action, s.key, command))
+				"%s: the script goes on if `%s` fails; start it with set -e, or give the file a shell", s.subject, command))
 		}
 	}
 	return warnings

@@ -13,9 +13,13 @@ type Test struct {
 	keys filetest.Test
 }
 
-// Check runs one of the domain's tests, as "goapher test" does: on a simulated clock, and without calling any action.
-// It reports each failure to t, and returns whether there was none.
+// Check runs one of the domain's tests, as "goapher test" does: on a simulated clock, and without calling any action
+// or any sensor of the file. It reports each failure to t, and returns whether there was none.
 func (dom *Domain) Check(t goaptest.T, test Test) bool {
 	t.Helper()
-	return filetest.Check(t, goaptest.Scenario{Actions: dom.Actions, Goal: dom.Goal, State: dom.State, Config: dom.Config}, test.keys)
+	cfg := dom.Config
+	if len(dom.sensors) > 0 {
+		cfg.Sensors = nil
+	}
+	return filetest.Check(t, goaptest.Scenario{Actions: dom.Actions, Goal: dom.Goal, State: dom.State, Config: cfg}, test.keys)
 }

@@ -40,6 +40,7 @@ func expectation() shape[filetest.Expectation] {
 	}
 	return newTable(
 		field("status", "How it ends. Default: goal_achieved.", choice(statuses), func(r *r, s graph.Status) { r.Status = s }),
+		field("reached", "The name of the goal that is reached in each stage.", oneOrMore(text()), func(r *r, names []string) { r.Reached = names }),
 		field("calls", "How many attempts each of these actions has.", byAction(count(0)), func(r *r, n map[string]int) { r.Calls = n }),
 		field("attempts", "The action of every attempt, in order.", actionNames(), func(r *r, names []string) { r.Attempts = names }),
 		field("replans", "How many plans are made after a failure.", count(0), func(r *r, n int) { r.Replans = &n }),

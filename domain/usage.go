@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/goapher/goapher/internal/text/document"
@@ -32,7 +33,20 @@ func (u *usage) note(a *actionKeys, n *document.Node) {
 			u.stateEdits = append(u.stateEdits, stateEdit{action: a.spec.Name, key: op.key, line: int(lookup(n, op.key).Line)})
 		}
 		if mayHoldSeveral(c.line) {
-			u.scripts = append(u.scripts, script{action: a.spec.Name, key: op.key, line: int(lookup(n, op.key).Line), text: c.line})
+			u.scripts = append(u.scripts, script{fmt.Sprintf("action %q: %s", a.spec.Name, op.key), int(lookup(n, op.key).Line), c.line})
 		}
+	}
+}
+
+// noteSensor adds the command of a sensor, if it has one.
+func (u *usage) noteSensor(subject string, s sensor) {
+	c, ok := s.run.(command)
+	if !ok {
+		return
+	}
+	u.commands, u.longestGrace = true, max(u.longestGrace, defaultKillGrace)
+	u.variables = append(u.variables, variablesIn(c.text())...)
+	if mayHoldSeveral(c.line) {
+		u.scripts = append(u.scripts, script{subject, int(s.node.Line), c.line})
 	}
 }

@@ -70,6 +70,7 @@ func (dom *Domain) secretWarnings() []*Error {
 
 // plannerWarnings keeps what holds for every goal in the file: an action that one goal has no use for may serve another.
 func (dom *Domain) plannerWarnings(planner *goap.Planner) []goap.Warning {
+	dom, planner = dom.trustingSensors(planner)
 	var wanted []goap.Conditions
 	for _, goal := range slices.Concat(dom.Goal.Stages()...) {
 		wanted = append(wanted, goal.Conditions)

@@ -1,6 +1,7 @@
 package goaptest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -41,8 +42,9 @@ func (a *PlanAssertions) find() error {
 	if err != nil {
 		return err
 	}
-	var plans []*goap.Plan
-	h.trial.Attend, h.trial.Planned = h.answer, func(plan *goap.Plan) { plans = append(plans, plan) }
+	// The run does not follow every plan that is found. One that it does is the last before its entry.
+	plans := map[int]*goap.Plan{}
+	h.trial.Attend, h.trial.Planned = h.answer, func(plan *goap.Plan) { plans[len(h.trial.Journal)] = plan }
 	run, err := h.runOnce()
 	if err != nil {
 		return err
@@ -54,12 +56,11 @@ func (a *PlanAssertions) find() error {
 		}
 		return errors.New(run.Reason)
 	}
-	for _, entry := range h.trial.Journal {
-		if planned, ok := entry.Event.(event.Planned); ok {
-			if planned.Cause == event.CauseStart {
-				a.steps, a.reasons = append(a.steps, plans[0].Steps...), append(a.reasons, plans[0].Explain()...)
-			}
-			plans = plans[1:]
+	var latest *goap.Plan
+	for i, entry := range h.trial.Journal {
+		latest = cmp.Or(plans[i], latest)
+		if planned, ok := entry.Event.(event.Planned); ok && planned.Cause == event.CauseStart {
+			a.steps, a.reasons = append(a.steps, latest.Steps...), append(a.reasons, latest.Explain()...)
 		}
 	}
 	return nil

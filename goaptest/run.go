@@ -68,6 +68,19 @@ func (a *RunAssertions) Status(want graph.Status) bool {
 	return a.ready() && a.check(got == want, "the run's status is %s, not %s%s", got, want, hint)
 }
 
+// Reached asserts which goal was reached in each stage, by its name or else its conditions as they are printed.
+// A fallback has the status of any other goal, so this is what tells them apart.
+func (a *RunAssertions) Reached(want ...string) bool {
+	a.t.Helper()
+	var got []string
+	for _, entry := range a.Story.Journal {
+		if reached, ok := entry.Event.(event.GoalReached); ok {
+			got = append(got, reached.Goal)
+		}
+	}
+	return a.ready() && a.check(slices.Equal(got, want), "the goals reached differ:\n%s", difference(want, got))
+}
+
 // Calls asserts how many attempts an action had.
 func (a *RunAssertions) Calls(action string, want int) bool {
 	a.t.Helper()

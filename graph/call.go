@@ -50,7 +50,7 @@ func (c Call) Summary() string {
 	return failuresummary.Write(attempts, c.past.Undone, []string{strings.Join(choices, "; or ")})
 }
 
-// CallFrom returns the call that ctx belongs to. Outside a run it returns the zero Call.
+// CallFrom returns the call that ctx belongs to. Outside a run it returns the zero Call. A [Sensor] gets the RunID.
 func CallFrom(ctx context.Context) Call {
 	scope := perform.ScopeOf(ctx)
 	if scope == nil {

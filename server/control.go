@@ -21,6 +21,10 @@ type approval struct {
 	Values   goap.State `json:"values,omitempty" doc:"Put in the state."`
 }
 
+type resumption struct {
+	Values goap.State `json:"values,omitempty" doc:"Put in the state of a task that is paused for want of a plan. Any other refuses them."`
+}
+
 type denial struct {
 	Question string `json:"question,omitempty" maxLength:"200" doc:"If set, the request is refused unless this is the question that the task asks."`
 	Action   string `json:"action,omitempty" doc:"If set, the request is refused unless this is the action that the task waits for."`
@@ -61,9 +65,15 @@ func (s *Server) cancel(ctx context.Context, in *taskInput) (*reply[*view.Task],
 	return s.control(ctx, host.Steering{ID: in.ID, Input: engine.Cancel{}})
 }
 
-func (s *Server) resume(ctx context.Context, in *taskInput) (*reply[*view.Task], error) {
-	answer, err := s.control(ctx, host.Steering{ID: in.ID, Input: engine.Proceed{}})
-	if errors.Is(err, host.ErrRunning) { // as the caller wants
+func (s *Server) resume(ctx context.Context, in *decisionInput[*resumption]) (*reply[*view.Task], error) {
+	values := cmp.Or(in.Body, &resumption{}).Values
+	if err := checkNesting("values", values); err != nil {
+		return nil, err
+	}
+	answer, err := s.control(ctx, host.Steering{ID: in.ID, Input: engine.Resumption(values), Check: func(run *engine.Run) error {
+		return s.checkSecrets(run, engine.Answer{Values: values})
+	}})
+	if errors.Is(err, host.ErrRunning) && len(values) == 0 { // as the caller wants
 		return replyWith(s.task(ctx, in.ID))
 	}
 	return answer, err

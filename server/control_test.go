@@ -11,8 +11,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/server/internal/view"
 )
@@ -197,5 +199,22 @@ func TestInManualModeAnApprovalRunsOnlyItsOwnStep(t *testing.T) {
 		assert.False(t, call[step](s, "POST /api/v1/run_next_subtask?task_id="+id, "").Ran)
 		assert.Equal(t, map[string]view.Progress{"a": view.Completed, "b": view.Pending}, progress(s.order(id, "approve", "")))
 		assert.Equal(t, graph.GoalAchieved, call[step](s, "POST /api/v1/run_next_subtask", "").Task.Status)
+	})
+}
+
+func TestAStuckTaskTakesValuesAndNamesItsFallback(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := chain("stuck", goap.ActionSpec{Name: "a", Execute: takes(0, nil)})
+		d.Actions[0].Preconditions, d.Config.PauseOnNoPlan = goap.Conditions{"licence": true}, true
+		d.Goal = goals.FirstOf(goals.GoalSpec{Conditions: goap.Conditions{"perfect": true}}, d.Goal.Stages()[0][0])
+		s := start(t, Config{}, d)
+		id := s.add("stuck")
+		synctest.Wait()
+		assert.Equal(t, event.PausedByNoPlan, s.order(id, "resume", "").PauseCause)
+
+		task := s.order(id, "resume", `{"values": {"licence": true}}`)
+		assert.Equal(t, graph.GoalAchieved, task.Status)
+		assert.True(t, task.Fallback)
+		s.refuses(http.StatusConflict, "has ended", "POST /api/v1/tasks/"+id+"/resume", `{"values": {"licence": false}}`)
 	})
 }

@@ -70,7 +70,7 @@ func aimedAt(conditions goap.Conditions, own goals.Goal) goals.GoalSpec {
 			goal = choices[len(choices)-1]
 		}
 	}
-	goal.Name, goal.Conditions, goal.Soft = "", conditions, nil
+	goal.Name, goal.Conditions, goal.Soft, goal.Value, goal.Fallback = "", conditions, nil, 0, false
 	return goal
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -21,6 +22,8 @@ type sample struct {
 	attempts, replans int32
 	// streaks is the world's.
 	streaks []uint8
+	// fallback says that it succeeded by one.
+	fallback bool
 }
 
 // sampler makes the runs of one scenario, on all cores.
@@ -72,7 +75,8 @@ func (w *worker) run(ctx context.Context, s *sim.Simulator, d rng, number int) (
 	if err != nil {
 		return sample{}, err
 	}
-	return sample{run.Status, run.Cost, run.Now.Sub(run.Began), int32(run.Attempts), int32(run.Replans), w.world.streaks}, nil
+	fallback := run.Status == graph.GoalAchieved && slices.ContainsFunc(run.Reached, func(m engine.Milestone) bool { return m.Fallback })
+	return sample{run.Status, run.Cost, run.Now.Sub(run.Began), int32(run.Attempts), int32(run.Replans), w.world.streaks, fallback}, nil
 }
 
 // batch is how many runs a goroutine takes on at a time.

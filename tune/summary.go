@@ -15,6 +15,8 @@ import (
 type Summary struct {
 	Runs     int
 	Statuses map[graph.Status]int
+	// Fallbacks counts the successes that reached a fallback in some stage.
+	Fallbacks int
 
 	SuccessRate  Estimate[float64]
 	MeanCost     Estimate[float64]
@@ -44,6 +46,9 @@ func summarize(samples []sample) *Summary {
 	s := &Summary{Runs: len(samples), Statuses: map[graph.Status]int{}, Times: make([]time.Duration, len(samples))}
 	for i, run := range samples {
 		s.Statuses[run.status]++
+		if run.fallback {
+			s.Fallbacks++
+		}
 		s.Times[i] = run.took
 	}
 	slices.Sort(s.Times)

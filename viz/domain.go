@@ -20,13 +20,24 @@ func Domain(actions []goap.ActionSpec, state goap.State, goal goals.Goal) *Diagr
 	}
 	if goal != nil {
 		for _, g := range slices.Concat(goal.Stages()...) {
-			b.addGoal(node{label: "goal", detail: g.Name, look: succeeded()}, g.Conditions)
+			b.addGoal(goalNode(g), g.Conditions)
 			for _, soft := range g.Soft {
 				b.addGoal(node{label: "soft goal", detail: "weight " + printable.Amount(soft.Weight), look: neutral()}, soft.Conditions)
 			}
 		}
 	}
 	return b.Diagram
+}
+
+func goalNode(g goals.GoalSpec) node {
+	n := node{label: "goal", detail: g.Name, look: succeeded()}
+	if g.Fallback {
+		n.label, n.look = "fallback goal", doubtful()
+	}
+	if g.Value > 0 {
+		n.detail = strings.TrimPrefix(n.detail+", worth "+printable.Amount(g.Value), ", ")
+	}
+	return n
 }
 
 type domainBuilder struct {

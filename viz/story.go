@@ -18,8 +18,10 @@ type story struct {
 	// maybeApplied and needsAttention are as in the run's result.
 	maybeApplied   []string
 	needsAttention bool
-	length         time.Duration
-	spans          []span // in the order in which they began
+	// fallbacks names the goals that were reached in place of better ones.
+	fallbacks []string
+	length    time.Duration
+	spans     []span // in the order in which they began
 }
 
 // A span is one of the journal's, placed in a story.
@@ -39,6 +41,11 @@ func tell(entries []event.Entry) story {
 	s.name = cmp.Or(created.Name, entries[0].Run)
 	if result, err := graph.Replay(entries); err == nil {
 		s.maybeApplied, s.needsAttention = result.MaybeApplied, result.NeedsAttention
+		for _, reached := range result.Reached {
+			if reached.Fallback {
+				s.fallbacks = append(s.fallbacks, reached.Goal)
+			}
+		}
 	}
 	origin := entries[0].Time
 	for _, entry := range entries {
@@ -52,6 +59,9 @@ func tell(entries []event.Entry) story {
 		switch {
 		case from.Kind == journal.Plan:
 			next.detail = printable.Count(len(from.Planned.Steps), "step") + ", cost " + printable.Amount(from.Planned.Cost)
+			if goal := from.Planned.Goal; goal != "" {
+				next.detail += ", for " + goal
+			}
 		case from.Outcome == event.OutcomeRunning:
 			next.end = s.length
 		case from.Failure != nil && from.Failure.Rejection != "":

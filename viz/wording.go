@@ -67,6 +67,9 @@ func (s story) ending() string {
 }
 
 func (s story) caveats() (caveats []string) {
+	if len(s.fallbacks) > 0 {
+		caveats = append(caveats, "fallback: "+strings.Join(s.fallbacks, ", "))
+	}
 	if s.needsAttention {
 		caveats = append(caveats, "needs attention")
 	}

@@ -10,9 +10,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/goapher/goapher/adapter/temporalrun"
+	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
@@ -164,4 +166,14 @@ func TestLabelsAndOpenRunsAreBounded(t *testing.T) {
 	}
 	l.Close()
 	assert.Zero(t, l.open())
+}
+
+func TestARunsSpanNamesAFallback(t *testing.T) {
+	l := newLab(t)
+	_, err := l.graph(graph.Config{}, failing("walk", "near")).Invoke(t.Context(), goals.FirstOf(want("there"), want("near")), nil)
+	require.NoError(t, err)
+	ended := l.spans.Ended()
+	assert.Subset(t, ended[len(ended)-1].Attributes(), []attribute.KeyValue{
+		attribute.String("goapher.goal", "{near: true}"), attribute.Bool("goapher.goal.fallback", true),
+	})
 }

@@ -11,8 +11,11 @@ import (
 
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/journal"
+	"github.com/goapher/goapher/internal/run/narrate"
 	"github.com/goapher/goapher/internal/text/redact"
 )
+
+const goalKey = "goapher.goal"
 
 // A run is one stretch of a run: from where this process takes it up until it is suspended or has ended.
 // The stretch may begin at any entry, so nothing may count on the entries before it.
@@ -31,6 +34,8 @@ type run struct {
 	carrier carrier
 	// began and now are the times of the span's first entry and of the latest.
 	began, now time.Time
+	// choosing says that a plan has named its goal.
+	choosing bool
 	// resuming says that the latest entry took the run up again.
 	resuming bool
 	// byHand says that the stretch is the rollback, or the dismissal, of a run that had ended.
@@ -64,6 +69,7 @@ func (r *run) take(ctx context.Context, entry event.Entry) {
 	case event.Started:
 		r.resuming = e.Resumed
 	case event.Planned:
+		r.choosing = r.choosing || e.Goal != ""
 		r.plan(ctx, e)
 	case event.UndoPlanned:
 		r.byHand = r.byHand || resuming && e.Purpose != event.PurposeReroute
@@ -82,6 +88,14 @@ func (r *run) take(ctx context.Context, entry event.Entry) {
 	case event.Finished:
 		r.finish(ctx, e.Status, e.Reason)
 
+	case event.GoalReached:
+		r.reached(e)
+	case event.FellBack:
+		r.note(r.span, e, attribute.String(goalKey, readable(e.Goal)), attribute.String("goapher.reason", readable(e.Reason)))
+	case event.Stuck:
+		r.note(r.span, e, attribute.String("goapher.reason", readable(e.Reason)))
+	case event.Helped:
+		r.note(r.span, e, attribute.String("goapher.reason", readable(narrate.Help(e))))
 	case event.Deviated:
 		r.note(r.span, e, attribute.String("goapher.reason", readable(e.Reason)))
 	case event.Vetoed:
@@ -101,8 +115,21 @@ func (r *run) plan(ctx context.Context, e event.Planned) {
 	ctx, span := r.tracer.Start(ctx, "plan", trace.WithTimestamp(r.ago(e.Took)), trace.WithAttributes(
 		attribute.String(causeKey, string(e.Cause)), attribute.Int("goapher.plan.steps", len(e.Steps)),
 		attribute.Float64("goapher.plan.cost", e.Cost), attribute.Bool("goapher.plan.optimal", e.Optimal)))
+	if e.Goal != "" {
+		span.SetAttributes(attribute.String(goalKey, readable(e.Goal)))
+	}
 	r.meters.planned(ctx, e)
 	r.end(span, "")
+}
+
+// reached names the latest goal, where the journal shows that there was a choice. A fallback in any stage marks the run.
+func (r *run) reached(e event.GoalReached) {
+	if r.choosing || e.Choice > 0 || e.Fallback {
+		r.span.SetAttributes(attribute.String(goalKey, readable(e.Goal)))
+	}
+	if e.Fallback {
+		r.span.SetAttributes(attribute.Bool("goapher.goal.fallback", true))
+	}
 }
 
 func (r *run) finish(ctx context.Context, status event.Status, reason string) {

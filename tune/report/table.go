@@ -51,6 +51,11 @@ func rows(columns []Column) []row {
 		all = append(all, r)
 	}
 	add("success rate", func(s *tune.Summary) cell { return cellOf(s.SuccessRate, printable.Percent) })
+	if slices.ContainsFunc(columns, func(c Column) bool { return c.Summary.Fallbacks > 0 }) {
+		add("  by a fallback", func(s *tune.Summary) cell {
+			return cell{Value: printable.Percent(float64(s.Fallbacks) / float64(s.Runs))}
+		})
+	}
 	others := map[graph.Status]int{}
 	for _, c := range columns {
 		maps.Copy(others, c.Summary.Statuses)

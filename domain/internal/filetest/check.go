@@ -73,6 +73,7 @@ func checkPlan(plan *goaptest.PlanAssertions, want *PlanTest) {
 // checkRun stops at the first failure, since each shows the whole story.
 func checkRun(run *goaptest.RunAssertions, want Expectation) {
 	holds := run.Status(cmp.Or(want.Status, graph.GoalAchieved)) &&
+		(want.Reached == nil || run.Reached(want.Reached...)) &&
 		(want.Attempts == nil || run.Attempts(want.Attempts...)) &&
 		(want.Replans == nil || run.Replans(*want.Replans)) &&
 		(want.Waits == nil || run.Waits(want.Waits...)) &&

@@ -48,6 +48,7 @@ type Expectation struct {
 	// Status is empty where it was left out.
 	Status                graph.Status
 	Calls                 map[string]int
+	Reached               []string
 	Attempts, Compensated []string
 	Replans               *int
 	Waits                 []time.Duration

@@ -23,6 +23,8 @@ const (
 type Report struct {
 	Status      string            `json:"status"`
 	Steps       []string          `json:"steps"`
+	Goals       []Choice          `json:"goals,omitempty"`
+	Fallback    bool              `json:"fallback,omitempty"`
 	Cost        float64           `json:"cost"`
 	Optimal     bool              `json:"optimal"`
 	LowerBound  float64           `json:"lower_bound"`
@@ -39,6 +41,15 @@ type Report struct {
 	Legs []domain.Leg `json:"-"`
 }
 
+// A Choice is the goal that a plan aims at, in a stage that has several.
+type Choice struct {
+	Stage int     `json:"stage"`
+	Goal  string  `json:"goal"`
+	Value float64 `json:"value,omitempty"`
+	// Passed, for a fallback, says why the goals before it are out of reach.
+	Passed string `json:"passed,omitempty"`
+}
+
 // New turns the three answers of a search into a report. Any other error stays an error.
 func New(dom *domain.Domain, legs []domain.Leg, err error) (*Report, error) {
 	r := &Report{Steps: []string{}, Uses: goap.Resources{}, Goal: dom.Goal, Legs: legs}
@@ -52,8 +63,9 @@ func New(dom *domain.Domain, legs []domain.Leg, err error) (*Report, error) {
 	default:
 		r.Status, r.Optimal = Planned, true
 		var sentences []string
-		for _, leg := range legs {
+		for stage, leg := range legs {
 			r.add(leg.Plan)
+			r.addChoice(stage, leg)
 			sentences = append(sentences, Reasons(leg.Plan)...)
 		}
 		r.Explanation = strings.Join(sentences, "\n")
@@ -81,6 +93,16 @@ func (r *Report) add(plan *goap.Plan) {
 	r.SoftUnmet = append(r.SoftUnmet, plan.SoftUnmet...)
 	for resource, used := range plan.Uses {
 		r.Uses[resource] += used
+	}
+}
+
+func (r *Report) addChoice(stage int, leg domain.Leg) {
+	choice := Choice{Stage: stage, Goal: leg.Goal.String(), Value: leg.Goal.Value}
+	if leg.Passed != nil {
+		choice.Passed, r.Fallback = leg.Passed.Error(), true
+	}
+	if len(r.Goal.Stages()[stage]) > 1 {
+		r.Goals = append(r.Goals, choice)
 	}
 }
 

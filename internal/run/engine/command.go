@@ -40,7 +40,10 @@ type FindPlan struct {
 }
 
 // Sense asks for the sensors to be read.
-type Sense struct{ State goap.State }
+type Sense struct {
+	Run   string
+	State goap.State
+}
 
 // Guard asks whether a step may begin.
 type Guard struct {

@@ -33,7 +33,7 @@ func (s *step) sense() bool {
 		return false
 	}
 	sensing.at, sensing.outdated = s.now, false
-	s.ask(Sense{State: s.World.State})
+	s.ask(Sense{Run: s.ID, State: s.World.State})
 	return true
 }
 

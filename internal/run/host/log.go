@@ -31,6 +31,12 @@ func describe(e event.Event) (slog.Level, []any) {
 		return slog.LevelInfo, []any{"action", e.Action, "until", e.Until}
 	case event.GaveUp:
 		return slog.LevelWarn, []any{"action", e.Action, "banned", e.Banned, "reason", e.Reason}
+	case event.FellBack:
+		return slog.LevelWarn, []any{"goal", e.Goal, "reason", e.Reason}
+	case event.Stuck:
+		return slog.LevelWarn, []any{"reason", e.Reason}
+	case event.Helped:
+		return withError(slog.LevelInfo, []any{"declined", e.Declined, "unbanned", e.Unbanned}, e.Error)
 	case event.Deviated:
 		return slog.LevelInfo, []any{"reason", e.Reason}
 	case event.Sensed:

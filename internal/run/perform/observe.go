@@ -11,6 +11,9 @@ import (
 
 // sense reads the sensors in order, each seeing what those before it read. If one fails, none counts.
 func (p *Performer) sense(ctx context.Context, c engine.Sense) engine.SenseAnswer {
+	if ScopeOf(ctx) == nil { // inside an action, what a sensor spends is that action's
+		ctx = NewScope(ctx, engine.Call{Run: c.Run})
+	}
 	seen := c.State.Clone()
 	for _, sensor := range p.sensors {
 		own := seen.Clone()

@@ -110,6 +110,8 @@ func changesOf(e event.Event) goap.State {
 		return e.Changes
 	case event.Sensed:
 		return e.Changes
+	case event.Helped:
+		return e.Changes
 	case event.Approved:
 		return e.Changes
 	case event.UndoFinished:

@@ -49,6 +49,11 @@ func (s *steps) read(entry event.Entry) {
 		for _, action := range append([]string{e.Action}, e.Group...) {
 			s.blacklisted[action] = true
 		}
+	case event.Helped:
+		for _, action := range e.Unbanned {
+			delete(s.banned, action)
+			delete(s.blacklisted, action)
+		}
 	case event.BlacklistCleared:
 		clear(s.blacklisted)
 	case event.UndoPlanned:

@@ -31,24 +31,26 @@ func HeadingOf(r graph.RunInfo) Heading {
 // Task is how a run stands.
 type Task struct {
 	Heading
-	Description    string           `json:"description,omitempty"`
-	Goal           string           `json:"goal"`
-	PauseCause     event.PauseCause `json:"pause_cause,omitempty" enum:"request,step,sensor,no_plan,interrupt,shutdown"`
-	ParkedUntil    time.Time        `json:"parked_until,omitzero" doc:"Set while it only waits for that time, and is not in memory."`
-	Action         string           `json:"action,omitempty" doc:"The action that awaits approval or is in doubt."`
-	Question       string           `json:"question,omitempty" doc:"Identifies what the task asks about that action. Send it with the answer."`
-	UndoInDoubt    bool             `json:"undo_in_doubt,omitempty" doc:"The doubt is not whether the action happened, but whether its undo did."`
-	IfNotApplied   string           `json:"if_not_applied,omitempty" doc:"What follows the answer that it did not happen."`
-	MaybeApplied   []string         `json:"maybe_applied,omitempty" doc:"The actions that were given up with an outcome unknown."`
-	NoUndo         []string         `json:"no_undo,omitempty" doc:"The steps and rejected attempts that would have been undone, but have no undo."`
-	NeedsAttention bool             `json:"needs_attention" doc:"An undo has failed, and has been neither made good nor dismissed."`
-	Subtasks       []*Subtask       `json:"subtasks" nullable:"false" doc:"The steps of all its plans."`
-	ExecutionOrder []string         `json:"execution_order" nullable:"false" doc:"The subtasks that were begun, in that order, and then those still planned."`
-	State          goap.State       `json:"state" doc:"Values under names such as password or token are masked."`
-	Cost           float64          `json:"cost"`
-	Spend          goap.Resources   `json:"spend,omitempty"`
-	ReadOnly       string           `json:"read_only,omitempty" doc:"Why this server cannot carry the task on."`
-	AsOf           time.Time        `json:"as_of" doc:"The server's clock."`
+	Description    string              `json:"description,omitempty"`
+	Goal           string              `json:"goal"`
+	Reached        []event.GoalReached `json:"reached,omitempty" doc:"The goal that was reached in each stage that had a choice."`
+	Fallback       bool                `json:"fallback,omitempty" doc:"One of them was not what the task wanted most."`
+	PauseCause     event.PauseCause    `json:"pause_cause,omitempty" enum:"request,step,sensor,no_plan,interrupt,shutdown"`
+	ParkedUntil    time.Time           `json:"parked_until,omitzero" doc:"Set while it only waits for that time, and is not in memory."`
+	Action         string              `json:"action,omitempty" doc:"The action that awaits approval or is in doubt."`
+	Question       string              `json:"question,omitempty" doc:"Identifies what the task asks about that action. Send it with the answer."`
+	UndoInDoubt    bool                `json:"undo_in_doubt,omitempty" doc:"The doubt is not whether the action happened, but whether its undo did."`
+	IfNotApplied   string              `json:"if_not_applied,omitempty" doc:"What follows the answer that it did not happen."`
+	MaybeApplied   []string            `json:"maybe_applied,omitempty" doc:"The actions that were given up with an outcome unknown."`
+	NoUndo         []string            `json:"no_undo,omitempty" doc:"The steps and rejected attempts that would have been undone, but have no undo."`
+	NeedsAttention bool                `json:"needs_attention" doc:"An undo has failed, and has been neither made good nor dismissed."`
+	Subtasks       []*Subtask          `json:"subtasks" nullable:"false" doc:"The steps of all its plans."`
+	ExecutionOrder []string            `json:"execution_order" nullable:"false" doc:"The subtasks that were begun, in that order, and then those still planned."`
+	State          goap.State          `json:"state" doc:"Values under names such as password or token are masked."`
+	Cost           float64             `json:"cost"`
+	Spend          goap.Resources      `json:"spend,omitempty"`
+	ReadOnly       string              `json:"read_only,omitempty" doc:"Why this server cannot carry the task on."`
+	AsOf           time.Time           `json:"as_of" doc:"The server's clock."`
 }
 
 // Fold returns the task that a journal adds up to. Until it has a plan, its subtasks are those of the outline.
@@ -65,7 +67,7 @@ func Fold(journal []event.Entry, outline Outline) (*Task, error) {
 	return &Task{
 		Heading:     Heading{r.ID, r.Name, r.Status, QueueOf(r.Status), r.Reason, len(r.Attempts), r.Replans, r.Created, r.Updated},
 		Description: outline.Description, Goal: GoalText(created.Goal), Action: r.Action,
-		PauseCause: r.PauseCause, ParkedUntil: r.ParkedUntil,
+		PauseCause: r.PauseCause, ParkedUntil: r.ParkedUntil, Reached: r.Reached, Fallback: r.Fallback,
 		Question: r.Question, UndoInDoubt: r.UndoInDoubt, IfNotApplied: r.IfNotApplied,
 		MaybeApplied: r.MaybeApplied, NoUndo: r.NoUndo, NeedsAttention: r.NeedsAttention,
 		Subtasks: steps.subtasks(), ExecutionOrder: steps.order(),
@@ -79,7 +81,11 @@ func GoalText(stages [][]goals.GoalSpec) string {
 	for _, choices := range stages {
 		var names []string
 		for _, goal := range choices {
-			names = append(names, goal.String())
+			if goal.Fallback {
+				names = append(names, "else "+goal.String())
+			} else {
+				names = append(names, goal.String())
+			}
 		}
 		texts = append(texts, strings.Join(names, " or "))
 	}

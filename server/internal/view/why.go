@@ -6,6 +6,9 @@ import "github.com/goapher/goapher/graph/event"
 func why(e event.Event) string {
 	switch e := e.(type) {
 	case event.Planned:
+		if e.Goal != "" && e.Cause == event.CauseRoutine {
+			return "The goals were weighed again."
+		}
 		if e.Optimal {
 			return whyPlanned(e.Cause) + "This is the cheapest way to the goal."
 		}
@@ -42,6 +45,8 @@ func whyPlanned(cause event.Cause) string {
 		return "A step was refused. "
 	case event.CauseChange:
 		return "The actions were redefined. "
+	case event.CauseHelp:
+		return "The task was stuck, and has been helped. "
 	case event.CauseRoutine:
 		return "The goal asks for a new plan after every step. "
 	}

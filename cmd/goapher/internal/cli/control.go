@@ -9,12 +9,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/goapher/goapher/domain"
+	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 )
 
 // A steerer is a *graph.Graph, or the client of a Temporal cluster.
 type steerer interface {
-	Resume(ctx context.Context, id string) (*graph.Result, error)
+	ResumeWith(ctx context.Context, id string, values goap.State) (*graph.Result, error)
 	Step(ctx context.Context, id string) (*graph.Result, error)
 	Pause(ctx context.Context, id string) (*graph.Result, error)
 	Cancel(ctx context.Context, id string) (*graph.Result, error)
@@ -137,11 +138,18 @@ func (a *app) resumeCommand() *cobra.Command {
 	var step bool
 	cmd := &cobra.Command{Use: "resume ID", Short: "Carry on a run that was paused, or whose process died"}
 	cmd.Flags().BoolVar(&step, "step", false, "pause again after one step")
-	return a.controlCommand(cmd, control{request: func(ctx context.Context, g steerer, run *graph.Result) (*graph.Result, error) {
+	set := cmd.Flags().StringArray("set", nil, "give a value to a run that is paused for want of a plan: `KEY=VALUE` (repeatable)")
+	cmd.MarkFlagsMutuallyExclusive("set", "step")
+	check := func(dom *domain.Domain) error { return checkSecrets(dom, *set) }
+	return a.controlCommand(cmd, control{check: check, request: func(ctx context.Context, g steerer, run *graph.Result) (*graph.Result, error) {
 		if step {
 			return g.Step(ctx, run.ID)
 		}
-		return g.Resume(ctx, run.ID)
+		values, err := a.assignments(*set, run.State)
+		if err != nil {
+			return nil, err
+		}
+		return g.ResumeWith(ctx, run.ID, values)
 	}})
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/plan/planreport"
 	"github.com/goapher/goapher/internal/text/printable"
@@ -21,7 +22,7 @@ func (a *app) showPlan(r *planreport.Report, value any, steps func(p page, plan 
 		first, stages := 1, r.Goal.Stages()
 		for i, leg := range r.Legs {
 			if len(stages) > 1 || len(stages[i]) > 1 {
-				p.linef("goal %v", leg.Goal)
+				writeGoal(p, leg)
 			}
 			steps(p, leg.Plan, first)
 			first += len(leg.Plan.Steps)
@@ -32,6 +33,20 @@ func (a *app) showPlan(r *planreport.Report, value any, steps func(p page, plan 
 		return exitNotReached
 	}
 	return err
+}
+
+func writeGoal(p page, leg domain.Leg) {
+	switch {
+	case leg.Passed != nil:
+		p.linef("goal %v, as a fallback", leg.Goal)
+		for line := range strings.SplitSeq(leg.Passed.Error(), "\n") {
+			p.linef("  out of reach: %s", line)
+		}
+	case leg.Goal.Value > 0:
+		p.linef("goal %v, worth %s", leg.Goal, printable.Amount(leg.Goal.Value))
+	default:
+		p.linef("goal %v", leg.Goal)
+	}
 }
 
 func writeFailure(p page, r *planreport.Report) {

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/narrate"
 	"github.com/goapher/goapher/internal/text/printable"
 )
@@ -52,6 +53,13 @@ func writeResult(p page, r *graph.Result) {
 		}
 	}
 	detail("reason", r.Reason)
+	for _, reached := range r.Reached {
+		if reached.Fallback {
+			detail("reached, as a fallback", reached.Goal)
+		} else {
+			detail("reached", reached.Goal)
+		}
+	}
 	detail("used", resources(r.Spend))
 	beyond := maps.Clone(r.Overspend)
 	maps.DeleteFunc(beyond, func(name string, amount float64) bool { return amount == r.Spend[name] }) // none was declared
@@ -92,6 +100,10 @@ func writeNextSteps(p page, r *graph.Result, place string) {
 		p.linef("it is parked: a server or a worker acts on it, at %s at the latest", r.ParkedUntil.Local().Format(time.DateTime))
 	case r.Status == graph.Running:
 		suggest("if its process has died", "resume", "")
+	case r.PauseCause == event.PausedByNoPlan:
+		suggest("once the cause is mended", "resume", "")
+		suggest("to give it a value", "resume", " --set KEY=VALUE")
+		suggest("to undo it", "cancel", "")
 	case !r.Status.Final():
 		suggest("to carry on", "resume", "")
 		suggest("to undo it", "cancel", "")

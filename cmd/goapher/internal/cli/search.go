@@ -95,6 +95,9 @@ func (s *search) report(ctx context.Context, a *app, path string, times int) (*p
 	if err != nil {
 		return nil, err
 	}
+	if len(dom.Config.Sensors) > 0 {
+		page{a.stderr}.linef("the sensors were not read: give what they would read with --set")
+	}
 	report.Compile, report.Plan = median(compiling), median(planning)
 	return report, nil
 }

@@ -78,7 +78,8 @@ type simulation struct {
 type figures struct {
 	Runs int `json:"runs"`
 	measures
-	Statuses map[graph.Status]int `json:"statuses"`
+	Statuses  map[graph.Status]int `json:"statuses"`
+	Fallbacks int                  `json:"fallbacks,omitempty"`
 	// Low and High are the ends of the 95% confidence intervals.
 	Low  measures `json:"low"`
 	High measures `json:"high"`
@@ -97,7 +98,7 @@ type measures struct {
 
 func figuresOf(s *tune.Summary) figures {
 	return figures{
-		Runs: s.Runs, Statuses: s.Statuses,
+		Runs: s.Runs, Statuses: s.Statuses, Fallbacks: s.Fallbacks,
 		measures: measures{
 			s.SuccessRate.Value, s.MeanAttempts.Value, s.MeanCost.Value, s.MeanReplans.Value,
 			s.MeanTime.Value, s.P50.Value, s.P95.Value, s.P99.Value,

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/goapher/goapher/domain"
-	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/text/printable"
 )
 
@@ -35,8 +33,7 @@ func (a *app) validateCommand() *cobra.Command {
 				return err
 			}
 			warnings := append(file.numberWarnings(args[0], dom), dom.Warnings(planner)...)
-			_, err = dom.Plan(cmd.Context(), planner, goap.PlanOptions{})
-			if _, proven := errors.AsType[*goap.NoPlanError](err); proven {
+			if err := dom.Unreachable(cmd.Context(), planner); err != nil {
 				warnings = append([]*domain.Error{{File: args[0], Err: err}}, warnings...)
 			}
 
