@@ -21,6 +21,9 @@ func (dom *Domain) Unreachable(ctx context.Context, planner *goap.Planner) error
 	return err
 }
 
+// listReader names the action that stands in for the sensors as the source of the lists that templates need.
+const listReader = "(the sensors)"
+
 // trustingSensors returns the domain without its conditions on the keys that only a sensor could give, and its planner.
 // A request gives the keys that it saves. What a command gives is not known until it runs, so that may be any.
 func (dom *Domain) trustingSensors(planner *goap.Planner) (*Domain, *goap.Planner) {
@@ -33,18 +36,29 @@ func (dom *Domain) trustingSensors(planner *goap.Planner) (*Domain, *goap.Planne
 			written[key] = true
 		}
 	}
+	sensed := func(key string) bool {
+		return !written[key] && slices.ContainsFunc(dom.sensors, func(s sensor) bool { return s.mayGive(key) })
+	}
 	unsensed := func(conditions goap.Conditions) goap.Conditions {
 		conditions = maps.Clone(conditions)
-		maps.DeleteFunc(conditions, func(key string, _ any) bool {
-			return !written[key] && slices.ContainsFunc(dom.sensors, func(s sensor) bool { return s.mayGive(key) })
-		})
+		maps.DeleteFunc(conditions, func(key string, _ any) bool { return sensed(key) })
 		return conditions
 	}
 
 	trusting := *dom
 	trusting.Actions = slices.Clone(dom.Actions)
+	lists := goap.ActionSpec{Name: listReader, Effects: goap.Effects{}}
 	for i, a := range dom.Actions {
 		trusting.Actions[i].Preconditions = unsensed(a.Preconditions)
+		lists.Cost = max(lists.Cost, a.Cost) // a free action among dear ones would draw a warning
+		for _, v := range a.ForEach {
+			if sensed(v.List) && dom.State[v.List] == nil {
+				lists.Effects[v.List] = goap.Produced()
+			}
+		}
+	}
+	if len(lists.Effects) > 0 {
+		trusting.Actions = append(trusting.Actions, lists)
 	}
 	trusting.Goal = mapConditions(dom.Goal, unsensed)
 	if own, err := goap.NewPlanner(trusting.Actions); err == nil {

@@ -61,3 +61,15 @@ func TestAMistakeInASensorIsNamed(t *testing.T) {
 		assert.EqualError(t, err, want)
 	}
 }
+
+func TestAListThatOnlyASensorGivesDrawsNoWarning(t *testing.T) {
+	dom := parse(t, `
+goal: {hosts.*.done: true}
+sensors: [{http: {url: "http://localhost/", save: {hosts: hosts}}}]
+actions: [{name: upgrade, for_each: {host: hosts}, effects: {host.done: true}, cost: 1}]
+`)
+	planner, err := goap.NewPlanner(dom.Actions)
+	require.NoError(t, err)
+	require.NoError(t, dom.Unreachable(t.Context(), planner))
+	assert.NotRegexp(t, "never|sensors", fmt.Sprint(dom.Warnings(planner)))
+}

@@ -91,7 +91,7 @@ func (dom *Domain) plannerWarnings(planner *goap.Planner) []goap.Warning {
 		}
 		common = slices.DeleteFunc(common, func(w goap.Warning) bool { return !again[w] })
 	}
-	return common
+	return slices.DeleteFunc(common, func(w goap.Warning) bool { return w.Action == listReader })
 }
 
 // resourceWarnings finds budgets that limit nothing, most often through a misspelt resource.
