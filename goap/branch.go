@@ -29,16 +29,14 @@ func (b Branch) String() string {
 	return fmt.Sprintf("%s gives %s = %v", b.Action, b.Key, valueOf(b.Assumed))
 }
 
-// arrangeBranches moves each step that finds something out before those that are of use only if it comes out as
-// assumed, ends the plan at the first step that gives a list, and lists the branches.
-func (p *Plan) arrangeBranches() {
-	if !slices.ContainsFunc(p.variants, func(v plannedVariant) bool { return len(v.branches) > 0 }) {
-		return
+// arrange takes the items one by one, and moves each step that finds something out before those that are of use only if
+// it comes out as assumed. Then it ends the plan at the first step that gives a list, and lists the branches.
+func (p *Plan) arrange(start State) {
+	if slices.ContainsFunc(p.variants, func(v plannedVariant) bool { return v.item > 0 }) {
+		p.reorder(p.causal().ItemByItem(func(counter string) float64 { return valueOf(start[counter]).Num.Float }))
 	}
-	order := p.causal().FindOutFirst()
-	steps, variants := slices.Clone(p.Steps), slices.Clone(p.variants)
-	for i, from := range order {
-		p.Steps[i], p.variants[i] = steps[from], variants[from]
+	if slices.ContainsFunc(p.variants, func(v plannedVariant) bool { return len(v.branches) > 0 }) {
+		p.reorder(p.causal().FindOutFirst())
 	}
 	for i, v := range p.variants {
 		for _, b := range v.branches {
@@ -49,6 +47,13 @@ func (p *Plan) arrangeBranches() {
 			p.endAt(i)
 			return
 		}
+	}
+}
+
+func (p *Plan) reorder(order []int) {
+	steps, variants := slices.Clone(p.Steps), slices.Clone(p.variants)
+	for i, from := range order {
+		p.Steps[i], p.variants[i] = steps[from], variants[from]
 	}
 }
 
@@ -88,11 +93,12 @@ func (p *Plan) causal() *causal.Plan {
 	if len(p.Steps) > len(p.variants) {
 		return nil
 	}
+	c.Steps = make([]causal.Step, 0, len(p.variants))
 	for i, v := range p.variants {
 		if i < len(p.Steps) && p.Steps[i].Action != v.Name {
 			return nil
 		}
-		step := causal.Step{Action: &p.domain.Actions[v.index], Item: v.subject, Commits: v.Qos.Unsafe() || v.Compensate != nil}
+		step := causal.Step{Action: &p.domain.Actions[v.index], Item: v.item, Commits: v.Qos.Unsafe() || v.Compensate != nil}
 		for _, b := range v.branches {
 			step.Finds = append(step.Finds, causal.Finding{Key: b.Key, List: b.Assumed == nil})
 		}

@@ -25,7 +25,10 @@ type Grounding struct {
 	items    map[string][]Item // of the lists that are known
 	outcomes map[string]bool   // the keys that some action finds out
 	sources  map[string]bool   // the keys that some action takes a value from
+	compared map[string]bool   // the keys that are compared with a source that is an outcome
 	tests    map[string][]any  // the preconditions on each key of either kind
+	// fields holds those of all items, by their keys, and mentioned those that the actions mention.
+	fields, mentioned State
 }
 
 // maxConditions bounds the preconditions of all instances, which a wildcard in a template multiplies.
@@ -36,7 +39,10 @@ const maxConditions = 5_000_000
 //
 // It refuses a list that is none, an item with no id or with that of another, and more than [MaxInstances].
 func Ground(actions []ActionSpec, state State) (*Grounding, error) {
-	g := &Grounding{items: map[string][]Item{}, outcomes: map[string]bool{}, sources: map[string]bool{}, tests: map[string][]any{}}
+	g := &Grounding{
+		items: map[string][]Item{}, outcomes: map[string]bool{}, sources: map[string]bool{},
+		compared: map[string]bool{}, tests: map[string][]any{},
+	}
 	if err := g.readLists(actions, state); err != nil {
 		return nil, err
 	}
@@ -51,6 +57,7 @@ func Ground(actions []ActionSpec, state State) (*Grounding, error) {
 	if err := g.spellOut(); err != nil {
 		return nil, err
 	}
+	g.collectFields()
 	return g, nil
 }
 
@@ -188,6 +195,9 @@ func (g *Grounding) spellOut() error {
 			if g.outcomes[key] || g.sources[key] {
 				g.tests[key] = append(g.tests[key], want)
 			}
+			if slices.ContainsFunc(referencesOf(want), func(r reference) bool { return g.outcomes[r.key] }) {
+				g.compared[key] = true
+			}
 		}
 	}
 	return nil
@@ -298,30 +308,37 @@ func passesWhenMissing(want any) bool {
 	return p.clauses.Holds(value.Value{}) && !slices.Contains(p.clauses.OneOf, value.Value{})
 }
 
-// Fields returns the starting value of each item's key that the actions or the goals mention: the item's field of that name.
-func (g *Grounding) Fields(goals ...Conditions) State {
-	fields := State{}
+func (g *Grounding) collectFields() {
+	if len(g.items) == 0 {
+		return
+	}
+	g.fields, g.mentioned = State{}, State{}
 	for _, list := range g.Lists {
 		for _, item := range g.items[list] {
-			eachField(item.Key, item.Fields, func(key string, v any) { fields[key] = v })
-		}
-	}
-	mentioned := State{}
-	mention := func(keys map[string]any) {
-		for key := range keys {
-			if v := fields[key]; v != nil {
-				mentioned[key] = v
-			}
+			eachField(item.Key, item.Fields, func(key string, v any) { g.fields[key] = v })
 		}
 	}
 	for _, in := range g.all() {
-		mention(in.Preconditions)
-		mention(in.Effects)
+		g.copyFields(g.mentioned, in.Preconditions)
+		g.copyFields(g.mentioned, in.Effects)
 	}
+}
+
+func (g *Grounding) copyFields(into State, keys map[string]any) {
+	for key := range keys {
+		if v := g.fields[key]; v != nil {
+			into[key] = v
+		}
+	}
+}
+
+// Fields returns the starting value of each item's key that the actions or the goals mention: the item's field of that name.
+func (g *Grounding) Fields(goals ...Conditions) State {
+	fields := g.mentioned.Clone()
 	for _, goal := range goals {
-		mention(g.Conditions(goal))
+		g.copyFields(fields, g.Conditions(goal))
 	}
-	return mentioned
+	return fields
 }
 
 // Alike reports whether the actions' preconditions and the goals make no difference between two values of an outcome.

@@ -3,6 +3,7 @@ package goap
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -20,12 +21,34 @@ type closedRequest struct {
 	opts    PlanOptions
 }
 
+// compiled is what a planner of open actions has last made of them. A replan most often has the same lists.
+type compiled struct {
+	*Grounding
+	planner *Planner
+	// lists holds them as JSON, and given is all else that the planner was made for.
+	lists, given string
+}
+
+func (p *Planner) ground(state State) (compiled, error) {
+	var values []any
+	for _, key := range listsOf(p.open) {
+		values = append(values, state[key])
+	}
+	lists, _ := json.Marshal(values) // what JSON cannot hold is no list
+	if latest := p.latest.Load(); latest != nil && latest.lists == string(lists) {
+		return *latest, nil
+	}
+	g, err := Ground(p.open, state)
+	return compiled{Grounding: g, lists: string(lists)}, err
+}
+
 // close grounds the planner's actions for one request, and compiles their variants.
 func (p *Planner) close(state State, goal Conditions, opts PlanOptions) (*closedRequest, error) {
-	g, err := Ground(p.open, state)
+	c, err := p.ground(state)
 	if err != nil {
 		return nil, err
 	}
+	g := c.Grounding
 	if err := goal.Validate(); err != nil {
 		return nil, fmt.Errorf("goal: %w", err)
 	}
@@ -42,20 +65,27 @@ func (p *Planner) close(state State, goal Conditions, opts PlanOptions) (*closed
 	r.state = g.Fields(goals...)
 	maps.Copy(r.state, state)
 
-	variants, err := g.variants(r.state, goals)
-	if err != nil {
-		return nil, err
+	if given := g.given(r.state, goals); c.planner == nil || c.given != given {
+		variants, err := g.variants(r.state, goals)
+		if err != nil {
+			return nil, err
+		}
+		if c.planner, err = compileVariants(variants); err != nil {
+			return nil, err
+		}
+		c.planner.tuning, c.given = p.tuning, given
+		p.latest.Store(&c)
 	}
-	if r.planner, err = compileVariants(variants); err != nil {
-		return nil, err
-	}
-	r.planner.tuning = p.tuning
+	r.planner = c.planner
 	r.nameInstances(g)
 	return r, nil
 }
 
 // nameInstances makes what the options say of a template hold for its instances.
 func (r *closedRequest) nameInstances(g *Grounding) {
+	if len(r.opts.Exclude)+len(r.opts.SuccessRates) == 0 {
+		return
+	}
 	excluded := make(map[string]bool, len(r.opts.Exclude))
 	for _, name := range r.opts.Exclude {
 		excluded[name] = true
@@ -84,7 +114,7 @@ func (p *Planner) planOpen(ctx context.Context, state State, goal Conditions, op
 	if err != nil {
 		return nil, err
 	}
-	plan.arrangeBranches()
+	plan.arrange(r.state)
 	return plan, nil
 }
 

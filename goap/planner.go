@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/goapher/goapher/internal/plan/compile"
 	"github.com/goapher/goapher/internal/plan/search"
@@ -17,7 +18,10 @@ type Planner struct {
 	searches  sync.Pool // of *search.TinyTask
 	tuning    search.Tuning
 	// open holds the actions, in place of domain, where they can be compiled only for a given state.
-	open []ActionSpec
+	open   []ActionSpec
+	latest atomic.Pointer[compiled]
+	// bounded is domain under the latest capacities.
+	bounded atomic.Pointer[boundedDomain]
 	// variants is set, for each action of domain, in a planner that was compiled for one state.
 	variants []variant
 }

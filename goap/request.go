@@ -2,6 +2,7 @@ package goap
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -35,7 +36,7 @@ func (r *request) prepare(state State, goal Conditions) (err error) {
 	if err := r.opts.validate(); err != nil {
 		return err
 	}
-	if r.Domain, err = r.planner.domain.Bounded(r.opts.Capacity); err != nil {
+	if r.Domain, err = r.planner.within(r.opts.Capacity); err != nil {
 		return err
 	}
 	for _, name := range r.opts.Exclude {
@@ -56,6 +57,26 @@ func (r *request) prepare(state State, goal Conditions) (err error) {
 	}
 	r.Weights = r.Weigh(costs, r.opts.SuccessRates, r.Soft)
 	return nil
+}
+
+type boundedDomain struct {
+	*compile.Domain
+	capacity Resources
+}
+
+// within returns the actions as they are under the capacities.
+func (p *Planner) within(capacity Resources) (*compile.Domain, error) {
+	if len(capacity) == 0 {
+		return p.domain, nil
+	}
+	if latest := p.bounded.Load(); latest != nil && maps.Equal(latest.capacity, capacity) {
+		return latest.Domain, nil
+	}
+	d, err := p.domain.Bounded(capacity)
+	if err == nil {
+		p.bounded.Store(&boundedDomain{d, maps.Clone(capacity)})
+	}
+	return d, err
 }
 
 func (f costFunc) costIn(state State) (cost float64, err error) {

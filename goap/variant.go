@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/goapher/goapher/internal/plan/keypath"
 	"github.com/goapher/goapher/internal/plan/value"
@@ -20,6 +21,8 @@ type variant struct {
 	// chance is that of the assumed outcomes, where they have chances, and otherwise 1.
 	chance   float64
 	branches []Branch
+	// item numbers the item of its first variable, from 1.
+	item int
 	// unlisted says that it stands for the instances of a list that is still to come.
 	unlisted bool
 }
@@ -33,15 +36,43 @@ type determiniser struct {
 	values map[string][]value.Value
 }
 
+// given writes down all that the variants depend on besides the grounding: the goals, where they bear on outcomes or
+// refer to keys, and the values of the sources and of the keys that are compared with them.
+func (g *Grounding) given(state State, goals []Conditions) string {
+	var text strings.Builder
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(g.sources)), maps.Keys(g.compared))
+	for _, goal := range goals {
+		for _, key := range slices.Sorted(maps.Keys(goal)) {
+			if references := referencesOf(goal[key]); references != nil || g.outcomes[key] {
+				fmt.Fprintf(&text, "%q %s\n", key, conditionText(goal[key]))
+				for _, r := range references {
+					keys = append(keys, key, r.key)
+				}
+			}
+		}
+	}
+	slices.Sort(keys)
+	for _, key := range keys {
+		fmt.Fprintln(&text, valueOf(state[key]))
+	}
+	return text.String()
+}
+
 func (g *Grounding) variants(state State, goals []Conditions) ([]variant, error) {
 	d := determiniser{Grounding: g, state: state, goals: goals}
 	all := g.all()
 	if err := d.listValues(all); err != nil {
 		return nil, err
 	}
-	variants := make([]variant, 0, len(all))
+	variants, items := make([]variant, 0, len(all)), map[string]int{}
+	for _, list := range g.Lists {
+		for _, item := range g.items[list] {
+			items[item.Key] = len(items) + 1
+		}
+	}
 	for i, in := range all {
 		v := variant{Instance: in, preconditions: in.Preconditions, effects: in.Effects, cost: in.Cost, uses: in.Uses, chance: 1}
+		v.item = items[in.subject]
 		if i >= len(g.Actions) {
 			v = d.optimistic(v)
 		}

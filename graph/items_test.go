@@ -1,6 +1,7 @@
 package graph_test
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/testing/peakheap"
 	"github.com/goapher/goapher/qos"
 )
@@ -241,15 +243,17 @@ func BenchmarkRollingUpgrade(b *testing.B) {
 
 		for _, parallel := range []int{1, 16} {
 			b.Run(fmt.Sprintf("run/%d/parallel=%d", n, parallel), func(b *testing.B) {
-				g := build(b, downAtMost(10, parallel), actions...)
-				var result *graph.Result
+				cfg := downAtMost(10, parallel)
+				g := build(b, cfg, actions...)
 				peakheap.Loop(b, func() {
-					result, err = g.Invoke(b.Context(), goal, hosts(n))
+					_, err = g.Invoke(b.Context(), goal, hosts(n))
 					require.NoError(b, err)
 				})
-				journal, err := json.Marshal(result.Journal)
+				var journal bytes.Buffer
+				cfg.Listeners = []graph.Listener{func(_ context.Context, e event.Entry) { assert.NoError(b, json.NewEncoder(&journal).Encode(e)) }}
+				_, err = build(b, cfg, actions...).Invoke(b.Context(), goal, hosts(n))
 				require.NoError(b, err)
-				b.ReportMetric(float64(len(journal)), "journal-B")
+				b.ReportMetric(float64(journal.Len()), "journal-B")
 			})
 		}
 	}

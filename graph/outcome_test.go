@@ -73,7 +73,7 @@ func TestAnOutcomeMayBeTheSameAsBefore(t *testing.T) {
 	goal.Conditions = goap.Conditions{"build": "green"}
 	result, err := build(t, graph.Config{}, poll).Invoke(t.Context(), goal, goap.State{"build": "running"})
 	require.NoError(t, err)
-	assert.Len(t, result.Steps, 3)
+	assert.Len(t, result.Attempts, 3)
 }
 
 func TestAnInstanceReturnsItsOwnKeysByTheirVariables(t *testing.T) {

@@ -17,8 +17,8 @@ type Step struct {
 	*compile.Action
 	// Finds lists what the plan assumes of its result.
 	Finds []Finding
-	// Item identifies what an instance of a template is for. It is empty for a plain action.
-	Item string
+	// Item numbers what an instance of a template is for, in the order of the lists. It is 0 for a plain action.
+	Item int
 	// Commits says that it matters if the step is run in vain.
 	Commits bool
 }

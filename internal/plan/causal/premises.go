@@ -5,7 +5,7 @@ package causal
 // the steps of the same item, so that items stay independent.
 func (p *Plan) premises(after [][]int) [][]int {
 	premises := make([][]int, len(p.Steps))
-	byItem := map[string][]int{}
+	byItem := map[int][]int{}
 	for i, step := range p.Steps {
 		byItem[step.Item] = append(byItem[step.Item], i)
 	}
@@ -14,7 +14,7 @@ func (p *Plan) premises(after [][]int) [][]int {
 		item := p.Steps[finder].Item
 		if len(stack) > 0 && stack[len(stack)-1] == theGoal { // every step serves the goal
 			stack = append(stack[:0], byItem[item]...)
-			for i := 0; item == "" && i < len(p.Steps); i++ {
+			for i := 0; item == 0 && i < len(p.Steps); i++ {
 				stack = append(stack, i)
 			}
 		}
@@ -25,11 +25,11 @@ func (p *Plan) premises(after [][]int) [][]int {
 				continue
 			}
 			seen[i] = finder + 1
-			if item == "" || p.Steps[i].Item == item {
+			if item == 0 || p.Steps[i].Item == item {
 				premises[i] = append(premises[i], finder)
 			}
 			for _, earlier := range after[i] {
-				if item == "" || p.Steps[earlier].Item == item {
+				if item == 0 || p.Steps[earlier].Item == item {
 					stack = append(stack, earlier)
 				}
 			}
@@ -73,28 +73,10 @@ func (p *Plan) readers() [][]int {
 // FindOutFirst returns the steps in an order that reaches the goal as well, and in which a step comes after its premises
 // wherever it can.
 func (p *Plan) FindOutFirst() []int {
-	premises := p.premises(p.dependencies(p.Capacity))
-	after := p.dependencies(nil) // only a run can tell which additions fit in another order
-	order := make([]int, 0, len(p.Steps))
-	placed := make([]bool, len(p.Steps))
-	var place func(step int)
-	place = func(step int) {
-		if placed[step] {
-			return
-		}
-		first := premises[step]
-		premises[step] = nil // a premise may itself need the step
-		for _, steps := range [][]int{first, after[step]} {
-			for _, earlier := range steps {
-				place(earlier)
-			}
-		}
-		if !placed[step] {
-			placed[step], order = true, append(order, step)
-		}
+	wanted := make([]int, len(p.Steps))
+	for i := range wanted {
+		wanted[i] = i
 	}
-	for step := range p.Steps {
-		place(step)
-	}
-	return order
+	// Additions keep their order here, so that they still fit.
+	return arrange(wanted, p.dependencies(nil), p.premises(p.dependencies(p.Capacity)))
 }

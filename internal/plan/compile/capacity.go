@@ -11,9 +11,6 @@ import (
 // Bounded returns d with the same actions, each with the precondition that keeps a counter that it adds to from 0 to
 // its capacity. It refuses an action that sets a counter beyond that.
 func (d *Domain) Bounded(capacity map[string]float64) (*Domain, error) {
-	if len(capacity) == 0 {
-		return d, nil
-	}
 	var size int
 	for i := range d.Actions {
 		size += len(d.Actions[i].Needs) + len(d.Actions[i].Effects)

@@ -126,8 +126,12 @@ func (s *step) complete(t *Task, output goap.State) {
 // clash returns an error where a step that ran alongside t changed one of the same keys in another way.
 // Declared additions do not clash: they add up.
 func (s *step) clash(t *Task, e *event.Completed, output goap.State) error {
+	if t.Since == len(s.Done) {
+		return nil
+	}
+	keys := slices.Sorted(maps.Keys(e.Changes))
 	for _, other := range s.Done[t.Since:] {
-		for _, key := range slices.Sorted(maps.Keys(e.Changes)) {
+		for _, key := range keys {
 			theirs, both := other.Changes[key]
 			_, theyAdd := other.Added[key]
 			_, overridden := output[key]

@@ -2,14 +2,24 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/goapher/goapher/goap"
 )
 
-// load is what a step adds to a counter with a capacity.
+// load is what a step adds to a counter with a capacity, which is known by its place among them.
 type load struct {
-	counter string
-	goap.Increment
+	counter int
+	// Where the amount is 0, it is that of the increment in the present state.
+	amount    float64
+	increment *goap.Increment
+}
+
+func (l *load) in(state goap.State) float64 {
+	if l.amount != 0 {
+		return l.amount
+	}
+	return l.increment.Amount(state)
 }
 
 // exceeds reports whether a counter that goes from one value to another ends beyond its capacity, and further than it was.
@@ -42,8 +52,9 @@ func (s *step) planLoads() [][]load {
 	for i, step := range s.Plan.Steps {
 		if action := s.action(step.Action); action != nil {
 			for _, key := range action.Adds {
-				if _, bounded := s.Capacity[key]; bounded {
-					s.live.loads[i] = append(s.live.loads[i], load{key, action.Effects[key].(goap.Increment)})
+				if counter, bounded := slices.BinarySearch(s.counters, key); bounded {
+					increment := action.Effects[key].(goap.Increment)
+					s.live.loads[i] = append(s.live.loads[i], load{counter, increment.Amount(nil), &increment})
 				}
 			}
 		}
@@ -62,7 +73,6 @@ type banker struct {
 
 // level is where a counter stands after the steps in flight and those that were passed over, and the range on the way.
 type level struct {
-	counter                 string
 	capacity, at, low, high float64
 	// busy says that there is such a step.
 	busy bool
@@ -73,25 +83,17 @@ func (s *step) newBanker() banker {
 		return banker{}
 	}
 	b := banker{state: s.World.State, loads: s.planLoads()}
-	for counter, capacity := range s.Capacity {
+	for _, counter := range s.counters {
 		at := number(b.state[counter])
-		b.levels = append(b.levels, level{counter: counter, capacity: capacity, at: at, low: at, high: at})
+		b.levels = append(b.levels, level{capacity: s.Capacity[counter], at: at, low: at, high: at})
 	}
 	for _, t := range s.Tasks {
 		for _, load := range b.loads[t.Latest.Step] {
-			l, amount := b.level(load.counter), load.Amount(b.state)
+			l, amount := &b.levels[load.counter], load.in(b.state)
 			l.at, l.low, l.high, l.busy = l.at+amount, l.low+min(amount, 0), l.high+max(amount, 0), true
 		}
 	}
 	return b
-}
-
-func (b *banker) level(counter string) *level {
-	i := 0
-	for b.levels[i].counter != counter {
-		i++
-	}
-	return &b.levels[i]
 }
 
 // admits reports whether a step may begin now. All the steps before it that have not begun must have been passed.
@@ -99,9 +101,8 @@ func (b *banker) admits(step int) bool {
 	if b.loads == nil {
 		return true
 	}
-	for i := range b.loads[step] {
-		load := &b.loads[step][i]
-		l, amount := b.level(load.counter), load.Amount(b.state)
+	for _, load := range b.loads[step] {
+		l, amount := &b.levels[load.counter], load.in(b.state)
 		worst := l.high
 		if amount < 0 {
 			worst = l.low
@@ -118,10 +119,13 @@ func (b *banker) pass(step int) {
 	if b.loads == nil {
 		return
 	}
-	for i := range b.loads[step] {
-		load := &b.loads[step][i]
-		l := b.level(load.counter)
-		l.at += load.Amount(b.state)
-		l.low, l.high, l.busy = min(l.low, l.at), max(l.high, l.at), true
+	for _, load := range b.loads[step] {
+		l := &b.levels[load.counter]
+		l.at, l.busy = l.at+load.in(b.state), true
+		if l.at < l.low {
+			l.low = l.at
+		} else if l.at > l.high {
+			l.high = l.at
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 
@@ -11,7 +12,9 @@ import (
 type catalog struct {
 	*goap.Grounding
 	// lists holds the values that it was made for.
-	lists   goap.State
+	lists goap.State
+	// stored is the same as JSON, which unlike them cannot be changed by whoever made them.
+	stored  string
 	actions map[string]*Action
 	groups  map[string][]string
 	// watched holds the preconditions on each key.
@@ -77,17 +80,21 @@ func (c *catalog) sameNames(other *catalog) bool {
 // catalogFor returns the actions for the lists in a state. The latest answer is kept, since runs that follow one
 // another, as in a simulation, tend to have the same lists.
 func (r *Rules) catalogFor(state goap.State) (*catalog, error) {
-	for _, known := range [...]*catalog{r.unlisted, r.latest.Load()} {
-		if _, differs := known.otherList(state); !differs {
-			return known, nil
-		}
+	if _, differs := r.unlisted.otherList(state); !differs {
+		return r.unlisted, nil
 	}
 	lists := goap.State{}
 	for _, key := range r.unlisted.Lists {
 		lists[key] = state[key]
 	}
+	stored, _ := json.Marshal(lists) // what JSON cannot hold is no list
+	if latest := *r.latest.Load(); stored != nil && latest.stored == string(stored) {
+		latest.lists = lists
+		return &latest, nil
+	}
 	c, err := newCatalog(r.specs, lists)
 	if err == nil {
+		c.stored = string(stored)
 		r.latest.Store(c)
 	}
 	return c, err

@@ -25,7 +25,12 @@ func (s *step) beginNext() bool {
 
 func (s *step) ready(index int) bool {
 	planned := &s.Plan.Steps[index]
-	return !slices.ContainsFunc(planned.After, func(i int) bool { return s.Plan.Progress[i] != Finished }) && s.Task(planned.Action) == nil
+	for _, earlier := range slices.Backward(planned.After) {
+		if s.Plan.Progress[earlier] != Finished {
+			return false
+		}
+	}
+	return s.Task(planned.Action) == nil
 }
 
 // clear takes a step past the capacities, the policy, its not-before time, the guards and its approval, in that order,

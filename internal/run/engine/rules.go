@@ -37,6 +37,8 @@ type Rules struct {
 	Config
 	specs     []goap.ActionSpec
 	templates map[string]*Action
+	// counters names those with a capacity, in order.
+	counters []string
 	// unlisted is the catalog while no list is known, and so the only one where there are no templates.
 	unlisted    *catalog
 	latest      atomic.Pointer[catalog]
@@ -54,6 +56,7 @@ func New(actions []goap.ActionSpec, cfg Config) *Rules {
 			r.templates[a.Name] = newAction(&goap.Instance{ActionSpec: *a})
 		}
 	}
+	r.counters = slices.Sorted(maps.Keys(cfg.Capacity))
 	r.unlisted, _ = newCatalog(r.specs, nil) // only a list can be at fault
 	r.latest.Store(r.unlisted)
 	r.definitions = sync.OnceValue(r.digest)

@@ -21,7 +21,8 @@ type World struct {
 	// found marks the keys that have been outcomes, in which false and 0 are not the same as nothing.
 	found map[string]bool
 
-	history history
+	history   history
+	snapshots snapshots
 }
 
 // Write is one change to a key: an addition of Delta, or else a new value.
@@ -54,6 +55,7 @@ func (w *World) repeats() int {
 func (w *World) set(key string, value any) {
 	old := w.State[key]
 	w.history.replace(key, old)
+	w.snapshots.note(key)
 	w.Hash ^= w.hash(key, old) ^ w.hash(key, value)
 	if value == nil {
 		delete(w.State, key)

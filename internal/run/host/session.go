@@ -135,8 +135,12 @@ func (s *session) Dispatch(commands []engine.Command) {
 			s.answers = make(chan engine.Input)
 		}
 		s.outstanding++
-		detached := engine.Detach(command)
-		go func() { s.answers <- s.perform(detached) }()
+		lent, release := s.run.Lend(command)
+		go func() {
+			answer := s.perform(lent)
+			release()
+			s.answers <- answer
+		}()
 	}
 }
 
