@@ -27,31 +27,46 @@ type Leg struct {
 // It plans under dom.Config.Planning, as a run does. What opts sets takes the place of that, but its Exclude adds to it,
 // and the budget and the soft goals are the domain's whatever opts says of them.
 //
+// A plan that needs a list which a step gives ends at that step, and the later stages then have no legs.
+//
 // Where a stage has no plan, the error wraps a [*goap.NoPlanError] for each of its alternatives.
 func (dom *Domain) Plan(ctx context.Context, planner *goap.Planner, opts goap.PlanOptions) ([]Leg, error) {
-	finder, stages := perform.Planner{Planner: planner, Options: dom.planning(opts)}, dom.Goal.Stages()
-	legs, left := make([]Leg, 0, len(stages)), dom.Config.Planning.Budget
-	question := engine.FindPlan{State: dom.State}
-	for i, choices := range stages {
-		question.Goals = slices.Clone(choices)
-		for j := range choices {
-			question.Goals[j].Budget = engine.Tighter(choices[j].Budget, left)
-		}
-		leg, err := planLeg(ctx, finder, question, choices)
+	legs, _, err := dom.forecaster(planner, opts).planFrom(ctx, dom.start())
+	return legs, err
+}
+
+// A forecaster plans a domain from the positions that a run would come to.
+type forecaster struct {
+	*Domain
+	finder perform.Planner
+}
+
+func (dom *Domain) forecaster(planner *goap.Planner, opts goap.PlanOptions) forecaster {
+	return forecaster{dom, perform.Planner{Planner: planner, Options: dom.planning(opts)}}
+}
+
+// planFrom returns a leg for each stage that is left, and the position at which each begins.
+func (f forecaster) planFrom(ctx context.Context, at position) (legs []Leg, starts []position, err error) {
+	stages := f.Goal.Stages()
+	for at.stage < len(stages) {
+		leg, err := planLeg(ctx, f.finder, at.question(stages[at.stage]), stages[at.stage])
 		switch {
 		case err != nil && len(stages) > 1:
-			return nil, fmt.Errorf("goal %d of %d: %w", i+1, len(stages), err)
+			return nil, nil, fmt.Errorf("goal %d of %d: %w", at.stage+1, len(stages), err)
 		case err != nil:
-			return nil, err
+			return nil, nil, err
 		}
-		legs = append(legs, leg)
-		if len(legs) < len(stages) {
-			question.State, question.Exclude = dom.after(leg.Plan, question.State, question.Exclude)
-			left = engine.Less(left, leg.Plan.Uses)
+		legs, starts = append(legs, leg), append(starts, at)
+		if at.stage+1 == len(stages) || slices.ContainsFunc(leg.Plan.Branches, givesList) {
+			break
 		}
+		at = f.after(at, leg.Plan, len(leg.Plan.Steps))
+		at.stage, at.stageSpent = at.stage+1, nil
 	}
-	return legs, nil
+	return legs, starts, nil
 }
+
+func givesList(b goap.Branch) bool { return b.Assumed == nil }
 
 // planLeg asks the question of one tier of its goals after another. choices are those goals with their own budgets.
 func planLeg(ctx context.Context, finder perform.Planner, question engine.FindPlan, choices []goals.GoalSpec) (Leg, error) {
@@ -100,20 +115,6 @@ func whyNoPlan(answer engine.PlanAnswer, alternatives int) error {
 		reasons = slices.DeleteFunc(reasons, func(err error) bool { return errors.As(err, new(*goap.NoPlanError)) })
 	}
 	return errors.Join(reasons...)
-}
-
-// after returns the state that a plan leaves, and adds the actions that cannot be planned again to those excluded.
-func (dom *Domain) after(plan *goap.Plan, state goap.State, excluded []string) (goap.State, []string) {
-	state, excluded = state.Clone(), slices.Clone(excluded)
-	indexes := dom.indexes()
-	for _, step := range plan.Steps {
-		action := dom.Actions[indexes[step.Action]]
-		action.Effects.Predict(state)
-		if action.Qos.Unsafe() && !action.Repeatable {
-			excluded = append(excluded, action.Name)
-		}
-	}
-	return state, excluded
 }
 
 func (dom *Domain) indexes() map[string]int {

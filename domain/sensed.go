@@ -1,25 +1,12 @@
 package domain
 
 import (
-	"context"
-	"errors"
 	"maps"
 	"slices"
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 )
-
-// Unreachable returns the proof that the goal has no plan from the starting state, whatever the file's sensors give to
-// the keys that no action writes. It is nil where there is no such proof. The planner must be made from dom.Actions.
-func (dom *Domain) Unreachable(ctx context.Context, planner *goap.Planner) error {
-	dom, planner = dom.trustingSensors(planner)
-	_, err := dom.Plan(ctx, planner, goap.PlanOptions{})
-	if !errors.As(err, new(*goap.NoPlanError)) {
-		return nil
-	}
-	return err
-}
 
 // listReader names the action that stands in for the sensors as the source of the lists that templates need.
 const listReader = "(the sensors)"

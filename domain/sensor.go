@@ -84,7 +84,7 @@ func (s sensor) bind(subject string, opts Options, file shared) graph.Sensor {
 		defer cancel()
 		reading, err := spec.Execute(ctx, state)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", subject, err)
+			return nil, fmt.Errorf("%s: %w", subject, cmp.Or(context.Cause(ctx), err))
 		}
 		return reading, nil
 	}

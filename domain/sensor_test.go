@@ -46,7 +46,7 @@ func TestOnlyTheKeysThatASensorMayGiveEscapeTheWarnings(t *testing.T) {
 		dom := parse(t, "sensors: ["+sensor+"]\n"+withKeys("preconditions: {ready: true}"))
 		planner, err := goap.NewPlanner(dom.Actions)
 		require.NoError(t, err)
-		assert.Equal(t, unreachable, dom.Unreachable(t.Context(), planner) != nil, sensor)
+		assert.Equal(t, unreachable, len(dom.DeadEnds(t.Context(), planner)) > 0, sensor)
 		assert.Equal(t, unreachable, strings.Contains(fmt.Sprint(dom.Warnings(planner)), "ready"), sensor)
 	}
 }
@@ -70,6 +70,6 @@ actions: [{name: upgrade, for_each: {host: hosts}, effects: {host.done: true}, c
 `)
 	planner, err := goap.NewPlanner(dom.Actions)
 	require.NoError(t, err)
-	require.NoError(t, dom.Unreachable(t.Context(), planner))
+	assert.Empty(t, dom.DeadEnds(t.Context(), planner))
 	assert.NotRegexp(t, "never|sensors", fmt.Sprint(dom.Warnings(planner)))
 }

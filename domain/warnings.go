@@ -71,15 +71,8 @@ func (dom *Domain) secretWarnings() []*Error {
 // plannerWarnings keeps what holds for every goal in the file: an action that one goal has no use for may serve another.
 func (dom *Domain) plannerWarnings(planner *goap.Planner) []goap.Warning {
 	dom, planner = dom.trustingSensors(planner)
-	var wanted []goap.Conditions
-	for _, goal := range slices.Concat(dom.Goal.Stages()...) {
-		wanted = append(wanted, goal.Conditions)
-		for _, soft := range goal.Soft {
-			wanted = append(wanted, soft.Conditions)
-		}
-	}
 	var common []goap.Warning
-	for i, conditions := range wanted {
+	for i, conditions := range dom.goalConditions() {
 		found := planner.Warnings(dom.State, conditions)
 		if i == 0 {
 			common = found
@@ -102,6 +95,9 @@ func (dom *Domain) resourceWarnings() []goap.Warning {
 	}
 	for _, a := range dom.Actions {
 		for resource := range a.Uses {
+			delete(unused, resource)
+		}
+		for resource := range a.UsesKeys {
 			delete(unused, resource)
 		}
 	}

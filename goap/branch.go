@@ -16,9 +16,27 @@ type Branch struct {
 	Key    string `json:"key"`
 	// Assumed is the value that the rest of the plan is for. It is nil for a list: the plan then ends at this step.
 	Assumed any `json:"assumed"`
-	// Outcomes are the values that may come. For [AnyOutcome] they are examples, one for each way in which a value can
-	// meet the conditions on the key.
+	// Outcomes are the values that may come.
 	Outcomes []any `json:"outcomes,omitempty"`
+	// Any says that the effect is [AnyOutcome]. The values are then examples, one for each way in which a value can meet
+	// the conditions on the key.
+	Any bool `json:"any,omitempty"`
+	// Otherwise says what follows the other outcomes. The planner leaves it empty, since that may be another goal:
+	// PlanBranches in package domain fills it in.
+	Otherwise []Alternative `json:"otherwise,omitempty"`
+}
+
+// Alternative is the way on from a [Branch] for outcomes that its plan did not assume.
+type Alternative struct {
+	// Values are the outcomes, which no condition tells apart. After a list there are none, and the plans are those for
+	// one item, whose id is the list's key in angle brackets.
+	Values []any `json:"values,omitempty"`
+	// Goal is set where the way leads to another goal than the plan's own, such as a fallback.
+	Goal string `json:"goal,omitempty"`
+	// Plans holds one for each stage of the goal that is left.
+	Plans []*Plan `json:"plans,omitempty"`
+	// NoPlan, in place of Plans, is the proof that there is no way on. With neither, the search did not finish.
+	NoPlan *NoPlanError `json:"no_plan,omitempty"`
 }
 
 // String says what the plan takes for granted: `classify gives team = "billing"`.

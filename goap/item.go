@@ -53,7 +53,7 @@ func readList(key string, list any, words map[string]bool) ([]Item, error) {
 	if !ok {
 		decoded, err := asJSON(list)
 		if elements, ok = decoded.([]any); !ok && (err != nil || reflect.ValueOf(list).Kind() != reflect.Slice || decoded != nil) {
-			return nil, fmt.Errorf("%q must be a list, since actions are for each of its items, but it is %.50s", key, describe(list))
+			return nil, notAList(key, list)
 		}
 	}
 	if len(elements) > MaxInstances {
@@ -72,6 +72,14 @@ func readList(key string, list any, words map[string]bool) ([]Item, error) {
 		items[i], places[id] = Item{id, keypath.Item(key, id, words), fields}, i+1
 	}
 	return items, nil
+}
+
+func notAList(key string, v any) error {
+	err := fmt.Errorf("%q must be a list, since actions are for each of its items, but it is %.50s", key, describe(v))
+	if text, ok := v.(string); ok && strings.HasPrefix(text, "[") {
+		return fmt.Errorf(`%w, which is text: in JSON, a list is written ["a", "b"]`, err)
+	}
+	return err
 }
 
 // fieldsOf returns the fields of an item, among which is an id.

@@ -309,7 +309,7 @@ func (d *determiniser) assumptions(key string, effect any) []assumption {
 			chance = 1
 		}
 		classes[class], distinct = len(assumptions), append(distinct, v)
-		assumptions = append(assumptions, assumption{v, chance, &Branch{Assumed: v}})
+		assumptions = append(assumptions, assumption{v, chance, &Branch{Assumed: v, Any: !outcome.listed}})
 	}
 	if outcome.listed {
 		distinct = outcome.values

@@ -1,6 +1,7 @@
 package viz
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/goapher/goapher/internal/text/printable"
@@ -26,6 +27,7 @@ type node struct {
 type edge struct {
 	from, to int
 	label    string
+	dashed   bool
 }
 
 // A form tells what a node is.
@@ -47,6 +49,11 @@ func failed() look    { return look{"failed", "#ffebe9", "#cf222e"} }
 func doubtful() look  { return look{"doubtful", "#fff8c5", "#bf8700"} }
 func undone() look    { return look{"undone", "#fbefff", "#8250df"} }
 
+// urgency says which look shows where several spans share a place.
+func (l look) urgency() int {
+	return slices.Index([]look{neutral(), succeeded(), undone(), marked(), failed(), doubtful()}, l)
+}
+
 // ink is the colour of text, and faintInk that of arrows and axes.
 const ink, faintInk = "#1f2328", "#6e7781"
 
@@ -57,7 +64,7 @@ func (d *Diagram) add(n node) int {
 }
 
 func (d *Diagram) link(from, to int, label string) {
-	d.edges = append(d.edges, edge{from, to, label})
+	d.edges = append(d.edges, edge{from: from, to: to, label: label})
 }
 
 // Text returns the diagram as lines for a terminal.

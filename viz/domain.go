@@ -8,6 +8,7 @@ import (
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/plan/keypath"
 	"github.com/goapher/goapher/internal/text/printable"
 )
 
@@ -47,6 +48,7 @@ type domainBuilder struct {
 }
 
 func (b domainBuilder) addAction(a goap.ActionSpec) {
+	a = withWildcards(a)
 	traits := traits(a)
 	at := b.add(node{label: a.Name, detail: traits, look: neutral()})
 	b.text = append(b.text, a.Name+" ("+traits+")")
@@ -55,6 +57,19 @@ func (b domainBuilder) addAction(a goap.ActionSpec) {
 		b.link(at, b.key(key), valueLabel(a.Effects[key]))
 	}
 	b.describe("gives", a.Effects)
+}
+
+// withWildcards writes a template's keys as a goal does, so that both lead to one node: hosts.*.done for host.done.
+func withWildcards(a goap.ActionSpec) goap.ActionSpec {
+	every := goap.Items{}
+	for _, v := range a.ForEach {
+		every[v.Name] = goap.Item{Key: v.List + "." + keypath.Every}
+	}
+	a.PerItem = nil
+	if in, err := a.Instance(every); err == nil {
+		a.Preconditions, a.Effects, a.CostKey = in.Preconditions, in.Effects, in.CostKey
+	}
+	return a
 }
 
 func (b domainBuilder) addGoal(n node, conditions goap.Conditions) {
@@ -101,6 +116,11 @@ func traits(a goap.ActionSpec) string {
 	traits := []string{"cost " + printable.Amount(a.Cost)}
 	if a.CostFunc != nil {
 		traits[0] = "cost varies"
+	} else if a.CostKey != "" {
+		traits[0] = "costs " + a.CostKey
+	}
+	for _, v := range a.ForEach {
+		traits = append(traits, "for each of "+v.List)
 	}
 	switch {
 	case a.Qos.Unsafe() && a.Qos.Strict:
@@ -135,9 +155,11 @@ func valueText(value any) string {
 		return fmt.Sprintf("%q", v)
 	case goap.Output:
 		return "produced"
-	case goap.Predicate, goap.Increment:
+	case goap.Predicate, goap.Increment, goap.Outcome:
 		text := fmt.Sprint(v)
 		return strings.TrimSuffix(text[1:len(text)-1], ": true") // without its braces
+	case []any:
+		return "a list of " + printable.Count(len(v), "item")
 	}
 	return fmt.Sprint(value)
 }

@@ -28,6 +28,9 @@ func (d *Diagram) DOT() string {
 		if e.label != "" {
 			fmt.Fprintf(&b, ` [label=" %s "]`, dotText(e.label))
 		}
+		if e.dashed {
+			b.WriteString(" [style=dashed]")
+		}
 		b.WriteString("\n")
 	}
 	b.WriteString("}\n")

@@ -28,11 +28,14 @@ func (d *Diagram) Mermaid() string {
 		}
 	}
 	for _, e := range d.edges {
-		if e.label == "" {
-			fmt.Fprintf(&b, "  n%d --> n%d\n", e.from, e.to)
-		} else {
-			fmt.Fprintf(&b, "  n%d -->|\"%s\"| n%d\n", e.from, mermaidText(e.label), e.to)
+		arrow := "-->"
+		if e.dashed {
+			arrow = "-.->"
 		}
+		if e.label != "" {
+			arrow += `|"` + mermaidText(e.label) + `"|`
+		}
+		fmt.Fprintf(&b, "  n%d %s n%d\n", e.from, arrow, e.to)
 	}
 	for _, l := range used {
 		fmt.Fprintf(&b, "  classDef %s fill:%s,stroke:%s,color:%s\n", l.name, l.fill, l.stroke, ink)

@@ -1,114 +1,145 @@
 package viz
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/plan/plantext"
 	"github.com/goapher/goapher/internal/text/printable"
 )
 
 // Plan draws a plan's steps, with an arrow to each from those that it must follow. The critical path is marked, unless
 // every step is on it. Several plans are drawn one after another, as the stages of a sequence.
+//
+// The instances of a template share one node, with their count. The arrows from a step with an outcome say what the plan
+// assumes, and a dashed one leads to each of [goap.Branch.Otherwise].
 func Plan(plans ...*goap.Plan) *Diagram {
 	d := &Diagram{}
 	last, first := d.add(node{label: "start", form: milestoneForm, look: neutral()}), 1
 	for i, plan := range plans {
-		goal := node{label: "goal", detail: "cost " + printable.Amount(plan.Cost), form: milestoneForm, look: succeeded()}
+		folded, goal := fold(plan), "goal"
 		if len(plans) > 1 {
-			goal.label += " " + strconv.Itoa(i+1)
+			goal += " " + strconv.Itoa(i+1)
 		}
-		last = d.addPlan(plan, last, goal)
-		d.describePlan(plan, first)
-		d.text = append(d.text, goal.label+": "+goal.detail)
-		first += len(plan.Steps)
+		end := folded.end(goal)
+		last = d.addPlan(folded, edge{from: last}, end)
+		d.describePlan(folded, first)
+		d.text = append(d.text, end.label+": "+end.detail)
+		first += len(folded.groups)
 	}
 	const widest = 8 // steps in a row
-	d.tall = first > widest
+	d.tall = first > widest || slices.ContainsFunc(d.edges, func(e edge) bool { return e.label != "" })
 	return d
 }
 
-// addPlan puts a plan between the node start and a new goal node, whose index it returns.
-func (d *Diagram) addPlan(plan *goap.Plan, start int, goal node) int {
-	base, critical := len(d.nodes), criticalSteps(plan)
-	followed := make([]bool, len(plan.Steps))
-	for i, earlier := range plan.Dependencies() {
-		n := node{label: plan.Steps[i].Action, detail: "cost " + printable.Amount(plan.Steps[i].Cost), look: neutral()}
-		if critical[i] {
+// A foldedPlan has a group for each node that it is drawn with.
+type foldedPlan struct {
+	*goap.Plan
+	groups   []plantext.Group
+	critical []bool // by group
+	// branches holds those of each group's first step, which stands for the others.
+	branches [][]goap.Branch
+}
+
+func fold(plan *goap.Plan) foldedPlan {
+	f := foldedPlan{Plan: plan, groups: plantext.Fold(plan)}
+	f.critical, f.branches = make([]bool, len(f.groups)), make([][]goap.Branch, len(f.groups))
+	if path := plan.CriticalPath(); len(f.groups) == len(plan.Steps) && len(path) < len(plan.Steps) {
+		for _, step := range path {
+			f.critical[step] = true
+		}
+	}
+	for _, b := range plan.Branches {
+		at, first := slices.BinarySearchFunc(f.groups, b.Step, func(g plantext.Group, step int) int { return g.Steps[0] - step })
+		if first {
+			f.branches[at] = append(f.branches[at], b)
+		}
+	}
+	return f
+}
+
+// end returns the node at which the plan ends: its goal, or a list.
+func (f foldedPlan) end(goal string) node {
+	n := node{label: goal, detail: "cost " + printable.Amount(f.Cost), form: milestoneForm, look: succeeded()}
+	if list := f.list(); list != nil {
+		n.label, n.look = list.Key+" is known", neutral()
+	}
+	return n
+}
+
+func (f foldedPlan) list() *goap.Branch {
+	if i := slices.IndexFunc(f.Branches, func(b goap.Branch) bool { return b.Assumed == nil }); i >= 0 {
+		return &f.Branches[i]
+	}
+	return nil
+}
+
+// assumed says what the plan takes a group's outcomes to be.
+func (f foldedPlan) assumed(group int) string {
+	var outcomes []string
+	for _, b := range f.branches[group] {
+		if b.Assumed != nil {
+			outcomes = append(outcomes, plantext.Outcome(b, b.Assumed))
+		}
+	}
+	return strings.Join(outcomes, ", ")
+}
+
+// addPlan puts a plan between an entry, which lacks only its target, and a new node, whose index it returns.
+func (d *Diagram) addPlan(plan foldedPlan, entry edge, goal node) int {
+	base, followed := len(d.nodes), make([]bool, len(plan.groups))
+	for i, g := range plan.groups {
+		n := node{label: g.Name, detail: "cost " + printable.Amount(g.Cost), look: neutral()}
+		if plan.critical[i] {
 			n.look = marked()
 		}
-		d.add(n)
-		if len(earlier) == 0 {
-			d.link(start, base+i, "")
+		if entry.to = d.add(n); len(g.After) == 0 {
+			d.edges = append(d.edges, entry)
 		}
-		for _, step := range earlier {
-			d.link(base+step, base+i, "")
-			followed[step] = true
+		for _, earlier := range g.After {
+			d.link(base+earlier, base+i, plan.assumed(earlier))
+			followed[earlier] = true
 		}
 	}
 	end := d.add(goal)
-	for i := range plan.Steps {
+	if entry.to = end; len(plan.groups) == 0 {
+		d.edges = append(d.edges, entry)
+	}
+	for i := range plan.groups {
 		if !followed[i] {
-			d.link(base+i, end, "")
+			d.link(base+i, end, plan.assumed(i))
 		}
 	}
-	if len(plan.Steps) == 0 {
-		d.link(start, end, "")
+	for i, branches := range plan.branches {
+		for _, b := range branches {
+			if b.Assumed != nil {
+				d.addAlternatives(b, base+i)
+			}
+		}
+	}
+	if list := plan.list(); list != nil {
+		d.addAlternatives(*list, end)
 	}
 	return end
 }
 
-// describePlan writes the steps in waves: those of one wave depend only on earlier waves.
-func (d *Diagram) describePlan(plan *goap.Plan, first int) {
-	dependencies, critical := plan.Dependencies(), criticalSteps(plan)
-	waves, order, width := make([]int, len(plan.Steps)), make([]int, len(plan.Steps)), 0
-	for i, earlier := range dependencies {
-		for _, step := range earlier {
-			waves[i] = max(waves[i], waves[step]+1)
+func (d *Diagram) addAlternatives(b goap.Branch, from int) {
+	for _, a := range b.Otherwise {
+		entry := edge{from: from, label: plantext.Condition(b, a), dashed: true}
+		if a.Plans == nil {
+			entry.to = d.add(node{label: plantext.Verdict(a), form: milestoneForm, look: failed()})
+			d.edges = append(d.edges, entry)
 		}
-		order[i], width = i, max(width, printable.Width(caption(plan.Steps[i].Action)))
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return waves[a] - waves[b] })
-
-	for at, i := range order {
-		opens := at == 0 || waves[order[at-1]] != waves[i]
-		closes := at == len(order)-1 || waves[order[at+1]] != waves[i]
-		line := fmt.Sprintf("%s %2d. %s  cost %s", bracket(opens, closes), first+i,
-			printable.Pad(caption(plan.Steps[i].Action), width), printable.Amount(plan.Steps[i].Cost))
-		if earlier := dependencies[i]; len(earlier) > 0 {
-			numbers := make([]string, len(earlier))
-			for j, step := range earlier {
-				numbers[j] = strconv.Itoa(first + step)
+		for i, plan := range a.Plans {
+			folded := fold(plan)
+			end := folded.end("goal")
+			end.detail = "further " + end.detail
+			if i == 0 && a.Goal != "" && folded.list() == nil {
+				end.label, end.look = "goal "+a.Goal, doubtful()
 			}
-			line += ", after " + strings.Join(numbers, " ")
-		}
-		if critical[i] {
-			line += ", critical"
-		}
-		d.text = append(d.text, line)
-	}
-}
-
-func bracket(opens, closes bool) string {
-	switch {
-	case opens && closes:
-		return "─"
-	case opens:
-		return "┌"
-	case closes:
-		return "└"
-	}
-	return "│"
-}
-
-func criticalSteps(plan *goap.Plan) []bool {
-	critical := make([]bool, len(plan.Steps))
-	if path := plan.CriticalPath(); len(path) < len(plan.Steps) {
-		for _, step := range path {
-			critical[step] = true
+			entry = edge{from: d.addPlan(folded, entry, end)}
 		}
 	}
-	return critical
 }

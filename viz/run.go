@@ -2,6 +2,7 @@ package viz
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/goapher/goapher/graph/event"
@@ -9,28 +10,80 @@ import (
 )
 
 // Run draws what a run did, in the order in which it began each thing: its plans, its steps with their retries, and
-// its undos. The journal may be that of a run which has not ended.
+// its undos. Instances of a template that run together share one node, with counts of how they fared.
+// The journal may be that of a run which has not ended.
 func Run(entries []event.Entry) *Diagram {
 	story, d := tell(entries), &Diagram{tall: true}
-	for _, group := range story.groups() {
-		last := group[len(group)-1]
-		n := node{label: last.Action, detail: last.verdict(), look: last.look()}
-		switch {
-		case last.Kind == journal.Plan:
-			n.label, n.detail, n.form = last.verdict(), last.detail, milestoneForm
-		case len(group) > 1:
-			n.detail += fmt.Sprintf(" (%d attempts)", len(group))
-		}
-		if last.Settled == journal.Happened {
-			n.look = succeeded()
-		}
-		d.follow(n)
-		if last.Kind != journal.Plan && last.detail != "" {
-			d.text = append(d.text, "      "+caption(strings.Join(strings.Fields(last.detail), " ")))
+	for _, instances := range foldInstances(story.groups()) {
+		if len(instances) > 1 {
+			d.addInstances(instances)
+		} else {
+			d.addGroup(instances[0])
 		}
 	}
 	d.follow(node{label: string(story.status), detail: story.ending(), form: milestoneForm, look: story.look()})
 	return d
+}
+
+func (d *Diagram) addGroup(group []span) {
+	last := group[len(group)-1]
+	n := node{label: last.Action, detail: last.verdict(), look: last.finalLook()}
+	switch {
+	case last.Kind == journal.Plan:
+		n.label, n.detail, n.form = last.verdict(), last.detail, milestoneForm
+	case len(group) > 1:
+		n.detail += fmt.Sprintf(" (%d attempts)", len(group))
+	}
+	if last.Branched != nil {
+		d.follow(node{label: last.Branched.String(), form: factForm, look: marked()})
+	}
+	d.follow(n)
+	if last.Kind != journal.Plan && last.detail != "" {
+		d.quote(last.detail)
+	}
+}
+
+// addInstances adds one node for several groups. The text names the first few that went wrong.
+func (d *Diagram) addInstances(groups [][]span) {
+	const named = 5
+	lasts, retries := make([]span, len(groups)), 0
+	for i, group := range groups {
+		lasts[i], retries = group[len(group)-1], retries+len(group)-1
+	}
+	n := node{label: fmt.Sprintf("%s ×%d", lasts[0].Template, len(groups)), detail: tally(lasts)}
+	n.look = slices.MaxFunc(lasts, func(a, b span) int { return a.finalLook().urgency() - b.finalLook().urgency() }).finalLook()
+	if retries > 0 {
+		n.detail += fmt.Sprintf(" (%d attempts)", len(groups)+retries)
+	}
+	d.follow(n)
+	wrong := slices.DeleteFunc(lasts, func(s span) bool { return s.detail == "" })
+	for _, s := range wrong[:min(len(wrong), named)] {
+		d.quote(s.Action + ": " + s.detail)
+	}
+}
+
+func (d *Diagram) quote(message string) {
+	d.text = append(d.text, "      "+caption(strings.Join(strings.Fields(message), " ")))
+}
+
+// foldInstances puts together the groups of one template's attempts, or of its undos, that nothing but other
+// instances comes between.
+func foldInstances(groups [][]span) [][][]span {
+	var folded [][][]span
+	open := map[subject]int{}
+	for _, group := range groups {
+		of := subject{group[0].Kind, group[0].Template}
+		at, known := open[of]
+		if !known {
+			at, folded = len(folded), append(folded, nil)
+		}
+		if folded[at] = append(folded[at], group); of.action != "" {
+			open[of] = at
+		} else {
+			clear(open)
+		}
+	}
+	return folded
 }
 
 // follow adds a node after the last one.
@@ -48,12 +101,13 @@ func (d *Diagram) follow(n node) {
 	d.text = append(d.text, line)
 }
 
+type subject struct {
+	kind   journal.Kind
+	action string
+}
+
 // groups puts each attempt or undo together with its retries, and drops the waits.
 func (s story) groups() [][]span {
-	type subject struct {
-		kind   journal.Kind
-		action string
-	}
 	var groups [][]span
 	open := map[subject]int{}
 	for _, next := range s.spans {

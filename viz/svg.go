@@ -91,12 +91,14 @@ func (c *canvas) row(r row, y float64) {
 		// Instants are nudged apart, but never out of the plot.
 		from := min(max(c.x(s.start), free), c.left+plotWidth+margin)
 		width := max(c.x(s.end)-from, leastWidth)
-		tip := fmt.Sprintf("%s: %s, %v", r.action, s.verdict(), printable.Duration(s.end-s.start))
+		tip := fmt.Sprintf("%s: %s, %v", s.Action, s.verdict(), printable.Duration(s.end-s.start))
 		if s.detail != "" {
 			tip += ": " + s.detail
 		}
 		c.bar(from, y, width, s.look(), printable.Cut(printable.Line(tip), 300))
-		free = from + width + 1
+		if !r.folded {
+			free = from + width + 1
+		}
 	}
 }
 

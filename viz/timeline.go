@@ -1,6 +1,7 @@
 package viz
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -9,7 +10,8 @@ import (
 	"github.com/goapher/goapher/internal/text/printable"
 )
 
-// A Timeline is a run laid out in time, with a row for each action.
+// A Timeline is a run laid out in time, with a row for each action. Where that would be more than 40 rows, the instances
+// of a template share one.
 type Timeline struct {
 	story
 	rows  []row
@@ -19,24 +21,42 @@ type Timeline struct {
 type row struct {
 	action string
 	spans  []span
+	// folded says that the spans are those of several instances, and may overlap. The most urgent then come last.
+	folded bool
 }
+
+const mostRows = 40
 
 // NewTimeline lays out a run's journal, which may be that of a run that has not ended.
 func NewTimeline(entries []event.Entry) *Timeline {
-	t, rows := &Timeline{story: tell(entries)}, map[string]int{}
-	for _, s := range t.spans {
-		if s.Kind == journal.Plan {
-			t.plans = append(t.plans, s)
-			continue
-		}
-		at, ok := rows[s.Action]
-		if !ok {
-			at, t.rows = len(t.rows), append(t.rows, row{action: s.Action})
-			rows[s.Action] = at
-		}
-		t.rows[at].spans = append(t.rows[at].spans, s)
+	t := &Timeline{story: tell(entries)}
+	t.plans = slices.DeleteFunc(slices.Clone(t.spans), func(s span) bool { return s.Kind != journal.Plan })
+	if t.rows = t.rowsBy(func(s span) string { return s.Action }); len(t.rows) > mostRows {
+		t.rows = t.rowsBy(func(s span) string { return s.Declared() })
 	}
 	return t
+}
+
+func (t *Timeline) rowsBy(name func(span) string) []row {
+	var rows []row
+	places := map[string]int{}
+	for _, s := range t.spans {
+		if s.Kind == journal.Plan {
+			continue
+		}
+		at, ok := places[name(s)]
+		if !ok {
+			at, rows = len(rows), append(rows, row{action: name(s), folded: name(s) != s.Action})
+			places[name(s)] = at
+		}
+		rows[at].spans = append(rows[at].spans, s)
+	}
+	for _, r := range rows {
+		if r.folded {
+			slices.SortStableFunc(r.spans, func(a, b span) int { return a.look().urgency() - b.look().urgency() })
+		}
+	}
+	return rows
 }
 
 // place returns where a time falls, from 0 to 1.
@@ -46,6 +66,10 @@ func (t *Timeline) place(at time.Duration) float64 {
 
 // summary says how the attempts and undos of a row went, with repeats counted: "failed ×2, succeeded".
 func (r row) summary() string {
+	const columns = 44
+	if r.folded {
+		return printable.Cut(tally(r.spans), columns)
+	}
 	var verdicts []string
 	var times []int
 	for _, s := range r.spans {
@@ -62,7 +86,7 @@ func (r row) summary() string {
 			verdicts[i] += " ×" + printable.Amount(float64(n))
 		}
 	}
-	return printable.Cut(printable.Line(strings.Join(verdicts, " → ")), 44)
+	return printable.Cut(printable.Line(strings.Join(verdicts, " → ")), columns)
 }
 
 func (r row) label() string { return printable.Cut(printable.Line(r.action), 28) }
@@ -74,22 +98,25 @@ func (t *Timeline) Text() string {
 	for _, r := range t.rows {
 		width = max(width, printable.Width(r.label()))
 	}
-	lines := []string{caption(t.name) + ": " + printable.Line(t.headline()), printable.Pad(plans, width) + " " + t.track(t.plans)}
+	lines := []string{caption(t.name) + ": " + printable.Line(t.headline()), printable.Pad(plans, width) + " " + t.track(row{spans: t.plans})}
 	for _, r := range t.rows {
-		lines = append(lines, printable.Pad(r.label(), width)+" "+t.track(r.spans)+" "+r.summary())
+		lines = append(lines, printable.Pad(r.label(), width)+" "+t.track(r)+" "+r.summary())
 	}
 	lines = append(lines, "▸ plan  █ succeeded  ✗ failed  ? unknown  · wait  ↶ undo  ░ running")
 	return strings.Join(lines, "\n") + "\n"
 }
 
-// track draws spans on a line. Each gets a cell of its own while there is room, however short it was.
-func (t *Timeline) track(spans []span) string {
+// track draws a row on a line. Unless it is folded, each span gets a cell of its own while there is room, however short it was.
+func (t *Timeline) track(r row) string {
 	const cells = 40
 	line, free := []rune(strings.Repeat(" ", cells)), 0
-	for i, s := range spans {
+	for i, s := range r.spans {
+		room := max(cells-(len(r.spans)-1-i), 1) // for this span and those before it
+		if r.folded {
+			free, room = 0, cells
+		}
 		from := max(int(t.place(s.start)*cells), free)
 		to := max(int(t.place(s.end)*cells), from+1)
-		room := max(cells-(len(spans)-1-i), 1) // for this span and those before it
 		from, free = min(from, room-1), min(to, room)
 		for cell := from; cell < free; cell++ {
 			line[cell] = s.glyph()

@@ -43,6 +43,32 @@ func (s span) look() look {
 	return succeeded()
 }
 
+// finalLook is that of a step's last call.
+func (s span) finalLook() look {
+	if s.Settled == journal.Happened {
+		return succeeded()
+	}
+	return s.look()
+}
+
+// tally counts the calls by how they went: "4 succeeded, 1 failed".
+func tally(spans []span) string {
+	var verdicts []string
+	counts := map[string]int{}
+	for _, s := range spans {
+		if s.Kind == journal.Wait {
+			continue
+		}
+		if counts[s.verdict()]++; counts[s.verdict()] == 1 {
+			verdicts = append(verdicts, s.verdict())
+		}
+	}
+	for i, verdict := range verdicts {
+		verdicts[i] = fmt.Sprintf("%d %s", counts[verdict], verdict)
+	}
+	return strings.Join(verdicts, ", ")
+}
+
 // headline sums a run up.
 func (s story) headline() string {
 	attempts, replans := 0, 0

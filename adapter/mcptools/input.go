@@ -10,6 +10,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/plan/planreport"
 	"github.com/goapher/goapher/internal/text/suggest"
 )
 
@@ -76,15 +77,5 @@ func (s *domainServer) read(arguments json.RawMessage, option string) (in input,
 		state[key] = in.State[key]
 	}
 	in.State = state
-
-	var names []string
-	for _, action := range s.dom.Actions {
-		names = append(names, action.Name)
-	}
-	for _, name := range in.Without {
-		if !slices.Contains(names, name) {
-			return in, suggest.Unknown("action", name, names)
-		}
-	}
-	return in, nil
+	return in, planreport.CheckNames(s.dom, state, in.Without)
 }

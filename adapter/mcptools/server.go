@@ -112,7 +112,7 @@ func (s *domainServer) plan(ctx context.Context, in input) (*planreport.Report, 
 	dom := *s.dom
 	dom.State = in.State
 	began := time.Now()
-	legs, err := dom.Plan(ctx, s.planner, goap.PlanOptions{Exclude: in.Without})
+	legs, err := dom.PlanBranches(ctx, s.planner, goap.PlanOptions{Exclude: in.Without})
 	took := time.Since(began)
 	report, err := planreport.New(&dom, legs, err)
 	if err == nil {

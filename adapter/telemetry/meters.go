@@ -72,7 +72,7 @@ func (m *meters) planned(ctx context.Context, e event.Planned) {
 }
 
 func (m *meters) attempted(ctx context.Context, call *journal.Span) {
-	action := attribute.String(actionKey, m.actions.label(call.Action))
+	action := attribute.String(actionKey, m.actions.label(call.Declared()))
 	m.attempts.Add(ctx, 1, metric.WithAttributes(action, attribute.String(outcomeKey, string(call.Outcome))))
 	m.attemptTime.Record(ctx, call.Took.Seconds(), metric.WithAttributes(action))
 	if call.Retry {
@@ -83,7 +83,7 @@ func (m *meters) attempted(ctx context.Context, call *journal.Span) {
 
 func (m *meters) undone(ctx context.Context, call *journal.Span) {
 	m.undos.Add(ctx, 1, metric.WithAttributes(
-		attribute.String(actionKey, m.actions.label(call.Action)), attribute.String(outcomeKey, string(call.Outcome))))
+		attribute.String(actionKey, m.actions.label(call.Declared())), attribute.String(outcomeKey, string(call.Outcome))))
 	m.spent(ctx, call.Spend())
 }
 

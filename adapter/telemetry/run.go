@@ -90,6 +90,8 @@ func (r *run) take(ctx context.Context, entry event.Entry) {
 
 	case event.GoalReached:
 		r.reached(e)
+	case event.Branched:
+		r.note(r.span, e, attribute.String(actionKey, e.Action), attribute.String("goapher.key", e.Key))
 	case event.FellBack:
 		r.note(r.span, e, attribute.String(goalKey, readable(e.Goal)), attribute.String("goapher.reason", readable(e.Reason)))
 	case event.Stuck:

@@ -1,6 +1,7 @@
 package telemetry
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -17,12 +18,15 @@ type step struct {
 	// key is the idempotency key of the latest call, and number counts the calls of its kind.
 	key    string
 	number int
+	// template names the spans of an instance, whose own name would make a new one for each item.
+	template string
 }
 
 // takeForStep takes an event with the call that it is about, or nil.
 func (r *run) takeForStep(ctx context.Context, e event.Event, call *journal.Span) {
 	switch e := e.(type) {
 	case event.AttemptStarted:
+		r.step(e.Action).template = e.Template
 		r.step(e.Action).attempt = r.startCall(r.within(ctx, e.Action, r.now), "attempt", call)
 	case event.AttemptFinished:
 		r.attemptFinished(ctx, call)
@@ -103,7 +107,7 @@ func (r *run) within(ctx context.Context, action string, at time.Time) context.C
 
 func (r *run) startCall(ctx context.Context, kind string, call *journal.Span) trace.Span {
 	s := r.step(call.Action)
-	s.key, s.number = call.Key, call.Number
+	s.key, s.number, s.template = call.Key, call.Number, call.Template
 	span := r.start(ctx, kind, call.Action, r.ago(call.Took), attribute.Int("goapher.number", call.Number))
 	r.carry(call.Action, span)
 	return span
@@ -115,7 +119,11 @@ func (r *run) endCall(span trace.Span, call *journal.Span) {
 }
 
 func (r *run) start(ctx context.Context, kind, action string, at time.Time, attrs ...attribute.KeyValue) trace.Span {
-	_, span := r.tracer.Start(ctx, kind+" "+r.meters.actions.label(action),
+	template := r.step(action).template
+	if template != "" {
+		attrs = append(attrs, attribute.String("goapher.template", template))
+	}
+	_, span := r.tracer.Start(ctx, kind+" "+r.meters.actions.label(cmp.Or(template, action)),
 		trace.WithTimestamp(at), trace.WithAttributes(append(attrs, attribute.String(actionKey, action))...))
 	return span
 }

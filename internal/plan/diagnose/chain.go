@@ -92,6 +92,7 @@ func (t *backchainer) obstacle(links []link, i int, achievers []int32) *Diagnosi
 			*last += ", which it never reaches" + c.Limits()
 		} else {
 			*last += ", which nothing gives"
+			e.Hints = append(e.Hints, t.alreadyFound(links[i].action, test)...)
 		}
 		return e
 	}

@@ -2,9 +2,11 @@ package diagnose
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/goapher/goapher/internal/plan/compile"
 	"github.com/goapher/goapher/internal/plan/value"
 	"github.com/goapher/goapher/internal/text/suggest"
 )
@@ -33,6 +35,16 @@ func (p problem) hints(id int32) []string {
 		}
 	}
 	return hints
+}
+
+// alreadyFound explains an action that waits for a key to be missing, so as to write it: one with an outcome.
+func (p problem) alreadyFound(action, id int32) []string {
+	t := &p.Tests[id]
+	writes := func(e compile.Effect) bool { return e.Key == t.Key }
+	if action == theGoal || t.Predicate != nil || t.Literal.Kind != value.KindAbsent || !slices.ContainsFunc(p.Actions[action].Effects, writes) {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s is %v already, and %s is not asked again", p.Names[t.Key], p.Start[t.Key], p.Actions[action].Name)}
 }
 
 // nearKey returns a key with a similar name that the state or an effect sets.

@@ -23,6 +23,7 @@ const (
 type Report struct {
 	Status      string            `json:"status"`
 	Steps       []string          `json:"steps"`
+	Branches    []goap.Branch     `json:"branches,omitempty"`
 	Goals       []Choice          `json:"goals,omitempty"`
 	Fallback    bool              `json:"fallback,omitempty"`
 	Cost        float64           `json:"cost"`
@@ -84,6 +85,10 @@ func whyUnfinished(err error) string {
 }
 
 func (r *Report) add(plan *goap.Plan) {
+	for _, b := range plan.Branches {
+		b.Step += len(r.Steps)
+		r.Branches = append(r.Branches, b)
+	}
 	r.Steps = append(r.Steps, plan.Names()...)
 	r.Cost += plan.Cost
 	r.LowerBound += plan.LowerBound

@@ -31,6 +31,8 @@ func describe(e event.Event) (slog.Level, []any) {
 		return slog.LevelInfo, []any{"action", e.Action, "until", e.Until}
 	case event.GaveUp:
 		return slog.LevelWarn, []any{"action", e.Action, "banned", e.Banned, "reason", e.Reason}
+	case event.Branched:
+		return slog.LevelInfo, []any{"action", e.Action, "key", e.Key}
 	case event.FellBack:
 		return slog.LevelWarn, []any{"goal", e.Goal, "reason", e.Reason}
 	case event.Stuck:

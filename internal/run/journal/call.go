@@ -14,6 +14,7 @@ import (
 func (v *View) addToCall(entry event.Entry) (span int) {
 	switch e := entry.Event.(type) {
 	case event.AttemptStarted:
+		v.noteTemplate(e)
 		span = v.beginCall(call{Attempt, e.Action, e.ID, e.Number}, entry.Time)
 		v.Spans[span].Key, v.Spans[span].declared = e.IdempotencyKey, e.Uses
 		return span
@@ -49,6 +50,16 @@ func (v *View) addToCall(entry event.Entry) (span int) {
 		return v.undoFinished(e, entry.Time)
 	}
 	return -1
+}
+
+func (v *View) noteTemplate(e event.AttemptStarted) {
+	if e.Template == "" {
+		return
+	}
+	if v.templates == nil {
+		v.templates = map[string]string{}
+	}
+	v.templates[e.Action] = e.Template
 }
 
 // find returns the index of an attempt, or of the latest call of its undo, or -1.

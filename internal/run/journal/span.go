@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"maps"
 	"time"
 
@@ -27,6 +28,8 @@ type Span struct {
 	// Settled is set once it is known whether a call that failed had happened.
 	Settled Settlement
 	Action  string
+	// Template is set where the action is an instance of one.
+	Template string
 	// Ended is, for a wait that is open, when it is due to end.
 	Started, Ended time.Time
 
@@ -44,6 +47,8 @@ type Span struct {
 	// Planned is set for a plan, and Waiting for a wait.
 	Planned *event.Planned
 	Waiting *event.Waiting
+	// Branched, for a plan, is what sent the run another way.
+	Branched *event.Branched
 }
 
 // Failure is how a call failed.
@@ -72,6 +77,9 @@ func (s *Span) Message() string {
 	}
 	return s.Failure.Message
 }
+
+// Declared returns the name under which the action was declared, which the instances of a template share.
+func (s *Span) Declared() string { return cmp.Or(s.Template, s.Action) }
 
 // Spend returns what a call used: what it reported, and otherwise what it declared.
 func (s *Span) Spend() goap.Resources {

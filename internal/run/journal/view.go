@@ -25,6 +25,9 @@ type View struct {
 
 	// open indexes the spans that have not ended.
 	open []int
+	// templates holds that of each instance which has been attempted, and branched is news since the latest plan.
+	templates map[string]string
+	branched  *event.Branched
 }
 
 // Of returns the view of a journal.
@@ -60,8 +63,10 @@ func (v *View) Add(entry event.Entry) (span int) {
 		v.endWaits("", entry.Time)
 		v.Spans, v.Cause = slices.Grow(v.Spans, 1+len(e.Steps)), nil
 		i, s := v.begin(Plan, "", entry.Time)
-		s.Planned = new(e)
+		s.Planned, s.Branched, v.branched = new(e), v.branched, nil
 		return i
+	case event.Branched:
+		v.branched = new(e)
 	case event.Waiting:
 		return v.waiting(e, entry.Time)
 	case event.UndoPlanned:
@@ -77,7 +82,7 @@ func (v *View) Add(entry event.Entry) (span int) {
 // begin adds a span, and returns it with its index.
 func (v *View) begin(kind Kind, action string, at time.Time) (int, *Span) {
 	i := len(v.Spans)
-	v.Spans = append(v.Spans, Span{Kind: kind, Action: action, Started: at, Ended: at})
+	v.Spans = append(v.Spans, Span{Kind: kind, Action: action, Template: v.templates[action], Started: at, Ended: at})
 	if kind != Plan {
 		v.open = append(v.open, i)
 	}

@@ -83,6 +83,8 @@ func words(entry event.Entry) []narrate.Note {
 		if e.Error == "" {
 			return say(narrate.Faint, "the sensors changed the state")
 		}
+	case event.Listed:
+		return say(narrate.Faint, "the items' fields gave their keys values")
 	case event.UndoPlanned:
 		if len(e.Steps) > 0 {
 			return say(narrate.Caution, "undo: %s", actions(e.Steps))
@@ -109,6 +111,8 @@ func changesOf(e event.Event) goap.State {
 	case event.Completed:
 		return e.Changes
 	case event.Sensed:
+		return e.Changes
+	case event.Listed:
 		return e.Changes
 	case event.Helped:
 		return e.Changes

@@ -61,18 +61,19 @@ func (s *steps) adopt(e event.Planned) {
 		if old := spare[planned.Action]; len(old) > 0 {
 			s.plan[i], spare[planned.Action] = old[0], old[1:]
 		} else {
-			s.plan[i] = s.add(planned.Action)
+			s.plan[i] = s.add(planned)
 		}
 		step := s.plan[i]
 		step.rest()
 		step.Plan, step.Abandoned, step.Reason, step.DependsOn = s.plans, false, "", []string{}
+		step.Assumes = planned.Assumes
 		switch {
 		case s.outline.Ordered:
 			step.DependsOn = append(step.DependsOn, s.outline.About[step.Action].DependsOn...)
 		case !e.Ordered && i > 0:
 			step.DependsOn = []string{s.plan[i-1].ID}
 		case len(planned.After) == 0:
-			step.DependsOn = frontier
+			step.DependsOn = frontier.before(step)
 		default:
 			for _, earlier := range planned.After {
 				step.DependsOn = append(step.DependsOn, s.plan[earlier].ID)
@@ -82,9 +83,10 @@ func (s *steps) adopt(e event.Planned) {
 	s.all = append(slices.DeleteFunc(s.all, func(step *Subtask) bool { return step.Plan == s.plans }), s.plan...)
 }
 
-func (s *steps) add(action string) *Subtask {
-	about := s.outline.About[action]
-	step := &Subtask{ID: action, Action: action, Title: cmp.Or(about.Title, action), Description: about.Description}
+func (s *steps) add(planned event.PlanStep) *Subtask {
+	action := planned.Action
+	about := s.outline.About[cmp.Or(planned.Template, action)]
+	step := &Subtask{ID: action, Action: action, Template: planned.Template, Title: cmp.Or(about.Title, action), Description: about.Description}
 	for n := 2; s.ids[step.ID]; n++ {
 		step.ID = fmt.Sprintf("%s#%d", action, n)
 	}
@@ -92,18 +94,39 @@ func (s *steps) add(action string) *Subtask {
 	return step
 }
 
-// frontier returns the completed steps that no completed step follows: those from which a new plan sets out.
-func (s *steps) frontier() []string {
-	standing, followed := []string{}, map[string]bool{}
+// A frontier holds the completed steps that no completed step follows: those from which a new plan sets out.
+type frontier struct {
+	all []string
+	// byItems has the same by what follows the template in their names, which for a plain action is "".
+	byItems map[string][]string
+}
+
+func (s *steps) frontier() frontier {
+	var standing []*Subtask
+	followed := map[string]bool{}
 	for _, step := range s.all {
 		if step.completedBy != 0 && step.Status != Undone {
-			standing = append(standing, step.ID)
+			standing = append(standing, step)
 			for _, id := range step.DependsOn {
 				followed[id] = true
 			}
 		}
 	}
-	return slices.DeleteFunc(standing, func(id string) bool { return followed[id] })
+	f := frontier{[]string{}, map[string][]string{}}
+	for _, step := range standing {
+		if !followed[step.ID] {
+			f.all, f.byItems[step.items()] = append(f.all, step.ID), append(f.byItems[step.items()], step.ID)
+		}
+	}
+	return f
+}
+
+// before returns what a plan's first step follows. An instance does not follow the steps for other items.
+func (f frontier) before(step *Subtask) []string {
+	if step.Template == "" {
+		return f.all
+	}
+	return append(append([]string{}, f.byItems[""]...), f.byItems[step.items()]...)
 }
 
 // next returns the first open step of the plan that has an action. Where there is none, it returns one that is shown

@@ -1,8 +1,10 @@
 package view
 
 import (
+	"strings"
 	"time"
 
+	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
 )
 
@@ -45,6 +47,8 @@ const (
 type Subtask struct {
 	ID          string     `json:"id" doc:"The action's name, followed by #2 and so on where it comes again."`
 	Action      string     `json:"action"`
+	Template    string     `json:"template,omitempty" doc:"Set where the action is an instance of one."`
+	Assumes     goap.State `json:"assumes,omitempty" doc:"The value that its plan takes each of its outcomes to have; null for a list."`
 	Title       string     `json:"title"`
 	Description string     `json:"description,omitempty"`
 	Status      Progress   `json:"status" enum:"pending,in_progress,retrying,awaiting_approval,in_doubt,completed,failed,skipped,undoing,undone,undo_failed"`
@@ -77,6 +81,14 @@ type Attempt struct {
 
 // open reports whether the subtask is still to be completed or given up.
 func (s *Subtask) open() bool { return s.completedBy == 0 && s.Status != Failed && s.Status != Skipped }
+
+// items returns the part of an instance's name that follows its template's.
+func (s *Subtask) items() string {
+	if s.Template == "" {
+		return ""
+	}
+	return strings.TrimPrefix(s.Action, s.Template)
+}
 
 // rest sets the status of an open subtask on which nothing is being done.
 func (s *Subtask) rest() {

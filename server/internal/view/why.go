@@ -45,6 +45,8 @@ func whyPlanned(cause event.Cause) string {
 		return "A step was refused. "
 	case event.CauseChange:
 		return "The actions were redefined. "
+	case event.CauseOutcome:
+		return "The task has found out something that the last plan did not know. "
 	case event.CauseHelp:
 		return "The task was stuck, and has been helped. "
 	case event.CauseRoutine:

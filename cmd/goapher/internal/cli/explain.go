@@ -31,6 +31,7 @@ func (a *app) explainCommand() *cobra.Command {
 func writeReasons(p page, plan *goap.Plan, first int) {
 	for i, reason := range planreport.Reasons(plan) {
 		p.linef("%3d. %s", first+i, reason)
+		writeBranches(p, plan, i)
 	}
 	// Where every step is on it, the critical path says nothing new.
 	if path := plan.CriticalPath(); len(path) > 0 && len(path) < len(plan.Steps) {

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/plan/plantext"
 	"github.com/goapher/goapher/internal/text/printable"
 )
 
@@ -45,5 +46,12 @@ func writeSteps(p page, plan *goap.Plan, first int) {
 	}
 	for i, step := range plan.Steps {
 		p.linef("%3d. %s  %s", first+i, printable.Pad(printable.Line(step.Action), width), printable.Amount(step.Cost))
+		writeBranches(p, plan, i)
+	}
+}
+
+func writeBranches(p page, plan *goap.Plan, step int) {
+	for _, line := range plantext.Branches(plan, step) {
+		p.linef("       %s", line)
 	}
 }

@@ -70,10 +70,16 @@ func writeSummary(p page, r *planreport.Report) {
 	if !r.Optimal {
 		proof = fmt.Sprintf("not proven cheapest (lower bound %s; try --optimal)", printable.Amount(r.LowerBound))
 	}
-	if len(r.Steps) == 0 {
+	steps, cost := printable.Count(len(r.Steps), "step"), printable.Amount(r.Cost)
+	switch last := len(r.Branches) - 1; {
+	case len(r.Steps) == 0:
 		p.linef("nothing to do: the goal already holds")
-	} else {
-		p.linef("%s, cost %s, %s", printable.Count(len(r.Steps), "step"), printable.Amount(r.Cost), proof)
+	case last < 0:
+		p.linef("%s, cost %s, %s", steps, cost, proof)
+	case r.Branches[last].Assumed == nil:
+		p.linef("%s, cost %s, until %s is known", steps, cost, r.Branches[last].Key)
+	default:
+		p.linef("%s, cost %s if all comes as assumed, %s", steps, cost, strings.Replace(proof, "cheapest", "best", 1))
 	}
 	if len(r.Uses) > 0 {
 		p.linef("uses %s", resources(r.Uses))

@@ -12,7 +12,6 @@ import (
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/plan/planreport"
-	"github.com/goapher/goapher/internal/text/suggest"
 )
 
 // A search is the flags of the commands that plan.
@@ -37,14 +36,8 @@ func (s *search) check(dom *domain.Domain) error {
 	if s.timeout < 0 {
 		return errors.New("--timeout must not be negative")
 	}
-	names := make([]string, len(dom.Actions))
-	for i, a := range dom.Actions {
-		names[i] = a.Name
-	}
-	for _, name := range s.without {
-		if !slices.Contains(names, name) {
-			return fmt.Errorf("--without: %w", suggest.Unknown("action", name, names))
-		}
+	if err := planreport.CheckNames(dom, dom.State, s.without); err != nil {
+		return fmt.Errorf("--without: %w", err)
 	}
 	return nil
 }
@@ -57,7 +50,7 @@ func (s *search) plan(ctx context.Context, dom *domain.Domain, planner *goap.Pla
 		defer cancel()
 	}
 	start := time.Now()
-	legs, err := dom.Plan(ctx, planner, goap.PlanOptions{Optimal: s.optimal, Exclude: s.without})
+	legs, err := dom.PlanBranches(ctx, planner, goap.PlanOptions{Optimal: s.optimal, Exclude: s.without})
 	return legs, time.Since(start), err
 }
 

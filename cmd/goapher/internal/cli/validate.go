@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,10 +33,8 @@ func (a *app) validateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			warnings := append(file.numberWarnings(args[0], dom), dom.Warnings(planner)...)
-			if err := dom.Unreachable(cmd.Context(), planner); err != nil {
-				warnings = append([]*domain.Error{{File: args[0], Err: err}}, warnings...)
-			}
+			deadEnds := dom.DeadEnds(cmd.Context(), planner)
+			warnings := slices.Concat(deadEnds, file.numberWarnings(args[0], dom), dom.Warnings(planner))
 
 			result := validation{Status: "valid", Name: dom.Name, Actions: len(dom.Actions), Runnable: dom.Runnable() == nil, Warnings: []problem{}}
 			for _, w := range warnings {
