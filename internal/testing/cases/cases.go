@@ -1,4 +1,4 @@
-// Package cases holds the table of runs on which every driver of the step function must agree. Only tests use it.
+// Package cases holds the tables of runs on which every driver of the step function must agree. Only tests use it.
 package cases
 
 import (
@@ -101,8 +101,9 @@ func (c Case) Goal() goals.Goal {
 // Values returns what a person or a handler gives to a run that is stuck.
 func Values() goap.State { return facts("licence") }
 
-// Check has a driver run every row.
+// Check has a driver run every row of [Table] and of [Jobs].
 func Check(t *testing.T, open func(*testing.T, []goap.ActionSpec, graph.Config) Driver) {
+	checkJobs(t, open)
 	for _, c := range Table() {
 		t.Run(c.Name, func(t *testing.T) {
 			var driver atomic.Value

@@ -93,12 +93,7 @@ func facts(text string) map[string]any {
 func (w *World) call(name string, replies []error) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	earlier := 0
-	for _, call := range w.calls {
-		if call == name {
-			earlier++
-		}
-	}
+	earlier := count(w.calls, name)
 	w.calls = append(w.calls, name)
 	if len(replies) == 0 {
 		return nil
