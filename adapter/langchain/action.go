@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/qos"
 )
@@ -19,6 +20,8 @@ type Prompt struct {
 	System string
 	// Template is a text/template over the state, which it sees as JSON would give it back, so that it reads the same
 	// after a resume: {{.question}}, {{.review.score}}, {{json .review}}. A missing key is an error.
+	//
+	// In an action with ForEach, each variable is its item: {{.host}} is the id, and {{.host.port}} a field, or a key of the item.
 	Template string
 	// Output is the key that receives the answer. It is added to the action's effects as produced.
 	Output string
@@ -108,7 +111,7 @@ func (s step) install(spec *goap.ActionSpec) {
 	spec.Execute, spec.ReadOnly = s.execute, true
 	if validate := spec.EffectValidator; validate != nil {
 		spec.EffectValidator = func(ctx context.Context, before, after goap.State) error {
-			return withAnswer(validate(ctx, before, after), s.answerIn(after))
+			return withAnswer(validate(ctx, before, after), s.answerIn(after, graph.ItemsFrom(ctx)))
 		}
 	}
 }

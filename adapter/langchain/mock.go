@@ -19,8 +19,8 @@ func (m *Model) Mock() bool { return m.mock }
 
 func (r request) mockAnswer() string { return cmp.Or(r.placeholder, mockText) }
 
-// placeholder returns JSON with the types that a schema asks for.
-func placeholder(s *jsonschema.Schema) string {
+// placeholderFor returns JSON with the types that a schema asks for.
+func placeholderFor(s *jsonschema.Schema) string {
 	text, _ := json.Marshal(sample(s)) // it holds only what was decoded from JSON
 	return string(text)
 }

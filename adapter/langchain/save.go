@@ -44,13 +44,13 @@ func (s step) saved(answer any) (_ goap.State, err error) {
 }
 
 // answerIn returns what a state has kept of the answer.
-func (s step) answerIn(state goap.State) any {
+func (s step) answerIn(state goap.State, items goap.Items) any {
 	if s.output != "" {
-		return state[s.output]
+		return state[items.Key(s.output)]
 	}
 	kept := map[string]any{}
 	for key := range s.save {
-		kept[key] = state[key]
+		kept[key] = state[items.Key(key)]
 	}
 	return kept
 }

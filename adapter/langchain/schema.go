@@ -45,7 +45,7 @@ func parseSchema(text []byte) (jsonSchema, error) {
 // request returns a request for an answer that fits the schema.
 func (s jsonSchema) request(system, prompt string) request {
 	r := prompted(system, fmt.Sprintf("%s\n\nAnswer with JSON and nothing else. It must fit this JSON Schema:\n%s", prompt, s.text))
-	r.placeholder = placeholder(s.resolved.Schema())
+	r.placeholder = placeholderFor(s.resolved.Schema())
 	if s.resolved.Schema().Type == "object" { // the providers' JSON modes know nothing else
 		r.options = append(r.options, llms.WithJSONMode())
 	}

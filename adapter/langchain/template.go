@@ -7,6 +7,9 @@ import (
 	"text/template"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/action/placeholder"
+	"github.com/goapher/goapher/internal/text/valuetext"
 )
 
 // A renderer makes the text of a prompt, or of a tool's input.
@@ -17,11 +20,33 @@ func parseTemplate(text string) (renderer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func(_ context.Context, state goap.State) (string, error) {
+	return func(ctx context.Context, state goap.State) (string, error) {
+		data := asStored(state)
+		for variable, item := range graph.ItemsFrom(ctx) {
+			data[variable] = viewOf(variable, item, state)
+		}
 		var b strings.Builder
-		err := t.Execute(&b, asStored(state))
+		err := t.Execute(&b, data)
 		return b.String(), err
 	}, nil
+}
+
+// An itemView is an item as a text/template sees it: a mapping of its fields and its keys, which prints as its id.
+type itemView map[string]any
+
+func viewOf(variable string, item goap.Item, state goap.State) itemView {
+	view := itemView{}
+	for key, value := range asStored(placeholder.ItemValues(goap.Items{variable: item}, state)) {
+		if field, found := strings.CutPrefix(key, variable+"."); found {
+			view[field] = value
+		}
+	}
+	return view
+}
+
+func (v itemView) String() string {
+	id, _ := valuetext.Scalar(v["id"])
+	return id
 }
 
 // asStored returns the state as a store would give it back. What JSON cannot hold stays as it is.

@@ -5,9 +5,12 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/action/actionspec"
+	"github.com/goapher/goapher/internal/action/placeholder"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/saga"
 )
@@ -18,9 +21,12 @@ type Binding struct {
 	Tool string
 	// Args returns the arguments of a call. Nil means the keys of the state that are named like the tool's parameters;
 	// the required ones then become preconditions.
+	//
+	// In an action with ForEach, the state also has each item's id under its variable, and its fields and keys under
+	// VARIABLE.FIELD. So a parameter that is named like a variable gets the id.
 	Args func(goap.State) map[string]any
 	// Output is the key that receives the result, which is decoded if it is a JSON object or list. It is added to the
-	// effects as produced. Empty means the action's name.
+	// effects as produced. Empty means the action's name, after its variables if it has any: host.ping.
 	Output string
 	// Save sets each key from a path in the result, such as "items.0.id". A key on which the action declares no effect is
 	// added as produced. A result that lacks one leaves the outcome unknown.
@@ -36,7 +42,7 @@ func (c *Client) Action(spec goap.ActionSpec, b Binding) (goap.ActionSpec, error
 	if err != nil {
 		return spec, fmt.Errorf("action %q: %w", spec.Name, err)
 	}
-	spec.Description, b.Output = cmp.Or(spec.Description, t.description), cmp.Or(b.Output, spec.Name)
+	spec.Description, b.Output = cmp.Or(spec.Description, t.description), cmp.Or(b.Output, defaultOutput(&spec))
 	save := actionspec.Save(maps.Clone(b.Save))
 	if err := save.Check(b.Output); err != nil {
 		return spec, fmt.Errorf("action %q: %w", spec.Name, err)
@@ -46,14 +52,16 @@ func (c *Client) Action(spec goap.ActionSpec, b Binding) (goap.ActionSpec, error
 	if b.Args == nil {
 		needs := goap.Conditions{}
 		for _, name := range t.parameters.Required {
-			needs[name] = goap.Present()
+			if !slices.ContainsFunc(spec.ForEach, func(v goap.Variable) bool { return v.Name == name }) {
+				needs[name] = goap.Present()
+			}
 		}
 		maps.Copy(needs, spec.Preconditions)
 		spec.Preconditions, b.Args = needs, t.argumentsIn
 	}
 
 	spec.Execute = func(ctx context.Context, s goap.State) (goap.State, error) {
-		text, err := t.link.call(ctx, t.remote, b.Args(s))
+		text, err := t.link.call(ctx, t.remote, b.Args(withItems(ctx, s)))
 		if err != nil {
 			return nil, err
 		}
@@ -65,7 +73,8 @@ func (c *Client) Action(spec goap.ActionSpec, b Binding) (goap.ActionSpec, error
 			q.RetryIf = func(err error) bool { return !t.undo.qos.Classify(err).Unknown }
 		}
 		spec.Compensate = func(ctx context.Context, s goap.State) error {
-			args, err := pair.Arguments(saga.Step{Call: saga.Call{Action: t.name, Params: b.Args(s)}, Result: s[b.Output]})
+			call := saga.Call{Action: t.name, Params: b.Args(withItems(ctx, s))}
+			args, err := pair.Arguments(saga.Step{Call: call, Result: s[graph.ItemsFrom(ctx).Key(b.Output)]})
 			if err != nil {
 				return actionspec.NeverBegan(err)
 			}
@@ -74,6 +83,26 @@ func (c *Client) Action(spec goap.ActionSpec, b Binding) (goap.ActionSpec, error
 		}
 	}
 	return spec, nil
+}
+
+// defaultOutput gives each instance of a template a key of its own.
+func defaultOutput(spec *goap.ActionSpec) string {
+	var variables string
+	for _, v := range spec.ForEach {
+		variables += v.Name + "."
+	}
+	return variables + spec.Name
+}
+
+// withItems returns the state with the values of the items that an instance is being called for.
+func withItems(ctx context.Context, s goap.State) goap.State {
+	items := graph.ItemsFrom(ctx)
+	if items == nil {
+		return s
+	}
+	both := s.Clone()
+	maps.Copy(both, placeholder.ItemValues(items, s))
+	return both
 }
 
 // outputOf returns the keys that a tool's result sets. output may be empty.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/saga"
 )
@@ -57,7 +58,8 @@ func (c fileCall) undoArguments(ctx context.Context, l *link, s goap.State) (map
 		return nil, actionspec.NeverBegan(err)
 	}
 	params, _ := filled(ctx, c.Arguments, s) // the step may have removed a key, and its result may be enough
-	args, err := saga.Pair{Params: undo.parameters.Required}.Arguments(saga.Step{Call: saga.Call{Params: params}, Result: s[c.Output]})
+	step := saga.Step{Call: saga.Call{Params: params}, Result: s[graph.ItemsFrom(ctx).Key(c.Output)]}
+	args, err := saga.Pair{Params: undo.parameters.Required}.Arguments(step)
 	return args, actionspec.NeverBegan(err)
 }
 
