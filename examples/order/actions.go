@@ -11,6 +11,12 @@ import (
 	"github.com/goapher/goapher/qos"
 )
 
+// The keys that an undo reads.
+const (
+	reservationID = goap.Key[string]("reservation")
+	chargeID      = goap.Key[string]("charge")
+)
+
 func actions(shop client) []goap.ActionSpec {
 	reserve := goap.ActionSpec{
 		Name:    "reserve",
@@ -22,7 +28,7 @@ func actions(shop client) []goap.ActionSpec {
 			return goap.State{"reservation": id}, err
 		},
 		Compensate: func(ctx context.Context, s goap.State) error {
-			return shop.remove(ctx, "/reservations", s["reservation"])
+			return shop.remove(ctx, "/reservations", reservationID.Get(s))
 		},
 	}
 	ship := goap.ActionSpec{
@@ -63,7 +69,7 @@ func charge(shop client, provider string, fee float64) goap.ActionSpec {
 			}
 			return goap.State{"charge": id}, err == nil, err
 		},
-		Compensate: func(ctx context.Context, s goap.State) error { return shop.remove(ctx, charges, s["charge"]) },
+		Compensate: func(ctx context.Context, s goap.State) error { return shop.remove(ctx, charges, chargeID.Get(s)) },
 	}
 }
 

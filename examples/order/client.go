@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"net/http"
 
@@ -29,8 +28,8 @@ func (c client) find(ctx context.Context, path, key string) (id string, err erro
 	return c.send(ctx, http.MethodGet, path+"?key="+key, nil)
 }
 
-func (c client) remove(ctx context.Context, path string, id any) error {
-	_, err := c.send(ctx, http.MethodDelete, fmt.Sprint(path, "/", id), nil)
+func (c client) remove(ctx context.Context, path, id string) error {
+	_, err := c.send(ctx, http.MethodDelete, path+"/"+id, nil)
 	return err
 }
 

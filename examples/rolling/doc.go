@@ -1,0 +1,4 @@
+// Package rolling holds an example domain file, rolling.yaml, with its script and its test. To run it:
+//
+//	go run ./cmd/goapher run examples/rolling/rolling.yaml
+package rolling
