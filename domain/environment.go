@@ -30,7 +30,7 @@ const (
 // would quietly use nothing in its place.
 func environment(call graph.Call, items goap.Items, s goap.State, text string) ([]string, error) {
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool {
-		return strings.HasPrefix(v, statePrefix) || strings.HasPrefix(v, budgetPrefix)
+		return strings.HasPrefix(v, statePrefix) || strings.HasPrefix(v, budgetPrefix) || ofAnItem(v, items)
 	})
 	env = append(env,
 		"GOAPHER_RUN_ID="+call.RunID,
@@ -43,13 +43,36 @@ func environment(call graph.Call, items goap.Items, s goap.State, text string) (
 	)
 
 	passed := variables{env: env, room: maxEnvironmentBytes}
-	if err := passed.add(itemPrefix, placeholder.ItemValues(items, s), text); err != nil {
+	if err := passed.add(itemPrefix, withInnerFields(placeholder.ItemValues(items, s)), text); err != nil {
 		return nil, err
 	}
 	if err := passed.add(statePrefix, s, text); err != nil {
 		return nil, err
 	}
 	return append(passed.env, "GOAPHER_OMITTED="+printable.Truncate(strings.Join(passed.omitted, " "), maxVariableBytes)), nil
+}
+
+// ofAnItem reports whether an entry of the environment could pass for a field that one of the items lacks.
+func ofAnItem(entry string, items goap.Items) bool {
+	for name := range items {
+		if strings.HasPrefix(entry, variableName(itemPrefix, name)+"_") {
+			return true
+		}
+	}
+	return false
+}
+
+// withInnerFields adds what is inside each mapping under a key of its own, such as host.disk.free, unless there is one.
+func withInnerFields(values goap.State) goap.State {
+	for keys := slices.Sorted(maps.Keys(values)); len(keys) > 0; keys = keys[1:] {
+		inner, _ := values[keys[0]].(map[string]any)
+		for name, value := range inner {
+			if key := keys[0] + "." + name; values[key] == nil {
+				values[key], keys = value, append(keys, key)
+			}
+		}
+	}
+	return values
 }
 
 // variables is an environment that is being filled.

@@ -57,8 +57,8 @@ func (a *actionKeys) checkItemVariables(d *decoder, n *document.Node) {
 		return
 	}
 	for key, c := range a.commands() {
-		for _, match := range itemVariable().FindAllStringSubmatch(c.line, -1) {
-			if name := match[1]; !strings.Contains(c.line, name+"=") {
+		for _, match := range itemVariable().FindAllStringSubmatch(c.text(), -1) {
+			if name := match[1]; !strings.Contains(c.text(), name+"=") {
 				d.checkVariable(lookup(n, key), "$"+name, func(v goap.Variable) bool {
 					return strings.HasPrefix(name+"_", variableName(itemPrefix, v.Name)+"_")
 				})
@@ -69,14 +69,35 @@ func (a *actionKeys) checkItemVariables(d *decoder, n *document.Node) {
 
 var itemVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{?(` + itemPrefix + `\w+)`) })
 
-// checkLists refuses a list in the starting state from which no instances can be made.
+// checkLists refuses a list in the starting state from which no instances can be made, and a goal that takes a value
+// from a key that the instances or the plain actions add to.
 func (dom *Domain) checkLists(d *decoder, root *document.Node) {
-	if d.found > 0 || !slices.ContainsFunc(dom.Actions, func(a goap.ActionSpec) bool { return len(a.ForEach) > 0 }) {
+	if d.found > 0 {
 		return
 	}
-	if _, err := goap.Ground(dom.Actions, dom.State); err != nil {
-		d.report(int(cmp.Or(lookup(root, "state"), root).Line), fmt.Errorf("state: %w", err))
+	goal := dom.goalReferences()
+	if len(goal) == 0 && !slices.ContainsFunc(dom.Actions, func(a goap.ActionSpec) bool { return len(a.ForEach) > 0 }) {
+		return
 	}
+	g, err := goap.Ground(dom.Actions, dom.State)
+	if err != nil {
+		d.report(int(dom.faultyList(cmp.Or(lookup(root, "state"), root)).Line), fmt.Errorf("state: %w", err))
+		return
+	}
+	if key, found := addedSource(g, goal); found {
+		at := cmp.Or(lookup(root, "goal"), lookup(root, "any_of"), lookup(root, "first_of"), lookup(root, "sequence"), root)
+		d.report(int(at.Line), fmt.Errorf("goal: %q: steps add to this key, so no value can be taken from it", key))
+	}
+}
+
+// faultyList returns the key of the first list that is no good by itself or, if each will do, the state's own node.
+func (dom *Domain) faultyList(state *document.Node) *document.Node {
+	for key := range state.Pairs() {
+		if _, err := goap.Ground(dom.Actions, goap.State{key.Text: dom.State[key.Text]}); err != nil {
+			return key
+		}
+	}
+	return state
 }
 
 // capacityWarnings finds the capacities that bound nothing, most often through a misspelt key.

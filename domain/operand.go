@@ -2,7 +2,10 @@ package domain
 
 import (
 	"errors"
+	"maps"
+	"slices"
 
+	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/text/document"
 )
 
@@ -33,4 +36,38 @@ func choose[V, R any](o operand[V], ofValue func(V) R, ofKey func(string) R) R {
 		return ofKey(o.key)
 	}
 	return ofValue(o.value)
+}
+
+// goalReferences returns each condition of the goals that takes a value from the state.
+func (dom *Domain) goalReferences() []goap.Conditions {
+	var found []goap.Conditions
+	for _, goal := range slices.Concat(dom.Goal.Stages()...) {
+		for _, key := range slices.Sorted(maps.Keys(goal.Conditions)) {
+			if p, ok := goal.Conditions[key].(goap.Predicate); ok && len(p.Keys()) > 0 {
+				found = append(found, goap.Conditions{key: p})
+			}
+		}
+	}
+	return found
+}
+
+// addedSource returns a key that the conditions take a value from, and that an action adds to.
+func addedSource(g *goap.Grounding, all []goap.Conditions) (key string, found bool) {
+	sources := map[string]bool{}
+	for _, conditions := range all {
+		for _, want := range g.Conditions(conditions) {
+			p, _ := want.(goap.Predicate)
+			for _, key := range p.Keys() {
+				sources[key] = true
+			}
+		}
+	}
+	for i := range g.Actions {
+		for key, effect := range g.Actions[i].Effects {
+			if _, adds := effect.(goap.Increment); adds && sources[key] {
+				return key, true
+			}
+		}
+	}
+	return "", false
 }
