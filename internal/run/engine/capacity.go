@@ -43,6 +43,23 @@ func (s *step) overflow(action *Action, state goap.State) string {
 	return ""
 }
 
+// departedHoldRoom reports whether items that have left their lists still take up some of a capacity. They have no
+// instances that could give it back, so only an undo can.
+func (s *step) departedHoldRoom() bool {
+	for _, counter := range s.counters {
+		var held float64
+		for i, done := range s.Done {
+			if s.actions[done.Action] == nil && s.Items[done.Action] != nil && s.stands(i) {
+				held += done.Added[counter]
+			}
+		}
+		if held != 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // planLoads returns the loads of each step of the plan.
 func (s *step) planLoads() [][]load {
 	if s.live.loads != nil {

@@ -31,15 +31,21 @@ func act(text string, options ...option) goap.ActionSpec {
 	return action
 }
 
-// facts reads conditions, effects or values: "paid !sent seat=12A n=3 n>=3 n<=3 n+=1 id=? id=* gone=nil".
+// facts reads conditions, effects or values: "paid !sent seat=12A n=3 n>=3 n<=3 n+=1 id=? id=* gone=nil",
+// with the outcomes "team=?a;b price=?*", the lists "hosts=[a;b:kg=2]" and the references "n>=@price n-=@price".
 func facts(text string) map[string]any {
 	all := map[string]any{}
 	for _, word := range strings.Fields(text) {
 		key, value, hasValue := strings.Cut(word, "=")
 		n, err := strconv.ParseFloat(value, 64)
+		source, refers := strings.CutPrefix(value, "@")
 		switch last := len(key) - 1; {
 		case !hasValue:
 			all[strings.TrimPrefix(word, "!")] = word[0] != '!'
+		case refers && key[last] == '>':
+			all[key[:last]] = goap.GteKey(source)
+		case refers && key[last] == '-':
+			all[key[:last]] = goap.SubtractKey(source)
 		case key[last] == '>':
 			all[key[:last]] = goap.Gte(n)
 		case key[last] == '<':
@@ -48,6 +54,12 @@ func facts(text string) map[string]any {
 			all[key[:last]] = goap.Add(n)
 		case value == "?":
 			all[key] = goap.Produced()
+		case value == "?*":
+			all[key] = goap.AnyOutcome()
+		case strings.HasPrefix(value, "?"):
+			all[key] = goap.Outcomes(strings.Split(value[1:], ";")...)
+		case strings.HasPrefix(value, "["):
+			all[key] = list(strings.Trim(value, "[]"))
 		case value == "*":
 			all[key] = goap.Present()
 		case value == "nil":
@@ -59,6 +71,19 @@ func facts(text string) map[string]any {
 		}
 	}
 	return all
+}
+
+// list reads "a;b:kg=2" as the item a, and the item b with a field.
+func list(text string) []any {
+	items := []any{}
+	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ';' }) {
+		if strings.Contains(item, ":") {
+			items = append(items, facts("id="+strings.ReplaceAll(item, ":", " ")))
+		} else {
+			items = append(items, item)
+		}
+	}
+	return items
 }
 
 func want(text string) goals.GoalSpec { return goals.GoalSpec{Conditions: facts(text)} }

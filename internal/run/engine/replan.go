@@ -137,7 +137,7 @@ func (s *step) noPlanFound(answer PlanAnswer) {
 		s.findPlan()
 	case avoidingBans:
 		search.blocked = answer
-		if !s.anyBanned() && !search.outOfReplans || !s.tryUndoing(afterUndoAvoidingBlacklist) {
+		if !s.anyBanned() && !search.outOfReplans && !s.departedHoldRoom() || !s.tryUndoing(afterUndoAvoidingBlacklist) {
 			s.outOfReach()
 		}
 	case afterUndoAvoidingBlacklist, afterUndoAvoidingBans:

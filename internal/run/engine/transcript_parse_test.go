@@ -89,6 +89,9 @@ func (a args) config() engine.Config {
 		Handler: a.has("handler"), PauseOnNoPlan: a.has("pause-on-no-plan"),
 		Budget: a.resources("budget"), Parallel: int(a.number("parallel")),
 	}
+	if a.has("capacity") {
+		cfg.Capacity = goap.Resources{"down": a.number("capacity")}
+	}
 	switch {
 	case a.has("max-actions"):
 		cfg.Policy = policy.MaxActions(int(a.number("max-actions")))
@@ -156,6 +159,9 @@ func (a args) action(text string) goap.ActionSpec {
 	action.CompensateQos = qos.ActionQos{MaxAttempts: int(a.number("undo-attempts")), BackoffInitial: a.duration("undo-backoff")}
 	action.ReconcileQos.MaxAttempts = int(a.number("reconcile-attempts"))
 	action.Cost, action.Uses, action.Group = max(a.number("cost"), 1), a.resources("usd"), a.text("group")
+	if variable := a.text("each"); variable != "" {
+		action.ForEach = []goap.Variable{{Name: variable, List: variable + "s"}}
+	}
 	for _, word := range a.words {
 		require.Contains(a.t, flags, word, "an option of %s", action.Name)
 		flags[word](&action)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/engine"
 )
@@ -75,7 +76,7 @@ func (p *printer) fields(v reflect.Value) (words []string) {
 			words = append(words, value.String())
 		case value.Kind() == reflect.Bool:
 			words = append(words, name)
-		case name == "IdempotencyKey", name == "Key", name == "Undoes":
+		case name == "IdempotencyKey", name == "Key" && v.Type() != reflect.TypeFor[event.Branched](), name == "Undoes":
 			words = append(words, name+"="+p.shortKey(value.String()))
 		default:
 			words = append(words, name+"="+p.format(value))
@@ -95,6 +96,12 @@ func (p *printer) format(v reflect.Value) string {
 		return fmt.Sprintf("%s#%d", value.Action, value.ID)
 	case *event.AttemptFinished:
 		return fmt.Sprintf("%s#%d", value.Action, value.ID)
+	case goap.Items:
+		ids := map[string]string{}
+		for variable, item := range value {
+			ids[variable] = item.ID
+		}
+		return p.format(reflect.ValueOf(ids))
 	case goals.GoalSpec:
 		conditions := p.format(reflect.ValueOf(value.Conditions))
 		return conditions + strings.Join(append([]string{""}, p.fields(reflect.ValueOf(goals.GoalSpec{Budget: value.Budget}))...), " ")
