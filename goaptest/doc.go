@@ -4,8 +4,9 @@
 //
 //   - [Plan] asserts on the plan: its steps, their order, its cost, or that there is none.
 //   - [Run] asserts on one run, in which a [Script] says how each call goes.
-//   - [Explore] tries every combination of a few faults and a crash, and checks what must hold in all of them.
+//   - [Explore] tries every combination of a few faults and a crash with each outcome, and checks what must hold.
 //   - [Survives] checks that the goal is reached whichever few actions are broken.
+//   - [EveryOutcome] checks that it is reached whatever the actions find out.
 //
 // Runs follow the same rules as those of package graph, on a simulated clock: an hour of backoff takes microseconds.
 // None of an action's Execute, EffectValidator, Reconcile or Compensate is ever called.

@@ -13,12 +13,17 @@ import (
 // try makes the run of the present schedule, and keeps it if it is the shortest so far to break an invariant.
 func (e *explorer) try() error {
 	if e.found.Runs >= e.maxRuns {
-		return fmt.Errorf("there are more than %d runs to try: ask for fewer faults or crashes, or raise MaxRuns", e.maxRuns)
+		return fmt.Errorf("there are more than %d runs to try: ask for fewer faults, crashes or outcomes, or raise MaxRuns", e.maxRuns)
 	}
 	e.schedule.rewind()
 	run, err := e.runOnce()
 	if err != nil && !errors.Is(err, sim.ErrEndless) {
 		return err
+	}
+	if e.found.Runs == 0 {
+		if err := e.checkKeys(); err != nil {
+			return err
+		}
 	}
 	e.found.Runs++
 	e.found.Statuses[run.Status]++
@@ -48,6 +53,9 @@ func (e *explorer) try() error {
 
 // builtIn says which of the invariants that need no story is broken, or returns "".
 func (e *explorer) builtIn(run *engine.Run) string {
+	if e.mustReach && run.Status != graph.GoalAchieved {
+		return e.schedule.unreachedAfter()
+	}
 	if e.oracle.violation == "" && !run.Status.Final() {
 		return sim.ErrEndless.Error()
 	}

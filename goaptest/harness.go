@@ -18,10 +18,14 @@ type harness struct {
 	oracle   oracle
 	deny     []string
 	trial    sim.Trial
+	// names learns the instances that come up in the first run.
+	names *sim.Names
+	runs  int
 }
 
+// newHarness returns, even with an error, a harness that has its names.
 func newHarness(s Scenario, d injector) (*harness, error) {
-	h := &harness{injector: d, oracle: oracle{initial: s.State}}
+	h := &harness{injector: d, names: sim.NewNames(s.Actions)}
 	if handler := s.Config.OnNoPlan; handler != nil {
 		s.Config.OnNoPlan = func(ctx context.Context, stuck graph.Stuck) (graph.Remedy, error) {
 			remedy, err := handler(ctx, stuck)
@@ -32,29 +36,40 @@ func newHarness(s Scenario, d injector) (*harness, error) {
 		}
 	}
 	var err error
-	if h.Simulator, err = s.simulator(); err != nil {
-		return nil, err
+	if h.Simulator, err = s.simulator(h.names); err != nil {
+		return h, err
 	}
-	h.trial = sim.Trial{World: h, Record: true, Write: d.write}
+	h.oracle = newOracle(s, h.Rules)
+	h.trial = sim.Trial{World: h, StandIns: s.StandIns, Record: true, Write: d.write}
 	return h, nil
 }
 
 // runOnce makes one run. Its journal and oracle last until the next.
 func (h *harness) runOnce() (*engine.Run, error) {
 	h.oracle.reset()
-	return h.Run(context.Background(), &h.trial)
+	h.runs++
+	run, err := h.Run(context.Background(), &h.trial)
+	if h.runs == 1 {
+		h.names.Add(h.Rules.Ground(run.World.State))
+	}
+	return run, err
 }
 
 func (h *harness) Execute(_ time.Time, action *engine.Action, call engine.Call) sim.Reply {
-	reply := h.injector.reply(execute, action.Name)
+	if h.runs == 1 {
+		h.names.Add(h.trial.Present().LatestGrounding())
+	}
+	h.checkCapacity(action, call)
+	reply := h.injector.reply(execute, action)
 	if reply.happens() {
+		reply.sim.Output = h.trial.Output(action, call, reply.sim.Output, func(c sim.Choice) any { return h.injector.choose(action, c) })
 		h.oracle.apply(action, call, reply.sim)
 	}
 	return reply.under(action.Qos.Timeout)
 }
 
 func (h *harness) Reconcile(_ time.Time, action *engine.Action, call engine.Call) (bool, sim.Reply) {
-	reply := h.injector.reply(reconcile, action.Name).under(0)
+	reply := h.injector.reply(reconcile, action).under(0)
 	effect := h.oracle.find(call.Key)
 	if reply.Err != nil || effect == nil {
 		return false, reply
@@ -64,7 +79,7 @@ func (h *harness) Reconcile(_ time.Time, action *engine.Action, call engine.Call
 }
 
 func (h *harness) Compensate(_ time.Time, action *engine.Action, call engine.Call) sim.Reply {
-	reply := h.injector.reply(compensate, action.Name)
+	reply := h.injector.reply(compensate, action)
 	h.oracle.undo(action, call, reply.happens())
 	return reply.under(action.UndoQos().Timeout)
 }
@@ -81,7 +96,7 @@ func (h *harness) answer(run *engine.Run) engine.Input {
 		return engine.Resolution(false, nil)
 	case run.Status != event.AwaitingApproval:
 		return nil
-	case slices.Contains(h.deny, q.Action):
+	case slices.ContainsFunc(h.deny, func(name string) bool { return h.names.Covers(name, q.Action) }):
 		return engine.Answer{Decision: event.DecisionDenied}
 	}
 	return engine.Answer{Decision: event.DecisionApproved}

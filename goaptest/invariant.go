@@ -20,6 +20,8 @@ type Invariant struct {
 	// Never describes a state that the world must not be in after any side effect or undo. It is the true state,
 	// which includes what happened although the run was told of a timeout. Each key must be in the scenario's
 	// state or in an effect, so that a typo cannot make a test pass.
+	//
+	// A variable of a template stands for any one item, as in host.drained, and hosts.*.drained means all of them.
 	Never goap.Conditions
 	// Check is given each run once it has ended.
 	Check func(*Story) error
@@ -67,13 +69,12 @@ func overBudget(journal []event.Entry, whole goap.Resources) string {
 
 // leftBehind names a side effect that should have been undone, or reported as staying, and was neither.
 func (h *harness) leftBehind(achieved bool) string {
-	standing := h.oracle.standing
-	for i, e := range standing {
+	for i, e := range h.oracle.standing {
 		if e.action.Compensate == nil {
 			continue
 		}
 		completed, reported := whatIsKnown(h.trial.Journal, e.key)
-		if !reported && (!achieved || !completed || !h.mayServe(e, standing[i+1:])) {
+		if !reported && (!achieved || !completed || !h.mayServe(i)) {
 			return fmt.Sprintf("%s was abandoned, and not undone", e.action.Name)
 		}
 	}
@@ -100,24 +101,37 @@ func whatIsKnown(journal []event.Entry, key string) (completed, reported bool) {
 	return completed, reported || kept
 }
 
-// mayServe reports whether a goal, or a later step, asks about a key that a side effect wrote.
-func (h *harness) mayServe(e effect, later []effect) bool {
-	asks := func(conditions goap.Conditions) bool {
-		for key := range e.action.Effects {
-			if _, asked := conditions[key]; asked {
-				return true
-			}
-		}
-		return false
+// mayServe reports whether a goal, or a later step, asks about a key that one of the side effects in place wrote.
+// Adding to a counter that has a capacity asks about it.
+func (h *harness) mayServe(at int) bool {
+	e, later := h.oracle.standing[at], h.oracle.standing[at+1:]
+	wrote := func(key string) bool {
+		_, declared := e.action.Effects[key]
+		return declared
 	}
-	for _, choices := range allStages(h.trial.Journal) {
-		for _, goal := range choices {
-			if asks(goal.Conditions) || slices.ContainsFunc(goal.Soft, func(soft goap.SoftGoal) bool { return asks(soft.Conditions) }) {
-				return true
-			}
+	asks := func(conditions goap.Conditions) bool { return slices.ContainsFunc(keysOf(conditions), wrote) }
+	goals := engine.AllConditions(allStages(h.trial.Journal)...)
+	if slices.ContainsFunc(goals, asks) || slices.ContainsFunc(later, func(e effect) bool {
+		return asks(e.action.Preconditions) || slices.ContainsFunc(e.action.Adds, func(counter string) bool {
+			_, bounded := h.Rules.Capacity[counter]
+			return bounded && wrote(counter)
+		})
+	}) {
+		return true
+	}
+	// A wildcard stands for the items that there were at the time, and for those that have come since.
+	w := h.oracle.start()
+	var last *goap.Grounding
+	for i, e := range h.oracle.standing {
+		if w.apply(e); i < at || w.grounding == last {
+			continue
+		}
+		last = w.grounding
+		if slices.ContainsFunc(goals, func(goal goap.Conditions) bool { return asks(last.Conditions(goal)) }) {
+			return true
 		}
 	}
-	return slices.ContainsFunc(later, func(e effect) bool { return asks(e.action.Preconditions) })
+	return false
 }
 
 // allStages returns the stages that a run began with, and those that its handler gave it.

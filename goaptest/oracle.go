@@ -13,12 +13,27 @@ import (
 // It knows nothing of the step function's own records, so that it can be turned on them.
 type oracle struct {
 	initial goap.State
+	// actions and goals are the scenario's. ground spells the actions out for the lists in a state.
+	actions          []goap.ActionSpec
+	goals            []goap.Conditions
+	ground           func(goap.State) *goap.Grounding
+	initialGrounding *goap.Grounding
 	// standing lists the side effects that are in place, the oldest first.
 	standing []effect
 	// undoKeys holds the key of each undo, by the key of what it undoes.
-	undoKeys  map[string]string
-	never     []Invariant
-	violation string
+	undoKeys map[string]string
+	never    []Invariant
+	// forbidden is what never comes to for the lists of one grounding.
+	forbidden    []forbidden
+	forbiddenFor *goap.Grounding
+	violation    string
+}
+
+func newOracle(s Scenario, rules *engine.Rules) oracle {
+	return oracle{
+		initial: s.State, actions: s.Actions, goals: engine.AllConditions(s.Goal.Stages()...),
+		ground: rules.Ground, initialGrounding: rules.Ground(s.State),
+	}
 }
 
 // effect is the side effect of an attempt.
@@ -98,31 +113,47 @@ func (o *oracle) dependentOf(at int) *engine.Action {
 	if o.standing[at].rejection != nil || at == len(o.standing)-1 {
 		return nil
 	}
-	with, without := o.initial.Clone(), o.initial.Clone()
+	with, without := o.start(), o.start()
 	for i, e := range o.standing {
 		needs := e.action.Preconditions
-		if i > at && (e.action.Qos.Unsafe() || e.action.Compensate != nil) && needs.Holds(with) && !needs.Holds(without) {
+		if i > at && (e.action.Qos.Unsafe() || e.action.Compensate != nil) && needs.Holds(with.state) && !needs.Holds(without.state) {
 			return e.action
 		}
-		e.applyTo(with)
+		with.apply(e)
 		if i != at {
-			e.applyTo(without)
+			without.apply(e)
 		}
 	}
 	return nil
 }
 
-func (e effect) applyTo(world goap.State) {
-	e.action.Apply(world, e.output)
+// world returns what the side effects in place add up to.
+func (o *oracle) world() *world {
+	w := o.start()
+	for _, e := range o.standing {
+		w.apply(e)
+	}
+	return w
 }
 
-// world returns the state that the side effects in place add up to.
-func (o *oracle) world() goap.State {
-	world := o.initial.Clone()
-	for _, e := range o.standing {
-		e.applyTo(world)
+// forbiddenAmong returns the states that must never arise among the lists of a grounding.
+func (o *oracle) forbiddenAmong(g *goap.Grounding) []forbidden {
+	if o.forbiddenFor != g {
+		o.forbidden, o.forbiddenFor = nil, g
+		for _, invariant := range o.never {
+			o.forbidden = append(o.forbidden, invariant.spellOut(o.actions, g)...)
+		}
 	}
-	return world
+	return o.forbidden
+}
+
+// asked returns the conditions of the goals and of the invariants.
+func (o *oracle) asked(g *goap.Grounding) []goap.Conditions {
+	asked := slices.Clone(o.goals)
+	for _, state := range o.forbiddenAmong(g) {
+		asked = append(asked, state.stated)
+	}
+	return asked
 }
 
 // checkInvariants checks the states that must never arise.
@@ -130,10 +161,10 @@ func (o *oracle) checkInvariants() {
 	if len(o.never) == 0 || o.violation != "" {
 		return
 	}
-	world := o.world()
-	for _, invariant := range o.never {
-		if invariant.Never.Holds(world) {
-			o.violate("%s: the world came to be %v", invariant.title(), invariant.Never)
+	w := o.world()
+	for _, state := range o.forbiddenAmong(w.grounding) {
+		if state.meant.Holds(w.state) {
+			o.violate("%s: the world came to be %v", state.title, state.stated)
 		}
 	}
 }

@@ -16,16 +16,17 @@ import (
 
 // The step function keeps the built-in invariants, so these tests break them by hand, to show that they can fail.
 
-func bookAndPay() (book, pay *engine.Action) {
+func bookAndPay() (h *harness, book, pay *engine.Action) {
 	rules := engine.New([]goap.ActionSpec{
 		{Name: "book", Effects: goap.Effects{"booked": true}, Compensate: func(context.Context, goap.State) error { return nil }},
 		{Name: "pay", Preconditions: goap.Conditions{"booked": true}, Qos: qos.FireOnce},
 	}, engine.Config{})
-	return rules.Action("book"), rules.Action("pay")
+	h = &harness{Simulator: &sim.Simulator{Rules: rules}, oracle: newOracle(Scenario{Goal: goals.GoalSpec{}}, rules)}
+	return h, rules.Action("book"), rules.Action("pay")
 }
 
 func TestTheOracleNoticesEachBrokenRule(t *testing.T) {
-	book, pay := bookAndPay()
+	h, book, pay := bookAndPay()
 	for want, misbehave := range map[string]func(*oracle){
 		"the unsafe action pay happened twice": func(l *oracle) { l.apply(pay, engine.Call{Key: "again"}, sim.Reply{}) },
 		"book was undone before pay, which depends on it": func(l *oracle) {
@@ -36,7 +37,7 @@ func TestTheOracleNoticesEachBrokenRule(t *testing.T) {
 			l.undo(book, engine.Call{Key: "v", Undoes: "b"}, false)
 		},
 	} {
-		var l oracle
+		l := h.oracle
 		l.apply(book, engine.Call{Key: "b"}, sim.Reply{})
 		l.apply(pay, engine.Call{Key: "p"}, sim.Reply{})
 		assert.Empty(t, l.violation)
@@ -53,8 +54,7 @@ func journalOf(events ...event.Event) (journal []event.Entry) {
 }
 
 func TestAnAbandonedSideEffectIsNoticed(t *testing.T) {
-	book, _ := bookAndPay()
-	var h harness
+	h, book, _ := bookAndPay()
 	h.oracle.apply(book, engine.Call{Key: "b"}, sim.Reply{})
 	h.trial.Journal = journalOf(event.Created{}, event.AttemptStarted{ID: 1, IdempotencyKey: "b"}, event.Completed{ID: 1})
 	assert.Equal(t, "book was abandoned, and not undone", h.leftBehind(false))
@@ -69,4 +69,21 @@ func TestAnAttemptPastTheBudgetIsNoticed(t *testing.T) {
 	created := event.Created{Goal: goals.GoalSpec{Budget: goap.Resources{"usd": 1}}.Stages()}
 	assert.Empty(t, overBudget(journalOf(created, event.Planned{}, attempt), nil))
 	assert.Equal(t, "ask passed the budget of 1 for usd", overBudget(journalOf(created, event.Planned{}, attempt, attempt), nil))
+}
+
+func TestAnAttemptThatCouldPassACapacityIsNoticed(t *testing.T) {
+	rules := engine.New([]goap.ActionSpec{
+		{Name: "take", Effects: goap.Effects{"held": goap.Add(1)}},
+		{Name: "give", Effects: goap.Effects{"held": goap.Add(-1)}},
+	}, engine.Config{Capacity: goap.Resources{"held": 2}})
+	violation := func(action string, journal ...event.Event) string {
+		h := harness{Simulator: &sim.Simulator{Rules: rules}, trial: sim.Trial{Journal: journalOf(journal...)}}
+		h.checkCapacity(rules.Action(action), engine.Call{ID: 2, State: goap.State{"held": 1}})
+		return h.oracle.violation
+	}
+	taking, giving := event.AttemptStarted{ID: 1, Action: "take"}, event.AttemptStarted{ID: 1, Action: "give"}
+	assert.Empty(t, violation("take", giving))
+	assert.Empty(t, violation("take", taking, event.AttemptFinished{ID: 1}))
+	assert.Equal(t, "take could take held to 3, but its capacity keeps it from 0 to 2", violation("take", taking))
+	assert.Equal(t, "give could take held to -1, but its capacity keeps it from 0 to 2", violation("give", giving))
 }

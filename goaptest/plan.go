@@ -14,31 +14,37 @@ import (
 )
 
 // PlanAssertions makes assertions about a plan. A failure shows the plan found, and why each step is in it.
+// A template's name stands for any of its instances.
 type PlanAssertions struct {
 	checker
-	steps   []goap.Step
-	reasons []string
+	steps []plannedStep
 	// none is why there is no plan.
 	none error
 }
 
+type plannedStep struct {
+	goap.Step
+	reason string
+}
+
 // Plan finds the plan that a run would follow if nothing failed. For a sequence of goals it is their plans, one after
-// another. The scenario's policy, sensors and guards play no part.
+// another. Where a step gives a list, or a stand-in makes an outcome other than the plan assumed, it goes on with the
+// plan that is made then. The scenario's policy, sensors and guards play no part.
 func Plan(t T, s Scenario) *PlanAssertions {
 	t.Helper()
-	a := &PlanAssertions{checker: checker{t: t, scenario: s}}
+	a := &PlanAssertions{checker: checker{t: t}}
 	a.context = a.describe
-	if err := a.find(); err != nil {
+	if err := a.find(s); err != nil {
 		a.invalid = true
 		a.reportInvalid(err)
 	}
 	return a
 }
 
-func (a *PlanAssertions) find() error {
-	s := a.scenario
+func (a *PlanAssertions) find(s Scenario) error {
 	s.Config = graph.Config{Planning: s.Config.Planning}
 	h, err := newHarness(s, &scriptInjector{script: &Script{}, calls: map[callee]int{}})
+	a.names = h.names
 	if err != nil {
 		return err
 	}
@@ -56,14 +62,32 @@ func (a *PlanAssertions) find() error {
 		}
 		return errors.New(run.Reason)
 	}
-	var latest *goap.Plan
-	for i, entry := range h.trial.Journal {
-		latest = cmp.Or(plans[i], latest)
-		if planned, ok := entry.Event.(event.Planned); ok && planned.Cause == event.CauseStart {
-			a.steps, a.reasons = append(a.steps, latest.Steps...), append(a.reasons, latest.Explain()...)
+	a.join(h.trial.Journal, plans)
+	return nil
+}
+
+// join makes one plan of those in a journal, which plans holds by the place at which each was found.
+func (a *PlanAssertions) join(journal []event.Entry, plans map[int]*goap.Plan) {
+	var found, followed *goap.Plan
+	var reasons []string
+	var taken []plannedStep
+	for i, entry := range journal {
+		found = cmp.Or(plans[i], found)
+		switch e := entry.Event.(type) {
+		case event.AttemptStarted:
+			taken = append(taken, plannedStep{followed.Steps[e.Step], reasons[e.Step]})
+		case event.Planned:
+			followed, reasons = found, found.Explain()
+			if e.Cause == event.CauseOutcome {
+				a.steps = slices.Clone(taken)
+			} else if e.Cause != event.CauseStart {
+				continue
+			}
+			for j, step := range followed.Steps {
+				a.steps = append(a.steps, plannedStep{step, reasons[j]})
+			}
 		}
 	}
-	return nil
 }
 
 // Names returns the action of each step, for assertions of your own. It is nil where there is no plan.
@@ -88,7 +112,7 @@ func (a *PlanAssertions) describe() string {
 	}
 	lines := []string{fmt.Sprintf("the plan found, at cost %s:", printable.Amount(a.cost()))}
 	for i, step := range a.steps {
-		lines = append(lines, printable.Line(fmt.Sprintf("  %d. %v: %s", i+1, step, a.reasons[i])))
+		lines = append(lines, printable.Line(fmt.Sprintf("  %d. %v: %s", i+1, step.Step, step.reason)))
 	}
 	if len(a.steps) == 0 {
 		lines = append(lines, "  nothing: the goal holds already")
@@ -105,7 +129,7 @@ func (a *PlanAssertions) found(names ...string) bool {
 // Equal asserts the plan's exact steps.
 func (a *PlanAssertions) Equal(want ...string) bool {
 	a.t.Helper()
-	got := a.Names()
+	got := a.asNamed(want, a.Names())
 	return a.found(want...) && a.check(slices.Equal(got, want), "the plan differs:\n%s", difference(want, got))
 }
 
@@ -123,14 +147,40 @@ func (a *PlanAssertions) Never(actions ...string) bool {
 	return a.found(actions...) && a.check(len(present) == 0, "the plan has %s", strings.Join(present, ", "))
 }
 
-func (a *PlanAssertions) has(action string) bool { return slices.Contains(a.Names(), action) }
+func (a *PlanAssertions) has(action string) bool { return a.index(action) >= 0 }
 
-// Before asserts that both actions are in the plan, and that first is taken before then ever is.
+func (a *PlanAssertions) index(action string) int {
+	return slices.IndexFunc(a.steps, func(step plannedStep) bool { return step.Action == action || step.Template == action })
+}
+
+// Before asserts that both actions are in the plan, and that first is taken before then ever is. Of two templates,
+// that must also be so for each item that the plan has both for.
 func (a *PlanAssertions) Before(first, then string) bool {
 	a.t.Helper()
-	names := a.Names()
-	return a.Contains(first, then) &&
-		a.check(slices.Index(names, first) < slices.Index(names, then), "%s does not come before %s", first, then)
+	if !a.Contains(first, then) {
+		return false
+	}
+	if a.index(first) < a.index(then) {
+		first, then = a.firstOutOfOrder(first, then)
+	}
+	return a.check(a.index(first) < a.index(then), "%s does not come before %s", first, then)
+}
+
+// firstOutOfOrder returns two instances of the actions, for the same items, that come the other way round. Where there
+// are none, it returns the actions.
+func (a *PlanAssertions) firstOutOfOrder(first, then string) (string, string) {
+	seen, late := map[string]bool{}, map[string]bool{}
+	for _, step := range a.steps {
+		switch items := strings.TrimPrefix(step.Action, step.Template); {
+		case step.Template == first && late[items]:
+			return first + items, then + items
+		case step.Template == first:
+			seen[items] = true
+		case step.Template == then && !seen[items]:
+			late[items] = true
+		}
+	}
+	return first, then
 }
 
 // CostAtMost asserts that the sum of the steps' costs is no more than limit.

@@ -28,13 +28,12 @@ type Reply struct {
 	source string
 }
 
-// Succeed is a call that goes well. Each key that the action produces gets a stand-in: "<key>".
+// Succeed is a call that goes well. Each key that the action produces gets its stand-in from the scenario. Without
+// one, an outcome is as the plan assumes, a list has the one item "<key>", and any other key holds "<key>".
 func Succeed() Reply { return Reply{} }
 
-// Return is an attempt that goes well and returns a state.
-func Return(output goap.State) Reply {
-	return Reply{sim: sim.Reply{Output: output}, source: fmt.Sprintf("Return(%#v)", output)}
-}
+// Return is an attempt that goes well and returns a state, such as an outcome or a list.
+func Return(output goap.State) Reply { return Succeed().Returning(output) }
 
 // Error is a call that returns err, which may be marked with the classes of package qos.
 func Error(err error) Reply {
@@ -77,6 +76,16 @@ func (r Reply) Applied() Reply {
 	return r
 }
 
+// Returning gives the state that the call returns or, where it failed and took effect, the one that Reconcile or a
+// person will find.
+func (r Reply) Returning(output goap.State) Reply {
+	r.sim.Output = output
+	return r
+}
+
+// Output returns the state that was given to [Return] or [Reply.Returning].
+func (r Reply) Output() goap.State { return r.sim.Output }
+
 // Times gives the reply to n calls in a row.
 func (r Reply) Times(n int) Reply {
 	r.extra = n - 1
@@ -102,6 +111,11 @@ func (r Reply) Spending(resource string, amount float64) Reply {
 // String returns the reply as Go code. Of the error given to [Error], it shows only the message.
 func (r Reply) String() string {
 	code := "goaptest." + cmp.Or(r.source, "Succeed()")
+	if output := r.sim.Output; output != nil && r.source == "" {
+		code = fmt.Sprintf("goaptest.Return(%#v)", output)
+	} else if output != nil {
+		code += fmt.Sprintf(".Returning(%#v)", output)
+	}
 	if r.applied {
 		code += ".Applied()"
 	}

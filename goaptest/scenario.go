@@ -9,7 +9,6 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/run/sim"
-	"github.com/goapher/goapher/internal/text/suggest"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -21,21 +20,29 @@ type T interface {
 
 // Scenario is what is under test: the arguments of graph.New and of Invoke.
 type Scenario struct {
-	// Actions need nothing to execute. Of their functions, only CostFunc and RetryIf are called. Whether they have an
-	// EffectValidator, a Reconcile or a Compensate does matter.
+	// Actions need nothing to execute. Of their functions, only PerItem, CostFunc and RetryIf are called. Whether they
+	// have an EffectValidator, a Reconcile or a Compensate does matter.
 	Actions []goap.ActionSpec
 	Goal    goals.Goal
 	State   goap.State
 	// Config's sensors, guards, recoverer and OnNoPlan are called, so give ones that need no outside world.
 	// Its store, listeners and logger are not used.
 	Config graph.Config
-	// Qos replaces the QoS of the actions that it names.
+	// Qos replaces the QoS of the actions that it names. A template has one for all its instances.
 	Qos map[string]qos.ActionQos
+	// StandIns holds, by key, what actions produce or find out where no reply says otherwise: the list that a step
+	// discovers, say. A key may be an instance's, or as its template writes it. A value fixes an outcome, and a
+	// goap.Outcome replaces the values that may come.
+	StandIns goap.State
 }
 
-func (s Scenario) simulator() (*sim.Simulator, error) {
-	if err := s.knows(slices.Sorted(maps.Keys(s.Qos))...); err != nil {
-		return nil, fmt.Errorf("Scenario.Qos: %w", err)
+func (s Scenario) simulator(names *sim.Names) (*sim.Simulator, error) {
+	for _, name := range slices.Sorted(maps.Keys(s.Qos)) {
+		if declared := names.Declared(name); declared == nil {
+			return nil, fmt.Errorf("Scenario.Qos: %w", names.Check(name))
+		} else if declared.Name != name {
+			return nil, fmt.Errorf("Scenario.Qos: %w", sim.OwnQosError(name, declared.Name))
+		}
 	}
 	actions := slices.Clone(s.Actions)
 	for i, action := range actions {
@@ -43,45 +50,20 @@ func (s Scenario) simulator() (*sim.Simulator, error) {
 			actions[i].Qos = q
 		}
 	}
-	return sim.New(actions, s.Config, s.Goal, s.State)
-}
-
-// knows returns an error for the first name that is no action's, so that a typo cannot make a test pass.
-func (s Scenario) knows(names ...string) error {
-	for _, name := range names {
-		if !slices.ContainsFunc(s.Actions, func(a goap.ActionSpec) bool { return a.Name == name }) {
-			return suggest.Unknown("action", name, s.names())
-		}
+	simulator, err := sim.New(actions, s.Config, s.Goal, s.State)
+	if err != nil {
+		return nil, err
 	}
-	return nil
-}
-
-// knowsKeys returns an error for the first key that neither the state nor any effect has, and that so never changes.
-func (s Scenario) knowsKeys(conditions goap.Conditions) error {
-	keys := slices.Collect(maps.Keys(s.State))
-	for _, action := range s.Actions {
-		keys = slices.AppendSeq(keys, maps.Keys(action.Effects))
+	if err := names.AddStandIns(s.State, s.StandIns); err != nil {
+		return nil, fmt.Errorf("stand-ins: %w", err)
 	}
-	for _, key := range slices.Sorted(maps.Keys(conditions)) {
-		if !slices.Contains(keys, key) {
-			return suggest.Unknown("key", key, keys)
-		}
-	}
-	return nil
-}
-
-func (s Scenario) names() []string {
-	names := make([]string, len(s.Actions))
-	for i, action := range s.Actions {
-		names[i] = action.Name
-	}
-	return names
+	return simulator, nil
 }
 
 // checker is what all assertions have in common.
 type checker struct {
-	t        T
-	scenario Scenario
+	t     T
+	names *sim.Names
 	// invalid says that the scenario could not be tried, which has been reported.
 	invalid bool
 	// context is shown below each failure.
@@ -97,10 +79,28 @@ func (c *checker) reportInvalid(err error) bool {
 // ready reports whether an assertion about the named actions can be made.
 func (c *checker) ready(names ...string) bool {
 	c.t.Helper()
-	if err := c.scenario.knows(names...); err != nil {
-		return c.reportInvalid(err)
+	for _, name := range names {
+		if c.invalid && c.names.Declared(name) != nil {
+			continue // its list may never have been read
+		}
+		if err := c.names.Check(name); err != nil {
+			return c.reportInvalid(err)
+		}
 	}
 	return !c.invalid
+}
+
+// asNamed returns the actions, with its template's name for each instance that want calls by that.
+func (c *checker) asNamed(want, actions []string) []string {
+	named := slices.Clone(actions)
+	for i, action := range actions {
+		switch template := c.names.Declared(action); {
+		case template == nil, i < len(want) && want[i] == action:
+		case i < len(want) && want[i] == template.Name, !slices.Contains(want, action) && slices.Contains(want, template.Name):
+			named[i] = template.Name
+		}
+	}
+	return named
 }
 
 func (c *checker) check(holds bool, format string, args ...any) bool {

@@ -1,19 +1,33 @@
 package goaptest
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/sim"
 )
 
-// A faultPoint is a call or, with no action, a write to the journal. A run's fault points are numbered as they come.
-type faultPoint = callee
+// A faultPoint is a call, an outcome of the call before it or, with no action, a write to the journal. A run's fault
+// points are numbered as they come.
+type faultPoint struct {
+	callee
+	// choice is set for an outcome, and declared is then the same for every turn of a loop and every instance.
+	choice   *sim.Choice
+	declared declaredOutcome
+}
 
-// A fault is what goes wrong at one fault point: a reply, or a crash.
+// declaredOutcome is one of the outcomes of a plain action or a template, by its place among the produced keys.
+type declaredOutcome struct {
+	action string
+	place  int
+}
+
+// A fault is what goes otherwise than planned at one fault point: a reply, the value of an outcome, or a crash.
 type fault struct {
 	at    int
 	reply *Reply
+	value any
 	fate  sim.Fate
 }
 
@@ -36,11 +50,19 @@ func (s *schedule) reach(o faultPoint) fault {
 	return s.faults[s.next-1]
 }
 
-func (s *schedule) reply(f function, action string) Reply {
-	if fault := s.reach(faultPoint{f, action}); fault.reply != nil {
+func (s *schedule) reply(f function, action *engine.Action) Reply {
+	if fault := s.reach(faultPoint{callee: callee{f, action.Name}}); fault.reply != nil {
 		return *fault.reply
 	}
 	return Succeed()
+}
+
+func (s *schedule) choose(action *engine.Action, c sim.Choice) any {
+	declared := declaredOutcome{cmp.Or(action.Template, action.Name), slices.Index(action.Produces, c.Key)}
+	if fault := s.reach(faultPoint{callee{execute, action.Name}, &c, declared}); fault.value != nil {
+		return fault.value
+	}
+	return c.Usual
 }
 
 func (s *schedule) write() sim.Fate { return s.reach(faultPoint{}).fate }
@@ -49,14 +71,14 @@ func (s *schedule) write() sim.Fate { return s.reach(faultPoint{}).fate }
 func (s *schedule) script() Script {
 	script := Script{Attended: true}
 	for _, fault := range s.faults {
-		o, earlier := s.points[fault.at], 0
-		for _, other := range s.points[:fault.at] {
-			if other == o {
-				earlier++
+		o, calls := s.points[fault.at], 0
+		for _, other := range s.points[:fault.at+1] {
+			if other.callee == o.callee && other.choice == nil {
+				calls++
 			}
 		}
-		if fault.reply == nil {
-			script.Crashes = append(script.Crashes, Crash{Write: earlier + 1, Stored: fault.fate == sim.CrashAfter})
+		if o.action == "" {
+			script.Crashes = append(script.Crashes, Crash{Write: calls, Stored: fault.fate == sim.CrashAfter})
 			continue
 		}
 		replies := script.replies(o.function)
@@ -64,7 +86,14 @@ func (s *schedule) script() Script {
 			*replies = Replies{}
 		}
 		list := (*replies)[o.action]
-		(*replies)[o.action] = append(slices.Concat(list, make([]Reply, earlier-len(list))), *fault.reply)
+		list = slices.Concat(list, make([]Reply, calls-len(list)))
+		if reply := &list[calls-1]; o.choice == nil {
+			*reply = *fault.reply
+		} else {
+			reply.sim.Output = reply.sim.Output.Clone()
+			reply.sim.Output[o.choice.Key] = fault.value
+		}
+		(*replies)[o.action] = list
 	}
 	return script
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/sim"
 )
 
@@ -29,7 +31,8 @@ type Script struct {
 	Seed uint64
 }
 
-// Replies lists replies by the name of the action.
+// Replies lists replies by the name of the action. Under a template's name, each instance that has no replies of its
+// own goes through the list by itself.
 type Replies map[string][]Reply
 
 // Crash is the death of the process at a write to the journal.
@@ -59,9 +62,22 @@ func (s *Script) named() []string {
 		slices.Sorted(maps.Keys(s.Reconciles)), s.Deny)
 }
 
-// A injector says how each call and each write of a run goes.
+// outputs returns what the script's replies return.
+func (s *Script) outputs() []goap.State {
+	var outputs []goap.State
+	for _, action := range slices.Sorted(maps.Keys(s.Actions)) {
+		for _, reply := range s.Actions[action] {
+			outputs = append(outputs, reply.sim.Output)
+		}
+	}
+	return outputs
+}
+
+// An injector says how each call and each write of a run goes.
 type injector interface {
-	reply(f function, action string) Reply
+	reply(f function, action *engine.Action) Reply
+	// choose decides an outcome that the latest reply left open.
+	choose(action *engine.Action, c sim.Choice) any
 	write() sim.Fate
 }
 
@@ -77,10 +93,14 @@ type scriptInjector struct {
 	writes int
 }
 
-func (r *scriptInjector) reply(f function, action string) Reply {
-	call := r.calls[callee{f, action}]
-	r.calls[callee{f, action}]++
-	for _, reply := range (*r.script.replies(f))[action] {
+func (r *scriptInjector) reply(f function, action *engine.Action) Reply {
+	call := r.calls[callee{f, action.Name}]
+	r.calls[callee{f, action.Name}]++
+	replies, own := (*r.script.replies(f))[action.Name]
+	if !own && action.Template != "" {
+		replies = (*r.script.replies(f))[action.Template]
+	}
+	for _, reply := range replies {
 		if call <= reply.extra {
 			return reply
 		}
@@ -88,6 +108,8 @@ func (r *scriptInjector) reply(f function, action string) Reply {
 	}
 	return Succeed()
 }
+
+func (*scriptInjector) choose(_ *engine.Action, c sim.Choice) any { return c.Usual }
 
 func (r *scriptInjector) write() sim.Fate {
 	r.writes++

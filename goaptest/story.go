@@ -24,7 +24,7 @@ type Story struct {
 }
 
 func (h *harness) story() (*Story, error) {
-	story := &Story{Journal: slices.Clone(h.trial.Journal), World: h.oracle.world()}
+	story := &Story{Journal: slices.Clone(h.trial.Journal), World: h.oracle.world().state}
 	for _, e := range h.oracle.standing {
 		if e.action.Name != "" {
 			story.Standing = append(story.Standing, e.action.Name)

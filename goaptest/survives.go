@@ -11,7 +11,7 @@ import (
 
 // Survives asserts that the goal is reached whichever k actions, or fewer, are broken: each attempt of theirs fails
 // with a plain error. It reports a smallest set of broken actions that stops the run. A person approves each step
-// that asks.
+// that asks. Each instance of a template counts as one action, and outcomes are as the plan assumes.
 //
 // Only actions that a run comes to try are broken, so the work grows with the length of the plans, not with the
 // number of actions.

@@ -22,7 +22,7 @@ func (s *step) checkAssumptions(step event.PlanStep) {
 		switch assumed, found := step.Assumes[key], s.World.State[key]; {
 		case assumed == nil:
 			s.emit(event.Branched{Action: step.Action, Key: key})
-		case !s.Alike(key, assumed, found, allConditions(s.targets)...):
+		case !s.Alike(key, assumed, found, AllConditions(s.targets)...):
 			s.emit(event.Branched{Action: step.Action, Key: key, Assumed: value.Of(assumed).String(), Found: clip(value.Of(found).String())})
 		}
 	}

@@ -110,3 +110,11 @@ func (r *Rules) CheckLists(state, changes goap.State) error {
 	_, err := r.catalogFor(after)
 	return err
 }
+
+// Ground returns the actions for the lists in a state. A list that is no good counts as missing, as it does in a run.
+func (r *Rules) Ground(state goap.State) *goap.Grounding {
+	if c, err := r.catalogFor(state); err == nil {
+		return c.Grounding
+	}
+	return r.unlisted.Grounding
+}

@@ -46,7 +46,7 @@ func (s *step) ground() (changed bool, err error) {
 		}
 	}
 	if len(c.Lists) > 0 {
-		g.fields = c.Fields(allConditions(s.Created.Goal...)...)
+		g.fields = c.Fields(AllConditions(s.Created.Goal...)...)
 	}
 	return true, err
 }
@@ -105,7 +105,8 @@ func (s *step) target(choice int) *goals.GoalSpec { return &s.targets[choice] }
 // wanted returns the conditions of the goal that the plan aims at.
 func (s *step) wanted() goap.Conditions { return s.target(s.Plan.Choice).Conditions }
 
-func allConditions(stages ...[]goals.GoalSpec) []goap.Conditions {
+// AllConditions returns those of each goal, and of each of its soft goals.
+func AllConditions(stages ...[]goals.GoalSpec) []goap.Conditions {
 	var all []goap.Conditions
 	for _, goal := range slices.Concat(stages...) {
 		all = append(all, goal.Conditions)
@@ -162,4 +163,20 @@ func (s *step) everListed() *catalog {
 	}
 	c, _ := newCatalog(s.specs, lists)
 	return c
+}
+
+// LatestGrounding returns the actions as they stood, for the run's lists, at its latest step. It is nil before the first.
+func (r *Run) LatestGrounding() *goap.Grounding {
+	if r.live == nil || r.live.grounded.catalog == nil {
+		return nil
+	}
+	return r.live.grounded.Grounding
+}
+
+// GroundedAction returns the named action of [Run.LatestGrounding], whose preconditions leave nothing implied, or nil.
+func (r *Run) GroundedAction(name string) *Action {
+	if r.LatestGrounding() == nil {
+		return nil
+	}
+	return r.live.grounded.actions[name]
 }

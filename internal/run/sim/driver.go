@@ -14,7 +14,6 @@ type driver struct {
 	*Simulator
 	*Trial
 	ctx    context.Context
-	run    *engine.Run
 	now    time.Time
 	inputs int
 }

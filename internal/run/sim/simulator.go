@@ -71,11 +71,11 @@ func Epoch() time.Time { return time.Date(2000, time.January, 1, 0, 0, 0, 0, tim
 func (s *Simulator) perform(ctx context.Context, t *Trial, now time.Time, command engine.Command) (engine.Input, time.Duration) {
 	switch c := command.(type) {
 	case engine.Execute:
-		return s.execute(ctx, t.World, now, c.Call)
+		return s.execute(ctx, t, now, c.Call)
 	case engine.Reconcile:
-		return s.reconcile(t.World, now, c.Call)
+		return s.reconcile(t, now, c.Call)
 	case engine.Compensate:
-		return s.compensate(t.World, now, c.Call)
+		return s.compensate(t, now, c.Call)
 	case engine.FindPlan:
 		if t.Planned != nil {
 			return s.findPlan(ctx, c, t.Planned), 0

@@ -15,6 +15,8 @@ import (
 // allocations and planning.
 type Trial struct {
 	World World
+	// StandIns holds, by key, what actions produce: a value, or a goap.Outcome to choose from. See [Trial.Output].
+	StandIns goap.State
 	// Seed places the jitter.
 	Seed uint64
 	// Record keeps the run's entries in Journal, until the next run.
@@ -28,6 +30,7 @@ type Trial struct {
 	// Planned, if set, is shown each plan that the planner finds.
 	Planned func(*goap.Plan)
 
+	run     *engine.Run
 	answers []answer
 	plans   plans
 }
@@ -60,10 +63,13 @@ func (s *Simulator) Run(ctx context.Context, t *Trial) (*engine.Run, error) {
 	created := s.created
 	created.Seed = t.Seed
 	run, first := engine.NewRun("simulated", Epoch(), created)
-	t.Journal, t.answers = t.Journal[:0], t.answers[:0]
+	t.run, t.Journal, t.answers = run, t.Journal[:0], t.answers[:0]
 	t.store([]event.Entry{first})
-	return run, host.Drive(s.Rules, run, &driver{Simulator: s, Trial: t, ctx: ctx, run: run, now: Epoch()}, engine.Proceed{})
+	return run, host.Drive(s.Rules, run, &driver{Simulator: s, Trial: t, ctx: ctx, now: Epoch()}, engine.Proceed{})
 }
+
+// Present returns the run that is being made, or was made last.
+func (t *Trial) Present() *engine.Run { return t.run }
 
 func (t *Trial) store(entries []event.Entry) Fate {
 	if !t.Record || len(entries) == 0 {

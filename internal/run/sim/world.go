@@ -25,7 +25,7 @@ type Reply struct {
 	Err error
 	// Rejected says that the attempt happened, and that Err is its validator's.
 	Rejected bool
-	// Output is the returned state. Keys that the action produces get a stand-in where it has none for them.
+	// Output is the returned state. Keys that the action produces get a placeholder where it has none for them.
 	Output goap.State
 	// Took is cut off at the timeout, which makes the outcome unknown.
 	Took  time.Duration
@@ -41,32 +41,17 @@ func (r Reply) within(timeout time.Duration) Reply {
 	return r
 }
 
-// Returned is what a successful attempt returns: output, with a stand-in for each produced key that it lacks.
-// An outcome is as the plan assumes, and a list has one item.
-func Returned(action *engine.Action, call engine.Call, output goap.State) goap.State {
-	output = action.OwnKeys(call.State, output)
-	for _, key := range action.Produces {
-		if _, given := output[key]; !given {
-			output = output.Clone()
-			output[key] = standIn(key, call.Assumes)
-		}
+// action returns the action of an attempt as the run has it. An instance whose item has left its list is made anew.
+func (s *Simulator) action(t *Trial, c engine.Call) *engine.Action {
+	if action := t.run.GroundedAction(c.Action); action != nil {
+		return action
 	}
-	return output
+	return s.Rules.Instance(c.Action, c.Items)
 }
 
-func standIn(key string, assumes goap.State) any {
-	switch assumed, branches := assumes[key]; {
-	case assumed != nil:
-		return assumed
-	case branches:
-		return []any{"<" + key + ">"}
-	}
-	return "<" + key + ">"
-}
-
-func (s *Simulator) execute(ctx context.Context, w World, now time.Time, c engine.Call) (engine.Input, time.Duration) {
-	action := s.Rules.Instance(c.Action, c.Items)
-	r := w.Execute(now, action, c).within(action.Qos.Timeout)
+func (s *Simulator) execute(ctx context.Context, t *Trial, now time.Time, c engine.Call) (engine.Input, time.Duration) {
+	action := s.action(t, c)
+	r := t.World.Execute(now, action, c).within(action.Qos.Timeout)
 	answer := engine.ExecuteAnswer{Action: c.Action, Spent: r.Spent, Rejected: r.Rejected}
 	if r.Err == nil || r.Rejected {
 		answer.Output = action.Findings(c.State, Returned(action, c, r.Output))
@@ -82,9 +67,9 @@ func (s *Simulator) execute(ctx context.Context, w World, now time.Time, c engin
 	return answer, r.Took
 }
 
-func (s *Simulator) reconcile(w World, now time.Time, c engine.Call) (engine.Input, time.Duration) {
-	action := s.Rules.Instance(c.Action, c.Items)
-	happened, r := w.Reconcile(now, action, c)
+func (s *Simulator) reconcile(t *Trial, now time.Time, c engine.Call) (engine.Input, time.Duration) {
+	action := s.action(t, c)
+	happened, r := t.World.Reconcile(now, action, c)
 	if q := action.AskQos(); q.Timeout > 0 && r.Took > q.Timeout {
 		happened, r = false, r.within(q.Timeout)
 	}
@@ -95,8 +80,8 @@ func (s *Simulator) reconcile(w World, now time.Time, c engine.Call) (engine.Inp
 	return answer, r.Took
 }
 
-func (s *Simulator) compensate(w World, now time.Time, c engine.Call) (engine.Input, time.Duration) {
-	action := s.Rules.Instance(c.Action, c.Items)
-	r := w.Compensate(now, action, c).within(action.UndoQos().Timeout)
+func (s *Simulator) compensate(t *Trial, now time.Time, c engine.Call) (engine.Input, time.Duration) {
+	action := s.action(t, c)
+	r := t.World.Compensate(now, action, c).within(action.UndoQos().Timeout)
 	return engine.CompensateAnswer{ID: c.ID, Took: r.Took, Spent: r.Spent, Fault: perform.UndoFault(action, r.Err)}, r.Took
 }
