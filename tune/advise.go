@@ -1,13 +1,13 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/run/sim"
 )
 
 func (t *tuner) advise(ctx context.Context, actions []goap.ActionSpec, today *candidate, tuned subsample) ([]Advice, error) {
@@ -21,13 +21,17 @@ func (t *tuner) advise(ctx context.Context, actions []goap.ActionSpec, today *ca
 	}
 	var advice []Advice
 	for _, action := range actions {
-		if !t.canFail(action) {
+		failing := t.failing(action)
+		if failing == nil {
 			continue
 		}
 		c := evidence{
 			Advice:  Advice{Action: action.Name, Today: action.Qos, Recommended: action.Qos},
-			profile: t.faulty[action.Name].Profile, before: before[action.Name], after: after[action.Name],
+			profile: failing.Profile, before: before[action.Name], after: after[action.Name],
 			with: tuned.whole, free: t.free,
+		}
+		if failing.name != action.Name {
+			c.instance = failing.name
 		}
 		if i := slices.IndexFunc(t.knobs, func(k knob) bool { return k.action == action.Name }); i >= 0 {
 			if err := t.measureAlternatives(ctx, &c, tuned, i); err != nil {
@@ -58,7 +62,7 @@ func (t *tuner) measureAlternatives(ctx context.Context, v *evidence, tuned subs
 	return nil
 }
 
-// retryStats is what journals show of one action.
+// retryStats is what journals show of one action, or of all a template's instances.
 type retryStats struct {
 	retries, recoveries int
 	// successors counts the actions that came into the plan when this one was given up.
@@ -80,8 +84,8 @@ const statsRuns = 1500
 
 // collectStats makes some of a candidate's runs again, and reads their journals.
 func (t *tuner) collectStats(ctx context.Context, c *candidate) (map[string]retryStats, error) {
-	w := newWorld(t.faulty)
-	b, simulator := worker{w, sim.Trial{World: w, Attend: approve, Record: true}}, t.simulator(c.picks)
+	b, simulator := t.newWorker(), t.simulator(c.picks)
+	b.trial.Record = true
 	stats := map[string]retryStats{}
 	for n, left := 0, statsRuns; n < len(c.samples) && left > 0 && ctx.Err() == nil; n++ {
 		if c.samples[n].streaks == nil {
@@ -90,28 +94,29 @@ func (t *tuner) collectStats(ctx context.Context, c *candidate) (map[string]retr
 		if _, err := b.run(ctx, simulator, c.series, n); err != nil {
 			return nil, err
 		}
-		addStats(b.trial.Journal, stats)
+		t.addStats(b.trial.Journal, stats)
 		left--
 	}
 	return stats, ctx.Err()
 }
 
-func addStats(journal []event.Entry, stats map[string]retryStats) {
+func (t *tuner) addStats(journal []event.Entry, stats map[string]retryStats) {
 	var plan []event.PlanStep
 	givenUp, failing := "", map[string]bool{}
 	for _, entry := range journal {
 		switch e := entry.Event.(type) {
 		case event.AttemptFinished:
-			c, succeeded := stats[e.Action], e.Outcome == event.OutcomeSucceeded
+			declared := t.names.Declared(e.Action).Name
+			c, succeeded := stats[declared], e.Outcome == event.OutcomeSucceeded
 			if failing[e.Action] {
 				c.retries++
 				if succeeded {
 					c.recoveries++
 				}
 			}
-			stats[e.Action], failing[e.Action] = c, !succeeded
+			stats[declared], failing[e.Action] = c, !succeeded
 		case event.GaveUp:
-			givenUp, failing[e.Action] = e.Action, false
+			givenUp, failing[e.Action] = t.names.Declared(e.Action).Name, false
 		case event.Planned:
 			if successor := firstNewAction(plan, e.Steps); givenUp != "" && successor != "" {
 				c := stats[givenUp]
@@ -126,11 +131,16 @@ func addStats(journal []event.Entry, stats map[string]retryStats) {
 	}
 }
 
-// firstNewAction returns the first action of a plan that the one before it did not have, or "".
+// firstNewAction returns the first action of a plan that the one before it did not have, or "". Of an instance, it
+// returns the template.
 func firstNewAction(old, steps []event.PlanStep) string {
+	had := make(map[string]bool, len(old))
+	for _, step := range old {
+		had[step.Action] = true
+	}
 	for _, step := range steps {
-		if !slices.ContainsFunc(old, func(s event.PlanStep) bool { return s.Action == step.Action }) {
-			return step.Action
+		if !had[step.Action] {
+			return cmp.Or(step.Template, step.Action)
 		}
 	}
 	return ""

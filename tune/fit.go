@@ -8,6 +8,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/sim"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/tune/fault"
 )
@@ -21,7 +22,8 @@ type Fitted struct {
 }
 
 // Fit estimates the faults of actions from the journals of recorded runs, whose entries may come in any order.
-// It passes over other actions, repeated entries, and attempts that a crash cut short.
+// It passes over other actions, repeated entries, and attempts that a crash cut short. The attempts of all a template's
+// instances go into one profile, under its name.
 //
 // The attempts of each Group are put on one time line, across the runs. Where failures bunch together there more than
 // chance explains, outages are fitted by maximum likelihood; so the runs' clocks must agree, and the runs should call
@@ -56,10 +58,7 @@ type observation struct {
 
 // timeLines returns the attempts on each service, in the order in which they began.
 func timeLines(actions []goap.ActionSpec, entries []event.Entry) map[string][]observation {
-	byName := map[string]*goap.ActionSpec{}
-	for i := range actions {
-		byName[actions[i].Name] = &actions[i]
-	}
+	names := sim.NewNames(actions)
 	type place struct {
 		run  string
 		seq  int
@@ -68,14 +67,14 @@ func timeLines(actions []goap.ActionSpec, entries []event.Entry) map[string][]ob
 	lines, seen := map[string][]observation{}, map[place]bool{}
 	for _, entry := range entries {
 		e, finished := entry.Event.(event.AttemptFinished)
-		action, at := byName[e.Action], place{entry.Run, entry.Seq, entry.Time.UnixNano()}
+		action, at := names.Declared(e.Action), place{entry.Run, entry.Seq, entry.Time.UnixNano()}
 		if !finished || action == nil || seen[at] || cutShort(e) {
 			continue
 		}
 		seen[at] = true
 		service := serviceOf(*action)
 		lines[service] = append(lines[service], observation{
-			action: e.Action, began: entry.Time.Add(-e.Took), took: max(e.Took, 0), retryAfter: e.Failure.RetryAfter, kind: kindOf(e, action.Qos),
+			action: action.Name, began: entry.Time.Add(-e.Took), took: max(e.Took, 0), retryAfter: e.Failure.RetryAfter, kind: kindOf(e, action.Qos),
 		})
 	}
 	for _, line := range lines {

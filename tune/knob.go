@@ -7,6 +7,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/qos"
+	"github.com/goapher/goapher/tune/fault"
 )
 
 // A knob is an action whose retries may be changed, with the values to try, in order. Today's are among them.
@@ -39,7 +40,7 @@ func newKnob(action goap.ActionSpec, a *faultyAction, opts Options) knob {
 	q := action.Qos
 	attempts := slices.DeleteFunc(slices.Clone(opts.Attempts), func(n int) bool { return n < leastAttempts(q) })
 	backoffs := sortedWith(opts.Backoffs, firstDelay(q))
-	if a.Outages.MeanDown == 0 && a.RateLimit.Calls == 0 && a.RetryAfter == 0 {
+	if a.find(func(p fault.Profile) bool { return p.Outages.MeanDown > 0 || p.RateLimit.Calls > 0 || p.RetryAfter > 0 }) == nil {
 		backoffs = slices.Compact([]time.Duration{backoffs[0], firstDelay(q)}) // there is nothing to wait out
 	}
 	return knob{

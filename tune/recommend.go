@@ -6,6 +6,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/qos"
+	"github.com/goapher/goapher/tune/fault"
 )
 
 // Recommendation is the best settings that were found, beside today's. Its figures come from runs that the search
@@ -18,7 +19,8 @@ type Recommendation struct {
 	Met      bool
 
 	Today, Recommended *Summary
-	// Advice has an entry for each action that can fail, in the order of the actions.
+	// Advice has an entry for each action that can fail, in the order of the actions. A template has one for all its
+	// instances, since they share its QoS.
 	Advice []Advice
 	// TradeOff holds the least of the objective that was found for each of several success rates, the lowest first.
 	TradeOff []Point
@@ -75,22 +77,30 @@ func Recommend(ctx context.Context, s Scenario, opts Options) (*Recommendation, 
 }
 
 func newTuner(s Scenario, opts Options) (t *tuner, err error) {
-	t = &tuner{free: !slices.ContainsFunc(s.Actions, func(a goap.ActionSpec) bool { return a.Cost > 0 || a.CostFunc != nil })}
+	t = &tuner{}
 	if t.opts, err = opts.complete(); err != nil {
 		return nil, err
 	}
 	if t.sampler, err = newSampler(s); err != nil {
 		return nil, err
 	}
+	t.free = !slices.ContainsFunc(s.Actions, hasCost) && !slices.ContainsFunc(t.names.Groundings(), func(g *goap.Grounding) bool {
+		return slices.ContainsFunc(g.Actions, func(in goap.Instance) bool { return hasCost(in.ActionSpec) })
+	})
 	for _, action := range s.Actions {
-		if t.canFail(action) && leastAttempts(action.Qos) > 0 {
+		if t.failing(action) != nil && leastAttempts(action.Qos) > 0 {
 			t.knobs = append(t.knobs, newKnob(action, t.faulty[action.Name], t.opts))
 		}
 	}
 	return t, nil
 }
 
-func (t *tuner) canFail(action goap.ActionSpec) bool {
-	a, timeout := t.faulty[action.Name], action.Qos.Timeout
-	return a != nil && (a.ErrorRate() > 0 || a.Outages.MeanDown > 0 || a.RateLimit.Calls > 0 || timeout > 0 && a.LatencyAt(1) > timeout)
+func hasCost(a goap.ActionSpec) bool { return a.Cost > 0 || a.CostFunc != nil || a.CostKey != "" }
+
+// failing returns the faults by which an action, or else one of its instances, can fail. It is nil where there are none.
+func (t *tuner) failing(action goap.ActionSpec) *faultyAction {
+	timeout := action.Qos.Timeout
+	return t.faulty[action.Name].find(func(p fault.Profile) bool {
+		return p.ErrorRate() > 0 || p.Outages.MeanDown > 0 || p.RateLimit.Calls > 0 || timeout > 0 && p.LatencyAt(1) > timeout
+	})
 }

@@ -3,12 +3,14 @@ package tune
 import (
 	"context"
 	"fmt"
+	"maps"
 	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/sim"
@@ -29,8 +31,10 @@ type sample struct {
 // sampler makes the runs of one scenario, on all cores.
 type sampler struct {
 	*sim.Simulator
-	faulty  map[string]*faultyAction
-	workers []*worker
+	names    *sim.Names
+	standIns goap.State
+	faulty   faultyActions
+	workers  []*worker
 	// work counts the runs and the attempts that were simulated. Unlike time, it is the same on every machine.
 	work atomic.Int64
 }
@@ -51,12 +55,25 @@ func newSampler(s Scenario) (*sampler, error) {
 	if err != nil {
 		return nil, err
 	}
-	sm := &sampler{Simulator: simulator, faulty: faultyActions(s.Actions, model)}
+	names := sim.NewNames(s.Actions)
+	if err := names.AddStandIns(s.State, s.StandIns); err != nil {
+		return nil, fmt.Errorf("stand-ins: %w", err)
+	}
+	if err := names.Check(slices.Sorted(maps.Keys(model))...); err != nil {
+		return nil, fmt.Errorf("faults: %w", err)
+	}
+	sm := &sampler{Simulator: simulator, names: names, standIns: s.StandIns, faulty: newFaultyActions(names, s.Faults, model)}
 	for range runtime.GOMAXPROCS(0) {
-		w := newWorld(sm.faulty)
-		sm.workers = append(sm.workers, &worker{w, sim.Trial{World: w, Attend: approve}})
+		sm.workers = append(sm.workers, sm.newWorker())
 	}
 	return sm, nil
+}
+
+func (sm *sampler) newWorker() *worker {
+	w := &worker{trial: sim.Trial{Attend: approve, StandIns: sm.standIns}}
+	w.world = newWorld(&w.trial, sm.faulty)
+	w.trial.World = w.world
+	return w
 }
 
 func approve(run *engine.Run) engine.Input {

@@ -13,6 +13,8 @@ import (
 type evidence struct {
 	Advice
 	profile fault.Profile
+	// instance is set where the profile is that of one instance, since the template's has no failures.
+	instance string
 	// before and after are the action's retries under today's settings and under the recommended ones.
 	before, after retryStats
 	// with is what the recommended settings come to, and without the same but for this action's change.
@@ -23,6 +25,9 @@ type evidence struct {
 // sentence says what goes wrong, what to do, and what that was measured to gain.
 func (v *evidence) sentence() string {
 	cause := v.cause()
+	if v.instance != "" {
+		cause = fmt.Sprintf("For %s, %s%s", v.instance, strings.ToLower(cause[:1]), cause[1:])
+	}
 	switch q := v.Today; {
 	case q.MaxAttempts == 1 && q.Unsafe():
 		return cause + ", but it must not be run twice: it is left alone."
@@ -75,7 +80,9 @@ func (v *evidence) recovery() string {
 func (v *evidence) remedy() string {
 	attempts, wait := v.Recommended.MaxAttempts, firstDelay(v.Recommended)
 	next := "replan"
-	if successor := v.after.successor(); successor != "" {
+	if successor := v.after.successor(); successor == v.Action {
+		next = "switch to another of its instances"
+	} else if successor != "" {
 		next = "switch to " + successor
 	}
 	waits := wait != firstDelay(v.Today)

@@ -6,65 +6,34 @@ import (
 	"math"
 	"time"
 
-	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/sim"
 	"github.com/goapher/goapher/qos"
 	"github.com/goapher/goapher/tune/fault"
 )
 
-// faultyAction is an action that has faults.
-type faultyAction struct {
-	fault.Profile
-	// index numbers the faulty actions. service is the index of the first of its group.
-	index, service        int
-	stream, serviceStream uint64
-}
-
-// faultyActions returns the faulty actions of a resolved model.
-func faultyActions(actions []goap.ActionSpec, model fault.Model) map[string]*faultyAction {
-	faulty, firsts := map[string]*faultyAction{}, map[string]int{}
-	for _, action := range actions {
-		profile, ok := model[action.Name]
-		if !ok {
-			continue
-		}
-		service := serviceOf(action)
-		if _, known := firsts[service]; !known {
-			firsts[service] = len(faulty)
-		}
-		faulty[action.Name] = &faultyAction{profile, len(faulty), firsts[service], streamID(action.Name), ^streamID(service)}
-	}
-	return faulty
-}
-
-// serviceOf names what an action shares its outages with.
-func serviceOf(action goap.ActionSpec) string {
-	if action.Group != "" {
-		return "group " + action.Group
-	}
-	return "action " + action.Name
-}
-
 // world answers the calls of one run after another, as the model says.
 type world struct {
-	faulty map[string]*faultyAction
+	trial  *sim.Trial
+	faulty faultyActions
 	kinds  []fault.Kind
 	errors map[fault.Kind]error
 	epoch  time.Time
 
 	rng      rng
 	services []service
-	calls    []uint64
+	// calls counts the attempts of each plain action, and draws the uses of each other stream.
+	calls []uint64
+	draws map[uint64]uint64
 	// happened holds the idempotency keys of the attempts that took effect although they failed.
 	happened map[string]bool
 	// streaks holds, for each faulty action, the most attempts in a row that failed. It is nil until one has.
 	streaks []uint8
 }
 
-func newWorld(faulty map[string]*faultyAction) *world {
+func newWorld(trial *sim.Trial, faulty faultyActions) *world {
 	return &world{
-		faulty: faulty, kinds: fault.Kinds(), epoch: sim.Epoch(), happened: map[string]bool{},
+		trial: trial, draws: map[uint64]uint64{}, faulty: faulty, kinds: fault.Kinds(), epoch: sim.Epoch(), happened: map[string]bool{},
 		services: make([]service, len(faulty)), calls: make([]uint64, len(faulty)),
 		errors: map[fault.Kind]error{
 			fault.Failure:   errors.New("simulated failure"),
@@ -80,16 +49,35 @@ func (w *world) begin(d rng) {
 	w.rng, w.streaks = d, nil
 	clear(w.services)
 	clear(w.calls)
+	clear(w.draws)
 	clear(w.happened)
 }
 
-func (w *world) Execute(now time.Time, action *engine.Action, call engine.Call) sim.Reply {
-	a := w.faulty[action.Name]
-	if a == nil {
-		return sim.Reply{}
+// nextDraw returns the random numbers for the next use of a stream.
+func (w *world) nextDraw(stream uint64) rng {
+	w.draws[stream]++
+	return w.rng.split(stream + w.draws[stream])
+}
+
+func (w *world) Execute(now time.Time, action *engine.Action, call engine.Call) (reply sim.Reply) {
+	if a := w.faulty.of(action); a != nil {
+		reply = w.attempt(now, a, action, call)
 	}
-	w.calls[a.index]++
-	d := w.rng.split(a.stream + w.calls[a.index])
+	if reply.Err == nil {
+		reply.Output = w.output(action, call)
+	}
+	return reply
+}
+
+// attempt draws how long an attempt takes, and its error.
+func (w *world) attempt(now time.Time, a *faultyAction, action *engine.Action, call engine.Call) sim.Reply {
+	var d rng
+	if action.Template == "" {
+		w.calls[a.index]++
+		d = w.rng.split(a.stream + w.calls[a.index])
+	} else {
+		d = w.nextDraw(streamID(action.Name))
+	}
 	reply := sim.Reply{Took: a.LatencyAt(d.uniform())}
 	kind, wait := w.drawFault(a, now.Sub(w.epoch), d.uniform())
 
@@ -138,7 +126,11 @@ func (w *world) drawFault(a *faultyAction, at time.Duration, draw float64) (faul
 }
 
 func (w *world) Reconcile(_ time.Time, action *engine.Action, call engine.Call) (bool, sim.Reply) {
-	return w.happened[call.Key], w.success(action, 0)
+	reply := w.success(action, 0)
+	if w.happened[call.Key] {
+		reply.Output = w.output(action, call)
+	}
+	return w.happened[call.Key], reply
 }
 
 func (w *world) Compensate(_ time.Time, action *engine.Action, _ engine.Call) sim.Reply {
@@ -147,7 +139,7 @@ func (w *world) Compensate(_ time.Time, action *engine.Action, _ engine.Call) si
 
 // success is a call that goes well.
 func (w *world) success(action *engine.Action, timeout time.Duration) sim.Reply {
-	if a := w.faulty[action.Name]; a != nil {
+	if a := w.faulty.of(action); a != nil {
 		return sim.Reply{Took: min(a.Latency, cmp.Or(timeout, a.Latency))}
 	}
 	return sim.Reply{}

@@ -8,46 +8,77 @@ import (
 	"slices"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/plan/keypath"
 	"github.com/goapher/goapher/internal/text/suggest"
 )
 
 // Model holds the profile of each action by its name. An action without one never fails by itself.
+//
+// A template's profile is that of each instance which has none of its own. The instances share the template's outages
+// and rate limit, but for one whose own profile has either.
 type Model map[string]Profile
 
 // Resolve returns the model with each group's outages and rate limit given to all of its actions.
 // It reports invalid profiles, names that are no action's, and groups whose actions disagree.
 func (m Model) Resolve(actions []goap.ActionSpec) (Model, error) {
 	var errs []error
-	names, groups := make([]string, len(actions)), map[string]Profile{}
+	names, groups, instances := make([]string, len(actions)), map[string]Profile{}, m.instances(actions)
 	for i, a := range actions {
 		names[i] = a.Name
-		p, shared := m[a.Name], groups[a.Group]
-		refuse := func(err error) {
-			errs = append(errs, &goap.DefinitionError{Index: i, Action: a.Name, Field: "Faults", Err: err})
+		for _, name := range append([]string{a.Name}, instances[a.Name]...) {
+			p, shared := m[name], groups[a.Group]
+			refuse := func(err error) {
+				errs = append(errs, &goap.DefinitionError{Index: i, Action: name, Field: "Faults", Err: err})
+			}
+			if err := p.Validate(); err != nil {
+				refuse(err)
+			}
+			if a.Group == "" {
+				continue
+			}
+			if differ(p.Outages, shared.Outages) || differ(p.RateLimit, shared.RateLimit) {
+				refuse(fmt.Errorf("the group %q shares its outages and its rate limit, and already has others: give them once", a.Group))
+			}
+			groups[a.Group] = shared.sharing(p)
 		}
-		if err := p.Validate(); err != nil {
-			refuse(err)
-		}
-		if a.Group == "" {
-			continue
-		}
-		if differ(p.Outages, shared.Outages) || differ(p.RateLimit, shared.RateLimit) {
-			refuse(fmt.Errorf("the group %q shares its outages and its rate limit, and already has others: give them once", a.Group))
-		}
-		groups[a.Group] = shared.sharing(p)
 	}
 
 	resolved, unknown := Model{}, maps.Clone(m)
 	for _, a := range actions {
-		if p := m[a.Name].sharing(groups[a.Group]); p != (Profile{}) {
+		p := m[a.Name].sharing(groups[a.Group])
+		if p != (Profile{}) {
 			resolved[a.Name] = p
 		}
 		delete(unknown, a.Name)
+		for _, name := range instances[a.Name] {
+			own := m[name]
+			if a.Group != "" || own.Outages == (Outages{}) && own.RateLimit == (RateLimit{}) {
+				own = own.sharing(p)
+			}
+			resolved[name] = own
+			delete(unknown, name)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(unknown)) {
 		errs = append(errs, fmt.Errorf("faults: %w", suggest.Unknown("action", name, names)))
 	}
 	return resolved, errors.Join(errs...)
+}
+
+// instances returns the names of those that have a profile, in order, by the name of their template.
+func (m Model) instances(actions []goap.ActionSpec) map[string][]string {
+	templates, instances := map[string]string{}, map[string][]string{}
+	for _, a := range actions {
+		if len(a.ForEach) > 0 {
+			templates[a.Name] = a.Name
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(m)) {
+		if template, found := keypath.Template(name, templates); found {
+			instances[template] = append(instances[template], name)
+		}
+	}
+	return instances
 }
 
 func differ[T comparable](a, b T) bool {
@@ -67,11 +98,16 @@ func (m Model) SuccessRates(actions []goap.ActionSpec) (map[string]float64, erro
 	if err != nil {
 		return nil, err
 	}
-	rates := map[string]float64{}
+	rates, instances := map[string]float64{}, m.instances(actions)
 	for _, a := range actions {
-		p := resolved[a.Name]
-		if rate := max(1-p.ErrorRate(), 0) * (1 - p.Outages.Downtime()) * p.within(a.Qos.Timeout); rate < 1 {
+		rateOf := func(p Profile) float64 {
+			return max(1-p.ErrorRate(), 0) * (1 - p.Outages.Downtime()) * p.within(a.Qos.Timeout)
+		}
+		if rate := rateOf(resolved[a.Name]); rate < 1 {
 			rates[a.Name] = rate
+		}
+		for _, name := range instances[a.Name] {
+			rates[name] = rateOf(resolved[name])
 		}
 	}
 	return rates, nil
@@ -88,10 +124,13 @@ func (m Model) Updated(actions []goap.ActionSpec, newer Model) Model {
 	}
 	updated := Model{}
 	maps.Copy(updated, m)
+	instances := m.instances(actions)
 	for _, a := range actions {
-		if p, has := updated[a.Name]; has && replaced[a.Group] {
-			p.Outages = Outages{}
-			updated[a.Name] = p
+		for _, name := range append(instances[a.Name], a.Name) {
+			if p, has := updated[name]; has && replaced[a.Group] {
+				p.Outages = Outages{}
+				updated[name] = p
+			}
 		}
 	}
 	for name, p := range newer {
