@@ -10,7 +10,6 @@ import (
 	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/internal/text/document"
 	"github.com/goapher/goapher/qos"
-	"github.com/goapher/goapher/tune/fault"
 )
 
 // maxActions is the largest number of actions in one file.
@@ -24,7 +23,7 @@ type actionKeys struct {
 	onExit                             outcomes
 	killGrace                          *time.Duration
 	readOnly                           *bool
-	faults                             fault.Profile
+	faults                             faultKeys
 	finish                             func(*decoder, *goap.ActionSpec, Options) // of a [Kind]
 }
 
@@ -55,9 +54,7 @@ func action(opts Options) shape[goap.ActionSpec] {
 			d.about(subject, func() {
 				keys := table.read(d, n)
 				spec = keys.bind(opts, d.shared)
-				if keys.faults != (fault.Profile{}) {
-					d.faults[spec.Name] = keys.faults
-				}
+				keys.faults.addTo(d, n, spec)
 				if keys.finish != nil {
 					keys.finish(d, &spec, d.shared.forKind(opts))
 				}
@@ -125,7 +122,7 @@ func actionTable(opts Options) *table[actionKeys] {
 			func(a *a, d time.Duration) { a.killGrace = &d }),
 		field("read_only", "It changes nothing, so it is never listed as maybe applied. Default: true for a GET, a HEAD or a model's call.",
 			boolean(), func(a *a, b bool) { a.readOnly = &b }),
-		field("faults", "How it goes wrong in goapher simulate and goapher tune.", faults(), func(a *a, p fault.Profile) { a.faults = p }),
+		field("faults", "How it goes wrong in goapher simulate and goapher tune.", faults(), func(a *a, f faultKeys) { a.faults = f }),
 	})
 	ways := []string{"run", "http"}
 	for _, kind := range opts.Kinds {

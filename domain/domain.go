@@ -35,6 +35,8 @@ type Domain struct {
 	Config graph.Config
 	// Faults says how the actions go wrong, for package tune. From a file, it is never nil.
 	Faults fault.Model
+	// StandIns holds what actions produce where they are not called, for packages goaptest and tune.
+	StandIns goap.State
 	// Tests are for [Domain.Check].
 	Tests []Test
 

@@ -3,6 +3,9 @@ package domain
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -12,13 +15,44 @@ import (
 	"github.com/goapher/goapher/tune/fault"
 )
 
-// faults is how an action goes wrong in a simulation.
-func faults() shape[fault.Profile] {
+// faultKeys is how an action goes wrong in a simulation, and how single instances of it do.
+type faultKeys struct {
+	own       fault.Profile
+	instances map[string]fault.Profile
+}
+
+func faults() shape[faultKeys] {
+	type f = faultKeys
+	instance := defined("instance_faults", convert(newTable(profileKeys()...).shape(), func(p fault.Profile) (fault.Profile, error) { return p, p.Validate() }))
+	keys := append(within(func(f *f) *fault.Profile { return &f.own }, profileKeys()...),
+		field("instances", "The faults of single instances of a template, by name, in place of these.", mapOf(instance),
+			func(f *f, m map[string]fault.Profile) { f.instances = m }))
+	return defined("faults", convert(newTable(keys...).shape(), func(f f) (f, error) { return f, f.own.Validate() }))
+}
+
+// addTo puts the faults of the action at n into the file's model.
+func (f faultKeys) addTo(d *decoder, n *document.Node, action goap.ActionSpec) {
+	if f.own != (fault.Profile{}) {
+		d.faults[action.Name] = f.own
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.instances)) {
+		switch {
+		case len(action.ForEach) == 0:
+			d.failf(lookup(n, "faults"), `faults: "instances" needs "for_each"`)
+			return
+		case !strings.HasPrefix(name, action.Name+"/"):
+			d.failf(lookup(n, "faults"), "faults: %q is not the name of one of its instances, which begin with %q", name, action.Name+"/")
+		}
+		d.faults[name] = f.instances[name]
+	}
+}
+
+func profileKeys() []key[fault.Profile] {
 	type p = fault.Profile
 	rate := func(name, doc string, set func(*p, float64)) key[p] {
 		return field(name, "The chance that an attempt "+doc, fraction(), set)
 	}
-	profile := newTable(
+	return []key[p]{
 		rate("failure_rate", "fails with a plain error.", func(p *p, f float64) { p.FailureRate = f }),
 		rate("refusal_rate", "is refused: nothing happened.", func(p *p, f float64) { p.RefusalRate = f }),
 		rate("unknown_rate", "fails, and may have happened.", func(p *p, f float64) { p.UnknownRate = f }),
@@ -31,8 +65,7 @@ func faults() shape[fault.Profile] {
 			func(p *p, o fault.Outages) { p.Outages = o }),
 		field("rate_limit", "How many of a run's calls are admitted. The action's group shares it.", rateLimit(),
 			func(p *p, l fault.RateLimit) { p.RateLimit = l }),
-	)
-	return defined("faults", convert(profile.shape(), func(p p) (p, error) { return p, p.Validate() }))
+	}
 }
 
 func outages() shape[fault.Outages] {

@@ -37,6 +37,8 @@ func fileTable(opts Options) *table[fileKeys] {
 			func(f *f, c map[string]float64) { f.Config.Planning.Capacity = c }),
 		field("failure_aware", "Plans weigh each action's cost by how often its faults make it fail.", boolean(), func(f *f, b bool) { f.failureAware = b }),
 		required(field("actions", "What can be done.", actions(opts), func(f *f, a []goap.ActionSpec) { f.Actions = a })),
+		field("stand_ins", "What actions produce or find out in goapher test, simulate and tune, by key.", standIns(),
+			func(f *f, s map[string]any) { f.StandIns = s }),
 		field("tests", "What goapher test checks.", listOf(test()), func(f *f, t []Test) { f.Tests = t }),
 	)
 	return newTable(rows...).oneOf("goal", "any_of", "first_of", "sequence")
@@ -68,6 +70,7 @@ func readFile(d *decoder, root *document.Node, opts Options) *Domain {
 		dom.awaitOrphans(opts.Dir, d.usage.longestGrace)
 	}
 	dom.checkLists(d, root)
+	dom.checkStandIns(d, root)
 	dom.checkMentions(d)
 	dom.checkFaults(d, keys.failureAware)
 	return dom

@@ -21,5 +21,6 @@ func (dom *Domain) Check(t goaptest.T, test Test) bool {
 	if len(dom.sensors) > 0 {
 		cfg.Sensors = nil
 	}
-	return filetest.Check(t, goaptest.Scenario{Actions: dom.Actions, Goal: dom.Goal, State: dom.State, Config: cfg}, test.keys)
+	s := goaptest.Scenario{Actions: dom.Actions, Goal: dom.Goal, State: dom.State, Config: cfg, StandIns: dom.StandIns}
+	return filetest.Check(t, s, test.keys)
 }

@@ -3,13 +3,12 @@ package domain
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/goapher/goapher/domain/internal/filetest"
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/run/sim"
 	"github.com/goapher/goapher/internal/text/document"
-	"github.com/goapher/goapher/internal/text/suggest"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -18,6 +17,7 @@ func test() shape[Test] {
 	keys := convert(newTable(
 		required(field("name", "Says what is tested.", text(), func(t *t, s string) { t.Name = s })),
 		field("state", "Changes these keys of the starting state.", mapOf(data()), func(t *t, s map[string]any) { t.State = s }),
+		field("stand_ins", "Changes these of the file's stand-ins.", standIns(), func(t *t, s map[string]any) { t.StandIns = s }),
 		field("goal", "Replaces the goal.", conditions(), func(t *t, c goap.Conditions) { t.Goal = c }),
 		field("qos", "Replaces the QoS of these actions.", byAction(actionQos()), func(t *t, q map[string]qos.ActionQos) { t.Qos = q }),
 		field("without", "Actions that no plan may use.", actionNames(), func(t *t, names []string) { t.Without = names }),
@@ -25,10 +25,12 @@ func test() shape[Test] {
 		field("no_plan", "Expects no plan: true, or texts that the explanation contains.", noPlan(), func(t *t, s []string) { t.NoPlan = s }),
 		field("run", "Simulates a run that follows a script.", runTest(), func(t *t, r filetest.RunTest) { t.Run = &r }),
 		field("survives", "Expects the goal whichever so many actions are broken.", count(0), func(t *t, k int) { t.Survives = &k }),
+		field("every_outcome", "Expects the goal whichever way the outcomes go: true, or how often each may be other than planned.",
+			everyOutcome(), func(t *t, n int) { t.EveryOutcome = &n }),
 		field("explore", "Tries every combination of a few faults and crashes.", exploreTest(), func(t *t, e filetest.ExploreTest) { t.Explore = &e }),
 	).either("plan", "no_plan").shape(), func(t t) (t, error) {
-		if t.Plan == nil && t.NoPlan == nil && t.Run == nil && t.Survives == nil && t.Explore == nil {
-			return t, errors.New("it tests nothing: give it plan, no_plan, run, survives or explore")
+		if t.Plan == nil && t.NoPlan == nil && t.Run == nil && t.Survives == nil && t.EveryOutcome == nil && t.Explore == nil {
+			return t, errors.New("it tests nothing: give it plan, no_plan, run, survives, every_outcome or explore")
 		}
 		return t, nil
 	})
@@ -65,6 +67,17 @@ func noPlan() shape[[]string] {
 	return forked(document.Bool, always, oneOrMore(text()))
 }
 
+// everyOutcome reads true as 0, which stands for the default.
+func everyOutcome() shape[int] {
+	usual := convert(boolean(), func(every bool) (int, error) {
+		if !every {
+			return 0, errors.New("only true or a number is allowed")
+		}
+		return 0, nil
+	})
+	return forked(document.Bool, usual, count(1))
+}
+
 func exploreTest() shape[filetest.ExploreTest] {
 	type e = filetest.ExploreTest
 	state := convert(conditions(), func(c goap.Conditions) (goap.Conditions, error) {
@@ -76,6 +89,7 @@ func exploreTest() shape[filetest.ExploreTest] {
 	return newTable(
 		field("faults", "The most faults in one run. Default: 2.", count(0), func(e *e, n int) { e.Faults = &n }),
 		field("crashes", "The most crashes in one run. Default: 1.", count(0), func(e *e, n int) { e.Crashes = &n }),
+		field("outcomes", "How often in one run each outcome may be other than planned. Default: 2.", count(0), func(e *e, n int) { e.Outcomes = &n }),
 		field("never", "States that the world must never be in.", oneOrMore(state), func(e *e, c []goap.Conditions) { e.Never = c }),
 	).shape()
 }
@@ -110,16 +124,18 @@ func byAction[V any](value shape[V]) shape[map[string]V] {
 	}}
 }
 
-// checkMentions refuses names that are no action's, so that a typing slip cannot make a test pass.
+// checkMentions refuses names that are no action's, so that a typing slip cannot make a test pass. Whether a template
+// has an instance depends on the state, so that is checked when the test runs.
 func (dom *Domain) checkMentions(d *decoder) {
 	if d.found > 0 || len(d.mentions) == 0 {
 		return
 	}
-	indexes := dom.indexes()
-	names := slices.Sorted(maps.Keys(indexes))
-	for _, m := range d.mentions {
-		if _, known := indexes[m.name.Text]; !known {
-			d.about(m.subject, func() { d.failf(m.name, "%w", suggest.Unknown("action", m.name.Text, names)) })
-		}
+	names := sim.NewNames(dom.Actions)
+	unknown := slices.DeleteFunc(d.mentions, func(m mention) bool { return names.Declared(m.name.Text) != nil })
+	if len(unknown) > 0 {
+		_ = names.AddLists(dom.State, dom.StandIns) // for suggestions; both have been checked
+	}
+	for _, m := range unknown {
+		d.about(m.subject, func() { d.failf(m.name, "%w", names.Check(m.name.Text)) })
 	}
 }

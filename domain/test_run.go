@@ -64,7 +64,7 @@ func reply() shape[filetest.Reply] {
 		field("applied", "It took effect although it failed.", boolean(), func(r *r, b bool) { r.Applied = b }),
 		field("after", "How long the call takes.", duration(), func(r *r, d time.Duration) { r.After = d }),
 		field("retry_after", "The wait that a refusal asks for.", duration(), func(r *r, d time.Duration) { r.RetryAfter = d }),
-		field("returns", "The state that a success returns.", mapOf(data()), func(r *r, s map[string]any) { r.Returns = s }),
+		field("returns", "The state that a call returns which took effect, such as an outcome or a list.", mapOf(data()), func(r *r, s map[string]any) { r.Returns = s }),
 		field("spends", "What the call reports that it used.", mapOf(amount()), func(r *r, s map[string]float64) { r.Spends = s }),
 	).either("times", "always")
 
@@ -72,8 +72,8 @@ func reply() shape[filetest.Reply] {
 	return convert(forked(document.String, short, settings.shape()), func(r r) (r, error) {
 		r.Reply, r.Times = cmp.Or(r.Reply, "succeed"), max(r.Times, 1)
 		switch {
-		case r.Returns != nil && r.Reply != "succeed":
-			return r, errors.New(`"returns" needs the reply succeed`)
+		case r.Returns != nil && r.Reply != "succeed" && r.Reply != "reject" && !r.Applied:
+			return r, errors.New(`"returns" needs the reply succeed or reject, or "applied"`)
 		case r.RetryAfter != 0 && r.Reply != "refuse":
 			return r, errors.New(`"retry_after" needs the reply refuse`)
 		}

@@ -2,18 +2,25 @@ package filetest
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/goapher/goapher/goals"
+	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/goaptest"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/run/sim"
 )
 
 // Check runs a test on a domain's scenario. It reports each failure to t, and returns whether there was none.
 func Check(t goaptest.T, base goaptest.Scenario, test Test) bool {
 	t.Helper()
 	r, s := &reporter{T: t}, scenario(base, test)
+	if err := checkNames(s, test); err != nil {
+		r.Errorf("goaptest: %v", err)
+		return false
+	}
 	if test.Plan != nil {
 		checkPlan(goaptest.Plan(r, s), test.Plan)
 	}
@@ -25,6 +32,9 @@ func Check(t goaptest.T, base goaptest.Scenario, test Test) bool {
 	}
 	if test.Survives != nil {
 		goaptest.Survives(r, s, *test.Survives)
+	}
+	if test.EveryOutcome != nil {
+		goaptest.EveryOutcome(r, s, *test.EveryOutcome)
 	}
 	if test.Explore != nil {
 		goaptest.Explore(r, s, exploreOptions(test.Explore))
@@ -52,12 +62,40 @@ func (r *reporter) Errorf(format string, args ...any) {
 func scenario(s goaptest.Scenario, test Test) goaptest.Scenario {
 	s.State, s.Qos = s.State.Clone(), test.Qos
 	maps.Copy(s.State, test.State)
+	s.StandIns = s.StandIns.Clone()
+	maps.Copy(s.StandIns, test.StandIns)
 	s.Config.Planning.Exclude = slices.Concat(s.Config.Planning.Exclude, test.Without)
 	if test.Goal != nil {
 		first := s.Goal.Stages()[0][0]
 		s.Goal = goals.GoalSpec{Conditions: test.Goal, MaxReplans: first.MaxReplans, Replan: first.Replan}
 	}
 	return s
+}
+
+// checkNames refuses a QoS for one instance, and an instance to do without that no list of the test has.
+func checkNames(s goaptest.Scenario, test Test) error {
+	names := sim.NewNames(s.Actions)
+	for _, name := range slices.Sorted(maps.Keys(test.Qos)) {
+		if action := names.Declared(name); action != nil && action.Name != name {
+			return fmt.Errorf("qos: %w", sim.OwnQosError(name, action.Name))
+		}
+	}
+	if len(test.Without) == 0 {
+		return nil
+	}
+	lists := []goap.State{s.StandIns}
+	if test.Run != nil {
+		for _, action := range slices.Sorted(maps.Keys(test.Run.Actions)) {
+			for _, r := range test.Run.Actions[action] {
+				lists = append(lists, r.Returns)
+			}
+		}
+	}
+	_ = names.AddLists(s.State, lists...) // a list that is no good is reported by the run
+	if err := names.Check(test.Without...); err != nil {
+		return fmt.Errorf("without: %w", err)
+	}
+	return nil
 }
 
 // checkPlan stops at the first failure, since each shows the whole plan.
@@ -91,7 +129,7 @@ func exploreOptions(test *ExploreTest) goaptest.ExploreOptions {
 		}
 		return cmp.Or(*n, goaptest.None)
 	}
-	opts := goaptest.ExploreOptions{Faults: limit(test.Faults), Crashes: limit(test.Crashes)}
+	opts := goaptest.ExploreOptions{Faults: limit(test.Faults), Crashes: limit(test.Crashes), Outcomes: limit(test.Outcomes)}
 	for _, never := range test.Never {
 		opts.Invariants = append(opts.Invariants, goaptest.Invariant{Name: "a state that must never arise", Never: never})
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/goaptest"
+	"github.com/goapher/goapher/internal/plan/value"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -45,12 +46,10 @@ func replies(written map[string][]Reply) goaptest.Replies {
 
 func reply(written Reply) goaptest.Reply {
 	r := words()[written.Reply]
-	if written.Returns != nil {
-		r = goaptest.Return(written.Returns)
-	}
 	if written.RetryAfter > 0 {
 		r = goaptest.Error(qos.RetryAfter(errors.New("scripted refusal"), written.RetryAfter))
 	}
+	r = r.Returning(written.Returns)
 	if written.Applied {
 		r = r.Applied()
 	}
@@ -99,17 +98,31 @@ func describe(f *goaptest.Failure) string {
 	return strings.Join(append(lines, "  attended: true"), "\n")
 }
 
-// spell writes one of the replies that Explore and Survives give.
+// spell writes one of the replies that Explore, Survives and EveryOutcome give.
 func spell(r goaptest.Reply) string {
+	var keys []string
+	bare := r.Returning(nil).String()
 	for word, known := range words() {
-		switch r.String() {
+		switch bare {
 		case known.String():
-			return word
+			if r.Output() == nil {
+				return word
+			}
+			if word != "succeed" {
+				keys = append(keys, "reply: "+word)
+			}
 		case known.Applied().String():
-			return "{reply: " + word + ", applied: true}"
+			keys = append(keys, "reply: "+word, "applied: true")
 		case known.Always().String():
-			return "{reply: " + word + ", always: true}"
+			keys = append(keys, "reply: "+word, "always: true")
 		}
 	}
-	return r.String()
+	if output := r.Output(); output != nil {
+		var values []string
+		for _, key := range slices.Sorted(maps.Keys(output)) {
+			values = append(values, fmt.Sprintf("%q: %v", key, value.Of(output[key])))
+		}
+		keys = append(keys, "returns: {"+strings.Join(values, ", ")+"}")
+	}
+	return "{" + strings.Join(keys, ", ") + "}"
 }

@@ -14,17 +14,19 @@ import (
 type Test struct {
 	Name string
 
-	State   goap.State
-	Goal    goap.Conditions
-	Qos     map[string]qos.ActionQos
-	Without []string
+	State, StandIns goap.State
+	Goal            goap.Conditions
+	Qos             map[string]qos.ActionQos
+	Without         []string
 
 	Plan *PlanTest
 	// NoPlan holds the texts that the explanation must contain. It is empty, but not nil, for any explanation.
 	NoPlan   []string
 	Run      *RunTest
 	Survives *int
-	Explore  *ExploreTest
+	// EveryOutcome is 0 for true.
+	EveryOutcome *int
+	Explore      *ExploreTest
 }
 
 // PlanTest is what a [Test] expects of the plan.
@@ -69,6 +71,6 @@ type Reply struct {
 
 // ExploreTest says how far a [Test] explores, and what must hold.
 type ExploreTest struct {
-	Faults, Crashes *int
-	Never           []goap.Conditions
+	Faults, Crashes, Outcomes *int
+	Never                     []goap.Conditions
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -44,7 +45,7 @@ type subject struct {
 }
 
 func (s subject) scenario() tune.Scenario {
-	return tune.Scenario{Actions: s.Actions, Goal: s.Goal, State: s.State, Config: s.Config, Faults: s.Faults}
+	return tune.Scenario{Actions: s.Actions, Goal: s.Goal, State: s.State, Config: s.Config, Faults: s.Faults, StandIns: s.StandIns}
 }
 
 // prepare loads the domain, and fits its faults if that was asked for.
@@ -72,7 +73,24 @@ func (s *study) prepare(ctx context.Context, a *app, path string) (sub subject, 
 	} else if len(sub.Faults) == 0 {
 		page{a.stderr}.linef("warning: no action has faults, so every attempt succeeds: add faults: {failure_rate: 0.3}, say, or use --fit")
 	}
+	for _, list := range sub.listsWithoutStandIns() {
+		page{a.stderr}.linef("warning: the list %q is taken to have one item: give it a size with stand_ins: {%[1]s: {count: 20}}, say", list)
+	}
 	return sub, nil
+}
+
+// listsWithoutStandIns returns the templates' lists that an action produces, and for which the file has no stand-in.
+func (s subject) listsWithoutStandIns() []string {
+	g, err := goap.Ground(s.Actions, nil)
+	if err != nil {
+		return nil
+	}
+	return slices.DeleteFunc(g.Lists, func(list string) bool {
+		return s.StandIns[list] != nil || s.State[list] != nil || !slices.ContainsFunc(s.Actions, func(a goap.ActionSpec) bool {
+			_, produced := a.Effects[list].(goap.Output)
+			return produced
+		})
+	})
 }
 
 func sameFile(a, b string) bool {
