@@ -164,6 +164,9 @@ func (n *Names) underUnknownList(key string, state, standIns goap.State) bool {
 }
 
 func checkStandIn(standIn any, effects []any) error {
+	if standIn == nil {
+		return nil // as if there were none
+	}
 	values := []any{standIn}
 	if outcome, open := standIn.(goap.Outcome); open {
 		_, err := goap.NewPlanner([]goap.ActionSpec{{Name: "stand-in", Effects: goap.Effects{"key": outcome}}})
