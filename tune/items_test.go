@@ -151,7 +151,7 @@ func TestEachTurnOfALoopDrawsAnewWhateverTheCores(t *testing.T) {
 func TestAnOutcomeThatReconcileFindsIsDrawnToo(t *testing.T) {
 	s := triage(goap.Outcomes(1, 99))
 	s.Actions[0].Qos, s.Faults = qos.FireOnce, fault.Model{"weigh": {UnknownRate: 1}}
-	s.Actions[0].Reconcile = func(context.Context, goap.State) (goap.State, bool, error) { panic("a simulated run has called an action") }
+	s.Actions[0].Reconcile = func(context.Context, goap.State) (goap.State, bool, error) { panic("called") }
 	summary := simulated(t, s, 2000)
 	happened := float64(summary.Statuses[graph.GoalAchieved]) / 2000
 	covers(t, happened*(1+100)/2, summary.MeanCost)
