@@ -2,6 +2,7 @@ package domain
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -81,7 +82,7 @@ func chances() shape[goap.Outcome] {
 	return convert(mapOf(fraction()), func(written map[string]float64) (goap.Outcome, error) {
 		chances := make(map[any]float64, len(written))
 		for text, chance := range written {
-			if v := value.Unquoted(text); v.Text() == text {
+			if v := value.Unquoted(text); strings.EqualFold(v.Text(), text) {
 				chances[v.Native()] = chance
 			} else {
 				chances[text] = chance

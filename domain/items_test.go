@@ -175,7 +175,7 @@ actions:
 
 func TestOutcomesAreReadInEachOfTheirForms(t *testing.T) {
 	got := parse(t, `{goal: {}, actions: [{name: a, effects: {
-  team: {outcomes: [a, 2, true]}, ok: {outcomes: {true: 0.75, false: 0.25}}, code: {outcomes: {200: 0.5, "007": 0.5}}, price: {outcomes: any}}}]}`)
+  team: {outcomes: [a, 2, true]}, ok: {outcomes: {True: 0.75, false: 0.25}}, code: {outcomes: {200: 0.5, "007": 0.5}}, price: {outcomes: any}}}]}`)
 	for key, want := range map[string]string{
 		"team": `{outcomes: ["a", 2, true]}`, "ok": "{outcomes: {true: 0.75, false: 0.25}}",
 		"code": `{outcomes: {"007": 0.5, 200: 0.5}}`, "price": "{outcomes: any}",
