@@ -38,7 +38,9 @@ func guests() goap.State {
 }
 
 func TestAToolInATemplateIsCalledAndUndoneForEachItem(t *testing.T) {
-	ownNights := func(s goap.State) map[string]any { return map[string]any{"guest": s["guest"], "nights": s["guest.nights"]} }
+	ownNights := func(s goap.State) map[string]any {
+		return map[string]any{"guest": s["guest"], "nights": s["guest.nights"]}
+	}
 	for name, c := range map[string]struct {
 		binding mcptools.Binding
 		nights  []any

@@ -64,7 +64,28 @@ func lists() []Job {
 		rebuild.Cost = 9
 		return append(deploy(l), l.unsafe(rebuild, returning()))
 	}
+	// Once b is staged, it leaves the list, and c joins it.
+	changing := graph.Config{Sensors: []graph.Sensor{func(_ context.Context, s goap.State) (goap.State, error) {
+		if s["hosts.b.staged"] == true {
+			return goap.State{"hosts": []string{"c"}}, nil
+		}
+		return nil, nil
+	}}}
+	unlocking := func(l *Ledger) []goap.ActionSpec {
+		wipe := forHost("wipe", goap.Conditions{"host.lock": nil}, facts("host.done"))
+		wipe.Cost = 9
+		return []goap.ActionSpec{
+			l.idempotent(forHost("unlock", goap.Conditions{"host.lock": goap.Present()}, goap.Effects{"host.lock": nil}), returning()),
+			l.unsafe(forHost("patch", goap.Conditions{"host.lock": nil}, facts("host.done")), failingFor("patch/9007199254740993")),
+			l.unsafe(wipe, returning()),
+		}
+	}
 	return []Job{
+		{Name: "a list changes in mid-run", Actions: deploy, Config: changing, State: goap.State{"hosts": []string{"a", "b"}}, Goal: want("hosts.*.done"),
+			Status: graph.GoalAchieved, Entries: "stage/a switch/a stage/b stage/c switch/c -stage/b"},
+		{Name: "a field that a step removed stays removed", Actions: unlocking, Goal: want("hosts.*.done"),
+			State:  goap.State{"hosts": []any{map[string]any{"id": int64(1<<53 + 1), "lock": "ops"}}},
+			Status: graph.GoalAchieved, Replans: 1, Entries: "unlock/9007199254740993 wipe/9007199254740993"},
 		{Name: "one instance for a produced list fails and is undone", Actions: orRebuild, Goal: want("hosts.*.done"),
 			Status: graph.GoalAchieved, Replans: 1, Entries: "inventory stage/a switch/a stage/b.eu/1 rebuild/b.eu/1 -stage/b.eu/1",
 			Final: facts("hosts.a.staged !hosts.b.eu/1.staged hosts.b.eu/1.done")},
