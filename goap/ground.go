@@ -27,8 +27,9 @@ type Grounding struct {
 	sources  map[string]bool   // the keys that some action takes a value from
 	compared map[string]bool   // the keys that are compared with a source that is an outcome
 	tests    map[string][]any  // the preconditions on each key of either kind
-	// fields holds those of all items, by their keys, and mentioned those that the actions mention.
-	fields, mentioned State
+	byKey    map[string]*Item  // the items of all lists
+	// mentioned holds the starting values of the items' keys that the actions mention.
+	mentioned State
 }
 
 // maxConditions bounds the preconditions of all instances, which a wildcard in a template multiplies.
@@ -306,39 +307,6 @@ func passesWhenMissing(want any) bool {
 		return want != nil && valueOf(want).Zero()
 	}
 	return p.clauses.Holds(value.Value{}) && !slices.Contains(p.clauses.OneOf, value.Value{})
-}
-
-func (g *Grounding) collectFields() {
-	if len(g.items) == 0 {
-		return
-	}
-	g.fields, g.mentioned = State{}, State{}
-	for _, list := range g.Lists {
-		for _, item := range g.items[list] {
-			eachField(item.Key, item.Fields, func(key string, v any) { g.fields[key] = v })
-		}
-	}
-	for _, in := range g.all() {
-		g.copyFields(g.mentioned, in.Preconditions)
-		g.copyFields(g.mentioned, in.Effects)
-	}
-}
-
-func (g *Grounding) copyFields(into State, keys map[string]any) {
-	for key := range keys {
-		if v := g.fields[key]; v != nil {
-			into[key] = v
-		}
-	}
-}
-
-// Fields returns the starting value of each item's key that the actions or the goals mention: the item's field of that name.
-func (g *Grounding) Fields(goals ...Conditions) State {
-	fields := g.mentioned.Clone()
-	for _, goal := range goals {
-		g.copyFields(fields, g.Conditions(goal))
-	}
-	return fields
 }
 
 // Alike reports whether the actions' preconditions and the goals make no difference between two values of an outcome.

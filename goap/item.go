@@ -124,17 +124,6 @@ func describe(v any) string {
 	return fmt.Sprintf("a %T", v)
 }
 
-// eachField calls visit with the key and the value of each field, and of those in the mappings among them.
-func eachField(prefix string, fields map[string]any, visit func(key string, v any)) {
-	for name, v := range fields {
-		key := prefix + "." + name
-		visit(key, v)
-		if inner, ok := v.(map[string]any); ok {
-			eachField(key, inner, visit)
-		}
-	}
-}
-
 func validVariable(name string) bool {
 	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
 		return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)

@@ -17,8 +17,8 @@ type (
 	depot struct {
 		Name string  `json:"id"`
 		Fee  float64 `json:"fee"`
-		// Stock is by product. Under this name it gives the key depots.near.lines.mug, which a template writes as depot.line.
-		Stock map[string]int `json:"lines"`
+		// Stock is by product. A template reads it as depot.stock.line.
+		Stock map[string]int `json:"stock"`
 	}
 )
 
@@ -45,8 +45,8 @@ func actions(w *warehouse) []goap.ActionSpec {
 	pick := graph.Typed(goap.ActionSpec{
 		Name:          "pick",
 		ForEach:       []goap.Variable{{Name: "line", List: "lines"}, {Name: "depot", List: "depots"}},
-		Preconditions: goap.Conditions{"depot.line": goap.GteKey("line.quantity")},
-		Effects:       goap.Effects{"depot.line": goap.SubtractKey("line.quantity")},
+		Preconditions: goap.Conditions{"depot.stock.line": goap.GteKey("line.quantity")},
+		Effects:       goap.Effects{"depot.stock.line": goap.SubtractKey("line.quantity")},
 		CostKey:       "depot.fee",
 		Qos:           qos.FireOnce,
 		Compensate: func(ctx context.Context, s goap.State) error {
