@@ -38,6 +38,9 @@ func (dom *Domain) trustingSensors(planner *goap.Planner) (*Domain, *goap.Planne
 	for i, a := range dom.Actions {
 		trusting.Actions[i].Preconditions = unsensed(a.Preconditions)
 		lists.Cost = max(lists.Cost, a.Cost) // a free action among dear ones would draw a warning
+		if a.CostKey != "" {
+			lists.Cost = max(lists.Cost, 1)
+		}
 		for _, v := range a.ForEach {
 			if sensed(v.List) && dom.State[v.List] == nil {
 				lists.Effects[v.List] = goap.Produced()

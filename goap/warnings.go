@@ -8,6 +8,7 @@ import (
 
 	"github.com/goapher/goapher/internal/plan/compile"
 	"github.com/goapher/goapher/internal/plan/diagnose"
+	"github.com/goapher/goapher/internal/text/phrase"
 )
 
 // Warning is a likely mistake, or a weak spot, in a set of valid actions.
@@ -37,9 +38,47 @@ func (p *Planner) Warnings(state State, goal Conditions) []Warning {
 	if err := goal.Validate(); err != nil {
 		return []Warning{{Message: "goal: " + err.Error()}}
 	}
-	var warnings []Warning
+	var free []string
+	for i := range p.domain.Actions {
+		if a := &p.domain.Actions[i]; a.Cost == 0 && !a.Dynamic {
+			free = append(free, a.Name)
+		}
+	}
+	warnings := mixedCosts(free, len(p.domain.Actions))
 	p.lint(state, goal, func(action, message string) { warnings = append(warnings, Warning{action, message}) })
 	return warnings
+}
+
+// mixedCosts warns of the free actions, unless all are.
+func mixedCosts(free []string, all int) []Warning {
+	if len(free) == 0 || len(free) == all {
+		return nil
+	}
+	return []Warning{{Message: "some actions have a cost, but " + phrase.List(free) +
+		phrase.Agree(free, " has none, so it counts as free", " have none, so they count as free")}}
+}
+
+// freeActions names the declared actions that have no cost, for any item. PerItem is trusted until there is an item to try.
+func freeActions(actions []ActionSpec, variants []variant) []string {
+	priced := map[string]bool{}
+	for _, v := range variants {
+		if name := cmp.Or(v.Template, v.Name); !v.unlisted {
+			priced[name] = priced[name] || v.cost > 0 || v.CostKey != ""
+		}
+	}
+	var free []string
+	for i := range actions {
+		a := &actions[i]
+		hasCost, tried := priced[a.Name]
+		if !tried {
+			hasCost = a.Cost > 0 || a.CostKey != "" || a.PerItem != nil
+		}
+		if !hasCost && a.CostFunc == nil {
+			free = append(free, a.Name)
+		}
+	}
+	slices.Sort(free)
+	return free
 }
 
 // lint takes a valid goal.
@@ -65,7 +104,7 @@ func (p *Planner) openWarnings(state State, goal Conditions) []Warning {
 		w.Message, _, _ = strings.Cut(w.Message, ":")
 		return w
 	}
-	var warnings []Warning
+	warnings := mixedCosts(freeActions(p.open, r.planner.variants), len(p.open))
 	counts := map[Warning]int{}
 	r.planner.lint(r.state, r.goal, func(action, message string) {
 		w := Warning{declared[action], message}

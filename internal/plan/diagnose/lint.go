@@ -6,7 +6,6 @@ import (
 	"github.com/goapher/goapher/internal/plan/compile"
 	"github.com/goapher/goapher/internal/plan/search/task"
 	"github.com/goapher/goapher/internal/plan/value"
-	"github.com/goapher/goapher/internal/text/phrase"
 )
 
 // Checks that are quadratic are given this many steps.
@@ -23,7 +22,6 @@ func Lint(r *compile.Request, warn func(action, message string)) {
 	for range r.State.Keys() {
 		l.stateKeys++
 	}
-	l.mixedCosts()
 	l.conditions("", "the goal can never be reached: it needs ", t.Goal)
 	var essential []bool
 	if p.goalIn(reached) {
@@ -47,19 +45,6 @@ type linter struct {
 	stateKeys       int
 	effort          int // left for hints
 	warn            func(action, message string)
-}
-
-func (l *linter) mixedCosts() {
-	var free []string
-	for i := range l.Actions {
-		if action := &l.Actions[i]; action.Cost == 0 && !action.Dynamic {
-			free = append(free, action.Name)
-		}
-	}
-	if len(free) > 0 && len(free) < len(l.Actions) {
-		l.warn("", "some actions have a cost, but "+phrase.List(free)+
-			phrase.Agree(free, " has none, so it counts as free", " have none, so they count as free"))
-	}
 }
 
 // conditions warns of the first test that can never pass, and of typos in any.
