@@ -111,6 +111,9 @@ func (p *Planner) planOpen(ctx context.Context, state State, goal Conditions, op
 		return nil, err
 	}
 	plan, err := r.planner.Plan(ctx, r.state, r.goal, r.opts)
+	if none, ok := errors.AsType[*NoPlanError](err); ok {
+		none.Hints = append(none.Hints, missingLists(p.open, state, none.Hints)...)
+	}
 	if err != nil {
 		return nil, err
 	}

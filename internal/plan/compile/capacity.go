@@ -2,6 +2,7 @@ package compile
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func (d *Domain) Bounded(capacity map[string]float64) (*Domain, error) {
 		}
 		b.EndAction(a, nil)
 	}
-	b.domain.byName = d.byName
+	b.domain.byName, b.domain.Capacity = d.byName, maps.Clone(capacity)
 	return b.Domain(), nil
 }
 

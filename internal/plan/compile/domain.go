@@ -17,6 +17,8 @@ type Domain struct {
 	Tests   []Test
 	// Declared are the weights of the declared costs.
 	Declared Weights
+	// Capacity is what [Domain.Bounded] was given, if it made this domain.
+	Capacity map[string]float64
 
 	keyIndex map[string]int32
 	tiny     *tinyForm

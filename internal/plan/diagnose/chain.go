@@ -50,28 +50,62 @@ type link struct {
 
 const theGoal = -1
 
-// explain searches breadth first, so the chain is the shortest.
+// explain searches breadth first, so the chain is the shortest. It goes by way of a capacity only where the actions' own
+// preconditions lead to no obstacle.
 func (t *backchainer) explain() *Diagnosis {
-	var links []link
+	var links, postponed []link
 	seen := slices.Clone(t.reached)
-	need := func(tests []int32, action int32, from int) {
-		for _, test := range tests {
-			if !seen[test] {
-				seen[test], links = true, append(links, link{test, action, from})
-			}
+	follow := func(l link) {
+		if !seen[l.test] {
+			seen[l.test], links = true, append(links, l)
 		}
 	}
-	need(t.Task.Goal, theGoal, -1)
+	for _, test := range t.Task.Goal {
+		follow(link{test, theGoal, -1})
+	}
 	for i := 0; i < len(links); i++ { //nolint:intrange // The list grows.
 		achievers := t.achieversOf(links[i].test)
 		if e := t.obstacle(links, i, achievers); e != nil {
 			return e
 		}
 		for _, a := range achievers {
-			need(t.Task.Actions[a].Needs, a, i)
+			hasOwn := !t.onCapacity(t.firstUnmet(a))
+			for _, test := range t.Task.Actions[a].Needs {
+				if hasOwn && t.onCapacity(test) {
+					postponed = append(postponed, link{test, a, i})
+				} else {
+					follow(link{test, a, i})
+				}
+			}
+		}
+		if i == len(links)-1 {
+			for _, l := range postponed {
+				follow(l)
+			}
+			postponed = nil
 		}
 	}
 	return t.cycle(links[0])
+}
+
+// firstUnmet returns a need of an action that is not reached, or -1. It prefers one that is not on a capacity.
+func (t *backchainer) firstUnmet(action int32) int32 {
+	first := int32(-1)
+	for _, test := range t.Task.Actions[action].Needs {
+		if !t.reached[test] && (first < 0 || t.onCapacity(first) && !t.onCapacity(test)) {
+			first = test
+		}
+	}
+	return first
+}
+
+// onCapacity reports whether a test is on a counter that has a capacity.
+func (p problem) onCapacity(test int32) bool {
+	if test < 0 || int(test) >= len(p.Tests) {
+		return false
+	}
+	_, bounded := p.Capacity[p.Names[p.Tests[test].Key]]
+	return bounded
 }
 
 func (t *backchainer) achieversOf(test int32) []int32 {
@@ -96,15 +130,16 @@ func (t *backchainer) obstacle(links []link, i int, achievers []int32) *Diagnosi
 		}
 		return e
 	}
-	var excluded []string
+	var banned []int32
 	for _, a := range achievers {
 		if t.usable != nil && t.Task.Actions[a].Cost >= task.Infinite {
-			excluded = append(excluded, t.Actions[a].Name)
+			banned = append(banned, a)
 		}
 	}
-	if excluded == nil {
+	if banned == nil {
 		return nil
 	}
+	excluded := t.NamesOf(banned)
 	return &Diagnosis{Cause: causeExcluded, Chain: append(t.chain(links, i),
 		t.achievedBy(achievers), phrase.List(excluded)+phrase.Agree(excluded, " is", " are")+" blacklisted")}
 }
@@ -115,8 +150,7 @@ func (t *backchainer) cycle(first link) *Diagnosis {
 	for last := first; !seen[t.describe(last.test)]; links = append(links, last) {
 		seen[t.describe(last.test)] = true
 		a := t.achievers.At(last.test)[0]
-		needs := t.Task.Actions[a].Needs
-		last = link{needs[slices.IndexFunc(needs, func(test int32) bool { return !t.reached[test] })], a, len(links) - 1}
+		last = link{t.firstUnmet(a), a, len(links) - 1}
 	}
 	chain := t.chain(links, len(links)-1)
 	chain[len(chain)-1] += ", which closes a circle"
