@@ -53,7 +53,8 @@ func TestAPlanGoesThroughTheMostPromisingOutcome(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			plan := planOf(t, triage(c.outcome), nil, needs{"handled": true})
 			assert.Equal(t, []string{"classify", c.assumed}, plan.Names())
-			assert.Equal(t, []goap.Branch{{Action: "classify", Key: "team", Assumed: c.assumed, Outcomes: c.outcomes}}, plan.Branches)
+			want := goap.Branch{Action: "classify", Key: "team", Assumed: c.assumed, Outcomes: c.outcomes, Any: name == "any value"}
+			assert.Equal(t, []goap.Branch{want}, plan.Branches)
 			assert.Equal(t, `gives team = "`+c.assumed+`", which `+c.assumed+" needs", plan.Explain()[0])
 		})
 	}
