@@ -11,15 +11,15 @@ import (
 )
 
 // settlesFor reports whether a goal that holds ends the stage with no word from the planner. One that another goal
-// beats does so only where the planner has had its say in this very state, or is not to be asked again.
+// beats does so only where the planner has found nothing better in this very state, or is not to be asked again.
 func (s *step) settlesFor(choice int) bool {
 	switch {
 	case s.unbeaten(choice):
 		return true
-	case s.Plan.Progress == nil:
+	case s.Plan.Progress == nil, s.beats(s.Plan.Choice, choice):
 		return false
 	case s.goal().Replan == goals.Never:
-		return !s.beats(s.Plan.Choice, choice)
+		return true
 	}
 	return s.Plan.Stale == "" && s.Plan.First == len(s.Plan.Steps) && s.Plan.From == s.World.Hash
 }
@@ -56,6 +56,11 @@ func (s *step) settle(plan event.Planned) bool {
 	default:
 		return false
 	}
+	return s.reachIfHolds(choice)
+}
+
+// reachIfHolds reaches a goal that holds, unless an undo puts that in doubt. It reports whether the goal holds.
+func (s *step) reachIfHolds(choice int) bool {
 	conditions := s.target(choice).Conditions
 	if !conditions.Holds(s.World.State) {
 		return false
@@ -102,8 +107,8 @@ func (s *step) withPassed(why PlanAnswer) PlanAnswer {
 	return why
 }
 
-// stopIfOutOfReplans turns away from a goal if the plan for it would be one too many: to the next tier, or to the end
-// of the run.
+// stopIfOutOfReplans turns away from a goal if the plan for it would be one too many: to a goal of its tier that
+// holds, to the next tier, or to the end of the run.
 func (s *step) stopIfOutOfReplans(choice int) bool {
 	goal := s.goal()
 	if s.tierOf(choice) != s.tierOf(s.Plan.Choice) {
@@ -112,6 +117,9 @@ func (s *step) stopIfOutOfReplans(choice int) bool {
 	limit := max(cmp.Or(goal.MaxReplans, goals.DefaultMaxReplans), 0)
 	if !s.usesReplan(choice) || s.Stage.Replans[s.tierOf(choice)] < limit {
 		return false
+	}
+	if held, _ := s.goalHolds(); s.ranked() && s.tierOf(held) == s.tierOf(choice) && s.reachIfHolds(held) {
+		return true
 	}
 	why := PlanAnswer{Fault: &Fault{Message: fmt.Sprintf("MaxReplans(%d): no replans are left", limit)}}
 	s.live.search.outOfReplans = true
