@@ -110,6 +110,7 @@ func (r *Run) apply(entry event.Entry) {
 
 	case event.UndoPlanned:
 		r.Undoing = Undoing{Purpose: e.Purpose, Queue: e.Steps}
+		r.setAsideQuestions(e)
 	case event.UndoStarted:
 		r.undoStarted(e)
 	case event.UndoFinished:

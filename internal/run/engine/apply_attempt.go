@@ -87,6 +87,7 @@ func (r *Run) completed(e event.Completed) {
 	r.happened(t)
 
 	done := Done{Step: event.Step{Action: e.Action, ID: e.ID}, Unsafe: t.Latest.Unsafe, Changes: e.Changes}
+	r.record(e.Action).Unforeseen = 0
 	r.World.findOut(e.Found)
 	r.World.write(&done, e.Added, t.Latest.Undoable || t.Latest.Unsafe)
 	r.Done = append(r.Done, done)

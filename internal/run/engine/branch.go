@@ -33,8 +33,44 @@ func clip(text string) string { return fmt.Sprintf("%.100s", text) }
 func (r *Run) branched(e event.Branched) {
 	put(&r.Branches, e.Key, r.Branches[e.Key]+1)
 	r.Diverted = true
+	if e.Assumed != "" {
+		r.record(e.Action).Unforeseen = r.Done[len(r.Done)-1].ID
+	}
 	if r.Plan.usable() {
 		r.Plan.Stale, r.Plan.Why, r.Plan.Looping = event.CauseOutcome, e.String(), r.Branches[e.Key] > maxFreeBranches
+	}
+}
+
+func (r *Run) anyUnforeseen() bool {
+	for _, record := range r.Actions {
+		if record.Unforeseen > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// asksAgain reports whether a plan for after some undos only goes back for another answer: it repeats a step whose
+// outcome was unforeseen, and each undone step that came before it.
+func (r *Run) asksAgain(plan []event.PlanStep, undone []event.Step) bool {
+	planned := make(map[string]bool, len(plan))
+	for _, step := range plan {
+		planned[step.Action] = true
+	}
+	return slices.ContainsFunc(plan, func(step event.PlanStep) bool {
+		record := r.Actions[step.Action]
+		return record != nil && record.Unforeseen > 0 &&
+			!slices.ContainsFunc(undone, func(u event.Step) bool { return u.ID < record.Unforeseen && !planned[u.Action] })
+	})
+}
+
+// setAsideQuestions blacklists each action whose unforeseen outcome is undone to make room. With its key missing again,
+// it would be planned in place of the route that the room was made for.
+func (r *Run) setAsideQuestions(e event.UndoPlanned) {
+	for _, step := range e.Steps {
+		if record := r.record(step.Action); e.Purpose == event.PurposeReroute && record.Unforeseen == step.ID {
+			record.Blacklisted = true
+		}
 	}
 }
 

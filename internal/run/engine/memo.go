@@ -35,6 +35,7 @@ type Memo struct {
 	Tier         int        `json:"tier,omitempty"`
 	Passed       PlanAnswer `json:"passed,omitzero"`
 	OutOfReplans bool       `json:"out_of_replans,omitempty"`
+	AnswersStand bool       `json:"answers_stand,omitempty"`
 
 	Pause     *Pause `json:"pause,omitempty"`
 	StepsLeft int    `json:"steps_left,omitempty"`
@@ -54,7 +55,7 @@ func (r *Run) Memo() *Memo {
 		Allowed: maps.Clone(s.allowed), Guarding: s.guarding, Checked: s.checked,
 		Phase: s.search.phase, Cleared: s.search.cleared, Blocked: s.search.blocked,
 		Undoable: slices.Clone(s.search.undoable), Undone: s.search.undone,
-		Tier: s.search.tier, Passed: s.search.passed, OutOfReplans: s.search.outOfReplans,
+		Tier: s.search.tier, Passed: s.search.passed, OutOfReplans: s.search.outOfReplans, AnswersStand: s.search.answersStand,
 		Pause: s.pause, StepsLeft: s.stepsLeft,
 	}
 }
@@ -72,7 +73,7 @@ func (r *Run) Recall(m *Memo) {
 		allowed: m.Allowed, guarding: m.Guarding, checked: m.Checked,
 		search: search{
 			phase: m.Phase, cleared: m.Cleared, blocked: m.Blocked, undoable: m.Undoable, undone: m.Undone,
-			tier: m.Tier, passed: m.Passed, outOfReplans: m.OutOfReplans,
+			tier: m.Tier, passed: m.Passed, outOfReplans: m.OutOfReplans, answersStand: m.AnswersStand,
 		},
 		pause: m.Pause, stepsLeft: m.StepsLeft,
 	}

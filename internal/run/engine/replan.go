@@ -37,6 +37,8 @@ type search struct {
 	undoable []event.Step
 	undone   int
 	world    *World
+	// answersStand keeps the actions whose outcomes were unforeseen out of the plan for that world.
+	answersStand bool
 }
 
 func (s *step) replan() bool {
@@ -77,7 +79,7 @@ func (s *step) findPlan() {
 		spent := action != nil && !action.Repeatable && record.Standing > freed[name]
 		banned := record.Banned && search.phase != avoidingNothing
 		blacklisted := record.Blacklisted && (search.phase == avoidingBlacklist || search.phase == afterUndoAvoidingBlacklist)
-		if spent || banned || blacklisted {
+		if spent || banned || blacklisted || search.answersStand && record.Unforeseen > 0 {
 			exclude = append(exclude, name)
 		}
 	}
@@ -115,6 +117,11 @@ func (s *step) planFound(plan event.Planned) {
 		s.stick(event.ActionFailed, s.Plan.Why+"; no other route is left", s.withPassed(search.blocked).Fault.Cause())
 		return
 	}
+	if search.world != nil && !search.answersStand && s.asksAgain(plan.Steps, search.undoable[:search.undone]) {
+		search.answersStand = true
+		s.findPlan()
+		return
+	}
 	plan.Choice += search.tier
 	if s.settle(plan) || s.stopIfOutOfReplans(plan.Choice) {
 		return
@@ -137,7 +144,8 @@ func (s *step) noPlanFound(answer PlanAnswer) {
 		s.findPlan()
 	case avoidingBans:
 		search.blocked = answer
-		if !s.anyBanned() && !search.outOfReplans && !s.departedHoldRoom() || !s.tryUndoing(afterUndoAvoidingBlacklist) {
+		turnedAway := s.anyBanned() || s.anyUnforeseen() || search.outOfReplans || s.departedHoldRoom()
+		if !turnedAway || !s.tryUndoing(afterUndoAvoidingBlacklist) {
 			s.outOfReach()
 		}
 	case afterUndoAvoidingBlacklist, afterUndoAvoidingBans:

@@ -27,6 +27,7 @@ func (s *step) tryUndoing(p phase) bool {
 // It reports whether there was such a step.
 func (s *step) undoMore() bool {
 	search := &s.live.search
+	search.answersStand = !s.anyBanned() && len(s.blacklist()) == 0 // only a failure is a reason to ask again
 	for search.undone < len(search.undoable) {
 		done := s.done(search.undoable[search.undone].ID)
 		opens := s.mayOpenRoute(search.world, done)

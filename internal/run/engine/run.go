@@ -174,6 +174,8 @@ type Record struct {
 	Unknown bool
 	// Risked says that an unsafe attempt has failed since it last succeeded, and is not known to have done nothing.
 	Risked bool
+	// Unforeseen is its latest completed attempt, if that found another outcome than the plan assumed.
+	Unforeseen int
 	// Standing counts its unsafe steps that are done and not undone.
 	Standing int
 	Approved bool
