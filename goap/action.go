@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/goapher/goapher/qos"
 )
@@ -56,6 +57,8 @@ type ActionSpec struct {
 	ReadOnly bool
 	// RequireApproval suspends a run before the action, until it is approved.
 	RequireApproval bool
+	// Approval gives that question a deadline, or a form.
+	Approval Approval
 	// TaskQueue, if set, leaves the action's functions to the Temporal workers
 	// that serve this queue. A run in one process ignores it.
 	TaskQueue string
@@ -65,6 +68,12 @@ type ActionSpec struct {
 	// copy of it, only the keys that it changed count. It may be nil in an
 	// action that is only planned.
 	Execute func(context.Context, State) (State, error)
+	// Until, if set, repeats Execute until it succeeds. The action must not be unsafe.
+	Until Polling
+	// Await, Sleep or Subgoal may take the place of Execute. Sleep waits for that long.
+	Await   Await
+	Sleep   time.Duration
+	Subgoal Subgoal
 	// EffectValidator, if set, may reject the result of an attempt.
 	EffectValidator func(ctx context.Context, before, after State) error
 	// Reconcile, if set, finds out whether an attempt with an unknown outcome

@@ -116,7 +116,7 @@ func (p *Plan) causal() *causal.Plan {
 		if i < len(p.Steps) && p.Steps[i].Action != v.Name {
 			return nil
 		}
-		step := causal.Step{Action: &p.domain.Actions[v.index], Item: v.item, Commits: v.Qos.Unsafe() || v.Compensate != nil}
+		step := causal.Step{Action: &p.domain.Actions[v.index], Item: v.item, Commits: v.Qos.Unsafe() || v.Undoable()}
 		for _, b := range v.branches {
 			step.Finds = append(step.Finds, causal.Finding{Key: b.Key, List: b.Assumed == nil})
 		}

@@ -62,6 +62,7 @@ func (v *validator) fields(a *ActionSpec) {
 		v.check("PerItem", "", errors.New("it needs ForEach"))
 	}
 	v.amounts(a)
+	v.waits(a)
 	v.check("Qos", "", a.Qos.Validate())
 	v.check("ReconcileQos", "", a.ReconcileQos.Validate())
 	v.check("CompensateQos", "", a.CompensateQos.Validate())

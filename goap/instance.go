@@ -86,6 +86,7 @@ func (in *Instance) substitute() error {
 		effects[key] = effect
 	}
 	in.Preconditions, in.Effects, in.CostKey, in.UsesKeys = preconditions, effects, rename(in.CostKey), maps.Clone(in.UsesKeys)
+	in.Await.Event = rename(in.Await.Event)
 	for resource, key := range in.UsesKeys {
 		in.UsesKeys[resource] = rename(key)
 	}

@@ -29,11 +29,7 @@ func New(actions []goap.ActionSpec, cfg Config) (*Graph, error) {
 	if err := errors.Join(err, checkRunnable(actions, cfg), cfg.validate()); err != nil {
 		return nil, err
 	}
-	performer := perform.New(planner, actions, perform.Settings[Sensor, Guard]{
-		Policy: cfg.Policy, Sensors: cfg.Sensors, Guards: cfg.Guards, Recoverer: cfg.Recoverer, Planning: cfg.Planning,
-		Handler: perform.HandlerOf(cfg.OnNoPlan), PauseOnNoPlan: cfg.PauseOnNoPlan,
-		Parallel: cfg.Parallel, Grace: cfg.Grace, Stored: cfg.Store != nil,
-	})
+	performer := perform.New(planner, actions, cfg.settings())
 	runner := &host.Runner{Performer: performer, Listeners: host.NewListeners(cfg.Listeners, cfg.Logger)}
 	if cfg.Store != nil {
 		runner.Store = hostStore{cfg.Store}
@@ -41,13 +37,24 @@ func New(actions []goap.ActionSpec, cfg Config) (*Graph, error) {
 	return &Graph{host.HandleOf(runner), cfg, performer.Rules}, nil
 }
 
+func (cfg Config) settings() perform.Settings[Sensor, Guard] {
+	return perform.Settings[Sensor, Guard]{
+		Policy: cfg.Policy, Sensors: cfg.Sensors, Guards: cfg.Guards, Recoverer: cfg.Recoverer, Planning: cfg.Planning,
+		Handler: perform.HandlerOf(cfg.OnNoPlan), PauseOnNoPlan: cfg.PauseOnNoPlan,
+		Parallel: cfg.Parallel, Grace: cfg.Grace, Stored: cfg.Store != nil,
+	}
+}
+
 func checkRunnable(actions []goap.ActionSpec, cfg Config) error {
 	var errs []error
 	for i, action := range actions {
-		if action.Execute == nil {
+		if !action.Runnable() {
 			errs = append(errs, &goap.DefinitionError{
 				Index: i, Action: action.Name, Field: "Execute", Err: errors.New("there is nothing to run"),
 			})
+		}
+		if err := checkChild(action.Subgoal, cfg); err != nil {
+			errs = append(errs, &goap.DefinitionError{Index: i, Action: action.Name, Field: "Subgoal", Err: err})
 		}
 		if cfg.Store == nil {
 			continue

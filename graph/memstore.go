@@ -14,7 +14,7 @@ import (
 	"github.com/goapher/goapher/internal/run/codec"
 )
 
-// NewMemoryStore returns a [ParkingStore] that lasts as long as the process. It keeps entries as JSON, so that a
+// NewMemoryStore returns an [EventStore] that lasts as long as the process. It keeps entries as JSON, so that a
 // resumed run sees what it would see in a durable store.
 func NewMemoryStore() Store {
 	return &memoryStore{
@@ -27,7 +27,7 @@ type memoryStore struct {
 	mu      sync.Mutex
 	runs    map[string]*memoryRun
 	order   []*memoryRun          // the oldest first
-	due     map[string]*memoryRun // those that have a Due
+	due     map[string]*memoryRun // those that have a Due, or events
 	counts  map[Status]int
 	leases  map[string]*memoryLease
 	signals map[string]Signal
@@ -37,6 +37,7 @@ type memoryRun struct {
 	info    RunInfo
 	journal [][]byte
 	codec   codec.Codec
+	posted  []event.Received
 	// number grows in the order of creation.
 	number int
 }
@@ -97,15 +98,25 @@ func (l *memoryLease) Append(_ context.Context, entries []event.Entry, info RunI
 		}
 		s.runs[l.id], s.order = run, append(s.order, run)
 	} else {
-		s.counts[run.info.Status]--
+		s.count(run, -1)
 	}
 	run.info, run.journal, run.codec = info, journal, encoder
-	s.counts[info.Status]++
-	s.due[l.id] = run
-	if info.Due.IsZero() {
-		delete(s.due, l.id)
-	}
+	s.count(run, 1)
+	s.index(run)
 	return nil
+}
+
+func (s *memoryStore) count(run *memoryRun, n int) {
+	if run.info.Root == "" {
+		s.counts[run.info.Status] += n
+	}
+}
+
+func (s *memoryStore) index(run *memoryRun) {
+	s.due[run.info.ID] = run
+	if run.info.Due.IsZero() && len(run.posted) == 0 {
+		delete(s.due, run.info.ID)
+	}
 }
 
 func (l *memoryLease) Release(context.Context) error {
@@ -162,7 +173,7 @@ func (s *memoryStore) List(_ context.Context, filter Filter) ([]RunInfo, error) 
 	var page []RunInfo
 	for i := len(runs) - 1; i >= 0 && len(page) < filter.Limit; i-- {
 		info := runs[i].info
-		if (filter.Name == "" || info.Name == filter.Name) && (contains(info.ID, filter.Search) || contains(info.Name, filter.Search)) &&
+		if (filter.Children || info.Root == "") && (filter.Name == "" || info.Name == filter.Name) && (contains(info.ID, filter.Search) || contains(info.Name, filter.Search)) &&
 			(len(filter.Statuses) == 0 || slices.Contains(filter.Statuses, info.Status)) {
 			page = append(page, info)
 		}
@@ -175,14 +186,16 @@ func (s *memoryStore) Due(_ context.Context, before time.Time) ([]RunInfo, error
 	defer s.mu.Unlock()
 	var runs []*memoryRun
 	for id, run := range s.due {
-		if s.leases[id] == nil && (!run.info.Due.After(before) || run.info.Updated.After(before)) {
+		if s.leases[id] == nil && (len(run.posted) > 0 || !run.info.Due.After(before) || run.info.Updated.After(before)) {
 			runs = append(runs, run)
 		}
 	}
 	slices.SortFunc(runs, func(a, b *memoryRun) int { return a.number - b.number })
 	var due []RunInfo
 	for _, run := range runs {
-		due = append(due, run.info)
+		if due = append(due, run.info); len(run.posted) > 0 {
+			due[len(due)-1].Due = run.info.Created
+		}
 	}
 	return due, nil
 }
@@ -202,14 +215,21 @@ func (s *memoryStore) Count(context.Context) (map[Status]int, error) {
 func (s *memoryStore) Prune(_ context.Context, before time.Time) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	had := len(s.order)
-	s.order = slices.DeleteFunc(s.order, func(run *memoryRun) bool {
-		old := run.info.Status.Final() && run.info.Updated.Before(before) && s.leases[run.info.ID] == nil
-		if old {
-			delete(s.runs, run.info.ID)
-			s.counts[run.info.Status]--
+	old := map[string]bool{}
+	for _, run := range s.order {
+		info := run.info
+		if info.Root == "" && info.Status.Final() && info.Updated.Before(before) && s.leases[info.ID] == nil {
+			old[info.ID] = true
 		}
-		return old
+	}
+	s.order = slices.DeleteFunc(s.order, func(run *memoryRun) bool {
+		gone := old[cmp.Or(run.info.Root, run.info.ID)]
+		if gone {
+			delete(s.runs, run.info.ID)
+			delete(s.due, run.info.ID)
+			s.count(run, -1)
+		}
+		return gone
 	})
-	return had - len(s.order), nil
+	return len(old), nil
 }

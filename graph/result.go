@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -23,15 +24,22 @@ type Result struct {
 	PauseCause event.PauseCause `json:"pause_cause,omitempty"`
 	// ParkedUntil is set while a [Worker] or a server has parked the run, which is [Running] and waits for that time.
 	ParkedUntil time.Time `json:"parked_until,omitzero"`
-	// Action is the one that awaits approval or is in doubt.
+	// Parent is set for the child of a sub-goal.
+	Parent *event.Parent `json:"parent,omitempty"`
+	// Action is the one that awaits approval or is in doubt. That of a child follows its parent's step: pay/charge.
 	Action string `json:"action,omitempty"`
 	// Question identifies what the run asks about that action. Give it in the [Answer].
 	Question string `json:"question,omitempty"`
 	// UndoInDoubt says that the doubt is not whether the action happened, but whether its undo did.
 	UndoInDoubt bool `json:"undo_in_doubt,omitempty"`
 	// IfNotApplied says, in words, what follows the answer that it did not happen.
-	IfNotApplied string     `json:"if_not_applied,omitempty"`
-	State        goap.State `json:"state"`
+	IfNotApplied string `json:"if_not_applied,omitempty"`
+	// Deadline is when no answer counts as a denial. Inputs is the JSON Schema of the values that the approval takes.
+	Deadline time.Time       `json:"deadline,omitzero"`
+	Inputs   json.RawMessage `json:"inputs,omitempty"`
+	// Waits lists the events, times and polls that the run and its children wait for.
+	Waits []event.Wait `json:"waits,omitempty"`
+	State goap.State   `json:"state"`
 	// Reached says which goal was reached in each stage that had a choice of goals, or one from [Config.OnNoPlan].
 	Reached []event.GoalReached `json:"reached,omitempty"`
 	// Fallback says that one of them was not what the run wanted most.
@@ -80,6 +88,8 @@ type Attempt struct {
 	Number  int           `json:"number"`
 	Outcome event.Outcome `json:"outcome"`
 	Error   string        `json:"error"`
+	// Child is the id of the run that did its work, where the action has a sub-goal.
+	Child string `json:"child,omitempty"`
 	// Advice is the recoverer's, for the attempt after this one.
 	Advice  string        `json:"advice,omitempty"`
 	Started time.Time     `json:"started"`

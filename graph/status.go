@@ -13,6 +13,7 @@ const (
 	Paused           = event.Paused           // by request, by a sensor, or by the end of a durable run's context
 	AwaitingApproval = event.AwaitingApproval // before an action with RequireApproval
 	InDoubt          = event.InDoubt          // an action may have happened, and a person must say whether
+	Waiting          = event.WaitingForEvent  // it can only wait for events
 
 	GoalAchieved = event.GoalAchieved
 	NoPlan       = event.NoPlan       // there is no plan, even with nothing blacklisted

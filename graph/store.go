@@ -46,6 +46,22 @@ type ParkingStore interface {
 	Due(ctx context.Context, before time.Time) ([]RunInfo, error)
 }
 
+// An EventStore is a [ParkingStore] that can keep events for a run until its driver has them, and that heeds [RunInfo.Root].
+// [Graph.Signal] needs one. Any other store treats the children of sub-goals as runs of their own.
+type EventStore interface {
+	ParkingStore
+	// Post keeps an event for a run, unless it keeps one with that ID already. A durable store has it on disk when Post
+	// returns. It moves the run's Updated on, and gives [SignalEvent] to whoever holds the lease, at the latest as that is
+	// released. It returns [ErrNotFound] if there is no such run.
+	//
+	// While a run has posted events, Due returns it as due since it was created.
+	Post(ctx context.Context, id string, e event.Received) error
+	// Posted returns the events that it keeps for a run, in the order in which they were posted.
+	Posted(ctx context.Context, id string) ([]event.Received, error)
+	// Unpost drops those that have the IDs of events. They need not be gone from disk when it returns.
+	Unpost(ctx context.Context, id string, events []event.Received) error
+}
+
 // A Lease is the right to add to one run's journal.
 type Lease interface {
 	// Append stores entries, all or none, with the run's new summary. It does not keep the slice. A durable store has
@@ -64,6 +80,8 @@ const (
 	SignalCancel Signal = 2
 	// SignalLost comes from the store itself: the lease has passed to another driver.
 	SignalLost Signal = 3
+	// SignalEvent comes from an [EventStore] itself: an event has been posted.
+	SignalEvent Signal = 4
 )
 
 // The errors of a [Store]. They may be wrapped.
@@ -86,9 +104,12 @@ type RunInfo struct {
 	Created  time.Time `json:"created"`
 	Updated  time.Time `json:"updated"`
 	// Due is the time from which the run has work to do that nobody needs to ask for: the end of a parked run's wait,
-	// and otherwise Created. It is zero for a run that has ended or needs a person. Only a
-	// [ParkingStore] needs to keep it.
+	// the first timeout of a suspended one, and otherwise Created. It is zero for a run that has ended or can only wait
+	// for a person or an event. Only a [ParkingStore] needs to keep it.
 	Due time.Time `json:"due,omitzero"`
+	// Root is set for the child of a sub-goal, to its ancestor that is no child. An [EventStore] lists a child only where
+	// it is asked to, does not count it, and prunes it together with that run.
+	Root string `json:"root,omitempty"`
 }
 
 // Filter selects stored runs. The zero value selects them all.
@@ -99,6 +120,8 @@ type Filter struct {
 	Name string
 	// Search, if set, is text that a run's id or name must contain. The case of ASCII letters does not matter.
 	Search string
+	// Children also selects the children of sub-goals.
+	Children bool
 	// After is the id of the last run of the page before. List returns [ErrNotFound] if there is no such run.
 	After string
 	// Limit is the most runs to return. Zero or less means no limit.

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -29,7 +30,7 @@ func (s hostStore) Signal(ctx context.Context, id string, signal host.Signal) (b
 
 func (s hostStore) Unfinished(ctx context.Context) ([]host.Info, error) {
 	var runs []RunInfo
-	for filter := (Filter{Statuses: []Status{Pending, Running, Paused}, Limit: 500}); ; {
+	for filter := (Filter{Statuses: []Status{Pending, Running, Paused, AwaitingApproval, Waiting}, Limit: 500}); ; {
 		page, err := s.List(ctx, filter)
 		runs = append(runs, page...)
 		if err != nil || len(page) < filter.Limit {
@@ -48,6 +49,24 @@ func (s hostStore) Parks() bool {
 func (s hostStore) Due(ctx context.Context, before time.Time) ([]host.Info, error) {
 	runs, err := s.Store.(ParkingStore).Due(ctx, before)
 	return hostInfos(runs), err
+}
+
+func (s hostStore) Post(ctx context.Context, id string, e event.Received) error {
+	if store, ok := s.Store.(EventStore); ok {
+		return store.Post(ctx, id, e)
+	}
+	return fmt.Errorf("the store, a %T, cannot keep events: it is no graph.EventStore", s.Store)
+}
+
+func (s hostStore) Posted(ctx context.Context, id string) ([]event.Received, error) {
+	if store, ok := s.Store.(EventStore); ok {
+		return store.Posted(ctx, id)
+	}
+	return nil, nil
+}
+
+func (s hostStore) Unpost(ctx context.Context, id string, events []event.Received) error {
+	return s.Store.(EventStore).Unpost(ctx, id, events)
 }
 
 func hostInfos(runs []RunInfo) []host.Info {

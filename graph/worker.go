@@ -119,7 +119,7 @@ func (w *Worker) Start(ctx context.Context, goal goals.Goal, state goap.State, o
 	return result, w.checkName(result.ID, result.Name)
 }
 
-// Wait returns a run once it has ended or needs a person, as [Graph.Invoke] does, whichever process drives it.
+// Wait returns a run once it has ended or needs a person, as [Graph.Wait] does, whichever process drives it.
 // The result comes from the store, so its errors have their messages and classes, but not their Go values.
 // If ctx ends first, the error is that of ctx, and the run goes on.
 func (w *Worker) Wait(ctx context.Context, id string) (*Result, error) {

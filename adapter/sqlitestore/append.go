@@ -89,13 +89,13 @@ func (l *lease) writeRow(w *writer, info graph.RunInfo, added, format int) (row,
 			info.Reason, info.Attempts, info.Replans, next.entries, info.Updated.UnixNano(), format, next.key)
 	}
 	// Unless due_writes rises, a trigger takes this for a write of the first release, and derives due from the status.
-	_, err := w.get(`INSERT INTO runs (id, name, source, status, reason, attempts, replans, entries, created, updated, due, format, due_writes)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1)
+	_, err := w.get(`INSERT INTO runs (id, name, source, status, reason, attempts, replans, entries, created, updated, due, format, root, due_writes)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1)
 		ON CONFLICT (id) DO UPDATE SET status = excluded.status, reason = excluded.reason, attempts = excluded.attempts,
 			replans = excluded.replans, entries = entries + excluded.entries, updated = excluded.updated, due = excluded.due,
 			format = max(format, excluded.format), due_writes = due_writes + 1
 		RETURNING pk, entries`,
 		[]any{l.id, info.Name, info.Source, string(info.Status), info.Reason, info.Attempts, info.Replans, added,
-			info.Created.UnixNano(), info.Updated.UnixNano(), next.due, format}, &next.key, &next.entries)
+			info.Created.UnixNano(), info.Updated.UnixNano(), next.due, format, info.Root}, &next.key, &next.entries)
 	return next, err
 }

@@ -23,6 +23,8 @@ type lease struct {
 	// notify is nil once the lease is released. told is the strongest signal that it has been given.
 	notify func(graph.Signal)
 	told   graph.Signal
+	// toldPosted is the number of the latest event that it has been told of.
+	toldPosted int64
 }
 
 // Acquire takes the lease on a run. A signal from another process reaches notify within a tenth of a second.
@@ -48,6 +50,11 @@ func (l *lease) tell(signal graph.Signal) {
 
 func (l *lease) Release(context.Context) error {
 	err := l.write(func(w *writer, signal graph.Signal) error {
+		var posted int64
+		if _, err := w.get("SELECT coalesce(max(pk), 0) FROM posted WHERE run = ?", []any{l.id}, &posted); err != nil {
+			return err
+		}
+		l.tellPosted(posted)
 		if signal == 0 {
 			return l.drop(w)
 		}

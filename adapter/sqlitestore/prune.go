@@ -20,7 +20,8 @@ type candidate struct {
 	entries int
 }
 
-// Prune deletes the final runs that were last updated before a time, and counts them. Their space is reused.
+// Prune deletes the final runs that were last updated before a time, with their children, and counts them without.
+// Their space is reused.
 // It leaves those that only a later version can read.
 func (s *Store) Prune(ctx context.Context, before time.Time) (int, error) {
 	var candidates []candidate
@@ -33,7 +34,7 @@ func (s *Store) Prune(ctx context.Context, before time.Time) (int, error) {
 			candidates = append(candidates, run)
 		}
 		return err
-	}, "SELECT id, entries, status, updated FROM runs WHERE format <= ?", event.LatestFormat)
+	}, "SELECT id, entries, status, updated FROM runs WHERE format <= ? AND root = ''", event.LatestFormat)
 	if err != nil {
 		return 0, err
 	}
@@ -95,12 +96,15 @@ func (s *Store) deleteRun(chosen candidate, before time.Time) (bool, error) {
 	if !found || !time.Unix(0, updated).Before(before) {
 		return false, err
 	}
-	err = w.exec("DELETE FROM entries WHERE run = ?", run)
-	if err == nil {
-		err = w.exec("DELETE FROM runs WHERE pk = ?", run)
+	for _, query := range []string{
+		"DELETE FROM entries WHERE run = ?1 OR run IN (SELECT pk FROM runs WHERE root = ?2 AND root <> '')",
+		"DELETE FROM runs WHERE pk = ?1 OR root = ?2 AND root <> ''",
+		"DELETE FROM posted WHERE run = ?2",
+	} {
+		if err := w.exec(query, run, id); err != nil {
+			return false, err
+		}
 	}
-	if err == nil {
-		err = claim{kind: kindRun, id: id}.drop(w)
-	}
+	err = claim{kind: kindRun, id: id}.drop(w)
 	return err == nil, err
 }

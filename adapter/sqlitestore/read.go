@@ -107,12 +107,12 @@ func (s *Store) List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo,
 	return page, err
 }
 
-const runColumns = "runs.id, name, source, status, reason, attempts, replans, created, updated, due"
+const runColumns = "runs.id, name, source, status, reason, attempts, replans, created, updated, due, root"
 
 // scanRun reads [runColumns], and then any more.
 func scanRun(rows *sql.Rows, more ...any) (r graph.RunInfo, err error) {
 	var created, updated, due int64
-	err = rows.Scan(append([]any{&r.ID, &r.Name, &r.Source, &r.Status, &r.Reason, &r.Attempts, &r.Replans, &created, &updated, &due}, more...)...)
+	err = rows.Scan(append([]any{&r.ID, &r.Name, &r.Source, &r.Status, &r.Reason, &r.Attempts, &r.Replans, &created, &updated, &due, &r.Root}, more...)...)
 	r.Created, r.Updated = time.Unix(0, created).UTC(), time.Unix(0, updated).UTC()
 	if due == dueSinceCreation {
 		r.Due = r.Created
@@ -128,18 +128,24 @@ func (s *Store) Due(ctx context.Context, before time.Time) ([]graph.RunInfo, err
 	var due []graph.RunInfo
 	err := s.each(ctx, func(rows *sql.Rows) error {
 		var owner, token sql.NullString
-		run, err := scanRun(rows, &owner, &token)
+		var posted bool
+		run, err := scanRun(rows, &owner, &token, &posted)
 		if err != nil {
 			return err
+		}
+		if posted {
+			run.Due = run.Created
 		}
 		driven, err := s.owner.holds(owner.String, token.String)
 		if !driven {
 			due = append(due, run)
 		}
 		return err
-	}, "SELECT "+runColumns+`, owner, token FROM runs LEFT JOIN leases ON kind = 'run' AND leases.id = runs.id
+	}, "SELECT "+runColumns+`, owner, token, runs.id IN (SELECT run FROM posted)
+		FROM runs LEFT JOIN leases ON kind = 'run' AND leases.id = runs.id
 		WHERE format <= ?2 AND pk IN (
-			SELECT pk FROM runs WHERE due > 0 AND due <= ?1 UNION ALL SELECT pk FROM runs WHERE due > updated AND updated > ?1)
+			SELECT pk FROM runs WHERE due > 0 AND due <= ?1 UNION ALL SELECT pk FROM runs WHERE due > updated AND updated > ?1
+			UNION ALL SELECT runs.pk FROM posted CROSS JOIN runs ON runs.id = run)
 		ORDER BY pk`, before.UnixNano(), event.LatestFormat)
 	return due, err
 }
@@ -164,6 +170,9 @@ func selectRuns(filter graph.Filter, before int64) (query string, args []any) {
 	}
 	args = []any{before, filter.Limit, filter.Name, filter.Search}
 	statuses, from := slices.Compact(slices.Sorted(slices.Values(filter.Statuses))), "SELECT pk FROM runs WHERE pk < ?1"
+	if !filter.Children {
+		from += " AND root = ''"
+	}
 	if filter.Name != "" {
 		from += " AND name = ?3"
 		if len(statuses) == 0 {

@@ -8,8 +8,12 @@ import (
 	"github.com/goapher/goapher/graph"
 )
 
-// pollInterval is how often a store that holds leases looks for signals from other processes.
-const pollInterval = 100 * time.Millisecond
+// A store that holds leases looks for signals from other processes this often, and more often while the holder of one
+// takes events.
+const (
+	pollInterval      = 100 * time.Millisecond
+	eventPollInterval = 3 * time.Millisecond
+)
 
 // Signal leaves a signal for the live driver of a run, in this process or another.
 func (s *Store) Signal(_ context.Context, id string, signal graph.Signal) (leased bool, err error) {
@@ -32,11 +36,25 @@ func (s *Store) Signal(_ context.Context, id string, signal graph.Signal) (lease
 
 // tell passes a signal on to this store's lease on a run, if it has one and, where a token is given, has that one.
 func (s *Store) tell(id, token string, signal graph.Signal) {
-	s.mu.Lock()
-	l := s.held[id]
-	s.mu.Unlock()
-	if l != nil && (token == "" || token == l.token) {
+	if l := s.leaseOn(id); l != nil && (token == "" || token == l.token) {
 		l.tell(signal)
+	}
+}
+
+func (s *Store) leaseOn(id string) *lease {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.held[id]
+}
+
+// listenFor polls more often for as long as this store has its lease on a run, if it has one.
+func (s *Store) listenFor(id string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.held[id] != nil && s.ticker != nil && !s.listening[id] {
+		if s.listening[id] = true; len(s.listening) == 1 {
+			s.ticker.Reset(eventPollInterval)
+		}
 	}
 }
 
@@ -49,12 +67,12 @@ func (s *Store) watch(l *lease) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	stopped := make(chan struct{})
-	s.stopWatching = func() { cancel(); <-stopped }
+	s.stopWatching, s.ticker = func() { cancel(); <-stopped }, time.NewTicker(pollInterval)
 	go func() {
 		defer close(stopped)
-		for ticks := time.Tick(pollInterval); ; {
+		for {
 			select {
-			case <-ticks:
+			case <-s.ticker.C:
 				s.poll()
 			case <-ctx.Done():
 				return
@@ -66,9 +84,14 @@ func (s *Store) watch(l *lease) {
 func (s *Store) unwatch(l *lease) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.held[l.id] == l {
-		delete(s.held, l.id)
+	if s.held[l.id] != l {
+		return
 	}
+	if s.listening[l.id] && len(s.listening) == 1 {
+		s.ticker.Reset(pollInterval)
+	}
+	delete(s.held, l.id)
+	delete(s.listening, l.id)
 }
 
 // poll passes on the signals that stand. After an error the next poll, or the run's next write, does so.
@@ -89,4 +112,5 @@ func (s *Store) poll() {
 		}
 		return err
 	}, "SELECT id, token, signal FROM leases WHERE owner = ? AND signal > 0", name)
+	s.pollEvents(name)
 }

@@ -10,11 +10,12 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/goapher/goapher/graph"
 )
 
-// Store is a [graph.ParkingStore] in a SQLite file. It is safe for concurrent use.
+// Store is a [graph.EventStore] in a SQLite file. It is safe for concurrent use.
 type Store struct {
 	path    string
 	readers *sql.DB
@@ -26,19 +27,22 @@ type Store struct {
 	mu sync.Mutex
 	// held has the leases on runs that this store holds, by id.
 	held map[string]*lease
+	// listening has the ids of those whose holders take events, and ticker is the pace at which signals are looked for.
+	listening map[string]bool
+	ticker    *time.Ticker
 	// stopWatching ends the goroutine that looks for signals. It is nil until the first lease.
 	stopWatching func()
 	closed       bool
 }
 
-var _ graph.ParkingStore = (*Store)(nil)
+var _ graph.EventStore = (*Store)(nil)
 
 const maxReaders = 8
 
 // Open opens the database at path, and brings it up to the present format. If there is none, it makes one, with its
 // folder, that only the user can read: a run's state may hold secrets.
 func Open(ctx context.Context, path string) (*Store, error) {
-	s := &Store{path: path, held: map[string]*lease{}}
+	s := &Store{path: path, held: map[string]*lease{}, listening: map[string]bool{}}
 	resolved, err := create(path)
 	if err != nil {
 		return nil, s.explain(err)

@@ -120,7 +120,7 @@ func (d *driver) listen() error {
 
 // refuse returns why a request cannot be given to the run, or nil.
 func (d *driver) refuse(in engine.Input) *refusal {
-	err := d.performer.Rules.Accepts(d.run, in)
+	err := d.performer.Rules.Accepts(d.run, workflow.Now(d.ctx), in)
 	var values goap.State
 	switch in := in.(type) {
 	case engine.Answer:

@@ -47,7 +47,7 @@ func (d *driver) decide(step func(time.Time) engine.Output) (*decision, engine.O
 	in := d.current.input
 	// Whatever has not ended must be able to go on. If an action in flight is not defined here, no input is allowed.
 	if !d.run.Status.Final() {
-		must(d.performer.Rules.Accepts(d.run, engine.Proceed{}))
+		must(d.performer.Rules.Accepts(d.run, workflow.Now(d.ctx), engine.Proceed{}))
 	}
 	// Nor may a worker of other actions, on the same queue, replan the run to its end. It may only stop it.
 	switch in.(type) {

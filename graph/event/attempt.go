@@ -19,6 +19,7 @@ const (
 	OutcomeUnknown    Outcome = "unknown"     // it may have happened
 	OutcomeRejected   Outcome = "rejected"    // it happened, and its result was refused
 	OutcomeSkipped    Outcome = "skipped"     // the run was interrupted before Execute was called
+	OutcomeWithdrawn  Outcome = "withdrawn"   // it was waiting, and the run no longer needs it
 )
 
 // AttemptStarted is the intent to run an action. It is stored before the action starts.
@@ -41,6 +42,9 @@ type AttemptStarted struct {
 	Idempotent bool `json:"idempotent,omitempty"`
 	ReadOnly   bool `json:"read_only,omitempty"`
 	Undoable   bool `json:"undoable,omitempty"`
+	// Wait is set where the attempt may be [Awaiting], and Child is the id of its child run.
+	Wait  WaitKind `json:"wait,omitempty"`
+	Child string   `json:"child,omitempty"`
 }
 
 // AttemptFinished says how an attempt went.

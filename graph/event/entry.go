@@ -21,6 +21,8 @@ type Entry struct {
 	Seq   int
 	Time  time.Time
 	Event Event
+	// Parent is set, in what a listener is told, where the run is the child of a sub-goal. It is stored only in [Created].
+	Parent *Parent
 }
 
 type entryJSON[T any] struct {
@@ -64,7 +66,7 @@ func (e *Entry) UnmarshalJSON(data []byte) error {
 	if err != nil {
 		return fmt.Errorf("%s event: %w", raw.Kind, err)
 	}
-	*e = Entry{raw.Run, raw.Seq, raw.Time, event}
+	*e = Entry{Run: raw.Run, Seq: raw.Seq, Time: raw.Time, Event: event}
 	return nil
 }
 
@@ -76,6 +78,7 @@ var decoders = byKind(
 	kind[AttemptStarted], kind[AttemptFinished], kind[Waiting], kind[Completed], kind[Rejected], kind[PartlyApplied],
 	kind[GaveUp], kind[Reconciled], kind[Doubted], kind[Resolved],
 	kind[Branched], kind[Listed], kind[FellBack], kind[Stuck], kind[Helped],
+	kind[Received], kind[Awaiting], kind[Woken],
 	kind[UndoPlanned], kind[UndoStarted], kind[UndoFinished], kind[Dismissed],
 )
 

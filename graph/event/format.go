@@ -21,10 +21,14 @@ var ErrNewer = errors.New("it was written by a newer version of goapher")
 func (e Entry) Format() int {
 	var second bool
 	switch e := e.Event.(type) {
-	case Parked, PartlyApplied, Dismissed, FellBack, Stuck, Helped, Branched, Listed:
+	case Parked, PartlyApplied, Dismissed, FellBack, Stuck, Helped, Branched, Listed, Received, Awaiting, Woken:
 		second = true
 	case Created:
-		second = slices.ContainsFunc(slices.Concat(e.Goal...), newGoal)
+		second = e.Parent != nil || slices.ContainsFunc(slices.Concat(e.Goal...), newGoal)
+	case Suspended:
+		second = e.Ask != nil
+	case AttemptStarted:
+		second = e.Wait != ""
 	case Planned:
 		second = slices.ContainsFunc(e.Steps, func(s PlanStep) bool { return s.Template != "" || s.Assumes != nil })
 	case AttemptFinished:

@@ -90,10 +90,11 @@ type Approved struct {
 	Changes goap.State `json:"changes,omitempty"`
 }
 
-// Denied says that someone refused a step. [GaveUp] follows, with a ban.
+// Denied says that someone refused a step, or that nobody approved it in time. [GaveUp] follows, with a ban.
 type Denied struct {
-	Action string `json:"action"`
-	Reason string `json:"reason,omitempty"`
+	Action   string `json:"action"`
+	Reason   string `json:"reason,omitempty"`
+	TimedOut bool   `json:"timed_out,omitempty"`
 }
 
 // Kind returns "planned".

@@ -21,6 +21,8 @@ type Created struct {
 	ManualRollback bool `json:"manual_rollback,omitempty"`
 	// Attachment is the caller's own.
 	Attachment json.RawMessage `json:"attachment,omitempty"`
+	// Parent is set for the child run of a sub-goal.
+	Parent *Parent `json:"parent,omitempty"`
 }
 
 // Started says that a process took the run up: at first, after a suspension, or after a crash.
@@ -63,6 +65,10 @@ type Suspended struct {
 	Question string `json:"question,omitempty"`
 	// IfNotApplied says, for a doubt, what follows the answer that it did not happen.
 	IfNotApplied string `json:"if_not_applied,omitempty"`
+	// Ask is set where the question has a deadline or a form, or is a child's.
+	Ask *Ask `json:"ask,omitempty"`
+	// Due, if set, is when the run has something to do though nobody has answered: a timeout, a poll or the end of a sleep.
+	Due time.Time `json:"due,omitzero"`
 	// Err is the cause of a pause, such as a sensor's or the context's error. It is not stored.
 	Err error `json:"-"`
 }
@@ -72,7 +78,8 @@ type Parked struct {
 	Until time.Time `json:"until"`
 }
 
-// Finished says that the run has ended. Only a rollback by hand or [Dismissed] can follow it.
+// Finished says that the run has ended. Only a rollback by hand, [Dismissed], or a [Received] that came as it was
+// ending can follow it.
 type Finished struct {
 	Status Status `json:"status"`
 	Reason string `json:"reason,omitempty"`

@@ -11,6 +11,8 @@ const (
 	Paused           Status = "paused"
 	AwaitingApproval Status = "awaiting_approval"
 	InDoubt          Status = "in_doubt"
+	// WaitingForEvent is graph.Waiting.
+	WaitingForEvent Status = "waiting"
 
 	GoalAchieved Status = "goal_achieved"
 	NoPlan       Status = "no_plan"
@@ -19,8 +21,10 @@ const (
 	Cancelled    Status = "cancelled"
 )
 
-// Suspended reports whether the run waits for someone to carry it on.
-func (s Status) Suspended() bool { return s == Paused || s == AwaitingApproval || s == InDoubt }
+// Suspended reports whether the run waits for someone, or for an event, to carry it on.
+func (s Status) Suspended() bool {
+	return s == Paused || s == AwaitingApproval || s == InDoubt || s == WaitingForEvent
+}
 
 // Final reports whether the run has ended.
 func (s Status) Final() bool {
@@ -29,7 +33,7 @@ func (s Status) Final() bool {
 
 // Statuses returns every status, in the order above.
 func Statuses() []Status {
-	return []Status{Pending, Running, Paused, AwaitingApproval, InDoubt, GoalAchieved, NoPlan, ActionFailed, Terminated, Cancelled}
+	return []Status{Pending, Running, Paused, AwaitingApproval, InDoubt, WaitingForEvent, GoalAchieved, NoPlan, ActionFailed, Terminated, Cancelled}
 }
 
 // PauseCause is why a run is [Paused].
@@ -41,6 +45,7 @@ const (
 	PausedAfterStep   PauseCause = "step"      // it was asked for one step, and has taken it
 	PausedBySensor    PauseCause = "sensor"    // one keeps failing, or contradicts an unsafe step
 	PausedByNoPlan    PauseCause = "no_plan"   // it is [Stuck]
+	PausedByChild     PauseCause = "child"     // a child run could not be read or stored
 	PausedByInterrupt PauseCause = "interrupt" // the context of the call that drove it ended
 	PausedByShutdown  PauseCause = "shutdown"  // the worker or the server that drove it stopped
 )

@@ -30,6 +30,9 @@ func Run(t *testing.T, open func(*testing.T) graph.Store) {
 		{"plans that end alike read back whole", suite.plans},
 		{"a parking store tells which runs are due", suite.due},
 		{"a parking store follows a run's due time", suite.dueChanges},
+		{"an event store keeps events in order until they are dropped", suite.events},
+		{"an event store tells a run's driver", suite.eventSignals},
+		{"an event store treats a family as one", suite.family},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(suite{t, open(t)}) })
 	}

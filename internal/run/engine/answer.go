@@ -37,16 +37,14 @@ func (in Answer) resolves() bool {
 
 func (in Answer) feed(s *step) {
 	switch q := *s.openQuestion(); {
+	case s.overdue(s.now): // it was in time when it was accepted, but is no longer
+	case q.Ask.Path != nil:
+		s.rouse(s.Task(q.Ask.Path[0]), event.Woken{Question: q.ID, Decision: in.Decision, Values: in.Values, Reason: in.Reason})
 	case in.resolves():
 		s.resolve(q, in.Decision == event.DecisionApplied, in.Values)
 	case in.Decision == event.DecisionApproved:
 		s.emit(event.Approved{Action: q.Action, Changes: Changed(s.World.State, in.Values)})
 	default:
-		reason := "approval was denied"
-		if in.Reason != "" {
-			reason += ": " + in.Reason
-		}
-		s.emit(event.Denied{Action: q.Action, Reason: in.Reason})
-		s.emit(event.GaveUp{Action: q.Action, Reason: reason, Cause: event.CauseVeto, Banned: true})
+		s.deny(event.Denied{Action: q.Action, Reason: in.Reason})
 	}
 }

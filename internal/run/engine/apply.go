@@ -50,9 +50,9 @@ func (r *Run) apply(entry event.Entry) {
 		r.Ending, r.Undoing, r.UndoDoubt, r.Impasse = &e, Undoing{}, nil, nil
 	case event.Suspended:
 		r.Status, r.Reason, r.live = e.Status, e.Reason, nil
-		r.PauseCause = pauseCause(e)
+		r.PauseCause, r.Suspension = pauseCause(e), e
 		r.asked(e)
-		if e.Cause == event.PausedByNoPlan {
+		if e.Cause == event.PausedByNoPlan && r.Impasse != nil { // or else it is a child's
 			r.Impasse.Paused = true
 		}
 	case event.Parked:
@@ -86,8 +86,16 @@ func (r *Run) apply(entry event.Entry) {
 		r.record(e.Action).Approved = true
 		r.World.observe(e.Changes)
 		r.answer("approved")
+		delete(r.ApproveBy, e.Action)
 	case event.Denied:
-		r.answer("denied")
+		r.denied(e)
+
+	case event.Received:
+		r.received(e)
+	case event.Awaiting:
+		r.awaiting(e)
+	case event.Woken:
+		r.woken(e)
 
 	case event.AttemptStarted:
 		r.attemptStarted(e)
@@ -111,12 +119,15 @@ func (r *Run) apply(entry event.Entry) {
 	case event.UndoPlanned:
 		r.Undoing = Undoing{Purpose: e.Purpose, Queue: e.Steps}
 		r.setAsideQuestions(e)
+		for _, t := range r.Tasks { // they are dormant, and may rest on what is about to be undone
+			t.Wait.Unwanted = true
+		}
 	case event.UndoStarted:
 		r.undoStarted(e)
 	case event.UndoFinished:
 		r.undoFinished(e)
 	case event.Dismissed:
-		r.NeedsAttention = false
+		r.NeedsAttention, r.ChildNeedsAttention = false, false
 	}
 }
 
@@ -147,6 +158,9 @@ func (r *Run) started(e event.Started) {
 		if t.Inquiry.gaveUp() {
 			t.Inquiry = Inquiry{}
 		}
+		if c := t.restingChild(); c != nil && (c.Status == event.InDoubt || t.childStuck()) {
+			t.Wait.Again = true
+		}
 	}
 }
 
@@ -159,6 +173,7 @@ func (r *Run) goalReached(e event.GoalReached) {
 	r.Reached = append(r.Reached, milestone)
 	if len(r.Reached) < len(r.Created.Goal) {
 		r.Stage, r.Plan = Stage{Index: len(r.Reached)}, Plan{Stale: event.CauseStart}
+		r.rebind(false)
 	}
 }
 
@@ -166,6 +181,7 @@ func (r *Run) planned(e event.Planned) {
 	r.turnTo(e.Choice)
 	r.Plan = Plan{Choice: e.Choice, Steps: e.Steps, Ordered: e.Ordered, Progress: make([]Progress, len(e.Steps)), From: r.World.Hash}
 	r.ClearingFailed = false
+	r.rebind(true)
 	if len(r.Actions) == 0 { // the first plan tells how large the run will be
 		n := len(e.Steps)
 		r.Actions, r.Done, r.records = make(map[string]*Record, n), make([]Done, 0, n), make([]Record, n)

@@ -11,19 +11,22 @@ import (
 func (r *Run) attemptStarted(e event.AttemptStarted) {
 	t := r.Task(e.Action)
 	if t == nil {
-		if len(r.Tasks) == 0 {
-			r.World.visited = append(r.World.visited, r.World.Hash)
+		if visited := r.World.visited; len(r.Tasks) == 0 || r.busy() == 0 && visited[len(visited)-1] != r.World.Hash {
+			r.World.visited = append(visited, r.World.Hash)
 		}
 		t, r.spare = r.spare, nil
 		if t == nil {
 			t = new(Task)
 		}
-		*t = Task{Action: e.Action}
+		*t = Task{Action: e.Action, Step: e.Step}
 		r.Tasks = append(r.Tasks, t)
 		r.Plan.Progress[e.Step] = InFlight
 	}
 	t.Latest, t.Running, t.Started, t.Since = e, true, r.Now, len(r.Done)
-	t.Rejected = nil
+	t.Rejected, t.Wait = nil, nil
+	if e.Wait != "" {
+		t.Wait = &Wait{}
+	}
 	t.Tries++
 
 	r.record(e.Action).Number = e.Number
@@ -41,18 +44,22 @@ func (r *Run) attemptStarted(e event.AttemptStarted) {
 func (r *Run) attemptFinished(e event.AttemptFinished) {
 	t, record := r.Task(e.Action), r.record(e.Action)
 	t.Running = false
+	r.account(t, e.Spent)
 	for resource, n := range e.Spent {
-		extra := n - t.Latest.Uses[resource]
-		r.spend(resource, extra)
-		if extra > 0 {
+		if extra := n - t.Latest.Uses[resource]; extra > 0 {
 			AddTo(&r.Overspend, resource, extra)
 		}
+	}
+	if t.Wait != nil {
+		t.Wait.Dormant = false
 	}
 
 	switch e.Outcome {
 	case event.OutcomeSucceeded:
 	case event.OutcomeSkipped:
 		r.takeBack(t)
+	case event.OutcomeWithdrawn:
+		r.withdrawn(t)
 	default:
 		t.Ended, t.Failure = r.Now, e.Failure
 		t.StillRunning, t.Lingering = t.StillRunning || e.StillRunning || e.Lingering, t.Lingering || e.Lingering
@@ -62,6 +69,22 @@ func (r *Run) attemptFinished(e event.AttemptFinished) {
 		record.Last = new(e)
 		r.Past.failed(record.Last)
 	}
+}
+
+// account counts what an attempt has reported in all, in place of what it declared or had reported before.
+func (r *Run) account(t *Task, spent goap.Resources) {
+	for resource, n := range spent {
+		r.spend(resource, n-t.counted(resource))
+	}
+}
+
+func (t *Task) counted(resource string) float64 {
+	if t.Wait != nil {
+		if n, reported := t.Wait.Spent[resource]; reported {
+			return n
+		}
+	}
+	return t.Latest.Uses[resource]
 }
 
 // takeBack cancels the intent of an attempt that was never made.
@@ -80,13 +103,18 @@ func (r *Run) takeBack(t *Task) {
 func (r *Run) completed(e event.Completed) {
 	t, record := r.Task(e.Action), r.record(e.Action)
 	*record = Record{Generation: record.Generation + 1, Standing: record.Standing, Blacklisted: record.Blacklisted}
-	if t.Latest.Unsafe {
+	if t.unsafe() {
 		record.Standing++
 	}
 	r.Past.completed(e.Action)
 	r.happened(t)
+	if t.Wait != nil && t.Wait.Child != nil && t.Wait.Child.Status == event.GoalAchieved {
+		for _, action := range t.Wait.Child.MaybeApplied {
+			r.MaybeApplied = append(r.MaybeApplied, event.AttemptStarted{Action: t.Action + "/" + action})
+		}
+	}
 
-	done := Done{Step: event.Step{Action: e.Action, ID: e.ID}, Unsafe: t.Latest.Unsafe, Changes: e.Changes}
+	done := Done{Step: event.Step{Action: e.Action, ID: e.ID}, Unsafe: t.unsafe(), Changes: e.Changes}
 	r.record(e.Action).Unforeseen = 0
 	r.World.findOut(e.Found)
 	r.World.write(&done, e.Added, t.Latest.Undoable || t.Latest.Unsafe)
@@ -111,6 +139,11 @@ func (r *Run) rejected(e event.Rejected) {
 	r.discard(t, e.Changes)
 }
 
+// unsafe reports whether the task's latest attempt is, or has had a child that did something unsafe.
+func (t *Task) unsafe() bool {
+	return t.Latest.Unsafe || t.Wait != nil && t.Wait.Child != nil && len(t.Wait.Child.Standing) > 0
+}
+
 // happened takes in that a task's latest attempt happened. Only an idempotent one stands for those before it too.
 func (r *Run) happened(t *Task) {
 	if t.Latest.Idempotent {
@@ -126,7 +159,7 @@ func (r *Run) discard(t *Task, changes goap.State) {
 	if t.Latest.ReadOnly && !t.Latest.Undoable {
 		return
 	}
-	r.Done = append(r.Done, Done{Step: event.Step{Action: t.Action, ID: t.Latest.ID}, Unsafe: t.Latest.Unsafe, Discarded: true})
+	r.Done = append(r.Done, Done{Step: event.Step{Action: t.Action, ID: t.Latest.ID}, Unsafe: t.unsafe(), Discarded: true})
 	if t.Latest.Undoable {
 		r.offerUndo(t, changes)
 	}
@@ -135,7 +168,8 @@ func (r *Run) discard(t *Task, changes goap.State) {
 // offerUndo makes it possible to undo the latest of Done.
 func (r *Run) offerUndo(t *Task, changes goap.State) {
 	put(&r.Undos, t.Latest.ID, &Undo{
-		Action: t.Action, Done: len(r.Done) - 1, Key: t.Latest.IdempotencyKey, Version: r.World.keep(), Changes: changes,
+		Action: t.Action, Done: len(r.Done) - 1, Key: t.Latest.IdempotencyKey, Child: t.Latest.Child,
+		Version: r.World.keep(), Changes: changes,
 	})
 }
 
@@ -162,7 +196,9 @@ func (r *Run) gaveUp(e event.GaveUp) {
 }
 
 func (r *Run) drop(t *Task, progress Progress) {
-	r.Plan.Progress[t.Latest.Step] = progress
+	if t.Step >= 0 {
+		r.Plan.Progress[t.Step] = progress
+	}
 	r.Tasks = slices.DeleteFunc(r.Tasks, func(other *Task) bool { return other == t })
 	r.spare = t
 }

@@ -54,7 +54,7 @@ func (r *Run) closeUndo(id int) {
 
 // reviewAttention ends the need for attention once no undo stands as failed, and no discarded attempt is left with one.
 func (r *Run) reviewAttention() {
-	if !r.NeedsAttention {
+	if !r.NeedsAttention || r.ChildNeedsAttention {
 		return
 	}
 	for _, undo := range r.Undos {

@@ -21,21 +21,41 @@ func (s *step) begin(index int) {
 		Action: action.Name, Template: action.Template, Items: action.Items, ID: s.LastID + 1, Number: record.Number + 1, Step: index,
 		IdempotencyKey: s.idempotencyKey(action.Name, record.Generation),
 		Cost:           planned.Cost, Uses: action.UsesIn(s.World.State),
-		Unsafe: action.Qos.Unsafe(), Idempotent: action.Qos.Idempotent, ReadOnly: action.ReadOnly, Undoable: action.Compensate != nil,
+		Unsafe: action.Qos.Unsafe(), Idempotent: action.Qos.Idempotent, Undoable: action.Undoable(), Wait: action.WaitKind(),
+	}
+	intent.ReadOnly = action.ReadOnly || passive(intent.Wait)
+	if intent.Wait == event.ForChild {
+		intent.Child = childID(intent.IdempotencyKey, intent.Number)
 	}
 	left := s.left(s.goal()) // what the attempt declares is its own to spend
 	s.emit(intent)
-	call := s.call(&intent)
+	t := s.Task(action.Name)
+	call := s.call(t)
 	call.Budget = left
-	s.command(Execute{call})
+	switch {
+	case passive(intent.Wait):
+		s.openWait(t, action)
+	case intent.Wait == event.ForChild:
+		s.delegate(t, call)
+	default:
+		s.command(Execute{call})
+	}
 }
 
-func (s *step) call(intent *event.AttemptStarted) Call {
+func (s *step) call(t *Task) Call {
 	return Call{
-		Run: s.ID, Action: intent.Action, ID: intent.ID, Number: intent.Number, Key: intent.IdempotencyKey,
-		Last: s.record(intent.Action).Last, Past: s.past(), State: s.World.State,
-		Items: s.action(intent.Action).Items, Assumes: s.Plan.Steps[intent.Step].Assumes,
+		Run: s.ID, Action: t.Action, ID: t.Latest.ID, Number: t.Latest.Number, Key: t.Latest.IdempotencyKey,
+		Last: s.record(t.Action).Last, Past: s.past(), State: s.World.State,
+		Items: s.action(t.Action).Items, Assumes: s.stepOf(t).Assumes,
 	}
+}
+
+// stepOf returns a task's step in the plan or, if it has none, one that assumes nothing.
+func (r *Run) stepOf(t *Task) event.PlanStep {
+	if t.Step < 0 {
+		return event.PlanStep{Action: t.Action}
+	}
+	return r.Plan.Steps[t.Step]
 }
 
 // idempotencyKey includes the time at which the run was made, so that an id that is used again does not bring back
@@ -52,7 +72,9 @@ func (s *step) idempotencyKey(action string, generation int) string {
 func (in ExecuteAnswer) feed(s *step) {
 	s.live.calls--
 	t := s.Task(in.Action)
-	s.finish(t, in, s.now.Sub(t.Started))
+	if t.Wait == nil || !s.keepsWaiting(t, &in) {
+		s.finish(t, in, s.now.Sub(t.Started))
+	}
 }
 
 func (s *step) finish(t *Task, in ExecuteAnswer, took time.Duration) {
@@ -85,6 +107,8 @@ func (s *step) finish(t *Task, in ExecuteAnswer, took time.Duration) {
 
 func (in ExecuteAnswer) outcome() event.Outcome {
 	switch {
+	case in.withdrawn:
+		return event.OutcomeWithdrawn
 	case in.Skipped:
 		return event.OutcomeSkipped
 	case in.Fault == nil:
@@ -105,7 +129,7 @@ func (s *step) reject(t *Task, output goap.State, why *Fault) {
 }
 
 func (s *step) complete(t *Task, output goap.State) {
-	action, planned := s.action(t.Action), s.Plan.Steps[t.Latest.Step]
+	action, planned := s.action(t.Action), s.stepOf(t)
 	e := event.Completed{Action: t.Action, ID: t.Latest.ID, Changes: action.Changes(s.World.State, output), Found: action.Finds}
 	for _, key := range action.Adds {
 		if output[key] == nil && e.Changes[key] != nil || isNumber(output[key]) {
@@ -113,6 +137,9 @@ func (s *step) complete(t *Task, output goap.State) {
 		}
 	}
 	clash := s.clash(t, &e, output)
+	if t.Wait != nil && t.Wait.Rebound {
+		s.live.checked = false // the plan may have had it later, or not at all
+	}
 	s.emit(e)
 
 	s.noticeChanges(output, action)

@@ -81,7 +81,7 @@ func (p *Plan) usable() bool { return p.Stale == "" || p.Stale == event.CauseRou
 func (s *step) circling() string {
 	const again = "the run is back in a state that it has been in"
 	switch stale := s.Plan.Stale; {
-	case len(s.Tasks) > 0:
+	case s.busy() > 0:
 	case stale == event.CauseRoutine && s.World.repeats() > 0:
 		return again
 	case stale == event.CauseOutcome && s.World.repeats() > 0:

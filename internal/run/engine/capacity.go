@@ -104,8 +104,8 @@ func (s *step) newBanker() banker {
 		at := number(b.state[counter])
 		b.levels = append(b.levels, level{capacity: s.Capacity[counter], at: at, low: at, high: at})
 	}
-	for _, t := range s.Tasks {
-		for _, load := range b.loads[t.Latest.Step] {
+	for _, t := range s.Tasks { // each has a step, or it would be withdrawn before any began
+		for _, load := range b.loads[t.Step] {
 			l, amount := &b.levels[load.counter], load.in(b.state)
 			l.at, l.low, l.high, l.busy = l.at+amount, l.low+min(amount, 0), l.high+max(amount, 0), true
 		}

@@ -20,6 +20,8 @@ func (r *Run) setClock(entry event.Entry) {
 		}
 		r.Idle += max(r.Now.Sub(previous), 0)
 		r.rebase(r.Now) // times that were stored gain the monotonic reading of this process
+	} else if e, _ := entry.Event.(event.Received); e.Idle && r.ParkedUntil.IsZero() {
+		r.Idle += r.Now.Sub(previous)
 	}
 }
 

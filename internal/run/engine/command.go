@@ -66,6 +66,8 @@ type Call struct {
 	Budget goap.Resources
 	// Items are set where the action is an instance of a template.
 	Items goap.Items `json:",omitempty"`
+	// Given is what an action with no Execute returns: its event's values, or those saved from its child.
+	Given goap.State `json:",omitempty"`
 	// Assumes is, for an attempt, what the plan takes its outcomes to be. Only a simulation has a use for it.
 	Assumes goap.State `json:"-"`
 }

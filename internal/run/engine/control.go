@@ -57,6 +57,11 @@ func (r *Run) Allows(in Input) error {
 		if in.resolves() {
 			allowed, want = r.Status == event.InDoubt, "in doubt"
 		}
+	case Deliver:
+		if in.Then != nil {
+			return r.Allows(in.Then)
+		}
+		return nil // they have been acknowledged
 	case Help:
 		if allowed {
 			return r.allowsHelp()
@@ -74,23 +79,30 @@ func (r *Run) Allows(in Input) error {
 }
 
 // Accepts returns why a request cannot be given to the run, or nil. The answers to commands need no such check.
-func (r *Rules) Accepts(run *Run, in Input) error {
+func (r *Rules) Accepts(run *Run, now time.Time, in Input) error {
 	if err := run.Allows(in); err != nil {
 		return err
 	}
 	for _, t := range run.Tasks {
-		if r.Instance(t.Action, t.Latest.Items) == nil {
+		switch a := r.Action(t.Action); {
+		case a == nil || len(a.ForEach) > 0 && r.Instance(t.Action, t.Latest.Items) == nil:
 			return fmt.Errorf("run %q cannot go on: it was in the middle of action %q, which is no longer defined", run.ID, t.Action)
+		case a.WaitKind() != t.Latest.Wait && (t.dormant() || t.Running && t.Wait != nil):
+			return fmt.Errorf("run %q cannot go on: it was in the middle of action %q, which no longer waits for the same kind of thing", run.ID, t.Action)
 		}
 	}
 	switch in := in.(type) {
 	case Help:
 		return r.CheckLists(run.World.State, in.Values)
 	case Answer:
-		if err := r.CheckLists(run.World.State, in.Values); err != nil || in.Decision != event.DecisionApplied {
+		switch err := r.CheckLists(run.World.State, in.Values); {
+		case err != nil:
 			return err
+		case !in.resolves():
+			return r.checkApproval(run, now, in)
+		case in.Decision == event.DecisionApplied && run.Asking().Ask.Path == nil:
+			return r.checkApplied(run, in.Values)
 		}
-		return r.checkApplied(run, in.Values)
 	}
 	return nil
 }
@@ -99,7 +111,7 @@ func (r *Rules) Accepts(run *Run, in Input) error {
 // another program's, in a store that they share: to replan would end it for good, with none of its steps undone.
 func (r *Rules) Owns(run *Run, in Input) error {
 	switch in.(type) {
-	case Proceed, Answer, Help:
+	case Proceed, Answer, Help, Deliver:
 	default:
 		return nil
 	}
@@ -118,7 +130,11 @@ func (s *step) takeUp() {
 	s.emit(event.Started{Resumed: s.Status != event.Pending, Unparked: !s.ParkedUntil.IsZero(), Definitions: s.definitions()})
 	s.followLists()
 	for _, t := range slices.Clone(s.Tasks) {
-		if t.Running {
+		switch {
+		case !t.Running:
+		case t.Wait != nil:
+			s.emit(event.Awaiting{Action: t.Action, ID: t.Latest.ID, Interrupted: true, Unknown: t.Latest.Wait == event.ForPoll && t.Latest.Undoable})
+		default:
 			lost := &Fault{Message: "the process ended during the attempt", Failure: qos.Failure{Unknown: true}}
 			s.finish(t, ExecuteAnswer{Fault: lost}, 0)
 		}
@@ -149,7 +165,13 @@ func (in Cancel) feed(s *step) {
 
 func (in Terminate) feed(s *step) { s.end(event.Terminated, in.Reason, nil) }
 
-func (Rollback) feed(s *step) { s.emit(s.planUndo(s.finalPurpose())) }
+func (in Rollback) feed(s *step) {
+	purpose := s.finalPurpose()
+	if in.All {
+		purpose = event.PurposeRollback
+	}
+	s.emit(s.planUndo(purpose))
+}
 
 func (Dismiss) feed(s *step) {
 	if s.NeedsAttention {

@@ -11,6 +11,9 @@ import (
 
 // pursue takes the next decision about a step in flight, and reports whether there was one.
 func (s *step) pursue(t *Task) bool {
+	if t.dormant() {
+		return s.attend(t)
+	}
 	if t.Running || t.Doubt != nil || s.live.reconciling[t.Latest.ID] {
 		return false
 	}
@@ -24,6 +27,8 @@ func (s *step) pursue(t *Task) bool {
 		return s.doubtRejectedUndo(t)
 	case t.Rejected != nil && t.Latest.Unsafe && undo.Failed:
 		return s.doubtAttempt(t, "happened, its result was rejected, and its undo failed: "+t.Rejected.Reason)
+	case open && t.Latest.Child != "":
+		return s.doubtAttempt(t, "is half done: "+s.lastError(t))
 	case t.Partial && t.Latest.Unsafe && !t.Failure.NotApplied && !t.Failure.Permanent && s.canReconcile(t):
 		return s.reconcile(t) // a client may report a lost reply as a plain failure
 	case t.Partial && !open && action.CompensateFailed && t.Latest.Undoable:
@@ -56,17 +61,17 @@ func (s *step) retryOrGiveUp(t *Task) bool {
 	verdict, delay := s.decide(t, failure)
 	next := t.Ended.Add(delay)
 
-	if verdict == qos.TryAgain && s.Ending == nil && s.overBudget() == "" {
+	if verdict == qos.TryAgain && s.Ending == nil && t.Step >= 0 && s.overBudget() == "" {
 		if s.held() {
 			return false
 		}
-		if s.stopByPolicy(t.Latest.Step, next) {
+		if s.stopByPolicy(t.Step, next) {
 			return true
 		}
 		if !s.due(event.Waiting{Action: t.Action, Until: next}) {
 			return false
 		}
-		s.begin(t.Latest.Step)
+		s.begin(t.Step)
 		return true
 	}
 

@@ -44,7 +44,10 @@ type Answer struct {
 }
 
 // Rollback undoes what a finished run left to be undone by hand, and tries again the undos that failed.
-type Rollback struct{}
+type Rollback struct {
+	// All also undoes the steps that reached the goal, as the undo of a sub-goal must.
+	All bool
+}
 
 // Dismiss says that a person has dealt with the failed undos of a finished run.
 type Dismiss struct{}
@@ -91,6 +94,8 @@ type ExecuteAnswer struct {
 	// Rejected: Execute succeeded, and Fault is why its result is refused. Skipped: it was never called.
 	// StillRunning: it has not returned. Lingering: it has, but left something at work.
 	Rejected, Skipped, StillRunning, Lingering bool
+	// withdrawn is the rules' own answer for a wait that is no longer needed.
+	withdrawn bool
 }
 
 // ReconcileAnswer answers [Reconcile].

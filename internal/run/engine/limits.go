@@ -19,16 +19,31 @@ func (s *step) stopByPolicy(index int, at time.Time) bool {
 		return false
 	}
 	next := s.Plan.Steps[index]
-	progress := policy.Progress{
-		Attempts: s.Attempts, Replans: s.Replans, Cost: s.Cost, Elapsed: s.now.Sub(s.Began) - s.Idle,
-		Spend: maps.Clone(s.Spend), Overspend: maps.Clone(s.Overspend), State: stateView(s.World.State),
-		Next: policy.Attempt{
-			Action: next.Action, Cost: next.Cost, Uses: maps.Clone(s.action(next.Action).UsesIn(s.World.State)), Wait: max(at.Sub(s.now), 0),
-		},
-	}
+	progress := s.progress(policy.Attempt{Action: next.Action, Cost: next.Cost, Uses: s.action(next.Action).UsesIn(s.World.State)}, at)
 	if len(s.Tasks) == 0 {
 		progress.Repeats = s.World.repeats()
 	}
+	return s.obey(progress)
+}
+
+// stopWaitByPolicy asks the policy about an attempt that is to go on at the given time, as if it were to begin then.
+func (s *step) stopWaitByPolicy(t *Task, at time.Time) {
+	if s.Policy != nil {
+		progress := s.progress(policy.Attempt{Action: t.Action}, at)
+		progress.Attempts--
+		s.obey(progress)
+	}
+}
+
+func (s *step) progress(next policy.Attempt, at time.Time) policy.Progress {
+	next.Uses, next.Wait = maps.Clone(next.Uses), max(at.Sub(s.now), 0)
+	return policy.Progress{
+		Attempts: s.Attempts, Replans: s.Replans, Cost: s.Cost, Elapsed: s.now.Sub(s.Began) - s.Idle,
+		Spend: maps.Clone(s.Spend), Overspend: maps.Clone(s.Overspend), State: stateView(s.World.State), Next: next,
+	}
+}
+
+func (s *step) obey(progress policy.Progress) (stopped bool) {
 	reason, stop := check(s.Policy, progress)
 	if stop {
 		s.end(event.Terminated, reason, nil)
@@ -59,7 +74,7 @@ func (s *step) overBudget() string {
 	needs := goap.Resources{}
 	for i := s.Plan.First; i < len(s.Plan.Steps); i++ {
 		action := s.action(s.Plan.Steps[i].Action)
-		reserved := s.Plan.Progress[i] == InFlight && s.Task(s.Plan.Steps[i].Action).Running
+		reserved := s.Plan.Progress[i] == InFlight && s.Task(s.Plan.Steps[i].Action).underWay()
 		if action != nil && s.Plan.Progress[i] != Finished && !reserved {
 			for resource, n := range action.UsesIn(s.World.State) {
 				needs[resource] += n
@@ -124,7 +139,13 @@ func (s *step) remaining() []goals.GoalSpec {
 	}
 	choices := slices.Clone(s.choices())
 	for i := range choices {
-		choices[i].Budget = s.left(&choices[i])
+		budget := maps.Clone(s.left(&choices[i]))
+		for _, t := range s.Tasks { // they are dormant, and a plan that keeps one would charge for it again
+			for resource := range budget {
+				AddTo(&budget, resource, min(t.counted(resource), t.Latest.Uses[resource]))
+			}
+		}
+		choices[i].Budget = budget
 	}
 	return choices
 }

@@ -6,17 +6,22 @@ import (
 	"github.com/goapher/goapher/graph/event"
 )
 
-// beginNext begins the first step of the plan that is free to begin.
+// beginNext begins the first step of the plan that is free to begin. One at a time, steps keep to the plan's order, but
+// for going past those that wait. A wait for an event or a time needs no place.
 func (s *step) beginNext() bool {
-	banker := s.newBanker()
+	banker, single, room := s.newBanker(), s.width() == 1, s.busy() < s.width()
 	for i := s.Plan.First; i < len(s.Plan.Steps); i++ {
 		if s.Plan.Progress[i] == NotBegun {
-			if banker.admits(i) && s.ready(i) && s.clear(i) {
-				return true
+			if banker.admits(i) && s.ready(i) {
+				free := s.waits && passive(s.action(s.Plan.Steps[i].Action).WaitKind())
+				if (free || room) && s.clear(i) {
+					return true
+				}
+				room = room && (free || !single)
 			}
 			banker.pass(i)
 		}
-		if !s.Plan.Ordered || s.width() == 1 {
+		if !s.Plan.Ordered || single && !s.waits {
 			break
 		}
 	}
@@ -42,7 +47,7 @@ func (s *step) clear(index int) bool {
 		s.emit(event.Deviated{Reason: reason})
 		return true
 	}
-	if s.stopByPolicy(index, record.NotBefore) {
+	if s.stopByPolicy(index, record.NotBefore) || action.Sleep > 0 && s.stopByPolicy(index, s.now.Add(action.Sleep)) {
 		return true
 	}
 	switch {
@@ -53,11 +58,8 @@ func (s *step) clear(index int) bool {
 	case s.Guards && !s.live.allowed[action.Name]:
 		s.live.guarding = action.Name
 		s.ask(Guard{Action: action.Name, State: s.World.State})
-	case action.RequireApproval && !record.Approved:
-		if s.approval == "" {
-			s.approval = action.Name
-		}
-		return false
+	case action.NeedsApproval() && !record.Approved:
+		return s.awaitApproval(action)
 	default:
 		s.begin(index)
 	}

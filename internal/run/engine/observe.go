@@ -11,14 +11,15 @@ import (
 
 // observe is the observer: it reads the sensors, then notices the goal, a need to replan, or the next step.
 func (s *step) observe() bool {
-	if len(s.Tasks) >= s.width() {
+	busy := s.busy()
+	if busy >= s.width() && !s.waits || s.withdrawing() {
 		return false
 	}
 	if s.Sensors && !s.live.sensed {
 		return s.sense()
 	}
 	if choice, holds := s.goalHolds(); holds && !s.softGoalsRemain(choice) && s.settlesFor(choice) {
-		return len(s.Tasks) == 0 && (s.doubtUndo(nil, s.target(choice).Conditions) || s.reach(choice))
+		return busy == 0 && (s.doubtUndo(nil, s.target(choice).Conditions) || s.reach(choice))
 	}
 	if s.held() {
 		return false
@@ -27,7 +28,7 @@ func (s *step) observe() bool {
 		s.emit(event.Deviated{Reason: reason})
 	}
 	if s.Plan.Stale != "" || s.reconsiders() {
-		return len(s.Tasks) == 0 && s.replan()
+		return busy == 0 && s.replan()
 	}
 	return len(s.OpenUndos) > 0 && s.doubtUndo(s.notBegun(), s.wanted()) || s.beginNext()
 }
@@ -133,7 +134,7 @@ func (s *step) obstacle(from goap.State, steps []event.PlanStep, goal goap.Condi
 		}
 	}
 	for _, t := range s.Tasks {
-		predict(s.action(t.Action), s.Plan.Steps[t.Latest.Step])
+		predict(s.action(t.Action), s.stepOf(t))
 	}
 	for _, step := range steps {
 		action := s.action(step.Action)

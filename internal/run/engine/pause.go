@@ -54,13 +54,29 @@ func (r *Run) CanPark() bool {
 	return r.live != nil && r.live.calls == 0 && r.live.stepsLeft <= 0 && r.live.sensing.failures == 0
 }
 
+// WakesAt returns the time for which a run that nobody drives waits, or the zero time if it waits for none.
+func (r *Run) WakesAt() time.Time {
+	if r.Status.Suspended() {
+		return r.Suspension.Due
+	}
+	return r.ParkedUntil
+}
+
 // Due returns the time from which the run has work to do that nobody needs to ask for, or the zero time if it has none.
+// A child has none: that is its parent's.
 func (r *Run) Due() time.Time {
 	switch {
-	case !r.ParkedUntil.IsZero():
-		return r.ParkedUntil
+	case r.Created.Parent != nil:
+		return time.Time{}
+	case !r.WakesAt().IsZero():
+		return r.WakesAt()
 	case r.Status == event.Pending, r.Status == event.Running, endsByItself(r.PauseCause):
 		return r.Began
 	}
 	return time.Time{}
+}
+
+// Pausable reports whether a pause would change anything: the run is going, or would go on without a person.
+func (r *Run) Pausable() bool {
+	return !r.Status.Suspended() || r.Status == event.WaitingForEvent || endsByItself(r.PauseCause)
 }

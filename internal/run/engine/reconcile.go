@@ -26,7 +26,7 @@ func (s *step) reconcile(t *Task) bool {
 		return false
 	}
 	put(&s.live.reconciling, t.Latest.ID, true)
-	s.command(Reconcile{s.call(&t.Latest)})
+	s.command(Reconcile{s.call(t)})
 	return true
 }
 

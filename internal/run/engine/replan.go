@@ -88,7 +88,7 @@ func (s *step) findPlan() {
 	if search.phase != avoidingNothing {
 		choices = Tier(choices, search.tier)
 	}
-	s.ask(FindPlan{State: s.forPlanner(state), Goals: choices, Exclude: exclude, Ordered: s.Parallel > 1})
+	s.ask(FindPlan{State: s.forPlanner(state), Goals: choices, Exclude: exclude, Ordered: s.Parallel > 1 || s.waits})
 }
 
 func (in PlanAnswer) feed(s *step) {

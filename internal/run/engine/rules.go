@@ -39,6 +39,9 @@ type Rules struct {
 	templates map[string]*Action
 	// counters names those with a capacity, in order.
 	counters []string
+	// waits says that some action's attempts may be dormant, and events holds the names that they await.
+	waits  bool
+	events eventNames
 	// unlisted is the catalog while no list is known, and so the only one where there are no templates.
 	unlisted    *catalog
 	latest      atomic.Pointer[catalog]
@@ -52,16 +55,21 @@ func New(actions []goap.ActionSpec, cfg Config) *Rules {
 		a := &r.specs[i]
 		a.ForEach, a.Preconditions, a.Effects = slices.Clone(a.ForEach), maps.Clone(a.Preconditions), maps.Clone(a.Effects)
 		a.Uses, a.UsesKeys = maps.Clone(a.Uses), maps.Clone(a.UsesKeys)
+		r.waits = r.waits || waitKind(a) != ""
 		if len(a.ForEach) > 0 {
 			r.templates[a.Name] = newAction(&goap.Instance{ActionSpec: *a})
 		}
 	}
+	r.events.add(r.specs)
 	r.counters = slices.Sorted(maps.Keys(cfg.Capacity))
 	r.unlisted, _ = newCatalog(r.specs, nil) // only a list can be at fault
 	r.latest.Store(r.unlisted)
 	r.definitions = sync.OnceValue(r.digest)
 	return r
 }
+
+// MayWait reports whether the attempts of some action may be dormant.
+func (r *Rules) MayWait() bool { return r.waits }
 
 // Action returns the named action as it was declared, or nil. For the name of an instance, that is its template.
 func (r *Rules) Action(name string) *Action {
@@ -99,6 +107,9 @@ func (r *Rules) digest() string {
 			a.Name, a.Preconditions, map[string]any(a.Effects), a.Cost, a.Uses, a.Qos.Unsafe(), a.Repeatable)
 		if len(a.ForEach)+len(a.CostKey)+len(a.UsesKeys) > 0 {
 			_, _ = fmt.Fprintf(sum, "%q %q %q\n", a.ForEach, a.CostKey, a.UsesKeys)
+		}
+		if kind := waitKind(&a); kind != "" {
+			_, _ = fmt.Fprintln(sum, kind)
 		}
 	}
 	if len(r.Capacity) > 0 {

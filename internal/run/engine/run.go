@@ -26,8 +26,15 @@ type Run struct {
 	// PauseCause is set while the run is paused, and ParkedUntil while it is parked.
 	PauseCause  event.PauseCause
 	ParkedUntil time.Time
+	// Suspension is the latest.
+	Suspension event.Suspended
 	// Questions lists all that the run has asked of a person, the latest last.
 	Questions []Question
+	// ApproveBy holds the deadline of each approval that has been asked for with one, and is still to be given.
+	ApproveBy map[string]time.Time
+	// Events holds those that have come and are not used yet, the earliest first. EventIDs has those of all that have come.
+	Events   []event.Received
+	EventIDs map[string]bool
 	// Ending is set once the run's final status is decided.
 	Ending *event.Ending
 
@@ -61,7 +68,8 @@ type Run struct {
 	// UndoDoubt is set while the run cannot go on without knowing about one of them.
 	UndoDoubt *event.Doubted
 	// NeedsAttention says that an undo has failed, and that nobody has dealt with that.
-	NeedsAttention bool
+	// ChildNeedsAttention says that it was a child's, which no rollback of this run tries again.
+	NeedsAttention, ChildNeedsAttention bool
 	// MaybeApplied lists the attempts from which the run has moved on without knowing whether they happened.
 	MaybeApplied []event.AttemptStarted
 
@@ -129,6 +137,10 @@ const (
 // Task is a step in flight: from its first attempt until it is completed or given up. An action has at most one.
 type Task struct {
 	Action string
+	// Step indexes the plan's steps. It is -1 for a task that has outlasted its plan, and is not in the present one.
+	Step int
+	// Wait is set where the latest attempt may be dormant.
+	Wait *Wait
 	// Latest is the intent of its latest attempt, and Tries counts its attempts.
 	Latest  event.AttemptStarted
 	Tries   int
@@ -210,9 +222,10 @@ type Undo struct {
 	// Done indexes the run's Done.
 	Done int
 	// Key is the attempt's idempotency key. The state as it left it is that of Version, with Changes.
-	Key     string
-	Version int
-	Changes goap.State
+	// Child is the attempt's child run, if it had one.
+	Key, Child string
+	Version    int
+	Changes    goap.State
 
 	Number, Failures int
 	RetryAt          time.Time

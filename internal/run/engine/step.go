@@ -43,6 +43,8 @@ type step struct {
 	out Output
 	// approval is the action that would begin now if it were approved.
 	approval string
+	// timeout is the earliest time at which a wait or a question runs out.
+	timeout time.Time
 	// parking says that the run is to be parked if it still only waits for a time.
 	parking bool
 }
@@ -58,6 +60,12 @@ func (r *Rules) Step(run *Run, now time.Time, in Input) Output {
 	s := &run.live.step
 	*s = step{Rules: r, Run: run, grounded: &run.live.grounded, now: now, out: Output{Entries: s.out.Entries[:0], Commands: s.out.Commands[:0]}}
 
+	if d, ok := in.(Deliver); ok && fresh && d.Then == nil && !run.Rouses(d.Events, now) {
+		run.live = nil
+		s.receive(d.Events, true)
+		s.out.Wake = run.WakesAt()
+		return s.out
+	}
 	if _, dismissing := in.(Dismiss); dismissing {
 		run.live = nil // it carries nothing on
 	} else if fresh {
@@ -70,11 +78,12 @@ func (r *Rules) Step(run *Run, now time.Time, in Input) Output {
 	}
 	in.feed(s)
 	for s.Status == event.Running && s.advance() {
-		s.out.Wake, s.approval = time.Time{}, ""
+		s.out.Wake, s.timeout, s.approval = time.Time{}, time.Time{}, ""
 	}
 	if s.Status == event.Running && s.live.calls == 0 {
 		s.rest()
 	}
+	s.out.Wake = earlier(s.out.Wake, s.timeout)
 	return s.out
 }
 
@@ -93,7 +102,7 @@ func (s *step) advance() bool {
 		s.replanUndo()
 		return true
 	case len(s.Undoing.Queue) > 0:
-		return len(s.live.undoing) == 0 && s.pursueUndo(s.Undoing.Queue[0].ID)
+		return len(s.live.undoing) == 0 && !s.withdrawing() && s.pursueUndo(s.Undoing.Queue[0].ID)
 	case s.Ending != nil:
 		return len(s.Tasks) == 0 && s.live.calls == 0 && s.conclude()
 	case s.Impasse != nil:
@@ -101,31 +110,6 @@ func (s *step) advance() bool {
 	}
 	return s.observe()
 }
-
-// rest suspends a run that can do nothing more by itself. A run that only waits for a time goes on running.
-func (s *step) rest() {
-	switch doubt, pause := s.doubted(), s.live.pause; {
-	case doubt != nil:
-		s.suspend(event.Suspended{Status: event.InDoubt, Reason: doubt.Reason, Action: doubt.Action, IfNotApplied: s.ifNotApplied(doubt)})
-	case pause != nil:
-		s.suspend(event.Suspended{Status: event.Paused, Cause: pause.Cause, Reason: pause.Reason, Err: pause.Err})
-	case s.approval != "" && len(s.Tasks) == 0:
-		s.suspend(event.Suspended{Status: event.AwaitingApproval, Reason: s.approval + " needs approval", Action: s.approval})
-	case s.parking:
-		s.emit(event.Parked{Until: s.out.Wake})
-	}
-}
-
-func (s *step) suspend(e event.Suspended) {
-	s.out.Wake = time.Time{}
-	if e.Action != "" {
-		e.Question = s.question(e, s.Seq+1).ID
-	}
-	s.emit(e)
-}
-
-// held reports whether the run may begin nothing new.
-func (s *step) held() bool { return s.live.pause != nil || s.doubted() != nil }
 
 func (s *step) emit(e event.Event) {
 	entry := event.Entry{Run: s.ID, Seq: s.Seq + 1, Time: s.now, Event: e}
@@ -164,11 +148,7 @@ func (s *step) due(wait event.Waiting) bool {
 	return false
 }
 
-func (s *step) wake(at time.Time) {
-	if s.out.Wake.IsZero() || at.Before(s.out.Wake) {
-		s.out.Wake = at
-	}
-}
+func (s *step) wake(at time.Time) { s.out.Wake = earlier(s.out.Wake, at) }
 
 // random returns a number from 0 to 1 that depends only on the run's seed and on the occasion.
 func (s *step) random(attempt, undo int) float64 {

@@ -88,6 +88,10 @@ func (in HandleAnswer) feed(s *step) {
 }
 
 func (in Help) feed(s *step) {
+	if t := s.stuckChild(); t != nil && !s.awaitsHelp() {
+		s.rouse(t, event.Woken{Values: in.Values})
+		return
+	}
 	e := event.Helped{Changes: Changed(s.World.State, in.Values)}
 	for name, record := range s.Actions {
 		if record.Banned && s.mayUnban(name) {
@@ -112,8 +116,18 @@ func (s *step) mayUnban(name string) bool {
 // awaitsHelp reports whether the run is stuck, and has been left to a person.
 func (r *Run) awaitsHelp() bool { return r.Impasse != nil && r.Impasse.Paused }
 
+// stuckChild returns the first task whose child has been left to a person, or nil.
+func (r *Run) stuckChild() *Task {
+	for _, t := range r.Tasks {
+		if t.dormant() && t.Wait.Child != nil && t.Wait.Child.Cause == event.PausedByNoPlan {
+			return t
+		}
+	}
+	return nil
+}
+
 func (r *Run) allowsHelp() error {
-	if r.Status == event.Paused && r.awaitsHelp() {
+	if r.Status == event.Paused && (r.awaitsHelp() || r.stuckChild() != nil) {
 		return nil
 	}
 	return fmt.Errorf("%w: run %q is %s, and only one that is paused for want of a plan takes values", ErrWrongStatus, r.ID, r.Status)
@@ -139,6 +153,7 @@ func (r *Run) helped(e event.Helped) {
 	}
 	r.Impasse, r.Stage.Replans, r.Diverted = nil, nil, true
 	r.Plan = Plan{Stale: event.CauseHelp, Why: r.Plan.Why}
+	r.rebind(false)
 }
 
 // leftNothing reports whether an attempt that did not succeed is known not to have happened. An error that is only

@@ -102,7 +102,7 @@ func (p *player) play(verb string, a args, declarations string) {
 	default:
 		if in, ok := p.request(verb, a); !ok {
 			p.step(p.answer(verb, a))
-		} else if err := p.rules.Accepts(p.run, in); err != nil {
+		} else if err := p.rules.Accepts(p.run, p.now, in); err != nil {
 			p.printf("refused: %v", err)
 		} else {
 			p.step(in)

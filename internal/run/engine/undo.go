@@ -33,7 +33,7 @@ func (s *step) pursueUndo(id int) bool {
 		return false
 	}
 	action := s.action(undo.Action)
-	if action == nil || action.Compensate == nil {
+	if action == nil || action.Compensate == nil && (action.Subgoal == nil || undo.Child == "") {
 		s.emit(event.UndoFinished{
 			Action: undo.Action, ID: id, Number: undo.Number,
 			Error: "its undo is no longer defined", Unknown: slices.Contains(s.OpenUndos, id),
@@ -45,10 +45,15 @@ func (s *step) pursueUndo(id int) bool {
 	put(&s.live.undoing, id, true)
 	state := s.World.at(undo.Version)
 	maps.Copy(state, undo.Changes)
-	s.command(Compensate{Call{
+	call := Call{
 		Run: s.ID, Action: undo.Action, ID: id, Number: intent.Number,
 		Key: intent.IdempotencyKey, Undoes: undo.Key, State: state, Items: action.Items,
-	}})
+	}
+	if action.Compensate != nil {
+		s.command(Compensate{call})
+	} else {
+		s.command(Delegate{Call: call, Child: undo.Child, Parent: s.asParent(undo.Action), Undo: true})
+	}
 	return true
 }
 

@@ -15,32 +15,80 @@ var (
 	errCancelled   = errors.New("the run was cancelled")
 )
 
-// Await puts an interruption before the answers that it may have caused. A scheduler's run that only waits for a time
-// is parked or, failing that, gives up its worker until then.
+// Await passes a pause on to the run's children, and lets no timer fire before the events that were posted by then.
 func (s *session) Await(wake time.Time) (engine.Input, error) {
-	if s.run.Status != event.Running || !s.run.ParkedUntil.IsZero() {
-		return nil, nil
+	if err := s.unpost(); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrNotRecorded, err)
 	}
+	var in engine.Input
+	switch {
+	case s.stay && s.run.Status == event.WaitingForEvent:
+		in = s.awaitEvent(wake)
+	case s.run.Status == event.Running && s.run.ParkedUntil.IsZero():
+		in = s.next(wake)
+	}
+	switch in.(type) {
+	case nil:
+		return nil, nil
+	case engine.Deliver:
+		return s.withPosted(in)
+	case engine.Pause:
+		if s.family != nil {
+			s.family.pause()
+		}
+	}
+	if s.family != nil && !wake.IsZero() && !time.Now().Before(wake) {
+		return s.withPosted(in)
+	}
+	return in, nil
+}
+
+// awaitEvent stays with a run that is suspended. The end of the context leaves it so.
+func (s *session) awaitEvent(wake time.Time) engine.Input {
+	var alarm <-chan time.Time
+	if !wake.IsZero() {
+		alarm = time.After(time.Until(wake))
+	}
+	for s.ctx.Err() == nil {
+		if in := s.interruption(); in != nil {
+			return in
+		}
+		select {
+		case <-alarm:
+			return engine.Proceed{}
+		case <-s.ctx.Done():
+		case <-s.signalled:
+		}
+	}
+	return nil
+}
+
+// next puts an interruption before the answers that it may have caused. A scheduler's run, or a child, that only waits
+// for a time is parked. Failing that, a scheduler's gives up its worker until then.
+func (s *session) next(wake time.Time) engine.Input {
 	var alarm <-chan time.Time
 	var workers semaphore
 	for {
 		if in := s.interruption(); in != nil {
-			return in, nil
+			return in
 		}
 		if in := s.answer; in != nil {
 			s.answer = nil
-			return in, nil
+			return in
+		}
+		if s.parent != nil && !s.undoing && alarm == nil && worthParking(s.run, wake) {
+			return engine.Park{}
 		}
 		var done, stopping <-chan struct{}
 		if !s.interrupted {
 			done = s.ctx.Done()
 			if deadline, ok := s.ctx.Deadline(); ok && s.outstanding == 0 && !wake.Before(deadline) {
-				return s.interrupt(errWaitTooLong), nil
+				return s.interrupt(errWaitTooLong)
 			}
 		}
 		if s.job != nil {
 			if alarm == nil && s.job.parks(s.run, wake) {
-				return engine.Park{}, nil
+				return engine.Park{}
 			}
 			stopping = s.job.stopping
 			if s.outstanding == 0 {
@@ -55,13 +103,14 @@ func (s *session) Await(wake time.Time) (engine.Input, error) {
 			s.outstanding--
 		case <-alarm:
 			if s.job == nil || s.job.working || s.job.workers == nil {
-				return engine.Proceed{}, nil
+				return engine.Proceed{}
 			}
 			workers = s.job.workers
 		case workers <- struct{}{}:
 			s.job.working = true
-			return engine.Proceed{}, nil
+			return engine.Proceed{}
 		case <-stopping:
+		case <-s.halt:
 		case <-done:
 		case <-s.signalled:
 		}
@@ -74,6 +123,15 @@ func (s *session) interruption() engine.Input {
 		if s.take(signal) {
 			return signal.input()
 		}
+	}
+	select {
+	case <-s.halt:
+		s.halt = nil
+		return engine.PauseFor(event.PausedByRequest)
+	default:
+	}
+	if s.take(SignalEvent) {
+		return engine.Deliver{}
 	}
 	if s.job != nil {
 		if in := s.job.interruption(); in != nil {

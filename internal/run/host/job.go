@@ -28,6 +28,8 @@ type job struct {
 	entry
 	// queued says that the job took the run out of the queue.
 	queued bool
+	// posted says that an event has come for the run since. It is guarded by the scheduler's lock.
+	posted bool
 	// begun is closed once the job has written to the journal or is finished, and done once it is finished.
 	begun, done chan struct{}
 	begin       func()

@@ -29,6 +29,10 @@ func describe(e event.Event) (slog.Level, []any) {
 		return withError(slog.LevelInfo, attrs, e.Error)
 	case event.Waiting:
 		return slog.LevelInfo, []any{"action", e.Action, "until", e.Until}
+	case event.Received:
+		return slog.LevelInfo, []any{"event", e.Name, "id", e.ID}
+	case event.Awaiting:
+		return slog.LevelDebug, []any{"action", e.Action, "event", e.Event, "until", e.Until}
 	case event.GaveUp:
 		return slog.LevelWarn, []any{"action", e.Action, "banned", e.Banned, "reason", e.Reason}
 	case event.Branched:
@@ -48,6 +52,9 @@ func describe(e event.Event) (slog.Level, []any) {
 	case event.UndoFinished:
 		return withError(slog.LevelInfo, []any{"action", e.Action, "attempt", e.Number}, e.Error)
 	case event.Suspended:
+		if e.Status == event.WaitingForEvent {
+			return slog.LevelInfo, []any{"status", e.Status, "reason", e.Reason}
+		}
 		return slog.LevelWarn, []any{"status", e.Status, "reason", e.Reason}
 	case event.Finished:
 		if e.Status != event.GoalAchieved {

@@ -12,9 +12,16 @@ import (
 // minPark is the shortest wait for which a run is parked. To park and wake it takes four writes, and a read of its journal.
 const minPark = time.Second
 
+// worthParking reports whether a run only waits, and for long enough. A longer journal takes longer to read, so a run
+// that polls for days does not read its own every second.
+func worthParking(run *engine.Run, wake time.Time) bool {
+	const perEntry = 2 * time.Millisecond
+	return run.CanPark() && time.Until(wake) >= max(minPark, perEntry*time.Duration(run.Seq))
+}
+
 // parks reports whether a run that is being driven should leave memory until wake.
 func (s *Scheduler) parks(run *engine.Run, wake time.Time) bool {
-	return !s.cfg.Manual && s.cfg.Store.Parks() && run.CanPark() && time.Until(wake) >= minPark && s.cfg.Adopts(run) &&
+	return !s.cfg.Manual && s.cfg.Store.Parks() && worthParking(run, wake) && s.cfg.Adopts(run) &&
 		(s.cfg.ParkAnyState || survivesStore(run.Values()))
 }
 

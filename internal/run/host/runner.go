@@ -43,8 +43,12 @@ type Request struct {
 	// View, if set, is kept up with the run's journal.
 	View *journal.View
 
-	// job is set where a scheduler makes the request.
-	job *job
+	// Stay goes on waiting while the run waits for an event, with its lease.
+	Stay bool
+
+	// job is set where a scheduler makes the request, and parent where a run does.
+	job    *job
+	parent *family
 }
 
 // Do carries a request out, and returns once the run has ended, is suspended or is parked. A pause or a cancel of a run
@@ -72,8 +76,8 @@ func (r *Runner) Do(ctx context.Context, req Request) (*engine.Run, error) {
 
 // whileLeased answers a request that needs the lease, which another driver holds.
 func (r *Runner) whileLeased(ctx context.Context, req Request, leased error) (*engine.Run, error) {
-	if req.Input == nil {
-		return Load(ctx, r.Store, req.ID, req.View) // the run has been made already
+	if _, delivering := req.Input.(engine.Deliver); delivering || req.Input == nil {
+		return Load(ctx, r.Store, req.ID, req.View) // its driver has been told, or the run has been made already
 	}
 	if answer, ok := req.Input.(engine.Answer); ok && answer.Question != "" { // most likely an earlier answer has set it going
 		if run, err := Load(ctx, r.Store, req.ID, nil); err == nil {
@@ -103,10 +107,15 @@ func (r *Runner) drive(ctx context.Context, req Request) (*engine.Run, error) {
 	// A signal may have come as the run was being let go.
 	case s.take(SignalCancel) && s.run.Ending == nil:
 		req.Input = SignalCancel.input()
-	case s.take(SignalPause) && req.Input != nil && !s.run.Due().IsZero():
+	case s.take(SignalPause) && req.Input != nil && !s.run.Status.Final() && s.run.Pausable():
 		req.Input = SignalPause.input()
+	case s.take(SignalEvent) && r.Performer.Rules.TakesEvents():
+		req.Input = engine.Deliver{}
 	default:
 		return s.run, nil
+	}
+	if _, delivering := req.Input.(engine.Deliver); delivering {
+		return r.Do(ctx, req)
 	}
 	return r.Do(s.detached, req)
 }
@@ -121,18 +130,26 @@ func (s *session) serve(in engine.Input) error {
 		return fmt.Errorf("run %q: %w", s.id, ErrNotFound)
 	case in == nil:
 		return s.submit()
-	case proceeding && run.Status.Final(), pausing && run.Status.Suspended() && run.Due().IsZero():
+	case run.Created.Parent != nil:
+		return refuseChild(run)
+	case proceeding && run.Status.Final(), pausing && !run.Pausable():
 		return nil
-	case s.job != nil && s.job.wanted != nil && !s.job.wanted(run):
+	case proceeding && s.job != nil && s.job.wanted != nil && !s.job.wanted(run):
 		return nil
-	case signalOf(in) != 0 && !run.ParkedUntil.IsZero() && cmp.Or(rules.Accepts(run, in), rules.Owns(run, engine.Proceed{})) != nil:
+	case signalOf(in) != 0 && !run.ParkedUntil.IsZero() && cmp.Or(rules.Accepts(run, time.Now(), in), rules.Owns(run, engine.Proceed{})) != nil:
 		return s.forward(signalOf(in))
 	}
-	if err := cmp.Or(rules.Accepts(run, in), rules.Owns(run, in)); err != nil {
+	if err := cmp.Or(rules.Accepts(run, time.Now(), in), rules.Owns(run, in)); err != nil {
 		return err
 	}
-	if proceeding {
+	if s.take(SignalEvent); proceeding { // the events are read next
 		in = cmp.Or(s.interruption(), in)
+	}
+	if _, dismissing := in.(engine.Dismiss); !dismissing {
+		var err error
+		if in, err = s.withPosted(in); err != nil {
+			return err
+		}
 	}
 	if err := Drive(rules, run, s, in); err != nil {
 		return s.abandon(err)

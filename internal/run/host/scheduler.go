@@ -177,9 +177,12 @@ func (s *Scheduler) finish(j *job, run *engine.Run) {
 	defer s.mu.Unlock()
 	delete(s.jobs, j.id)
 	switch {
-	case !again, s.closed:
-	case !run.ParkedUntil.IsZero() && !s.cfg.Manual:
-		s.arm(j.id, run.ParkedUntil)
+	case s.closed:
+	case j.posted:
+		s.enqueue(entry{id: j.id}, true)
+	case !again:
+	case !run.WakesAt().IsZero() && !s.cfg.Manual:
+		s.arm(j.id, run.WakesAt())
 	default:
 		s.queue.addFirst(entry{id: j.id})
 		notify(s.queued)
@@ -194,7 +197,11 @@ func (s *Scheduler) finish(j *job, run *engine.Run) {
 
 // wants reports whether the scheduler carries a run on by itself, now or when it is due.
 func (s *Scheduler) wants(run *engine.Run) bool {
-	return (!run.Due().IsZero() || s.cfg.Manual && run.PauseCause == event.PausedAfterStep) && s.cfg.Adopts(run)
+	due := !run.Due().IsZero()
+	if s.cfg.Manual { // it has no timers, so a later scan finds what is not due yet
+		due = due && !(run.Status.Suspended() && time.Now().Before(run.WakesAt())) || run.PauseCause == event.PausedAfterStep
+	}
+	return due && s.cfg.Adopts(run)
 }
 
 // dispatch gives each run in the queue a worker, as one becomes free.
@@ -221,12 +228,12 @@ func (s *Scheduler) dispatch() {
 
 // work drives a run from the queue, and returns it as it then stands, or nil if it could not be driven.
 func (s *Scheduler) work(j *job) *engine.Run {
-	run, runner := s.inspect(j)
+	run, runner, in := s.inspect(j)
 	if runner == nil {
 		return run
 	}
 	j.wanted = s.wants
-	run, err := runner.Do(j.ctx, Request{ID: j.id, Input: engine.Proceed{}, job: j})
+	run, err := runner.Do(j.ctx, Request{ID: j.id, Input: in, job: j})
 	if err != nil {
 		s.setAside(j, err)
 		return nil
@@ -234,28 +241,37 @@ func (s *Scheduler) work(j *job) *engine.Run {
 	return run
 }
 
-// inspect reads a run from the queue without its lease, which the run's own program may need. It returns the runner if
-// the run is to be driven now, and the run if it is to be driven at all.
-func (s *Scheduler) inspect(j *job) (*engine.Run, *Runner) {
+// inspect reads a run from the queue without its lease, which the run's own program may need. It returns the runner and
+// the input if the run is to be driven now, and the run if it is to be driven at all.
+func (s *Scheduler) inspect(j *job) (*engine.Run, *Runner, engine.Input) {
 	run, err := Load(j.ctx, s.cfg.Store, j.id, nil)
+	var posted []event.Received
+	if err == nil && run.Status != event.Pending {
+		posted, err = s.cfg.Store.Posted(j.ctx, j.id)
+	}
 	if err != nil {
 		s.setAside(j, err)
-		return nil, nil
+		return nil, nil, nil
 	}
-	if !s.wants(run) {
+	var in engine.Input = engine.Proceed{}
+	switch early := time.Now().Before(run.WakesAt()); {
+	case len(posted) > 0 && s.cfg.Adopts(run):
+		in = engine.Deliver{}
+	case early && s.cfg.Manual && run.Status.Suspended():
+		return nil, nil, nil
+	case !s.wants(run):
 		s.passOver(j, time.Time{})
-		return nil, nil
-	}
-	if !s.cfg.Manual && time.Now().Before(run.ParkedUntil) && run.Now.Sub(j.updated) > time.Millisecond {
-		return run, nil // it was parked after it was found to be due
+		return nil, nil, nil
+	case early && !s.cfg.Manual && (run.Status.Suspended() || run.Now.Sub(j.updated) > time.Millisecond):
+		return run, nil, nil // it came to rest after it was found to be due
 	}
 	runner, err := s.cfg.RunnerFor(run)
 	if err != nil {
 		s.logFailure(j, err)
 		s.passOver(j, time.Time{})
-		return nil, nil
+		return nil, nil, nil
 	}
-	return run, runner
+	return run, runner, in
 }
 
 func (s *Scheduler) logFailure(j *job, err error) {

@@ -22,6 +22,14 @@ type session struct {
 	// job is set where a scheduler drives the run, and outer where an action of another run does.
 	job   *job
 	outer *perform.Scope
+	// family is set where the run may have children, and parent where it is one. Then halt, if set, is closed when the
+	// parent pauses, and undoing says that the parent's step is being undone.
+	family, parent *family
+	halt           <-chan struct{}
+	undoing        bool
+	// stay keeps the session with a run that waits for an event. delivered holds the events that are still to be unposted.
+	stay      bool
+	delivered []event.Received
 
 	// ctx is the caller's. calls, which attempts get, ends with it or by cut. detached never ends.
 	ctx, calls, detached context.Context
@@ -49,8 +57,14 @@ type session struct {
 // open returns a session that holds the run's lease and has read its journal. The run need not exist.
 func (r *Runner) open(ctx context.Context, req Request) (*session, error) {
 	s := &session{
-		Runner: r, id: req.ID, view: req.View, job: req.job, outer: perform.ScopeOf(ctx),
+		Runner: r, id: req.ID, view: req.View, job: req.job, parent: req.parent, stay: req.Stay,
 		ctx: ctx, calls: ctx, detached: context.WithoutCancel(ctx),
+	}
+	if s.parent == nil { // a child's spend reaches the action around them both through its parent
+		s.outer = perform.ScopeOf(ctx)
+	}
+	if r.Performer.Rules.MayWait() {
+		s.family = newFamily(s.parent)
 	}
 	if r.Store == nil {
 		s.run = &engine.Run{}
@@ -118,6 +132,7 @@ func (s *session) Notify(entry event.Entry) {
 	if s.view != nil {
 		s.view.Add(entry)
 	}
+	entry.Parent = s.run.Created.Parent
 	s.Listeners.Notify(s.detached, entry)
 }
 
@@ -126,7 +141,7 @@ func (s *session) Dispatch(commands []engine.Command) {
 	if s.job != nil {
 		s.job.begin()
 	}
-	if len(commands) == 1 && s.Performer.Rules.Parallel <= 1 && s.outstanding == 0 && s.answer == nil && len(s.run.Tasks) <= 1 {
+	if len(commands) == 1 && s.Performer.Rules.Parallel <= 1 && s.family == nil && s.parent == nil && s.outstanding == 0 && s.answer == nil && len(s.run.Tasks) <= 1 {
 		s.answer = s.perform(commands[0])
 		return
 	}
@@ -150,12 +165,18 @@ func (s *session) perform(command engine.Command) engine.Input {
 	if attempt, ok := command.(engine.Execute); ok && s.pausing.Load() {
 		return engine.ExecuteAnswer{Action: attempt.Action, Skipped: true}
 	}
+	if d, ok := command.(engine.Delegate); ok {
+		return s.delegate(d)
+	}
 	return s.Performer.Do(s.calls, command)
 }
 
 // abandon stops driving a run whose entries cannot be stored.
 func (s *session) abandon(cause error) error {
 	s.cut(cause)
+	if s.family != nil {
+		s.family.pause()
+	}
 	for ; s.outstanding > 0; s.outstanding-- {
 		<-s.answers
 	}

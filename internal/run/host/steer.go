@@ -55,10 +55,10 @@ func (s *Scheduler) Steer(ctx context.Context, req Steering) (stopped <-chan str
 			}
 		} else if run, err := Load(ctx, s.cfg.Store, req.ID, nil); err != nil {
 			return nil, err
-		} else if run.Status == event.Running {
+		} else if _, answering := req.Input.(engine.Answer); run.Status == event.Running && !(answering && run.MayAskAgain()) {
 			return j.done, cmp.Or(run.Allows(req.Input), ErrRunning)
 		}
-		if err := awaitDriver(ctx, j.done); err != nil { // its driver is letting go
+		if err := awaitDriver(ctx, j.done); err != nil { // its driver is letting go, or was only woken for a poll or an event
 			return nil, err
 		}
 	}
@@ -130,7 +130,7 @@ func (s *Scheduler) steer(ctx context.Context, j *job, req Steering) error {
 
 // giveBack ends a job that came to nothing, and leaves its run where it was: in the queue, or waiting for its time.
 func (s *Scheduler) giveBack(j *job, before *engine.Run) {
-	if !j.queued && before.ParkedUntil.IsZero() {
+	if !j.queued && before.WakesAt().IsZero() {
 		before = nil
 	}
 	s.finish(j, before)
@@ -172,11 +172,12 @@ func (s *Scheduler) prepare(ctx context.Context, j *job, req Steering, run *engi
 // StepNext has the first run in the queue take one step, as [Scheduler.Steer] does. The id is empty if there is none.
 func (s *Scheduler) StepNext(ctx context.Context) (id string, stopped <-chan struct{}, err error) {
 	for j := s.next(); j != nil; j = s.next() {
-		if _, runner := s.inspect(j); runner == nil {
+		_, runner, in := s.inspect(j)
+		if runner == nil {
 			s.finish(j, nil)
 			continue
 		}
-		err := s.steer(ctx, j, Steering{ID: j.id, Input: engine.Proceed{}, OneStep: true})
+		err := s.steer(ctx, j, Steering{ID: j.id, Input: in, OneStep: true})
 		if err == nil || errors.Is(err, ErrBusy) || errors.Is(err, ErrNotRecorded) || ctx.Err() != nil {
 			return j.id, j.done, err
 		}
@@ -193,7 +194,7 @@ func (s *Scheduler) StepNext(ctx context.Context) (id string, stopped <-chan str
 	}
 }
 
-// Wait returns once a run has ended, or is suspended until a person acts. It hears at once of one that this scheduler
+// Wait returns once a run has ended, or is suspended until a person acts. It waits on through waits for events. It hears at once of one that this scheduler
 // drives, and within a second of any other.
 func (s *Scheduler) Wait(ctx context.Context, id string) error {
 	changed := make(chan struct{}, 1)
@@ -210,7 +211,7 @@ func (s *Scheduler) Wait(ctx context.Context, id string) error {
 	}()
 
 	for poll := time.Tick(time.Second); ; {
-		if run, err := Load(ctx, s.cfg.Store, id, nil); err != nil || run.Due().IsZero() {
+		if run, err := Load(ctx, s.cfg.Store, id, nil); err != nil || run.Status.Final() || !run.Pausable() {
 			return err
 		}
 		select {

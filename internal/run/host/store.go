@@ -17,11 +17,16 @@ type Store interface {
 	Journal(ctx context.Context, id string) ([]event.Entry, error)
 	Durable() bool
 
-	// Unfinished returns the runs that are pending, running or paused, the oldest first.
+	// Unfinished returns the runs that have not ended and are not in doubt, the oldest first.
 	Unfinished(ctx context.Context) ([]Info, error)
 	// Parks reports whether the store is a graph.ParkingStore. Only then may Due be called.
 	Parks() bool
 	Due(ctx context.Context, before time.Time) ([]Info, error)
+
+	// These are those of a graph.EventStore. Any other store has no events, and its Post is an error.
+	Post(ctx context.Context, id string, e event.Received) error
+	Posted(ctx context.Context, id string) ([]event.Received, error)
+	Unpost(ctx context.Context, id string, events []event.Received) error
 }
 
 // Lease is a graph.Lease.
@@ -38,6 +43,7 @@ const (
 	SignalPause Signal = iota + 1
 	SignalCancel
 	SignalLost
+	SignalEvent
 )
 
 // The errors of a store, which package graph exports.
@@ -57,14 +63,19 @@ type Info struct {
 	Reason                string
 	Attempts, Replans     int
 	Created, Updated, Due time.Time
+	Root                  string
 }
 
 // InfoOf sums up a run.
 func InfoOf(run *engine.Run) Info {
-	return Info{
+	info := Info{
 		ID: run.ID, Name: run.Created.Name, Source: run.Created.Source, Status: run.Status, Reason: run.Reason,
 		Attempts: run.Attempts, Replans: run.Replans, Created: run.Began, Updated: run.Now, Due: run.Due(),
 	}
+	if parent := run.Created.Parent; parent != nil {
+		info.Root = parent.Root
+	}
+	return info
 }
 
 // Load returns a stored run as it stands, without its lease. view, if not nil, becomes that of its journal.

@@ -16,12 +16,22 @@ func (v *View) addToCall(entry event.Entry) (span int) {
 	case event.AttemptStarted:
 		v.noteTemplate(e)
 		span = v.beginCall(call{Attempt, e.Action, e.ID, e.Number}, entry.Time)
-		v.Spans[span].Key, v.Spans[span].declared = e.IdempotencyKey, e.Uses
+		v.Spans[span].Key, v.Spans[span].declared, v.Spans[span].Child = e.IdempotencyKey, e.Uses, e.Child
 		return span
 	case event.AttemptFinished:
 		span = v.endCall(call{Attempt, e.Action, e.ID, e.Number}, entry.Time, e.Took, e.Outcome, e.Spent)
 		if e.Error != "" {
 			v.Spans[span].Failure = &Failure{Message: e.Error, Advice: e.Advice, Err: engine.Revive(e.Err, e.Error, e.Failure)}
+		}
+		return span
+	case event.Awaiting:
+		if span = v.find(Attempt, e.ID); span >= 0 {
+			v.Spans[span].Awaiting = &e
+		}
+		return span
+	case event.Woken:
+		if span = v.find(Attempt, e.ID); span >= 0 {
+			v.Spans[span].Awaiting = nil
 		}
 		return span
 	case event.Rejected:
@@ -94,7 +104,7 @@ func (v *View) endCall(c call, at time.Time, took time.Duration, outcome event.O
 	}
 	v.close(i)
 	s := &v.Spans[i]
-	s.Ended, s.Outcome, s.Took, s.used, s.Failure = at, outcome, took, used, nil
+	s.Ended, s.Outcome, s.Took, s.used, s.Failure, s.Awaiting = at, outcome, took, used, nil, nil
 	return i
 }
 

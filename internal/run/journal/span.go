@@ -36,8 +36,11 @@ type Span struct {
 	// These are for a call. ID is the attempt that it is or undoes, and Number counts the calls of its kind.
 	ID, Number int
 	Key        string
-	Outcome    event.Outcome
-	Took       time.Duration
+	// Child is the id of an attempt's child run, and Awaiting is set while an attempt is dormant.
+	Child    string
+	Awaiting *event.Awaiting
+	Outcome  event.Outcome
+	Took     time.Duration
 	// Delay is the wait that was set after it.
 	Delay time.Duration
 	// Failure is nil unless it failed.

@@ -58,6 +58,12 @@ func Entry(entry event.Entry, live bool) []Note {
 		if !live {
 			return say(Faint, "·", "%s: %s in %v", e.Action, WaitsFor(e), printable.Duration(max(e.Until.Sub(entry.Time), 0)))
 		}
+	case event.Received:
+		return say(Accent, "◇", "the event %q has come", e.Name)
+	case event.Awaiting:
+		return narrateWait(e, entry.Time, live)
+	case event.Woken:
+		return narrateWoken(e)
 	case event.AttemptFinished:
 		return narrateAttempt(e)
 	case event.Reconciled:
@@ -157,6 +163,8 @@ func narrateAttempt(e event.AttemptFinished) []Note {
 	switch e.Outcome {
 	case event.OutcomeSucceeded:
 		return say(Good, "✓", "%s (%v)", e.Action, printable.Duration(e.Took))
+	case event.OutcomeWithdrawn:
+		return say(Faint, "·", "%s: no longer needed", e.Action)
 	case event.OutcomeNotApplied:
 		how = "did nothing"
 	case event.OutcomeUnknown:

@@ -19,12 +19,15 @@ const reconcileTimeout = time.Minute
 var errStillRunning = errors.New("it has not happened so far, but the attempt is still running")
 
 func (p *Performer) execute(ctx context.Context, c engine.Call) engine.ExecuteAnswer {
-	answer := engine.ExecuteAnswer{Action: c.Action}
+	answer, action := engine.ExecuteAnswer{Action: c.Action}, p.Rules.Instance(c.Action, c.Items)
+	if action.Execute == nil { // what it waited for has happened, and only its result is left to check
+		ctx = context.WithoutCancel(ctx)
+	}
 	if ctx.Err() != nil {
 		answer.Skipped = true
 		return answer
 	}
-	action, scope, own := p.Rules.Instance(c.Action, c.Items), NewScope(ctx, c), c.State.Clone()
+	scope, own := NewScope(ctx, c), c.State.Clone()
 	r := p.attempt(scope, action, own)
 
 	err := r.err
@@ -45,6 +48,10 @@ func (p *Performer) execute(ctx context.Context, c engine.Call) engine.ExecuteAn
 
 // attempt calls Execute. One that nothing can cut short costs no more than the call itself.
 func (p *Performer) attempt(scope *Scope, action *engine.Action, state goap.State) (r result[goap.State]) {
+	if action.Execute == nil {
+		r.value = scope.Call.Given
+		return r
+	}
 	if action.Qos.Timeout == 0 && scope.Done() == nil {
 		r.value, r.err = protect(scope, func(ctx context.Context) (goap.State, error) { return action.Execute(ctx, state) })
 		return r

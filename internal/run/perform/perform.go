@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"sync"
 	"time"
 
 	"github.com/goapher/goapher/goap"
@@ -24,6 +25,8 @@ type Performer struct {
 	maxState  int
 
 	stragglers stragglers
+	// children holds the *Child of each *Subgoal that has been needed.
+	children sync.Map
 }
 
 type (
@@ -64,16 +67,12 @@ func New[Sensor ~sensorFunc, Guard ~guardFunc](planner *goap.Planner, actions []
 		Sensors: len(s.Sensors) > 0, Guards: len(s.Guards) > 0,
 		Parallel: s.Parallel, Resumable: s.Stored, Handler: s.Handler != nil, PauseOnNoPlan: s.PauseOnNoPlan,
 	})
-	for _, sensor := range s.Sensors {
-		p.sensors = append(p.sensors, sensor)
-	}
-	for _, guard := range s.Guards {
-		p.guards = append(p.guards, guard)
-	}
+	plain := s.Plain()
+	p.sensors, p.guards = plain.Sensors, plain.Guards
 	return p
 }
 
-// Do carries out one command and returns its answer. The end of ctx cuts short all but Reconcile and Compensate.
+// Do carries out one command, other than [engine.Delegate], and returns its answer. The end of ctx cuts short all but Reconcile and Compensate.
 func (p *Performer) Do(ctx context.Context, command engine.Command) engine.Input {
 	switch c := command.(type) {
 	case engine.FindPlan:

@@ -53,7 +53,7 @@ func (d *driver) Await(wake time.Time) (engine.Input, error) {
 		if in == nil {
 			return nil, nil
 		}
-		return in, d.Rules.Accepts(d.run, in)
+		return in, d.Rules.Accepts(d.run, d.now, in)
 	case len(d.answers) == 0 && wake.IsZero():
 		return nil, ErrEndless
 	}

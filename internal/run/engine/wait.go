@@ -1,0 +1,255 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/qos"
+)
+
+// An attempt that waits (for an event, a time, its next poll or its child) is dormant between its calls. A dormant task
+// takes none of the parallel places, and holds up no replan, approval or ending: it outlasts a plan if the next one has
+// its action too, and is otherwise withdrawn.
+
+// Wait is the progress of an attempt that may be dormant.
+type Wait struct {
+	// Awaiting is the latest of its kind that was not an interruption. Its Spent is kept up to date.
+	event.Awaiting
+	Dormant bool
+	// Woken is the intent of the latest call, until that is answered, and Event is the event that it names.
+	Woken *event.Woken
+	Event *event.Received
+	// Again says that its latest call is to be made again, and Unsure that one of its polls may have happened.
+	Again, Unsure bool
+	// Interruptions counts the calls in a row that were cut off.
+	Interruptions int
+	// Unwanted says that it is to be withdrawn, and Rebound that it began under an earlier plan.
+	Unwanted, Rebound bool
+}
+
+// maxInterruptions is how often the check of a wait's result may be cut off before that result is rejected.
+const maxInterruptions = 10
+
+// WaitKind returns what the action's attempts may wait for, or "".
+func (a *Action) WaitKind() event.WaitKind { return waitKind(&a.ActionSpec) }
+
+func waitKind(a *goap.ActionSpec) event.WaitKind {
+	switch {
+	case a.Await.Event != "":
+		return event.ForEvent
+	case a.Sleep > 0:
+		return event.ForSleep
+	case a.Subgoal != nil:
+		return event.ForChild
+	case a.Until.For > 0:
+		return event.ForPoll
+	}
+	return ""
+}
+
+// passive reports whether a wait of this kind has no work of its own, and so never needs a place.
+func passive(kind event.WaitKind) bool { return kind == event.ForEvent || kind == event.ForSleep }
+
+func (t *Task) dormant() bool { return t.Wait != nil && t.Wait.Dormant }
+
+// underWay reports whether the task's latest attempt has not ended.
+func (t *Task) underWay() bool { return t.Running || t.dormant() }
+
+// busy counts the tasks that take a place.
+func (r *Run) busy() (n int) {
+	for _, t := range r.Tasks {
+		if !t.dormant() {
+			n++
+		}
+	}
+	return n
+}
+
+// withdrawing reports whether a task that the run no longer needs is still there.
+func (r *Run) withdrawing() bool {
+	return slices.ContainsFunc(r.Tasks, func(t *Task) bool { return t.Wait != nil && t.Wait.Unwanted })
+}
+
+// openWait makes an attempt that has just begun wait for its event or its time.
+func (s *step) openWait(t *Task, action *Action) {
+	e := event.Awaiting{Action: t.Action, ID: t.Latest.ID, Event: action.Await.Event}
+	if d := action.Await.Timeout + action.Sleep; d > 0 {
+		e.Until = s.now.Add(d)
+	}
+	s.emit(e)
+}
+
+// attend takes the next decision about a dormant task, and reports whether there was one.
+func (s *step) attend(t *Task) bool {
+	w := t.Wait
+	switch {
+	case s.live.observing: // the answer must be about the state as it is
+		return false
+	case t.Latest.Wait == event.ForChild:
+		return s.attendChild(t)
+	case w.Unwanted || s.Ending != nil:
+		s.endWait(t, "it is no longer needed", true)
+		return true
+	case s.held():
+		return false
+	case t.Latest.Wait == event.ForPoll:
+		return s.attendPoll(t)
+	case w.Again:
+		return s.wakeAgain(t)
+	case t.Latest.Wait == event.ForSleep:
+		return s.reached(w.Until) && s.rouse(t, event.Woken{})
+	}
+	if e := s.eventFor(event.Wait{Event: w.Awaiting.Event, Until: w.Until}); e != nil {
+		return s.rouse(t, event.Woken{Event: e.ID})
+	}
+	if !s.expired(w.Until) {
+		return false
+	}
+	s.endWait(t, fmt.Sprintf("the event %q did not come within %v", w.Awaiting.Event, s.action(t.Action).Await.Timeout), false)
+	return true
+}
+
+// attendPoll lets the last poll be a little late, since it is due just as the time is up.
+func (s *step) attendPoll(t *Task) bool {
+	polling := s.action(t.Action).Until
+	if s.now.Sub(t.Started) > polling.For+min(polling.Every, time.Minute) {
+		s.endWait(t, pollingOver(polling, t.Wait.Error), false)
+		return true
+	}
+	return s.reached(t.Wait.Next) && s.busy() < s.width() && s.rouse(t, event.Woken{})
+}
+
+func pollingOver(polling goap.Polling, latest string) string {
+	text := fmt.Sprintf("it did not succeed within %v", polling.For)
+	if latest != "" {
+		text += ": " + latest
+	}
+	return text
+}
+
+// reached reports whether a time has come. If not, it asks to be woken.
+func (s *step) reached(at time.Time) bool {
+	if at.After(s.now) {
+		s.wake(at)
+	}
+	return !at.After(s.now)
+}
+
+// expired is [step.reached] for a timeout, for which a run need not go on running. The zero time never comes.
+func (s *step) expired(at time.Time) bool {
+	if at.After(s.now) {
+		s.timeout = earlier(s.timeout, at)
+	}
+	return !at.IsZero() && !at.After(s.now)
+}
+
+// earlier takes the zero time for never.
+func earlier(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}
+
+// rouse makes a dormant task's next call.
+func (s *step) rouse(t *Task, intent event.Woken) bool {
+	intent.Action, intent.ID = t.Action, t.Latest.ID
+	s.emit(intent)
+	call := s.call(t)
+	call.Budget = s.leftFor(t)
+	switch w := t.Wait; {
+	case w.Child != nil && w.Child.Status == event.GoalAchieved:
+		call.Given = w.Child.Values
+	case t.Latest.Wait == event.ForChild:
+		s.delegate(t, call)
+		return true
+	case w.Event != nil:
+		call.Given = w.Event.Values
+	}
+	s.command(Execute{call})
+	return true
+}
+
+func (s *step) wakeAgain(t *Task) bool {
+	if t.Wait.Woken == nil {
+		return s.rouse(t, event.Woken{})
+	}
+	return s.rouse(t, *t.Wait.Woken)
+}
+
+// leftFor returns what an attempt that is under way may still spend. What it declared is its own, until it reports.
+func (s *step) leftFor(t *Task) goap.Resources {
+	left := maps.Clone(s.left(s.goal()))
+	for resource := range left {
+		if _, reported := t.Wait.Spent[resource]; !reported {
+			AddTo(&left, resource, t.Latest.Uses[resource])
+		}
+	}
+	return left
+}
+
+// keepsWaiting makes the task dormant again if the answer to its call does not end its attempt, and reports whether it did.
+// Otherwise the answer becomes that of the whole attempt.
+func (s *step) keepsWaiting(t *Task, in *ExecuteAnswer) bool {
+	spent := maps.Clone(t.Wait.Spent)
+	for resource, n := range in.Spent {
+		AddTo(&spent, resource, n)
+	}
+	in.Spent = spent
+	f, polls := in.Fault, t.Latest.Wait == event.ForPoll
+	switch {
+	case in.Skipped && (polls || t.Wait.Interruptions < maxInterruptions),
+		!polls && f != nil && !in.Rejected && t.Wait.Interruptions < maxInterruptions: // it has no work that could fail, so its worker did
+		s.emit(event.Awaiting{Action: t.Action, ID: t.Latest.ID, Interrupted: true})
+		return true
+	case !polls && (in.Skipped || f != nil): // what it waited for has happened all the same
+		*in = ExecuteAnswer{Spent: spent, Output: in.Output, Rejected: true, Fault: cmp.Or(f, &Fault{Message: "its result could not be checked"})}
+		return false
+	case f == nil, f.Permanent, f.Abort:
+		return false
+	}
+
+	polling := s.action(t.Action).Until
+	until, unknown := t.Started.Add(polling.For), f.Unknown || in.Rejected && t.Latest.Undoable
+	if !s.now.Before(until) {
+		*in = ExecuteAnswer{Spent: spent, Fault: waitFault(pollingOver(polling, f.Message), unknown || t.Wait.Unsure)}
+		return false
+	}
+	next := earlier(s.now.Add(max(polling.Every, f.RetryAfter)), until)
+	s.emit(event.Awaiting{Action: t.Action, ID: t.Latest.ID, Until: until, Next: next, Error: f.Message, Unknown: unknown, Spent: spent})
+	s.stopWaitByPolicy(t, next)
+	return true
+}
+
+// endWait ends the attempt of a dormant task. One that is withdrawn has not failed, unless a poll may have happened.
+func (s *step) endWait(t *Task, why string, withdrawn bool) {
+	answer := ExecuteAnswer{Spent: t.Wait.Spent, withdrawn: withdrawn && !t.Wait.Unsure}
+	if !answer.withdrawn {
+		answer.Fault = waitFault(why, t.Wait.Unsure)
+	}
+	s.finish(t, answer, s.now.Sub(t.Started))
+}
+
+func waitFault(message string, unknown bool) *Fault {
+	return &Fault{Message: message, Failure: qos.Failure{Permanent: true, Unknown: unknown, NotApplied: !unknown}}
+}
+
+// Waits returns what the run and its children wait for, in the order in which their steps began.
+func (r *Run) Waits() []event.Wait {
+	var waits []event.Wait
+	for _, t := range r.Tasks {
+		switch w := t.Wait; {
+		case !t.dormant():
+		case t.Latest.Wait == event.ForChild:
+			waits = append(waits, t.childWaits()...)
+		default:
+			waits = append(waits, event.Wait{Action: t.Action, Kind: t.Latest.Wait, Event: w.Awaiting.Event, Until: w.Until, Next: w.Next})
+		}
+	}
+	return waits
+}
