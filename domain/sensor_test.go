@@ -73,3 +73,24 @@ actions: [{name: upgrade, for_each: {host: hosts}, effects: {host.done: true}, c
 	assert.Empty(t, dom.DeadEnds(t.Context(), planner))
 	assert.NotRegexp(t, "never|sensors", fmt.Sprint(dom.Warnings(planner)))
 }
+
+func TestASensorHidesNoDeadEndOfATemplateAndMayGiveNumbers(t *testing.T) {
+	dom := parse(t, `
+state: {hosts: [db.example]}
+goal: {hosts.*.done: true}
+sensors: [./probe.sh]
+actions:
+  - {name: probe, for_each: {host: hosts}, effects: {host.os: {outcomes: [deb, bsd]}}, cost: 1}
+  - name: upgrade
+    for_each: {host: hosts}
+    preconditions: {host.os: deb, host.up: true, used: {lte: {key: quota}}}
+    effects: {host.done: true, used: {add: {key: host.size}}}
+    cost: {key: price}
+`)
+	planner, err := goap.NewPlanner(dom.Actions)
+	require.NoError(t, err)
+	deadEnds := dom.DeadEnds(t.Context(), planner)
+	require.Len(t, deadEnds, 1)
+	assert.ErrorContains(t, deadEnds[0], `if it finds hosts.db.example.os = "bsd"`)
+	assert.NotContains(t, fmt.Sprint(dom.Warnings(planner)), "never")
+}
