@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"net/http"
 	"testing"
 	"testing/synctest"
 
@@ -41,4 +42,15 @@ func TestASubtaskOfATemplateHasItsDescriptionAndFollowsOnlyItsOwnItem(t *testing
 			[]any{probe.ID, probe.Template, probe.Description, probe.Assumes})
 		assert.Equal(t, []string{"probe/b/c"}, mend.DependsOn)
 	})
+}
+
+func TestASubmissionWithABadListIsRefusedByName(t *testing.T) {
+	upgrade := goap.ActionSpec{
+		Name: "upgrade", ForEach: []goap.Variable{{Name: "host", List: "hosts"}}, Effects: goap.Effects{"host.ok": true}, Execute: takes(0, nil),
+	}
+	s := start(t, Config{}, &domain.Domain{
+		Name: "fleet", Goal: goals.GoalSpec{Conditions: goap.Conditions{"hosts.*.ok": true}}, Actions: []goap.ActionSpec{upgrade},
+	})
+	s.refuses(http.StatusUnprocessableEntity, "the same id", submitRoute, `{"domain": "fleet", "state": {"hosts": ["a", "a"]}}`)
+	assert.Zero(t, s.counts())
 }

@@ -56,6 +56,9 @@ func (s *Server) instantiate(r taskRequest) (draft, error) {
 	}
 	d := draft{program: p, goal: p.Goal, state: p.State.Clone()}
 	maps.Copy(d.state, r.State)
+	if _, err := goap.Ground(p.Actions, d.state); err != nil {
+		return draft{}, invalid("state: %v", err)
+	}
 	if len(r.Goal) > 0 {
 		d.goal = aimedAt(r.Goal, p.Goal)
 	}
