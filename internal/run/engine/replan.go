@@ -144,7 +144,9 @@ func (s *step) noPlanFound(answer PlanAnswer) {
 		s.findPlan()
 	case avoidingBans:
 		search.blocked = answer
-		turnedAway := s.anyBanned() || s.anyUnforeseen() || search.outOfReplans || s.departedHoldRoom()
+		// An earlier tier was tried with undos when the run left it. To do so at every outcome would cost a plan per step.
+		byOutcome := search.tier >= s.tierOf(s.Plan.Choice) && s.anyUnforeseen()
+		turnedAway := s.anyBanned() || byOutcome || search.outOfReplans || s.departedHoldRoom()
 		if !turnedAway || !s.tryUndoing(afterUndoAvoidingBlacklist) {
 			s.outOfReach()
 		}
