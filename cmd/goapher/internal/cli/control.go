@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -148,6 +149,11 @@ func (a *app) resumeCommand() *cobra.Command {
 		values, err := a.assignments(*set, run.State)
 		if err != nil {
 			return nil, err
+		}
+		for key := range values {
+			if slices.Contains(*set, key+"=null") { // also where it holds text, as most outcomes do
+				values[key] = nil
+			}
 		}
 		return g.ResumeWith(ctx, run.ID, values)
 	}})
