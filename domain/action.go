@@ -24,6 +24,7 @@ type actionKeys struct {
 	killGrace                          *time.Duration
 	readOnly                           *bool
 	faults                             faultKeys
+	subgoal                            *subgoalKeys
 	finish                             func(*decoder, *goap.ActionSpec, Options) // of a [Kind]
 }
 
@@ -54,6 +55,9 @@ func action(opts Options) shape[goap.ActionSpec] {
 			d.about(subject, func() {
 				keys := table.read(d, n)
 				spec = keys.bind(opts, d.shared)
+				if keys.subgoal != nil && d.found == before {
+					keys.subgoal.bind(d, lookup(n, "subgoal"), &spec, opts)
+				}
 				keys.faults.addTo(d, n, spec)
 				if keys.finish != nil {
 					keys.finish(d, &spec, d.shared.forKind(opts))
@@ -94,7 +98,7 @@ func (a *actionKeys) check(d *decoder, n *document.Node, spec *goap.ActionSpec) 
 	if spec.CompensateFailed && spec.Compensate == nil {
 		d.failf(lookup(n, "compensate_failed"), `"compensate_failed" needs "compensate"`)
 	}
-	if _, isCommand := a.run.(command); len(a.onExit) > 0 && !isCommand && spec.Execute != nil {
+	if _, isCommand := a.run.(command); len(a.onExit) > 0 && !isCommand && spec.Runnable() {
 		d.failf(lookup(n, "on_exit"), `"on_exit" needs "run" to be a command; a request has "on_status"`)
 	}
 	for _, code := range a.permanentExitCodes {
@@ -108,9 +112,10 @@ func actionTable(opts Options) *table[actionKeys] {
 	type a = actionKeys
 	op := anyOperation()
 	setRun := func(a *a, o operation) { a.run = o }
-	rows := slices.Concat(within(func(a *a) *goap.ActionSpec { return &a.spec }, specKeys()...), []key[a]{
+	rows := slices.Concat(within(func(a *a) *goap.ActionSpec { return &a.spec }, slices.Concat(specKeys(), waitKeys())...), []key[a]{
 		field("run", "What the action does: a shell line, a list of arguments, or {http: ...}.", op, setRun),
 		field("http", "Short for run: {http: ...}.", httpOperation(), setRun),
+		field("subgoal", "In place of run: runs another domain file as a child.", subgoal(), func(a *a, s subgoalKeys) { a.subgoal = &s }),
 		field("verify", "Checks the result of a successful attempt.", op, func(a *a, o operation) { a.verify = o }),
 		field("reconcile", "Finds out whether an attempt with an unknown outcome happened: exit 0 if so, 1 if not.",
 			op, func(a *a, o operation) { a.reconcile = o }),
@@ -124,7 +129,7 @@ func actionTable(opts Options) *table[actionKeys] {
 			boolean(), func(a *a, b bool) { a.readOnly = &b }),
 		field("faults", "How it goes wrong in goapher simulate and goapher tune.", faults(), func(a *a, f faultKeys) { a.faults = f }),
 	})
-	ways := []string{"run", "http"}
+	ways := []string{"run", "http", "await", "sleep", "subgoal"}
 	for _, kind := range opts.Kinds {
 		rows, ways = append(rows, kind.row), append(ways, kind.row.name)
 	}
@@ -147,7 +152,7 @@ func specKeys() []key[goap.ActionSpec] {
 		field("qos", "How it is retried, and whether that is safe.", actionQos(), func(s *s, q qos.ActionQos) { s.Qos = q }),
 		field("group", "Actions of one group are blacklisted together.", text(), func(s *s, v string) { s.Group = v }),
 		field("repeatable", "Lets an unsafe action be planned more than once.", boolean(), func(s *s, b bool) { s.Repeatable = b }),
-		field("require_approval", "Suspends the run before this action.", boolean(), func(s *s, b bool) { s.RequireApproval = b }),
+		field("require_approval", "Suspends the run before this action.", boolean(), func(s *s, b bool) { s.RequireApproval = s.RequireApproval || b }),
 		field("task_queue", "On Temporal, only the workers that serve this queue run it.", text(), func(s *s, v string) { s.TaskQueue = v }),
 		field("compensate_qos", "How compensate is retried. Default: five attempts.", actionQos(),
 			func(s *s, q qos.ActionQos) { s.CompensateQos = q }),

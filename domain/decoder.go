@@ -22,6 +22,10 @@ type decoder struct {
 	shared   shared                  // by all actions
 	usage    usage                   // by the actions read so far
 
+	// above is set for the file of a sub-goal. children holds the domains of this file's own, by action.
+	above    lineage
+	children map[string]*Domain
+
 	// variables are those of the action being read.
 	variables []goap.Variable
 

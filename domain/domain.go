@@ -40,8 +40,10 @@ type Domain struct {
 	// Tests are for [Domain.Check].
 	Tests []Test
 
-	file  string
-	lines []int // of each action
+	file     string
+	lines    []int // of each action
+	inputs   *form
+	children map[string]*Domain // by action
 	// What the warnings are made from.
 	shared     shared
 	scripts    []script
@@ -69,6 +71,10 @@ func Load(path string) (*Domain, error) {
 
 // Load reads the domain file at path. A file above 64 MiB is refused unread.
 func (o Options) Load(path string) (*Domain, error) {
+	return o.load(path, lineage{loaded: map[string]loadedChild{}})
+}
+
+func (o Options) load(path string, above lineage) (*Domain, error) {
 	text, err := textfile.Read(path, document.MaxBytes)
 	var source string
 	if err == nil {
@@ -81,7 +87,7 @@ func (o Options) Load(path string) (*Domain, error) {
 		return nil, &Error{File: path, Err: err}
 	}
 	o.Dir = cmp.Or(o.Dir, filepath.Dir(source))
-	dom, err := Parse(path, text, o)
+	dom, err := parseBelow(above, path, text, o)
 	if err == nil {
 		dom.Source = source
 	}
@@ -89,9 +95,16 @@ func (o Options) Load(path string) (*Domain, error) {
 }
 
 // Parse reads a domain from data, which is YAML or JSON in UTF-8 or UTF-16. Errors call the file name.
-// It takes time and memory in proportion to the size of data.
+// It takes time and memory in proportion to the size of data. The files of sub-goals are read from opts.Dir.
 func Parse(name string, data []byte, opts Options) (*Domain, error) {
-	d := &decoder{file: name, damaged: map[*document.Node]bool{}, faults: fault.Model{}}
+	return parseBelow(lineage{loaded: map[string]loadedChild{}}, name, data, opts)
+}
+
+func parseBelow(above lineage, name string, data []byte, opts Options) (*Domain, error) {
+	d := &decoder{
+		file: name, damaged: map[*document.Node]bool{}, faults: fault.Model{},
+		above: above, children: map[string]*Domain{}, shared: shared{secrets: above.secrets},
+	}
 	root := d.parse(name, data)
 	if root == nil {
 		return nil, d.err()
@@ -104,15 +117,21 @@ func Parse(name string, data []byte, opts Options) (*Domain, error) {
 	return dom, nil
 }
 
-// Runnable reports the actions that can be planned but have nothing to run.
+// Runnable reports the actions that can be planned but have nothing to run, those of sub-goals included.
 func (dom *Domain) Runnable() error {
-	d := &decoder{file: dom.file}
-	for i, a := range dom.Actions {
-		if a.Execute == nil {
-			d.report(dom.line(i), fmt.Errorf(`action %q has nothing to run: give it "run" or "http"`, a.Name))
+	var errs []error
+	for _, each := range append([]*Domain{dom}, dom.descendants()...) {
+		d := &decoder{file: each.file}
+		for i, a := range each.Actions {
+			if !a.Runnable() {
+				d.report(each.line(i), fmt.Errorf(`action %q has nothing to run: give it "run" or "http"`, a.Name))
+			}
+		}
+		if err := d.err(); err != nil {
+			errs = append(errs, leaves(err)...)
 		}
 	}
-	return d.err()
+	return errors.Join(errs...)
 }
 
 // line returns where an action starts, or 0 for one that the caller has added.

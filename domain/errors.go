@@ -1,10 +1,8 @@
 package domain
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/goapher/goapher/internal/text/printable"
 )
@@ -29,9 +27,9 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Err }
 
-// err joins the problems in the order of the file.
+// err joins the problems in the order of each file.
 func (d *decoder) err() error {
-	slices.SortStableFunc(d.problems, func(a, b *Error) int { return cmp.Compare(a.Line, b.Line) })
+	byLine(d.problems)
 	var errs []error
 	for _, problem := range d.problems {
 		errs = append(errs, problem)

@@ -25,6 +25,8 @@ func fileTable(opts Options) *table[fileKeys] {
 		field("state", "What is true at the start. A missing key equals false and 0.",
 			mapOf(data()), func(f *f, s map[string]any) { f.State = s }),
 	}
+	rows = append(rows, field("inputs", "A JSON Schema of the values that --set, or a submitted task, may give.", inputs(),
+		func(f *f, form *form) { f.inputs = form }))
 	rows = append(rows, within(func(f *f) *goalKeys { return &f.goal },
 		conditionsKey(), anyOfKey(), firstOfKey(), sequenceKey(), softGoalsKey(), replanKey())...)
 	rows = append(rows, sharedKeys[f]()...)
@@ -51,7 +53,7 @@ func readFile(d *decoder, root *document.Node, opts Options) *Domain {
 	}
 	keys := fileTable(opts).read(d, root)
 	dom := &keys.Domain
-	dom.file, dom.State, dom.Faults = d.file, dom.State.Clone(), d.faults
+	dom.file, dom.State, dom.Faults, dom.children = d.file, dom.State.Clone(), d.faults, d.children
 
 	keys.goal.spec.Budget, keys.goal.spec.MaxReplans = keys.limits.budget, keys.limits.maxReplans
 	dom.Goal = keys.goal.goal()

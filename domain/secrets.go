@@ -15,11 +15,16 @@ import (
 	"github.com/goapher/goapher/internal/text/redact"
 )
 
-// CheckSecrets refuses values that hold one of the file's secrets, at any depth. A run stores its starting state and the
+// CheckSecrets refuses values that hold one of the secrets of the file or of its sub-goals, at any depth. A run stores its starting state and the
 // values of an answer as they are, so call it on those that come from outside. The error never quotes a secret.
 func (dom *Domain) CheckSecrets(values goap.State) error {
 	var errs []error
-	for _, l := range dom.shared.secrets.leaks(values) {
+	names := slices.Clone(dom.shared.secrets)
+	for _, child := range dom.descendants() { // an answer or an event may be for one of them
+		names = append(names, child.shared.secrets...)
+	}
+	slices.Sort(names)
+	for _, l := range slices.Compact(names).leaks(values) {
 		errs = append(errs, fmt.Errorf("%q holds the secret %s, which would be stored and shown: pass it through the environment instead", l.key, l.placeholder))
 	}
 	return errors.Join(errs...)

@@ -28,7 +28,10 @@ func sharedKeys[T any]() []key[T] {
 	lifted := make([]key[T], len(rows))
 	for i, row := range rows {
 		lifted[i] = early(key[T]{name: row.name, doc: row.doc, schema: row.schema,
-			read: func(d *decoder, n *document.Node, _ *T) { row.read(d, n, &d.shared) }})
+			read: func(d *decoder, n *document.Node, _ *T) {
+				row.read(d, n, &d.shared)
+				d.shared.secrets = d.secrets()
+			}})
 	}
 	return lifted
 }

@@ -28,17 +28,26 @@ func (dom *Domain) Warnings(planner *goap.Planner) []*Error {
 
 // RunWarnings returns the likely mistakes by which a run would do the wrong thing and not notice: a script that goes on
 // after a failed command, a number that would change its spelling, a copy of the state that would override an action's
-// effects, and a secret that cannot be masked. It needs no planner.
+// effects, and a secret that cannot be masked. It needs no planner, and covers the files of sub-goals too.
 func (dom *Domain) RunWarnings() []*Error {
-	return byLine(slices.Concat(dom.scriptWarnings(), dom.numberWarnings(), dom.staleWarnings(), dom.secretWarnings()))
+	var all []*Error
+	for _, d := range append([]*Domain{dom}, dom.descendants()...) {
+		all = slices.Concat(all, d.scriptWarnings(), d.numberWarnings(), d.staleWarnings(), d.secretWarnings())
+	}
+	return byLine(all)
 }
 
 func (dom *Domain) warnf(line int, format string, args ...any) *Error {
 	return &Error{File: dom.file, Line: line, Err: fmt.Errorf(format, args...)}
 }
 
+// byLine sorts the problems of each file, and keeps the files in the order in which they first come.
 func byLine(all []*Error) []*Error {
-	slices.SortStableFunc(all, func(a, b *Error) int { return cmp.Compare(a.Line, b.Line) })
+	places := map[string]int{}
+	for _, e := range all {
+		places[e.File] = cmp.Or(places[e.File], len(places)+1)
+	}
+	slices.SortStableFunc(all, func(a, b *Error) int { return cmp.Or(places[a.File]-places[b.File], a.Line-b.Line) })
 	return all
 }
 

@@ -215,7 +215,7 @@ func (s *step) keepsWaiting(t *Task, in *ExecuteAnswer) bool {
 	}
 
 	polling := s.action(t.Action).Until
-	until, unknown := t.Started.Add(polling.For), f.Unknown || in.Rejected && t.Latest.Undoable
+	until, unknown := t.Started.Add(polling.For), f.Unknown && !t.Latest.ReadOnly || in.Rejected && t.Latest.Undoable
 	if !s.now.Before(until) {
 		*in = ExecuteAnswer{Spent: spent, Fault: waitFault(pollingOver(polling, f.Message), unknown || t.Wait.Unsure)}
 		return false

@@ -2,6 +2,7 @@ package narrate
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
@@ -46,4 +47,14 @@ func Wait(w event.Wait, zone *time.Location) string {
 		text += " until " + w.Until.In(zone).Format(time.DateTime)
 	}
 	return text
+}
+
+// Nested marks the notes of a child with the steps that lead to it: "[pay] charge: attempt 1".
+func Nested(path []string, notes []Note) []Note {
+	for i, note := range notes {
+		if notes[i].Mark = strings.Repeat("  ", len(path)) + note.Mark; !strings.HasPrefix(note.Mark, " ") {
+			notes[i].Text = "[" + strings.Join(path, "/") + "] " + note.Text
+		}
+	}
+	return notes
 }
