@@ -1,6 +1,7 @@
 package temporalrun
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -81,10 +82,7 @@ func (c *Client) Cancel(ctx context.Context, id string) (*graph.Result, error) {
 	if err := c.temporal.CancelWorkflow(ctx, id, ""); err != nil && !closed(err) {
 		return run, fmt.Errorf("cancel run %q: %w", id, err)
 	}
-	ending := func(entry event.Entry) bool {
-		_, is := entry.Event.(event.Ending)
-		return is
-	}
+	ending := is[event.Ending]
 	if run.Status == graph.Paused && slices.ContainsFunc(h.journal, ending) { // Temporal takes only one cancel
 		return c.update(ctx, id, request{Verb: verbResume})
 	}
@@ -130,6 +128,11 @@ func (c *Client) reopen(ctx context.Context, id string, r request) (*graph.Resul
 
 // update makes a request of the workflow, and waits until the run rests again.
 func (c *Client) update(ctx context.Context, id string, r request) (*graph.Result, error) {
+	return c.updateUntil(ctx, id, r, restsAfter)
+}
+
+// updateUntil is [Client.update] with another test than [restsAfter].
+func (c *Client) updateUntil(ctx context.Context, id string, r request, done func(int) func([]event.Entry) bool) (*graph.Result, error) {
 	if err := perform.Storable(r.Values); err != nil {
 		return nil, err
 	}
@@ -137,35 +140,55 @@ func (c *Client) update(ctx context.Context, id string, r request) (*graph.Resul
 		return nil, err
 	}
 	run, h, err := c.prepare(ctx, id, r.input())
+	if h == nil {
+		return nil, err
+	}
 	_, proceeding := r.input().(engine.Proceed)
+	_, answering := r.input().(engine.Answer)
+	read, busy := len(h.journal), h.steerable() == nil && comesBack(h.run, r.input())
+	if !proceeding && r.Answers == 0 && r.Question == "" && (err == nil || busy) {
+		r.Answers = read
+		if answering {
+			r.Question = latestQuestion(h.run)
+		}
+	}
 	switch {
-	case run != nil && proceeding && run.Status.Final():
+	case proceeding && run.Status.Final() && h.steerable() == nil:
 		return run, nil
+	case busy:
+		if run, err := c.wait(ctx, id, read, restsAfter(read)); err != nil {
+			return run, err
+		}
+		return c.updateUntil(ctx, id, r, done)
 	case err != nil:
 		return run, err
 	case proceeding && r.Steps == 0 && (run.Status == graph.Running || run.Status == graph.Pending && h.requested):
-		return c.wait(ctx, id, len(h.journal), restsAfter(len(h.journal)))
+		return c.wait(ctx, id, read, done(read))
 	}
 
-	if !proceeding && r.Answers == 0 && r.Question == "" {
-		r.Answers = h.run.Seq
+	seq, err := c.call(ctx, id, string(r.Verb), r)
+	refused, _ := errors.AsType[refusedError](err)
+	switch {
+	case closed(err), refused.Busy, proceeding && refused.WrongStatus:
+		return c.updateUntil(ctx, id, r, done) // it has moved since it was read, and reading it again gives the answer
+	case err != nil:
+		return run, err
 	}
-	var seq int
+	return c.wait(ctx, id, read, done(seq))
+}
+
+// call makes an update, and returns its answer.
+func (c *Client) call(ctx context.Context, id, name string, argument any) (seq int, err error) {
 	handle, err := c.temporal.UpdateWorkflow(ctx, client.UpdateWorkflowOptions{
-		WorkflowID: id, UpdateName: string(r.Verb), Args: []any{r}, WaitForStage: client.WorkflowUpdateStageCompleted,
+		WorkflowID: id, UpdateName: name, Args: []any{argument}, WaitForStage: client.WorkflowUpdateStageCompleted,
 	})
 	if err == nil {
 		err = handle.Get(ctx, &seq)
 	}
-	switch err = fromTemporal(id, err); {
-	case ctx.Err() != nil:
-		return run, ctx.Err()
-	case closed(err), proceeding && errors.Is(err, graph.ErrWrongStatus):
-		return c.update(ctx, id, r) // it has ended since it was read, and reading it again gives the answer
-	case err != nil:
-		return run, err
+	if err != nil && ctx.Err() != nil {
+		return 0, ctx.Err()
 	}
-	return c.wait(ctx, id, len(h.journal), restsAfter(seq))
+	return seq, fromTemporal(id, err)
 }
 
 // prepare reads a run, and refuses a request that its status rules out. That needs no worker.
@@ -178,10 +201,7 @@ func (c *Client) prepare(ctx context.Context, id string, in engine.Input) (*grap
 	if err != nil {
 		return nil, nil, err
 	}
-	if h.stopped != nil {
-		return run, h, h.stopped
-	}
-	return run, h, h.run.Allows(in)
+	return run, h, cmp.Or(h.steerable(), h.run.Allows(in))
 }
 
 // closed reports whether a request failed because the workflow has just ended.

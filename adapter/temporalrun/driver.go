@@ -19,7 +19,10 @@ type driver struct {
 	// root ends when the workflow is cancelled. ctx does not, so that a rollback can follow.
 	root, ctx workflow.Context
 	cancelled bool
-	pauses    workflow.ReceiveChannel
+	// looked is when the workflow last found these channels empty.
+	pauses, events workflow.ReceiveChannel
+	looked         time.Time
+	batch          batch
 
 	run     *engine.Run
 	journal []event.Entry
@@ -46,6 +49,7 @@ func (w *Worker) drive(root workflow.Context, o opening) (graph.RunInfo, error) 
 	d := &driver{Worker: w, root: root, run: &engine.Run{}, answers: o.Answers, trace: o.Trace, spans: actionSpans{}}
 	d.ctx, _ = workflow.NewDisconnectedContext(root)
 	d.pauses = workflow.GetSignalChannel(d.ctx, pauseSignal)
+	d.events = workflow.GetSignalChannel(d.ctx, eventMessage)
 
 	journal, err := o.journal()
 	if err == nil {
@@ -63,6 +67,8 @@ func (w *Worker) drive(root workflow.Context, o opening) (graph.RunInfo, error) 
 		d.enqueue(o.Request.input())
 	} else if d.run.Status == graph.Running && len(d.answers) == 0 {
 		d.enqueue(engine.Proceed{}) // to set the timer again
+	} else {
+		d.setAlarm(d.run.WakesAt())
 	}
 	if err := d.listen(); err != nil {
 		return graph.RunInfo{}, err
@@ -110,10 +116,17 @@ func (d *driver) next() (engine.Input, error) {
 		leaving := d.run.Status.Final() || d.shouldContinueAsNew()
 		switch {
 		case len(d.tickets) > 0:
+			if e := d.tickets[0].event; e != nil {
+				if waited, err := d.pace(e); err != nil {
+					return nil, err
+				} else if waited {
+					continue
+				}
+			}
 			t := shift(&d.tickets)
 			_, pausing := t.input.(engine.Pause)
 			t.refusal = d.refuseLate(t.answers)
-			if t.refusal == nil && (!pausing || !d.run.Status.Suspended()) {
+			if t.refusal == nil && (!pausing || d.run.Pausable()) {
 				return give(t)
 			}
 			d.served(t)
@@ -130,6 +143,7 @@ func (d *driver) next() (engine.Input, error) {
 			d.setAlarm(time.Time{})
 			return give(&ticket{input: engine.Proceed{}})
 		default:
+			d.looked = workflow.Now(d.ctx)
 			if err := workflow.Await(d.ctx, func() bool { return d.hasNews(leaving) }); err != nil {
 				return nil, err
 			}
@@ -138,14 +152,15 @@ func (d *driver) next() (engine.Input, error) {
 }
 
 func (d *driver) hasNews(leaving bool) bool {
-	return len(d.tickets)+d.pauses.Len() > 0 || d.root.Err() != nil && !d.cancelled ||
+	return len(d.tickets)+d.pauses.Len()+d.events.Len() > 0 || d.root.Err() != nil && !d.cancelled ||
 		slices.ContainsFunc(d.flights, flight.landed) ||
 		leaving && len(d.flights) == 0 && workflow.AllHandlersFinished(d.ctx) ||
 		!leaving && d.alarm.fired()
 }
 
-// collectRequests queues the cancel and the pauses that have come.
+// collectRequests queues the events, the cancel and the pauses that have come.
 func (d *driver) collectRequests() {
+	d.collectEvents()
 	if d.root.Err() != nil && !d.cancelled {
 		d.cancelled = true
 		d.enqueue(engine.Cancel{})

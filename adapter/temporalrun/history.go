@@ -18,6 +18,8 @@ const (
 	workflowType = "goapher.run"
 	statusQuery  = "status"
 	pauseSignal  = "pause"
+	// eventMessage names both an update and a signal. Their argument is an event.Received.
+	eventMessage = "event"
 	// infoMemo is the key of the workflow's memo that holds a graph.RunInfo, for lists of runs.
 	infoMemo = "goapher"
 )

@@ -15,6 +15,9 @@ const (
 	// maxReason bounds the reason for a denial, which one decision may quote several times.
 	maxReason = 8 << 10
 
+	// maxBatchBytes is how much of events one workflow task records, before the one that passes it.
+	maxBatchBytes = 512 << 10
+
 	// Half of a history is kept for the rollback of a run that cannot continue as new.
 	maxHistoryEvents = 25_000
 	maxHistoryBytes  = 25 << 20

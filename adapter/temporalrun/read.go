@@ -1,9 +1,11 @@
 package temporalrun
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"go.temporal.io/api/enums/v1"
 	historypb "go.temporal.io/api/history/v1"
@@ -12,6 +14,7 @@ import (
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/host"
 )
 
 // The SDK records a side effect as a marker with this name, and its value under this key.
@@ -48,6 +51,9 @@ type history struct {
 	stopped error
 }
 
+// steerable returns why the run takes no request at all, or nil.
+func (h *history) steerable() error { return cmp.Or(host.RefuseChild(h.run), h.stopped) }
+
 // wait follows a run until its journal is done, and tells the listeners of the entries after the first few.
 func (c *Client) wait(ctx context.Context, id string, told int, done func([]event.Entry) bool) (*graph.Result, error) {
 	h, err := c.read(ctx, id, func(journal []event.Entry) bool {
@@ -68,13 +74,35 @@ func (c *Client) wait(ctx context.Context, id string, told int, done func([]even
 
 // restsAfter returns a test for a journal of at least n entries, whose run is suspended or has ended.
 func restsAfter(n int) func([]event.Entry) bool {
-	return func(journal []event.Entry) bool {
-		switch journal[len(journal)-1].Event.(type) {
-		case event.Suspended, event.Finished, event.Dismissed:
-			return len(journal) >= n
+	return func(journal []event.Entry) bool { return len(journal) >= n && restingAs(journal) != "" }
+}
+
+// stopsAfter is [restsAfter] for a run that does not merely wait for an event.
+func stopsAfter(n int) func([]event.Entry) bool {
+	return func(journal []event.Entry) bool { return restsAfter(n)(journal) && restingAs(journal) != graph.Waiting }
+}
+
+// restingAs returns the status of a run that is suspended or has ended, or else "".
+func restingAs(journal []event.Entry) graph.Status {
+	for _, entry := range slices.Backward(journal) {
+		switch e := entry.Event.(type) {
+		case event.Suspended:
+			return e.Status
+		case event.Finished:
+			return e.Status
+		case event.Dismissed:
+			return e.Status
+		case event.Received: // had it set the run going, that would have been recorded first
+		default:
+			return ""
 		}
-		return false
 	}
+	return ""
+}
+
+func is[E event.Event](entry event.Entry) bool {
+	_, ok := entry.Event.(E)
+	return ok
 }
 
 // read reads a run's history: what there is now or, given done, until that is content. The history is never nil.

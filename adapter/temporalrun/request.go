@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 
-	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/perform"
 	"github.com/goapher/goapher/internal/text/redact"
@@ -34,8 +34,8 @@ type request struct {
 	Values  goap.State `json:"values,omitempty"`
 	Reason  string     `json:"reason,omitempty"`
 	Applied bool       `json:"applied,omitempty"`
-	// Answers, if set, is the entry by which the run asked its question. A request may be long on its way, or be sent
-	// again, and must not settle the next one.
+	// Answers is the length of the journal as the caller read it. It stands in for a Question, which the first release
+	// did not have: a request may be long on its way, or be sent again, and must not settle the next one.
 	Answers int `json:"answers,omitempty"`
 	// Question, if set, is the id of the question that the caller answers.
 	Question string `json:"question,omitempty"`
@@ -51,6 +51,14 @@ func requestOf(a graph.Answer) request {
 		r.Verb, r.Reason = verbDeny, redact.Clip(a.Reason, maxReason)
 	}
 	return r
+}
+
+// pinnedTo returns the length that the journal must still have, or 0 if it may have any.
+func (r request) pinnedTo() int {
+	if r.Question != "" {
+		return 0
+	}
+	return r.Answers
 }
 
 func (r request) input() engine.Input {
@@ -77,12 +85,21 @@ func (r request) input() engine.Input {
 // A ticket is an input that waits for its turn.
 type ticket struct {
 	input engine.Input
-	// answers is that of its request.
+	// answers is what its request is pinned to.
 	answers int
-	// Once it is done, seq is the length of the journal after it.
-	done    bool
-	seq     int
-	refusal *refusal
+	// event is the one in its input. unheard says that its sender does not wait to hear of a refusal.
+	event   *event.Received
+	unheard bool
+	// Once it is done, seq is the length of the journal after it, and roused says that it ended a suspension.
+	done, roused bool
+	seq          int
+	refusal      *refusal
+}
+
+// await blocks the handler of an update until its ticket is done, and returns the refusal, if any.
+func (t *ticket) await(ctx workflow.Context) error {
+	ctx, _ = workflow.NewDisconnectedContext(ctx) // a cancelled run may still have to be resolved
+	return cmp.Or(workflow.Await(ctx, func() bool { return t.done }), t.refusal.toTemporal())
 }
 
 func (d *driver) enqueue(in engine.Input) *ticket {
@@ -94,24 +111,21 @@ func (d *driver) enqueue(in engine.Input) *ticket {
 // listen sets up the workflow's query and updates. An update answers with the length of the journal after it.
 func (d *driver) listen() error {
 	status := func() (graph.RunInfo, error) { return infoOf(d.run), nil }
-	errs := []error{workflow.SetQueryHandler(d.ctx, statusQuery, status)}
+	errs := []error{workflow.SetQueryHandler(d.ctx, statusQuery, status), d.listenForEvents()}
 	for _, v := range []verb{verbResume, verbApprove, verbDeny, verbResolve} {
 		handle := func(ctx workflow.Context, r request) (int, error) {
 			r.Verb = v
 			t := d.enqueue(r.input())
-			t.answers = r.Answers
-			ctx, _ = workflow.NewDisconnectedContext(ctx) // a cancelled run may still have to be resolved
-			if err := workflow.Await(ctx, func() bool { return t.done }); err != nil {
-				return 0, err
-			}
-			return t.seq, t.refusal.toTemporal()
+			t.answers = r.pinnedTo()
+			err := t.await(ctx)
+			return t.seq, err
 		}
 		validate := func(r request) error {
 			r.Verb = v
 			if err := d.performer.Rules.Owns(d.run, r.input()); err != nil {
-				return (&refusal{Message: err.Error()}).toTemporal()
+				return refusalOf(err).toTemporal()
 			}
-			return cmp.Or(d.refuse(r.input()), d.refuseLate(r.Answers)).toTemporal()
+			return cmp.Or(d.refuse(r.input()), d.refuseLate(r.pinnedTo())).toTemporal()
 		}
 		errs = append(errs, workflow.SetUpdateHandlerWithOptions(d.ctx, string(v), handle, workflow.UpdateHandlerOptions{Validator: validate}))
 	}
@@ -131,49 +145,25 @@ func (d *driver) refuse(in engine.Input) *refusal {
 	if err == nil && len(values) > 0 {
 		err = perform.Fits(d.run.World.State, values, d.maxState)
 	}
-	if err == nil {
-		return nil
+	r := refusalOf(err)
+	if r != nil {
+		r.Busy = comesBack(d.run, in)
 	}
-	return &refusal{err.Error(), errors.Is(err, graph.ErrWrongStatus)}
+	return r
 }
+
+// comesBack reports whether an input answers a question that the run has only left for a moment, to attend to a wait.
+func comesBack(run *engine.Run, in engine.Input) bool {
+	answer, answering := in.(engine.Answer)
+	return answering && run.Status == graph.Running && run.MayAskAgain() && (answer.Question == "" || answer.Question == latestQuestion(run))
+}
+
+func latestQuestion(run *engine.Run) string { return run.Questions[len(run.Questions)-1].ID }
 
 // refuseLate refuses an answer to a question that the run has left behind.
 func (d *driver) refuseLate(question int) *refusal {
 	if question == 0 || question == d.run.Seq {
 		return nil
 	}
-	return &refusal{fmt.Sprintf("%v: run %q has moved on since it was read", graph.ErrWrongStatus, d.run.ID), true}
-}
-
-// A refusal is the error of a request, in a form that reaches the client.
-type refusal struct {
-	Message     string `json:"message"`
-	WrongStatus bool   `json:"wrong_status,omitempty"`
-}
-
-const refusalType = "refused"
-
-// refusedError is a refusal as the client's caller gets it.
-type refusedError refusal
-
-func (e refusedError) Error() string        { return e.Message }
-func (e refusedError) Is(target error) bool { return e.WrongStatus && target == graph.ErrWrongStatus }
-
-func (r *refusal) toTemporal() error {
-	if r == nil {
-		return nil
-	}
-	return temporal.NewNonRetryableApplicationError(r.Message, refusalType, nil, r)
-}
-
-// fromTemporal returns the refusal in the error of an update or, if it holds none, that error.
-func fromTemporal(id string, err error) error {
-	if err == nil {
-		return nil
-	}
-	var r refusal
-	if failed, ok := errors.AsType[*temporal.ApplicationError](err); ok && failed.Type() == refusalType && failed.Details(&r) == nil {
-		return refusedError(r)
-	}
-	return fmt.Errorf("run %q: %w", id, err)
+	return refusalOf(fmt.Errorf("%w: run %q has moved on since it was read", graph.ErrWrongStatus, d.run.ID))
 }

@@ -3,6 +3,7 @@ package temporalrun
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"go.temporal.io/sdk/workflow"
@@ -17,6 +18,7 @@ import (
 func (d *driver) Commit(step func(time.Time) engine.Output) (engine.Output, error) {
 	var made *decision
 	var out engine.Output
+	suspended := d.run.Status.Suspended()
 	recorded := workflow.SideEffect(d.ctx, func(workflow.Context) any {
 		made, out = d.decide(step)
 		return made
@@ -32,8 +34,10 @@ func (d *driver) Commit(step func(time.Time) engine.Output) (engine.Output, erro
 	}
 	if made.Refusal != nil {
 		d.current.refusal = made.Refusal
+		d.stepped = d.stepped || d.current.event != nil // signals fill a history though they are refused
 		return engine.Output{Wake: d.alarm.at}, nil
 	}
+	d.current.roused = suspended && slices.ContainsFunc(made.Entries, is[event.Started])
 	d.stepped, d.oversize, out.Wake = true, made.Oversize, made.Wake
 	return out, nil
 }
@@ -60,11 +64,16 @@ func (d *driver) decide(step func(time.Time) engine.Output) (*decision, engine.O
 	if r := d.refuse(in); r != nil {
 		return &decision{Refusal: r}, engine.Output{}
 	}
+	if e := d.current.event; e != nil {
+		if r := d.admit(e); r != nil {
+			return &decision{Refusal: r}, engine.Output{}
+		}
+	}
 	told := len(d.journal)
 	if told == 1 {
 		told = 0 // the client made the first entry, and has no part in telling it
 	}
-	out := step(workflow.Now(d.ctx))
+	out := step(d.now())
 	d.journal = append(d.journal, out.Entries...)
 
 	made := &decision{Entries: out.Entries, Memo: d.run.Memo(), Wake: out.Wake}

@@ -98,6 +98,20 @@ func (r *Rules) CheckEvent(run *Run, e event.Received, waiting int) error {
 	if err := run.Allows(Proceed{}); err != nil {
 		return err
 	}
+	if err := CheckEventSize(e); err != nil {
+		return err
+	}
+	switch {
+	case !r.events.has(e.Name):
+		return fmt.Errorf("%w: %w", ErrUnknownEvent, suggest.Unknown("event", e.Name, slices.Sorted(maps.Keys(r.events.patterns))))
+	case len(run.Events)+waiting >= MaxKeptEvents && !run.awaits(e):
+		return fmt.Errorf("%w: run %q keeps %d, which is the limit", ErrTooManyEvents, run.ID, MaxKeptEvents)
+	}
+	return nil
+}
+
+// CheckEventSize is the part of [Rules.CheckEvent] that a sender can do without the rules.
+func CheckEventSize(e event.Received) error {
 	values, err := json.Marshal(e.Values)
 	switch {
 	case err != nil:
@@ -106,10 +120,6 @@ func (r *Rules) CheckEvent(run *Run, e event.Received, waiting int) error {
 		return fmt.Errorf("%w: its values are %d bytes of JSON, and the limit is %d", ErrEventTooLarge, len(values), MaxEventBytes)
 	case max(len(e.Name), len(e.ID)) > MaxEventName:
 		return fmt.Errorf("%w: its name and its id may each have %d bytes", ErrEventTooLarge, MaxEventName)
-	case !r.events.has(e.Name):
-		return fmt.Errorf("%w: %w", ErrUnknownEvent, suggest.Unknown("event", e.Name, slices.Sorted(maps.Keys(r.events.patterns))))
-	case len(run.Events)+waiting >= MaxKeptEvents && !run.awaits(e):
-		return fmt.Errorf("%w: run %q keeps %d, which is the limit", ErrTooManyEvents, run.ID, MaxKeptEvents)
 	}
 	return nil
 }

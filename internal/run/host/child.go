@@ -31,8 +31,8 @@ func newFamily(parent *family) *family {
 	return f
 }
 
-// refuseChild returns an error for a run that only its parent may drive.
-func refuseChild(run *engine.Run) error {
+// RefuseChild returns an error for a run that only its parent may drive.
+func RefuseChild(run *engine.Run) error {
 	if parent := run.Created.Parent; parent != nil {
 		return fmt.Errorf("%w: run %q is a sub-goal of run %q, which takes all its answers and events", engine.ErrWrongStatus, run.ID, parent.Root)
 	}

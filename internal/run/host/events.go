@@ -29,7 +29,7 @@ func (r *Runner) Post(ctx context.Context, run *engine.Run, e event.Received) (b
 	if slices.ContainsFunc(posted, func(other event.Received) bool { return other.ID == e.ID }) {
 		return true, nil
 	}
-	if err := errors.Join(refuseChild(run), r.Performer.Rules.CheckEvent(run, e, len(posted))); err != nil {
+	if err := errors.Join(RefuseChild(run), r.Performer.Rules.CheckEvent(run, e, len(posted))); err != nil {
 		return false, RefusedError{err}
 	}
 	if run.EventIDs[e.ID] {

@@ -131,7 +131,7 @@ func (s *session) serve(in engine.Input) error {
 	case in == nil:
 		return s.submit()
 	case run.Created.Parent != nil:
-		return refuseChild(run)
+		return RefuseChild(run)
 	case proceeding && run.Status.Final(), pausing && !run.Pausable():
 		return nil
 	case proceeding && s.job != nil && s.job.wanted != nil && !s.job.wanted(run):
