@@ -8,13 +8,15 @@ import (
 	"slices"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/plan/plantext"
 )
 
 // maxAlternatives bounds the searches for what follows other outcomes.
 const maxAlternatives = 500
 
 // PlanBranches is [Domain.Plan], and also plans what follows each outcome that the plans do not assume, and each list
-// that they end at. That goes in [goap.Branch.Otherwise].
+// that they end at. That goes in [goap.Branch.Otherwise]. What follows each of their steps whose time can run out goes
+// in [goap.Plan.Timeouts].
 //
 // The ways on from an outcome are given once, where it first comes up: not again on the next turn of a loop, nor for a
 // template's other instances. At most 500 are planned.
@@ -23,6 +25,9 @@ func (dom *Domain) PlanBranches(ctx context.Context, planner *goap.Planner, opts
 	legs, starts, err := b.planFrom(ctx, dom.start())
 	b.enqueue(legs, starts, nil)
 	b.expand(ctx, func(f fork) string { return f.subject })
+	for i, leg := range legs {
+		b.planTimeouts(ctx, leg, starts[i])
+	}
 	return legs, err
 }
 
@@ -110,18 +115,42 @@ func (b *brancher) planAlternatives(ctx context.Context, f fork) {
 }
 
 func (b *brancher) planTurn(ctx context.Context, f fork, at position, values []any) *turn {
-	t := &turn{goap.Alternative{Values: values}, f}
-	legs, starts, err := b.planFrom(ctx, at)
-	t.NoPlan, _ = errors.AsType[*goap.NoPlanError](err)
-	for _, leg := range legs {
-		t.Plans = append(t.Plans, leg.Plan)
-	}
-	if len(legs) > 0 && legs[0].Goal.String() != f.leg.Goal.String() {
-		t.Goal = legs[0].Goal.String()
-	}
+	alternative, legs, starts := b.wayOn(ctx, f.leg, at)
+	alternative.Values = values
+	t := &turn{alternative, f}
 	b.planned = append(b.planned, t)
 	b.enqueue(legs, starts, t)
 	return t
+}
+
+// wayOn plans from a position at which a run has left a leg.
+func (f forecaster) wayOn(ctx context.Context, left Leg, at position) (a goap.Alternative, legs []Leg, starts []position) {
+	legs, starts, err := f.planFrom(ctx, at)
+	a.NoPlan, _ = errors.AsType[*goap.NoPlanError](err)
+	for _, leg := range legs {
+		a.Plans = append(a.Plans, leg.Plan)
+	}
+	if len(legs) > 0 && legs[0].Goal.String() != left.Goal.String() {
+		a.Goal = legs[0].Goal.String()
+	}
+	return a, legs, starts
+}
+
+// planTimeouts takes one instance of a template for all.
+func (f forecaster) planTimeouts(ctx context.Context, leg Leg, start position) {
+	timed := map[string]bool{}
+	for i := range f.Actions {
+		timed[f.Actions[i].Name] = plantext.RunsOut(&f.Actions[i])
+	}
+	for i, step := range leg.Plan.Steps {
+		if declared := cmp.Or(step.Template, step.Action); timed[declared] && len(leg.Plan.Timeouts) < maxAlternatives {
+			timed[declared] = false
+			at := f.after(start, leg.Plan, i)
+			at.excluded = append(at.excluded, step.Action)
+			alternative, _, _ := f.wayOn(ctx, leg, at)
+			leg.Plan.Timeouts = append(leg.Plan.Timeouts, goap.Timeout{Step: i, Alternative: alternative})
+		}
+	}
 }
 
 // otherOutcomes groups the outcomes that are alike, and leaves out those like the assumed one.

@@ -39,6 +39,13 @@ type Alternative struct {
 	NoPlan *NoPlanError `json:"no_plan,omitempty"`
 }
 
+// Timeout is a step of a plan that waits for a limited time, with the way on if that runs out. It has no Values.
+type Timeout struct {
+	// Step indexes the plan's steps.
+	Step int `json:"step"`
+	Alternative
+}
+
 // String says what the plan takes for granted: `classify gives team = "billing"`.
 func (b Branch) String() string {
 	if b.Assumed == nil {

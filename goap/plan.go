@@ -15,6 +15,8 @@ type Plan struct {
 	Steps []Step `json:"steps"`
 	// Branches lists, in order, what the plan assumes of its steps' results.
 	Branches []Branch `json:"branches,omitempty"`
+	// Timeouts lists, in order, the steps whose time can run out. Only PlanBranches in package domain fills it in.
+	Timeouts []Timeout `json:"timeouts,omitempty"`
 	// Cost is the sum of the steps' declared costs.
 	Cost float64 `json:"cost"`
 	// Objective is what was minimised: the costs (1 for each step, where no

@@ -44,17 +44,21 @@ type decisionInput[Body any] struct {
 	Body Body
 }
 
-// control gives the task a moment to stop again, so that the answer to a pause usually shows a paused task.
 func (s *Server) control(ctx context.Context, req host.Steering) (*reply[*view.Task], error) {
 	stopped, err := s.scheduler.Steer(ctx, req)
 	if err != nil {
 		return nil, err
 	}
+	return s.taskOnceStopped(ctx, req.ID, stopped)
+}
+
+// taskOnceStopped gives the task a moment to stop again, so that the answer to a pause usually shows a paused task.
+func (s *Server) taskOnceStopped(ctx context.Context, id string, stopped <-chan struct{}) (*reply[*view.Task], error) {
 	select {
 	case <-stopped:
 	case <-time.After(200 * time.Millisecond):
 	}
-	return replyWith(s.task(ctx, req.ID))
+	return replyWith(s.task(ctx, id))
 }
 
 func (s *Server) pause(ctx context.Context, in *taskInput) (*reply[*view.Task], error) {

@@ -37,6 +37,10 @@ func (s *Server) explain(err error) error {
 		err = conflict("%v", err)
 	case errors.Is(err, event.ErrNewer):
 		err = conflict("this server cannot read the task: %v", event.ErrNewer)
+	case errors.Is(err, graph.ErrEventTooLarge):
+		err = problem(http.StatusRequestEntityTooLarge, "%v", err)
+	case errors.Is(err, graph.ErrTooManyEvents):
+		err = problem(http.StatusTooManyRequests, "%v", err)
 	case errors.As(err, new(host.RefusedError)):
 		err = invalid("%v", err)
 	case errors.Is(err, host.ErrBusy):

@@ -78,6 +78,8 @@ func (s *Server) runnerFor(run *engine.Run) (*host.Runner, error) {
 // programOf returns the actions with which a run began.
 func (s *Server) programOf(r *record) (*program, error) {
 	switch {
+	case r.created.Parent != nil:
+		return nil, conflict("it is a sub-goal of the task %s, which takes all its answers and events", r.created.Parent.Root)
 	case r.Demo:
 		return s.demo, nil
 	case r.Breakdown != nil:

@@ -54,6 +54,9 @@ func (s *Server) instantiate(r taskRequest) (draft, error) {
 	if err := errors.Join(p.CheckSecrets(r.State), p.CheckSecrets(goap.State{"goal": r.Goal})); err != nil {
 		return draft{}, invalid("%v", err)
 	}
+	if err := p.CheckInputs(r.State, true); err != nil {
+		return draft{}, invalid("state: %v", err)
+	}
 	d := draft{program: p, goal: p.Goal, state: p.State.Clone()}
 	maps.Copy(d.state, r.State)
 	if _, err := goap.Ground(p.Actions, d.state); err != nil {

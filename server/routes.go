@@ -60,6 +60,7 @@ func (s *Server) operations(api huma.API) {
 	add(r, "POST "+task+"/pause", "pause", "Suspend a task once its attempts in flight have returned", s.pause)
 	add(r, "POST "+task+"/resume", "resume", "Carry a task on", s.resume)
 	add(r, "POST "+task+"/cancel", "cancel", "End a task, and undo its steps", s.cancel)
+	add(r, "POST "+task+"/signal", "signal", "Send a task an event", s.signal)
 	add(r, "POST "+task+"/approve", "approve", "Allow the step that awaits approval", s.approve)
 	add(r, "POST "+task+"/deny", "deny", "Ban the action that awaits approval", s.deny)
 	add(r, "POST "+task+"/resolve", "resolve", "Say whether the step that is in doubt happened", s.resolve)

@@ -28,7 +28,7 @@ func (s *Server) taskHistory(ctx context.Context, in *taskInput) (*reply[history
 }
 
 type listInput struct {
-	Statuses []string `query:"status" enum:"pending,running,paused,awaiting_approval,in_doubt,goal_achieved,no_plan,action_failed,terminated,cancelled,in_progress,suspended,completed,failed" doc:"Statuses or queues, with commas between them."`
+	Statuses []string `query:"status" enum:"pending,running,paused,awaiting_approval,in_doubt,waiting,goal_achieved,no_plan,action_failed,terminated,cancelled,in_progress,suspended,completed,failed" doc:"Statuses or queues, with commas between them."`
 	Domain   string   `query:"domain" maxLength:"200"`
 	Search   string   `query:"q" maxLength:"200" doc:"Text in the title or the id."`
 	After    string   `query:"after" maxLength:"200" doc:"The value of next in the page before."`

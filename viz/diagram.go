@@ -11,6 +11,8 @@ import (
 type Diagram struct {
 	nodes []node
 	edges []edge
+	// last is the node that the next of a run follows.
+	last int
 	// tall diagrams run from top to bottom, and others from left to right.
 	tall bool
 	// text is the diagram in words, since a terminal has no room for arrows that cross.

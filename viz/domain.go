@@ -9,6 +9,7 @@ import (
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/plan/keypath"
+	"github.com/goapher/goapher/internal/plan/plantext"
 	"github.com/goapher/goapher/internal/text/printable"
 )
 
@@ -67,7 +68,7 @@ func withWildcards(a goap.ActionSpec) goap.ActionSpec {
 	}
 	a.PerItem = nil
 	if in, err := a.Instance(every); err == nil {
-		a.Preconditions, a.Effects, a.CostKey = in.Preconditions, in.Effects, in.CostKey
+		a.Preconditions, a.Effects, a.CostKey, a.Await = in.Preconditions, in.Effects, in.CostKey, in.Await
 	}
 	return a
 }
@@ -130,10 +131,8 @@ func traits(a goap.ActionSpec) string {
 	case a.Qos.Unsafe():
 		traits = append(traits, "fire once")
 	}
-	if a.RequireApproval {
-		traits = append(traits, "needs approval")
-	}
-	if a.Compensate != nil {
+	traits = append(traits, plantext.Waits(&a)...)
+	if a.Undoable() {
 		traits = append(traits, "undoable")
 	}
 	return strings.Join(traits, ", ")

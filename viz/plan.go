@@ -14,7 +14,7 @@ import (
 // every step is on it. Several plans are drawn one after another, as the stages of a sequence.
 //
 // The instances of a template share one node, with their count. The arrows from a step with an outcome say what the plan
-// assumes, and a dashed one leads to each of [goap.Branch.Otherwise].
+// assumes, and a dashed one leads to each of [goap.Branch.Otherwise] and [goap.Plan.Timeouts].
 func Plan(plans ...*goap.Plan) *Diagram {
 	d := &Diagram{}
 	last, first := d.add(node{label: "start", form: milestoneForm, look: neutral()}), 1
@@ -119,6 +119,10 @@ func (d *Diagram) addPlan(plan foldedPlan, entry edge, goal node) int {
 			}
 		}
 	}
+	for _, t := range plan.Timeouts {
+		group := slices.IndexFunc(plan.groups, func(g plantext.Group) bool { return slices.Contains(g.Steps, t.Step) })
+		d.addAlternative(t.Alternative, base+group, plantext.TimeIsUp)
+	}
 	if list := plan.list(); list != nil {
 		d.addAlternatives(*list, end)
 	}
@@ -127,19 +131,23 @@ func (d *Diagram) addPlan(plan foldedPlan, entry edge, goal node) int {
 
 func (d *Diagram) addAlternatives(b goap.Branch, from int) {
 	for _, a := range b.Otherwise {
-		entry := edge{from: from, label: plantext.Condition(b, a), dashed: true}
-		if a.Plans == nil {
-			entry.to = d.add(node{label: plantext.Verdict(a), form: milestoneForm, look: failed()})
-			d.edges = append(d.edges, entry)
+		d.addAlternative(a, from, plantext.Condition(b, a))
+	}
+}
+
+func (d *Diagram) addAlternative(a goap.Alternative, from int, condition string) {
+	entry := edge{from: from, label: condition, dashed: true}
+	if a.Plans == nil {
+		entry.to = d.add(node{label: plantext.Verdict(a), form: milestoneForm, look: failed()})
+		d.edges = append(d.edges, entry)
+	}
+	for i, plan := range a.Plans {
+		folded := fold(plan)
+		end := folded.end("goal")
+		end.detail = "further " + end.detail
+		if i == 0 && a.Goal != "" && folded.list() == nil {
+			end.label, end.look = "goal "+a.Goal, doubtful()
 		}
-		for i, plan := range a.Plans {
-			folded := fold(plan)
-			end := folded.end("goal")
-			end.detail = "further " + end.detail
-			if i == 0 && a.Goal != "" && folded.list() == nil {
-				end.label, end.look = "goal "+a.Goal, doubtful()
-			}
-			entry = edge{from: d.addPlan(folded, entry, end)}
-		}
+		entry = edge{from: d.addPlan(folded, entry, end)}
 	}
 }

@@ -11,18 +11,35 @@ import (
 
 // Run draws what a run did, in the order in which it began each thing: its plans, its steps with their retries, and
 // its undos. Instances of a template that run together share one node, with counts of how they fared.
-// The journal may be that of a run which has not ended.
-func Run(entries []event.Entry) *Diagram {
-	story, d := tell(entries), &Diagram{tall: true}
-	for _, instances := range foldInstances(story.groups()) {
+//
+// The journal may be that of a run which has not ended. After its first entry, those of its sub-goals may come anywhere:
+// each child is then drawn beside its step.
+func Run(entries []event.Entry) *Diagram { return tell(entries).diagram() }
+
+func (s story) diagram() *Diagram {
+	d := &Diagram{tall: true}
+	for _, instances := range foldInstances(s.groups()) {
 		if len(instances) > 1 {
 			d.addInstances(instances)
 		} else {
 			d.addGroup(instances[0])
 		}
 	}
-	d.follow(node{label: string(story.status), detail: story.ending(), form: milestoneForm, look: story.look()})
+	d.follow(node{label: string(s.status), detail: s.ending(), form: milestoneForm, look: s.look()})
 	return d
+}
+
+// nest adds the diagram of a child beside the latest node, and below it in the text.
+func (d *Diagram) nest(child *Diagram) {
+	base := len(d.nodes)
+	d.nodes, d.edges = append(d.nodes, child.nodes...), append(d.edges, edge{from: d.last, to: base, label: "sub-goal", dashed: true})
+	for _, e := range child.edges {
+		e.from, e.to = base+e.from, base+e.to
+		d.edges = append(d.edges, e)
+	}
+	for _, line := range child.text {
+		d.text = append(d.text, "    │ "+line)
+	}
 }
 
 func (d *Diagram) addGroup(group []span) {
@@ -40,6 +57,9 @@ func (d *Diagram) addGroup(group []span) {
 	d.follow(n)
 	if last.Kind != journal.Plan && last.detail != "" {
 		d.quote(last.detail)
+	}
+	if last.child != nil {
+		d.nest(last.child.diagram())
 	}
 }
 
@@ -88,9 +108,11 @@ func foldInstances(groups [][]span) [][][]span {
 
 // follow adds a node after the last one.
 func (d *Diagram) follow(n node) {
-	if at := d.add(n); at > 0 {
-		d.link(at-1, at, "")
+	at := d.add(n)
+	if at > 0 {
+		d.link(d.last, at, "")
 	}
+	d.last = at
 	line := n.label
 	if n.form == actionForm {
 		line = "  " + line

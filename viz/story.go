@@ -29,14 +29,28 @@ type span struct {
 	journal.Span
 	start, end time.Duration
 	detail     string // the error; for a plan, its size and cost
+	// child is the story of an attempt's sub-goal, where the entries have it.
+	child *story
 }
 
+// tell takes the journal of a run, and after its first entry any of those of its sub-goals.
 func tell(entries []event.Entry) story {
-	view := journal.Of(entries)
-	s := story{status: cmp.Or(view.Status, event.Pending), reason: view.Reason}
 	if len(entries) == 0 {
-		return s
+		return story{status: event.Pending}
 	}
+	first, journals := journal.ByRun(entries)
+	origin, length := entries[0].Time, time.Duration(0)
+	for _, entry := range entries {
+		length = max(length, entry.Time.Sub(origin))
+	}
+	return tellRun(journals, first, origin, length)
+}
+
+func tellRun(journals map[string][]event.Entry, id string, origin time.Time, length time.Duration) story {
+	entries := journals[id]
+	delete(journals, id) // so that no damaged journal can be its own child
+	view := journal.Of(entries)
+	s := story{status: cmp.Or(view.Status, event.Pending), reason: view.Reason, length: length}
 	created, _ := entries[0].Event.(event.Created)
 	s.name = cmp.Or(created.Name, entries[0].Run)
 	if result, err := graph.Replay(entries); err == nil {
@@ -46,10 +60,6 @@ func tell(entries []event.Entry) story {
 				s.fallbacks = append(s.fallbacks, reached.Goal)
 			}
 		}
-	}
-	origin := entries[0].Time
-	for _, entry := range entries {
-		s.length = max(s.length, entry.Time.Sub(origin))
 	}
 
 	var start time.Duration
@@ -70,9 +80,29 @@ func tell(entries []event.Entry) story {
 				next.Settled = journal.Unsettled // that it had happened is old news
 			}
 		}
+		if from.Child != "" && journals[from.Child] != nil {
+			next.child = new(tellRun(journals, from.Child, origin, length))
+		}
 		s.spans = append(s.spans, next)
 	}
 	return s
 }
 
 func (s span) replan() bool { return s.Kind == journal.Plan && s.Planned.Cause.IsReplan() }
+
+// nested returns the spans, each followed by the calls and waits of its child under names such as pay/charge.
+func (s story) nested() []span {
+	var all []span
+	for _, parent := range s.spans {
+		if all = append(all, parent); parent.child == nil {
+			continue
+		}
+		for _, inner := range parent.child.nested() {
+			if inner.Kind != journal.Plan {
+				inner.Action, inner.Template = parent.Action+"/"+inner.Action, parent.Declared()+"/"+inner.Declared()
+				all = append(all, inner)
+			}
+		}
+	}
+	return all
+}

@@ -27,7 +27,7 @@ type row struct {
 
 const mostRows = 40
 
-// NewTimeline lays out a run's journal, which may be that of a run that has not ended.
+// NewTimeline lays out a run's journal, which is as for [Run].
 func NewTimeline(entries []event.Entry) *Timeline {
 	t := &Timeline{story: tell(entries)}
 	t.plans = slices.DeleteFunc(slices.Clone(t.spans), func(s span) bool { return s.Kind != journal.Plan })
@@ -40,7 +40,7 @@ func NewTimeline(entries []event.Entry) *Timeline {
 func (t *Timeline) rowsBy(name func(span) string) []row {
 	var rows []row
 	places := map[string]int{}
-	for _, s := range t.spans {
+	for _, s := range t.nested() {
 		if s.Kind == journal.Plan {
 			continue
 		}

@@ -19,6 +19,8 @@ func (s span) verdict() string {
 		return "plan"
 	case s.Kind == journal.Wait:
 		return "waited"
+	case s.Awaiting != nil:
+		return "waiting"
 	case s.Kind == journal.Undo && s.Outcome == event.OutcomeSucceeded:
 		return "undone"
 	case s.Kind == journal.Undo:
@@ -31,7 +33,7 @@ func (s span) look() look {
 	switch {
 	case s.Kind == journal.Plan, s.Outcome == event.OutcomeRunning:
 		return marked()
-	case s.Kind == journal.Wait, s.Outcome == event.OutcomeSkipped:
+	case s.Kind == journal.Wait, s.Outcome == event.OutcomeSkipped, s.Outcome == event.OutcomeWithdrawn:
 		return neutral()
 	case s.Outcome == event.OutcomeUnknown:
 		return doubtful()

@@ -189,6 +189,9 @@ func (o *openRuns) leave(f *flight) {
 
 func (o *openRuns) listen(_ context.Context, entry event.Entry) {
 	notes := narrate.Entry(entry, false)
+	if entry.Parent != nil {
+		entry.Run, notes = entry.Parent.Root, narrate.Nested(entry.Parent.Path, notes)
+	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if run := o.byID[entry.Run]; run != nil && len(notes) > 0 {

@@ -53,6 +53,9 @@ func New(opts Options) (*Observer, error) {
 func (o *Observer) Listen(ctx context.Context, entry event.Entry) {
 	r, evicted := o.track(entry)
 	evicted.abandon()
+	if entry.Parent != nil {
+		ctx = o.underStep(ctx, entry.Parent)
+	}
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -87,9 +90,13 @@ func (o *Observer) track(entry event.Entry) (r, evicted *run) {
 	}
 	r.seq = entry.Seq
 
-	switch entry.Event.(type) {
+	switch e := entry.Event.(type) {
 	case event.Suspended, event.Parked, event.Finished, event.Dismissed:
 		o.runs.Remove(entry.Run)
+	case event.Received:
+		if e.Idle {
+			o.runs.Remove(entry.Run)
+		}
 	}
 	return r, evicted
 }
@@ -99,4 +106,18 @@ func (o *Observer) find(id string) *run {
 	defer o.mu.Unlock()
 	r, _ := o.runs.Peek(id)
 	return r
+}
+
+// underStep adds the span of the step whose child a run is, if that is open here.
+func (o *Observer) underStep(ctx context.Context, parent *event.Parent) context.Context {
+	r := o.find(parent.Run)
+	if r == nil {
+		return ctx
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if s := r.steps[parent.Path[len(parent.Path)-1]]; s != nil && s.innermost() != nil {
+		return trace.ContextWithSpan(ctx, s.innermost())
+	}
+	return ctx
 }

@@ -40,6 +40,8 @@ type run struct {
 	resuming bool
 	// byHand says that the stretch is the rollback, or the dismissal, of a run that had ended.
 	byHand bool
+	// child says that it is the run of a sub-goal, which the count of runs leaves out.
+	child bool
 }
 
 func (r *run) take(ctx context.Context, entry event.Entry) {
@@ -47,7 +49,10 @@ func (r *run) take(ctx context.Context, entry event.Entry) {
 		r.name = created.Name
 		return // the run may stay pending for long
 	}
-	r.now = entry.Time
+	if e, _ := entry.Event.(event.Received); e.Idle {
+		return // nothing follows that would end a span
+	}
+	r.now, r.child = entry.Time, entry.Parent != nil
 	if r.span == nil {
 		r.began = r.now
 		_, r.span = r.tracer.Start(ctx, "run", trace.WithTimestamp(r.now), trace.WithAttributes(
@@ -90,6 +95,8 @@ func (r *run) take(ctx context.Context, entry event.Entry) {
 
 	case event.GoalReached:
 		r.reached(e)
+	case event.Received:
+		r.note(r.span, e, attribute.String("goapher.event", readable(e.Name)))
 	case event.Branched:
 		r.note(r.span, e, attribute.String(actionKey, e.Action), attribute.String("goapher.key", e.Key))
 	case event.FellBack:
@@ -135,11 +142,11 @@ func (r *run) reached(e event.GoalReached) {
 }
 
 func (r *run) finish(ctx context.Context, status event.Status, reason string) {
-	if !r.byHand || !status.Final() {
+	if !r.child && (!r.byHand || !status.Final()) {
 		r.meters.rested(ctx, status)
 	}
 	r.span.SetAttributes(attribute.String(statusKey, string(status)))
-	if status == event.GoalAchieved || status == event.Paused || status == event.AwaitingApproval {
+	if status == event.GoalAchieved || status.Suspended() && status != event.InDoubt {
 		reason = ""
 	}
 	r.close(reason)

@@ -28,8 +28,21 @@ func (r *run) takeForStep(ctx context.Context, e event.Event, call *journal.Span
 	case event.AttemptStarted:
 		r.step(e.Action).template = e.Template
 		r.step(e.Action).attempt = r.startCall(r.within(ctx, e.Action, r.now), "attempt", call)
+	case event.Awaiting:
+		if s := r.steps[e.Action]; s != nil && s.attempt != nil && e.Child == nil && e.Error == "" {
+			r.note(s.attempt, e, attribute.String("goapher.event", readable(e.Event)))
+		}
+	case event.Woken:
+		if s := r.step(e.Action); s.attempt == nil { // it began in an earlier stretch
+			s.template = e.Template
+			s.attempt = r.start(r.within(ctx, e.Action, r.now), "attempt", e.Action, r.now)
+			r.carry(e.Action, s.attempt)
+		}
 	case event.AttemptFinished:
 		r.attemptFinished(ctx, call)
+		if e.Outcome == event.OutcomeWithdrawn {
+			r.endStep(e.Action, "")
+		}
 	case event.UndoStarted:
 		s := r.step(e.Action)
 		r.end(s.undo, "")

@@ -8,10 +8,11 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/run/perform"
 )
 
 // Wrap returns copies of the actions whose functions get their span in their context: Execute and EffectValidator the
-// attempt's, Reconcile the step's, and Compensate the undo's.
+// attempt's, Reconcile the step's, and Compensate the undo's. That includes the actions of sub-goals.
 //
 // On Temporal that span may be open on another worker. The context then has a reference to it, which can be the parent
 // of other spans but takes no attributes.
@@ -22,6 +23,10 @@ func (o *Observer) Wrap(actions []goap.ActionSpec) []goap.ActionSpec {
 			wrapped[i].Execute = func(ctx context.Context, s goap.State) (goap.State, error) {
 				return action.Execute(o.withSpan(ctx), s)
 			}
+		}
+		if subgoal, ok := action.Subgoal.(*perform.Subgoal); ok {
+			own := *subgoal
+			own.Specs, wrapped[i].Subgoal = o.Wrap(own.Specs), &own
 		}
 		if action.EffectValidator != nil {
 			wrapped[i].EffectValidator = func(ctx context.Context, before, after goap.State) error {

@@ -54,6 +54,8 @@ type Awaiting struct {
 type Woken struct {
 	Action string `json:"action"`
 	ID     int    `json:"id"`
+	// Template is set where the action is an instance of one.
+	Template string `json:"template,omitempty"`
 	// Event is the ID of the event that it takes, or passes to its child.
 	Event string `json:"event,omitempty"`
 	// Question and Decision are an answer for its child, with Values and Reason. Without them, Values help a child that

@@ -10,6 +10,7 @@ import (
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/plan/plantext"
 )
 
 // The statuses of a report.
@@ -24,6 +25,7 @@ type Report struct {
 	Status      string            `json:"status"`
 	Steps       []string          `json:"steps"`
 	Branches    []goap.Branch     `json:"branches,omitempty"`
+	Timeouts    []goap.Timeout    `json:"timeouts,omitempty"`
 	Goals       []Choice          `json:"goals,omitempty"`
 	Fallback    bool              `json:"fallback,omitempty"`
 	Cost        float64           `json:"cost"`
@@ -40,6 +42,8 @@ type Report struct {
 
 	Goal goals.Goal   `json:"-"`
 	Legs []domain.Leg `json:"-"`
+	// Waits says, by its declared name, what each action waits for.
+	Waits map[string][]string `json:"-"`
 }
 
 // A Choice is the goal that a plan aims at, in a stage that has several.
@@ -62,7 +66,12 @@ func New(dom *domain.Domain, legs []domain.Leg, err error) (*Report, error) {
 	case err != nil:
 		return nil, err
 	default:
-		r.Status, r.Optimal = Planned, true
+		r.Status, r.Optimal, r.Waits = Planned, true, map[string][]string{}
+		for i := range dom.Actions {
+			if waits := plantext.Waits(&dom.Actions[i]); waits != nil {
+				r.Waits[dom.Actions[i].Name] = waits
+			}
+		}
 		var sentences []string
 		for stage, leg := range legs {
 			r.add(leg.Plan)
@@ -88,6 +97,10 @@ func (r *Report) add(plan *goap.Plan) {
 	for _, b := range plan.Branches {
 		b.Step += len(r.Steps)
 		r.Branches = append(r.Branches, b)
+	}
+	for _, t := range plan.Timeouts {
+		t.Step += len(r.Steps)
+		r.Timeouts = append(r.Timeouts, t)
 	}
 	r.Steps = append(r.Steps, plan.Names()...)
 	r.Cost += plan.Cost

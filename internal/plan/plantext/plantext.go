@@ -46,7 +46,10 @@ func times(text string, n int) string {
 	return fmt.Sprintf("%s ×%d", text, n)
 }
 
-// Branches returns lines that say what a plan assumes of one step, and what follows the other outcomes.
+// TimeIsUp says when the way on from a [goap.Timeout] is taken.
+const TimeIsUp = "if its time runs out"
+
+// Branches returns lines that say what a plan assumes of one step, and what follows the other outcomes or a timeout.
 func Branches(plan *goap.Plan, step int) []string {
 	var lines []string
 	first, _ := slices.BinarySearchFunc(plan.Branches, step, func(b goap.Branch, step int) int { return b.Step - step })
@@ -60,6 +63,11 @@ func Branches(plan *goap.Plan, step int) []string {
 			lines = append(lines, "assumes "+Outcome(b, b.Assumed))
 		}
 		lines = append(lines, alternatives(b, "")...)
+	}
+	for _, t := range plan.Timeouts {
+		if t.Step == step {
+			lines = append(lines, TimeIsUp+": "+route(t.Alternative))
+		}
 	}
 	return lines
 }

@@ -11,8 +11,8 @@ import (
 func (r *Run) attemptStarted(e event.AttemptStarted) {
 	t := r.Task(e.Action)
 	if t == nil {
-		if visited := r.World.visited; len(r.Tasks) == 0 || r.busy() == 0 && visited[len(visited)-1] != r.World.Hash {
-			r.World.visited = append(visited, r.World.Hash)
+		if w := &r.World; len(r.Tasks) == 0 || r.busy() == 0 && w.visited[len(w.visited)-1] != w.Hash {
+			w.visited = append(w.visited, w.Hash)
 		}
 		t, r.spare = r.spare, nil
 		if t == nil {

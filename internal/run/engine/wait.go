@@ -158,7 +158,7 @@ func earlier(a, b time.Time) time.Time {
 
 // rouse makes a dormant task's next call.
 func (s *step) rouse(t *Task, intent event.Woken) bool {
-	intent.Action, intent.ID = t.Action, t.Latest.ID
+	intent.Action, intent.Template, intent.ID = t.Action, t.Latest.Template, t.Latest.ID
 	s.emit(intent)
 	call := s.call(t)
 	call.Budget = s.leftFor(t)

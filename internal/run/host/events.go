@@ -39,7 +39,7 @@ func (r *Runner) Post(ctx context.Context, run *engine.Run, e event.Received) (b
 	return true, r.Store.Post(ctx, run.ID, e)
 }
 
-// Send posts an event to a stored run, and has the run carried on in the background if it is one of the scheduler's.
+// Send posts an event to a stored run, and has the run carried on in the background.
 // Check, if set, may refuse the run as it stands.
 func (s *Scheduler) Send(ctx context.Context, id string, e event.Received, check func(*engine.Run) error) error {
 	run, err := Load(ctx, s.cfg.Store, id, nil)
@@ -61,7 +61,7 @@ func (s *Scheduler) Send(ctx context.Context, id string, e event.Received, check
 	if j := s.jobs[id]; j != nil {
 		j.posted = true // it may have let go of the run already
 	}
-	s.enqueue(entry{id: id}, true)
+	s.enqueue(entry{id: id, sent: true}, true)
 	return nil
 }
 

@@ -9,6 +9,8 @@ import (
 type entry struct {
 	id      string
 	updated time.Time
+	// sent says that it is there for an event that this scheduler was given, and so is carried on even if it is not adopted.
+	sent bool
 }
 
 // queue holds the runs that wait for a worker. Those that have begun go before those that have not, and each kind in

@@ -101,7 +101,7 @@ func (s *Scheduler) scan(ctx context.Context, interval time.Duration) error {
 		case s.scansByTime() && run.Due.After(now) && !run.Updated.After(now): // unless the clock was set back
 			s.arm(run.ID, run.Due)
 		default:
-			s.enqueue(entry{run.ID, run.Updated}, run.Status != event.Pending)
+			s.enqueue(entry{id: run.ID, updated: run.Updated}, run.Status != event.Pending)
 		}
 	}
 	s.passed = passed

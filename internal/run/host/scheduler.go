@@ -179,7 +179,7 @@ func (s *Scheduler) finish(j *job, run *engine.Run) {
 	switch {
 	case s.closed:
 	case j.posted:
-		s.enqueue(entry{id: j.id}, true)
+		s.enqueue(entry{id: j.id, sent: true}, true)
 	case !again:
 	case !run.WakesAt().IsZero() && !s.cfg.Manual:
 		s.arm(j.id, run.WakesAt())
@@ -255,7 +255,7 @@ func (s *Scheduler) inspect(j *job) (*engine.Run, *Runner, engine.Input) {
 	}
 	var in engine.Input = engine.Proceed{}
 	switch early := time.Now().Before(run.WakesAt()); {
-	case len(posted) > 0 && s.cfg.Adopts(run):
+	case len(posted) > 0 && (j.sent || s.cfg.Adopts(run)):
 		in = engine.Deliver{}
 	case early && s.cfg.Manual && run.Status.Suspended():
 		return nil, nil, nil

@@ -197,19 +197,8 @@ func (s *Scheduler) StepNext(ctx context.Context) (id string, stopped <-chan str
 // Wait returns once a run has ended, or is suspended until a person acts. It waits on through waits for events. It hears at once of one that this scheduler
 // drives, and within a second of any other.
 func (s *Scheduler) Wait(ctx context.Context, id string) error {
-	changed := make(chan struct{}, 1)
-	s.mu.Lock()
-	s.watchers[id] = append(s.watchers[id], changed)
-	s.mu.Unlock()
-	defer func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.watchers[id] = slices.DeleteFunc(s.watchers[id], func(other chan struct{}) bool { return other == changed })
-		if len(s.watchers[id]) == 0 {
-			delete(s.watchers, id)
-		}
-	}()
-
+	changed, stop := s.Watch(id)
+	defer stop()
 	for poll := time.Tick(time.Second); ; {
 		if run, err := Load(ctx, s.cfg.Store, id, nil); err != nil || run.Status.Final() || !run.Pausable() {
 			return err
@@ -219,6 +208,22 @@ func (s *Scheduler) Wait(ctx context.Context, id string) error {
 		case <-poll:
 		case <-ctx.Done():
 			return ctx.Err()
+		}
+	}
+}
+
+// Watch returns a channel that gets a value whenever this scheduler has stopped driving a run, until stop is called.
+func (s *Scheduler) Watch(id string) (stopped <-chan struct{}, stop func()) {
+	changed := make(chan struct{}, 1)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.watchers[id] = append(s.watchers[id], changed)
+	return changed, func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.watchers[id] = slices.DeleteFunc(s.watchers[id], func(other chan struct{}) bool { return other == changed })
+		if len(s.watchers[id]) == 0 {
+			delete(s.watchers, id)
 		}
 	}
 }

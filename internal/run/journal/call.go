@@ -14,7 +14,7 @@ import (
 func (v *View) addToCall(entry event.Entry) (span int) {
 	switch e := entry.Event.(type) {
 	case event.AttemptStarted:
-		v.noteTemplate(e)
+		v.noteTemplate(e.Action, e.Template)
 		span = v.beginCall(call{Attempt, e.Action, e.ID, e.Number}, entry.Time)
 		v.Spans[span].Key, v.Spans[span].declared, v.Spans[span].Child = e.IdempotencyKey, e.Uses, e.Child
 		return span
@@ -30,6 +30,7 @@ func (v *View) addToCall(entry event.Entry) (span int) {
 		}
 		return span
 	case event.Woken:
+		v.noteTemplate(e.Action, e.Template)
 		if span = v.find(Attempt, e.ID); span >= 0 {
 			v.Spans[span].Awaiting = nil
 		}
@@ -62,14 +63,14 @@ func (v *View) addToCall(entry event.Entry) (span int) {
 	return -1
 }
 
-func (v *View) noteTemplate(e event.AttemptStarted) {
-	if e.Template == "" {
+func (v *View) noteTemplate(action, template string) {
+	if template == "" {
 		return
 	}
 	if v.templates == nil {
 		v.templates = map[string]string{}
 	}
-	v.templates[e.Action] = e.Template
+	v.templates[action] = template
 }
 
 // find returns the index of an attempt, or of the latest call of its undo, or -1.

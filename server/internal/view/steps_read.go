@@ -16,8 +16,16 @@ func (s *steps) read(entry event.Entry) {
 		s.planned(e)
 	case event.AttemptStarted:
 		s.attemptStarted(e, span)
+	case event.Awaiting:
+		s.of(e.ID).dormant = true
+		s.of(e.ID).rest()
+	case event.Woken:
+		s.of(e.ID).dormant, s.of(e.ID).Status = false, InProgress
 	case event.AttemptFinished:
-		if step := s.of(e.ID); e.Outcome == event.OutcomeSkipped && len(step.attempts) > 0 {
+		step := s.of(e.ID)
+		if step.dormant = false; e.Outcome == event.OutcomeWithdrawn {
+			step.Status, step.Abandoned = Skipped, true
+		} else if e.Outcome == event.OutcomeSkipped && len(step.attempts) > 0 {
 			step.attempts = step.attempts[:len(step.attempts)-1]
 			s.begun = slices.DeleteFunc(s.begun, func(step *Subtask) bool { return len(step.attempts) == 0 })
 			step.rest()
@@ -122,7 +130,9 @@ func (s *steps) suspended(e event.Suspended) {
 			step.rest()
 		}
 	}
-	if e.Status == event.AwaitingApproval {
+	if e.Ask != nil && e.Ask.Path != nil { // the question is its child's
+		s.next(e.Ask.Path[0]).Status = Progress(e.Status)
+	} else if e.Status == event.AwaitingApproval {
 		s.next(e.Action).Status = AwaitingApproval
 	}
 }
@@ -138,7 +148,7 @@ func (s *steps) calls(spans []int) []*Attempt {
 
 func attemptOf(call *journal.Span) *Attempt {
 	a := &Attempt{
-		Number: call.Number, Outcome: call.Outcome, StartedAt: call.Started,
+		Number: call.Number, Outcome: call.Outcome, StartedAt: call.Started, Child: call.Child,
 		Duration: call.Took.Seconds(), RetryDelay: call.Delay.Round(time.Millisecond).Seconds(),
 	}
 	if f := call.Failure; f != nil {

@@ -33,6 +33,7 @@ const (
 	Pending          Progress = "pending"
 	InProgress       Progress = "in_progress"
 	Retrying         Progress = "retrying"
+	Waiting          Progress = "waiting"
 	AwaitingApproval Progress = "awaiting_approval"
 	InDoubt          Progress = "in_doubt"
 	Completed        Progress = "completed"
@@ -51,7 +52,7 @@ type Subtask struct {
 	Assumes     goap.State `json:"assumes,omitempty" doc:"The value that its plan takes each of its outcomes to have; null for a list."`
 	Title       string     `json:"title"`
 	Description string     `json:"description,omitempty"`
-	Status      Progress   `json:"status" enum:"pending,in_progress,retrying,awaiting_approval,in_doubt,completed,failed,skipped,undoing,undone,undo_failed"`
+	Status      Progress   `json:"status" enum:"pending,in_progress,retrying,waiting,awaiting_approval,in_doubt,completed,failed,skipped,undoing,undone,undo_failed"`
 	Reason      string     `json:"reason,omitempty" doc:"Why it failed, or is in doubt."`
 	DependsOn   []string   `json:"depends_on" nullable:"false" doc:"The subtasks that it follows."`
 	Plan        int        `json:"plan" doc:"The latest plan that has it, from 1; 0 before the task has begun."`
@@ -64,6 +65,8 @@ type Subtask struct {
 
 	// completedBy is the id of the attempt that completed it, or 0.
 	completedBy int
+	// dormant says that its latest attempt only waits.
+	dormant bool
 	// attempts and undos index the spans of the read model.
 	attempts, undos []int
 }
@@ -71,8 +74,9 @@ type Subtask struct {
 // Attempt is one call of an action, or of its undo.
 type Attempt struct {
 	Number     int           `json:"number"`
-	Outcome    event.Outcome `json:"outcome" enum:"running,succeeded,failed,not_applied,unknown,rejected"`
+	Outcome    event.Outcome `json:"outcome" enum:"running,succeeded,failed,not_applied,unknown,rejected,withdrawn"`
 	Error      string        `json:"error,omitempty"`
+	Child      string        `json:"child,omitempty" doc:"The id of the task that did its work, for a sub-goal."`
 	Advice     string        `json:"advice,omitempty" doc:"What the next attempt should do differently."`
 	StartedAt  time.Time     `json:"started_at"`
 	Duration   float64       `json:"duration" doc:"In seconds."`
@@ -93,7 +97,9 @@ func (s *Subtask) items() string {
 // rest sets the status of an open subtask on which nothing is being done.
 func (s *Subtask) rest() {
 	s.Status = Pending
-	if len(s.attempts) > 0 {
+	if s.dormant {
+		s.Status = Waiting
+	} else if len(s.attempts) > 0 {
 		s.Status = Retrying
 	}
 }

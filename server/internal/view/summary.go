@@ -33,7 +33,7 @@ func QueueOf(status graph.Status) Queue {
 type Summary struct {
 	Pending    int `json:"pending" doc:"Stored, and not begun."`
 	InProgress int `json:"in_progress" doc:"Running, or waiting for a retry."`
-	Suspended  int `json:"suspended" doc:"Paused, awaiting approval or in doubt."`
+	Suspended  int `json:"suspended" doc:"Paused, awaiting approval, in doubt, or waiting for an event."`
 	Completed  int `json:"completed" doc:"Reached their goal."`
 	Failed     int `json:"failed" doc:"Ended without it, the cancelled ones too."`
 	Total      int `json:"total"`

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"encoding/json"
 	"strings"
 	"time"
 
@@ -14,7 +15,7 @@ import (
 type Heading struct {
 	ID        string       `json:"task_id"`
 	Title     string       `json:"title" doc:"The title that it was submitted with, or its domain's name."`
-	Status    graph.Status `json:"status" enum:"pending,running,paused,awaiting_approval,in_doubt,goal_achieved,no_plan,action_failed,terminated,cancelled"`
+	Status    graph.Status `json:"status" enum:"pending,running,paused,awaiting_approval,in_doubt,waiting,goal_achieved,no_plan,action_failed,terminated,cancelled"`
 	Queue     Queue        `json:"queue" enum:"pending,in_progress,suspended,completed,failed" doc:"The count of the queue summary that includes it."`
 	Reason    string       `json:"reason,omitempty" doc:"Why it is suspended, or ended without its goal."`
 	Attempts  int          `json:"attempts"`
@@ -35,12 +36,15 @@ type Task struct {
 	Goal           string              `json:"goal"`
 	Reached        []event.GoalReached `json:"reached,omitempty" doc:"The goal that was reached in each stage that had a choice."`
 	Fallback       bool                `json:"fallback,omitempty" doc:"One of them was not what the task wanted most."`
-	PauseCause     event.PauseCause    `json:"pause_cause,omitempty" enum:"request,step,sensor,no_plan,interrupt,shutdown"`
+	PauseCause     event.PauseCause    `json:"pause_cause,omitempty" enum:"request,step,sensor,no_plan,child,interrupt,shutdown"`
 	ParkedUntil    time.Time           `json:"parked_until,omitzero" doc:"Set while it only waits for that time, and is not in memory."`
 	Action         string              `json:"action,omitempty" doc:"The action that awaits approval or is in doubt."`
 	Question       string              `json:"question,omitempty" doc:"Identifies what the task asks about that action. Send it with the answer."`
 	UndoInDoubt    bool                `json:"undo_in_doubt,omitempty" doc:"The doubt is not whether the action happened, but whether its undo did."`
 	IfNotApplied   string              `json:"if_not_applied,omitempty" doc:"What follows the answer that it did not happen."`
+	Deadline       time.Time           `json:"deadline,omitzero" doc:"When no answer counts as a denial."`
+	Inputs         json.RawMessage     `json:"inputs,omitempty" doc:"The JSON Schema of the values that the approval takes."`
+	Waits          []Wait              `json:"waits,omitempty" doc:"The events, times and polls that it and its sub-goals wait for."`
 	MaybeApplied   []string            `json:"maybe_applied,omitempty" doc:"The actions that were given up with an outcome unknown."`
 	NoUndo         []string            `json:"no_undo,omitempty" doc:"The steps and rejected attempts that would have been undone, but have no undo."`
 	NeedsAttention bool                `json:"needs_attention" doc:"An undo has failed, and has been neither made good nor dismissed."`
@@ -69,6 +73,7 @@ func Fold(journal []event.Entry, outline Outline) (*Task, error) {
 		Description: outline.Description, Goal: GoalText(created.Goal), Action: r.Action,
 		PauseCause: r.PauseCause, ParkedUntil: r.ParkedUntil, Reached: r.Reached, Fallback: r.Fallback,
 		Question: r.Question, UndoInDoubt: r.UndoInDoubt, IfNotApplied: r.IfNotApplied,
+		Deadline: r.Deadline, Inputs: r.Inputs, Waits: waitsOf(r),
 		MaybeApplied: r.MaybeApplied, NoUndo: r.NoUndo, NeedsAttention: r.NeedsAttention,
 		Subtasks: steps.subtasks(), ExecutionOrder: steps.order(),
 		State: Masked(r.State), Cost: r.Cost, Spend: r.Spend, AsOf: time.Now().UTC(),

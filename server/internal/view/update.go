@@ -20,6 +20,9 @@ type Update struct {
 // UpdateOf returns the news in an entry, or false for one that the entries stored with it make needless.
 func UpdateOf(entry event.Entry) (Update, bool) {
 	u := Update{TaskID: entry.Run, Kind: entry.Event.Kind(), Status: event.Running}
+	if entry.Parent != nil { // its parent's entries say what a list needs
+		return u, false
+	}
 	switch e := entry.Event.(type) {
 	case event.Created:
 		u.Status = event.Pending
@@ -35,6 +38,8 @@ func UpdateOf(entry event.Entry) (Update, bool) {
 		u.Action, u.Attempt, u.Outcome = e.Action, e.Number, e.Outcome
 	case event.Waiting:
 		u.Action, u.NextRetryAt = e.Action, e.Until.UTC()
+	case event.Awaiting:
+		u.Action = e.Action
 	case event.GaveUp:
 		u.Action = e.Action
 	case event.Reconciled:

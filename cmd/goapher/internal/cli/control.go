@@ -23,6 +23,8 @@ type steerer interface {
 	Rollback(ctx context.Context, id string) (*graph.Result, error)
 	Dismiss(ctx context.Context, id string) (*graph.Result, error)
 	Answer(ctx context.Context, id string, a graph.Answer) (*graph.Result, error)
+	Signal(ctx context.Context, id string, e graph.Event) (*graph.Result, error)
+	waiter
 }
 
 // A control is a command that makes a request of a stored run.
@@ -140,13 +142,14 @@ func (a *app) resumeCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "resume ID", Short: "Carry on a run that was paused, or whose process died"}
 	cmd.Flags().BoolVar(&step, "step", false, "pause again after one step")
 	set := cmd.Flags().StringArray("set", nil, "give a value to a run that is paused for want of a plan: `KEY=VALUE` (repeatable)")
+	wait := addWaitFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("set", "step")
 	check := func(dom *domain.Domain) error { return checkSecrets(dom, *set) }
 	return a.controlCommand(cmd, control{check: check, request: func(ctx context.Context, g steerer, run *graph.Result) (*graph.Result, error) {
 		if step {
 			return g.Step(ctx, run.ID)
 		}
-		values, err := a.assignments(*set, run.State)
+		values, err := a.assignments(*set, run.State, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -155,7 +158,7 @@ func (a *app) resumeCommand() *cobra.Command {
 				values[key] = nil
 			}
 		}
-		return g.ResumeWith(ctx, run.ID, values)
+		return wait.after(ctx, g)(g.ResumeWith(ctx, run.ID, values))
 	}})
 }
 

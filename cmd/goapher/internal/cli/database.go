@@ -16,6 +16,7 @@ import (
 	"github.com/goapher/goapher/adapter/temporalrun"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/journal"
 	"github.com/goapher/goapher/internal/text/printable"
 )
 
@@ -89,7 +90,11 @@ func (d database) journal(ctx context.Context, id string) ([]event.Entry, error)
 		return nil, err
 	}
 	defer store.Close()
-	return store.Journal(ctx, id)
+	entries, err := store.Journal(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return withChildren(ctx, store, entries)
 }
 
 // An archive is where runs can be read: a database, or a Temporal cluster.
@@ -127,4 +132,17 @@ func (d *database) completeRuns(cmd *cobra.Command, _ []string, _ string) (ids [
 		}
 	}
 	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+}
+
+// withChildren returns a stored run's journal with those of its sub-goals. One that cannot be read is an error.
+func withChildren(ctx context.Context, runs archive, entries []event.Entry) ([]event.Entry, error) {
+	var failure error
+	all := journal.WithChildren(entries, func(id string) []event.Entry {
+		child, err := runs.Journal(ctx, id)
+		if !errors.Is(err, graph.ErrNotFound) {
+			failure = cmp.Or(failure, err)
+		}
+		return child
+	})
+	return all, failure
 }

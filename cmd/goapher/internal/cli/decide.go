@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -15,13 +16,24 @@ import (
 func (a *app) answerCommand(cmd *cobra.Command, set *[]string, answer func() graph.Answer) *cobra.Command {
 	var question string
 	cmd.Flags().StringVar(&question, "question", "", "refuse to answer any question but the one with this `ID`")
+	var loaded *domain.Domain
 	check := func(dom *domain.Domain) error {
+		loaded = dom
 		return errors.Join(checkSecrets(dom, *set), dom.CheckSecrets(goap.State{"--reason": answer().Reason}))
 	}
 	return a.controlCommand(cmd, control{check: check, request: func(ctx context.Context, g steerer, run *graph.Result) (_ *graph.Result, err error) {
 		given := answer()
 		given.Question = question
-		if given.Values, err = a.assignments(*set, run.State); err != nil {
+		if given.Decision == graph.Approved && run.Inputs != nil && len(*set) == 0 && a.atTerminal() {
+			given.Question = cmp.Or(question, run.Question) // the run may move on while a person types
+			if *set, err = a.askFor(run.Inputs); err == nil && loaded != nil {
+				err = checkSecrets(loaded, *set)
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+		if given.Values, err = a.assignments(*set, run.State, formOf(run.Inputs)); err != nil {
 			return nil, err
 		}
 		if given.Decision == graph.NotApplied && run.IfNotApplied != "" && (question == "" || question == run.Question) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,7 +21,7 @@ func (a *app) explainCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.showPlan(report, report.Explain(), writeReasons)
+			return a.showPlan(report, report.Explain(), func(p page, plan *goap.Plan, first int) { writeReasons(p, plan, first, report.Waits) })
 		},
 	}
 	flags.attach(cmd)
@@ -28,9 +29,12 @@ func (a *app) explainCommand() *cobra.Command {
 	return cmd
 }
 
-func writeReasons(p page, plan *goap.Plan, first int) {
+func writeReasons(p page, plan *goap.Plan, first int, waits map[string][]string) {
 	for i, reason := range planreport.Reasons(plan) {
 		p.linef("%3d. %s", first+i, reason)
+		if own := waits[cmp.Or(plan.Steps[i].Template, plan.Steps[i].Action)]; own != nil {
+			p.linef("       %s", strings.Join(own, ", and "))
+		}
 		writeBranches(p, plan, i)
 	}
 	// Where every step is on it, the critical path says nothing new.

@@ -2,9 +2,11 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -21,7 +23,7 @@ func (a *app) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "export [ID...]",
 		Short:   "Print the journals of stored runs as JSON lines",
-		Long:    "Print the journals of the given runs, or of all, the newest first: one JSON object for each event.",
+		Long:    "Print the journals of the given runs, or of all, the newest first: one JSON object for each event.\nThose of a run's sub-goals follow its own.",
 		Example: "  goapher export order-17 > run.jsonl\n  goapher export --name order > orders.jsonl",
 		RunE: func(cmd *cobra.Command, ids []string) error {
 			if len(ids) > 0 && filter.Name != "" {
@@ -54,7 +56,7 @@ func (a *app) exportCommand() *cobra.Command {
 
 // An exporter writes journals. It skips, names and counts the runs that only a later version can read.
 type exporter struct {
-	store   graph.Store
+	store   archive
 	out     *json.Encoder
 	stderr  page
 	skipped int
@@ -81,11 +83,15 @@ func (e *exporter) exportAll(ctx context.Context, filter graph.Filter) error {
 func (e *exporter) export(ctx context.Context, ids []string) error {
 	for _, id := range ids {
 		journal, err := e.store.Journal(ctx, id)
+		if err == nil {
+			journal, err = withChildren(ctx, e.store, journal)
+		}
 		if errors.Is(err, event.ErrNewer) {
 			e.stderr.linef("skipped: %s", printable.Line(err.Error()))
 			e.skipped++
 			continue
 		}
+		journal = runByRun(journal)
 		for i := 0; err == nil && i < len(journal); i++ {
 			err = e.out.Encode(journal[i])
 		}
@@ -94,4 +100,14 @@ func (e *exporter) export(ctx context.Context, ids []string) error {
 		}
 	}
 	return nil
+}
+
+// runByRun keeps each run's entries together, in the order in which the runs first come.
+func runByRun(entries []event.Entry) []event.Entry {
+	places := map[string]int{}
+	for _, entry := range entries {
+		places[entry.Run] = cmp.Or(places[entry.Run], len(places)+1)
+	}
+	slices.SortStableFunc(entries, func(a, b event.Entry) int { return places[a.Run] - places[b.Run] })
+	return entries
 }

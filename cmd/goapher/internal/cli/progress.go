@@ -61,6 +61,10 @@ func (p *progress) start(ctx context.Context) (stop func()) {
 }
 
 func (p *progress) listen(_ context.Context, entry event.Entry) {
+	if entry.Parent != nil {
+		p.say(narrate.Nested(entry.Parent.Path, narrate.Entry(entry, p.screen.live()))...)
+		return
+	}
 	if p.announce && entry.Seq == 1 {
 		p.say(narrate.Note{Mark: "·", Text: "run " + entry.Run})
 	}

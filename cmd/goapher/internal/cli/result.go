@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -12,6 +13,9 @@ import (
 	"github.com/goapher/goapher/internal/run/narrate"
 	"github.com/goapher/goapher/internal/text/printable"
 )
+
+// waitsShown keeps a wait for each of a thousand items from flooding the terminal. JSON has them all.
+const waitsShown = 10
 
 // printResult prints how a run stands, with what to do next if it is stored, and returns exit.
 func (a *app) printResult(r *graph.Result, db database, stored bool, exit error) error {
@@ -52,7 +56,22 @@ func writeResult(p page, r *graph.Result) {
 			p.linef("  %s: %s", label, printable.Collapse(text))
 		}
 	}
-	detail("reason", r.Reason)
+	if r.Status != graph.Waiting { // the waits say it in full
+		detail("reason", r.Reason)
+	}
+	for _, wait := range r.Waits[:min(len(r.Waits), waitsShown)] {
+		p.linef("  %s", narrate.Wait(wait, time.Local))
+	}
+	if more := len(r.Waits) - waitsShown; more > 0 {
+		p.linef("  and %s", printable.Count(more, "more wait"))
+	}
+	if !r.Deadline.IsZero() {
+		detail("counts as denied at", r.Deadline.Local().Format(time.DateTime))
+	}
+	inputs := formOf(r.Inputs)
+	for _, key := range inputs.keys() {
+		detail("takes", inputs.describe(key))
+	}
 	for _, reached := range r.Reached {
 		if reached.Fallback {
 			detail("reached, as a fallback", reached.Goal)
@@ -85,8 +104,22 @@ func writeNextSteps(p page, r *graph.Result, place string) {
 	suggest := func(when, command, flags string) {
 		p.linef("%s: goapher %s %s%s%s", when, command, shellWord(r.ID), flags, place)
 	}
+	if r.Parent != nil {
+		p.linef("it is a sub-goal: goapher show %s%s", shellWord(r.Parent.Root), place)
+		return
+	}
+	for _, wait := range r.Waits[:min(len(r.Waits), waitsShown)] {
+		if wait.Event != "" {
+			suggest("to send the event", "signal", " "+shellWord(wait.Event))
+		}
+	}
 	question := " --question " + r.Question
 	switch {
+	case r.Status == graph.Waiting:
+		if slices.ContainsFunc(r.Waits, func(w event.Wait) bool { return !w.Until.IsZero() }) {
+			suggest("to act on a timeout, where no server or worker does", "resume", " --wait")
+		}
+		suggest("to undo it", "cancel", "")
 	case r.Status == graph.InDoubt:
 		suggest("if "+narrate.Subject(r.Action, r.UndoInDoubt)+" happened", "resolve", " --applied"+question)
 		suggest("if it did not", "resolve", " --not-applied"+question)
@@ -94,7 +127,7 @@ func writeNextSteps(p page, r *graph.Result, place string) {
 			p.linef("  then %s", r.IfNotApplied)
 		}
 	case r.Status == graph.AwaitingApproval:
-		suggest("to allow it", "approve", question)
+		suggest("to allow it", "approve", formOf(r.Inputs).flags()+question)
 		suggest("to refuse it", "deny", question)
 	case !r.ParkedUntil.IsZero():
 		p.linef("it is parked: a server or a worker acts on it, at %s at the latest", r.ParkedUntil.Local().Format(time.DateTime))

@@ -45,7 +45,7 @@ Exit status: 0 done; 1 no plan, or goal not reached; 2 bad input; 3 suspended.`,
 	}
 	group(groupPlan, "Plan:", a.planCommand(), a.explainCommand(), a.vizCommand())
 	group(groupRun, "Run:", a.runCommand(), a.resumeCommand(), a.pauseCommand(), a.cancelCommand(),
-		a.approveCommand(), a.denyCommand(), a.resolveCommand(), a.rollbackCommand(), a.dismissCommand(),
+		a.signalCommand(), a.approveCommand(), a.denyCommand(), a.resolveCommand(), a.rollbackCommand(), a.dismissCommand(),
 		a.workerCommand(), a.serveCommand(), a.mcpCommand())
 	group(groupStored, "Stored runs:", a.runsCommand(), a.showCommand(), a.exportCommand(), a.pruneCommand())
 	group(groupStudy, "Test and tune:", a.studyCommands()...)

@@ -14,11 +14,12 @@ import (
 
 func (a *app) runCommand() *cobra.Command {
 	var (
-		file                  source
+		file                  = source{starting: true}
 		flags                 drive
 		ask                   goalRequest
 		opts                  graph.RunOptions
 		noStore, step, manual bool
+		wait                  *waitFlag
 	)
 	cmd := &cobra.Command{
 		Use:   "run FILE",
@@ -38,7 +39,7 @@ resumed after an interrupt, a crash or a reboot.`,
 			}
 			opts.Name, opts.Source, s.Config.ManualRollback = s.Name, s.Source, s.Config.ManualRollback || manual
 			if flags.cluster.chosen() {
-				return a.runOnTemporal(ctx, flags.cluster, s, opts, step)
+				return a.runOnTemporal(ctx, flags.cluster, s, opts, step, wait)
 			}
 			if !noStore {
 				store, err := flags.db.create(ctx)
@@ -52,7 +53,7 @@ resumed after an interrupt, a crash or a reboot.`,
 				s.Config.Store, s.shown.announce = store, true
 			}
 
-			result, err := s.carry(ctx, func(g *graph.Graph) (*graph.Result, error) { return s.begin(ctx, g, opts, step) })
+			result, err := s.carry(ctx, func(g *graph.Graph) (*graph.Result, error) { return s.begin(ctx, g, opts, step, wait) })
 			if err != nil {
 				return err
 			}
@@ -68,7 +69,8 @@ resumed after an interrupt, a crash or a reboot.`,
 	cmd.Flags().BoolVar(&step, "step", false, "pause after one step")
 	cmd.Flags().BoolVar(&manual, "manual-rollback", false, "leave completed steps in place until goapher rollback")
 	cmd.Flags().BoolVar(&noStore, "no-store", false, "store nothing: the run cannot be resumed, and an interrupt rolls it back")
-	for _, needsStore := range []string{"db", "step", "manual-rollback"} {
+	wait = addWaitFlag(cmd)
+	for _, needsStore := range []string{"db", "step", "manual-rollback", "wait"} {
 		cmd.MarkFlagsMutuallyExclusive("no-store", needsStore)
 	}
 	return cmd
@@ -76,15 +78,16 @@ resumed after an interrupt, a crash or a reboot.`,
 
 // A starter begins runs: in this process, or on Temporal.
 type starter interface {
+	waiter
 	Invoke(ctx context.Context, goal goals.Goal, state goap.State, opts ...graph.RunOptions) (*graph.Result, error)
 	Submit(ctx context.Context, goal goals.Goal, state goap.State, opts ...graph.RunOptions) (*graph.Result, error)
 	Step(ctx context.Context, id string) (*graph.Result, error)
 }
 
 // begin takes a run of the domain to its end, or one step on.
-func (s session) begin(ctx context.Context, on starter, opts graph.RunOptions, step bool) (*graph.Result, error) {
+func (s session) begin(ctx context.Context, on starter, opts graph.RunOptions, step bool, wait *waitFlag) (*graph.Result, error) {
 	if !step {
-		return on.Invoke(ctx, s.Goal, s.State, opts)
+		return wait.after(ctx, on)(on.Invoke(ctx, s.Goal, s.State, opts))
 	}
 	submitted, err := on.Submit(ctx, s.Goal, s.State, opts)
 	if err != nil {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/narrate"
 	"github.com/goapher/goapher/internal/text/printable"
 )
 
@@ -35,20 +37,22 @@ func (a *app) runsCommand() *cobra.Command {
 			if filter.Limit < 1 {
 				return errors.New("--limit must be at least 1")
 			}
-			runs := []graph.RunInfo{}
+			runs := []listedRun{}
 			switch store, err := openArchive(cmd.Context(), db, on); {
 			case errors.Is(err, fs.ErrNotExist) && db.flag == "" && !on.chosen(): // nothing has been run yet
 			case err != nil:
 				return err
 			default:
 				defer store.Close()
-				page, err := store.List(cmd.Context(), filter)
-				if err != nil {
+				if runs, err = list(cmd.Context(), store, filter); err != nil {
 					return err
 				}
-				runs = append(runs, page...)
 			}
-			return a.print(map[string][]graph.RunInfo{"runs": runs}, func(p page) { writeRuns(p, runs, filter.Limit) })
+			place := db.flags()
+			if on.chosen() {
+				place = on.flags()
+			}
+			return a.print(map[string][]listedRun{"runs": runs}, func(p page) { writeRuns(p, runs, filter.Limit, place) })
 		},
 	}
 	a.addJSONFlag(cmd)
@@ -73,7 +77,7 @@ func parseStatuses(names []string) ([]graph.Status, error) {
 	return statuses, nil
 }
 
-func writeRuns(p page, runs []graph.RunInfo, limit int) {
+func writeRuns(p page, runs []listedRun, limit int, place string) {
 	if len(runs) == 0 {
 		p.linef("no runs")
 		return
@@ -85,7 +89,49 @@ func writeRuns(p page, runs []graph.RunInfo, limit int) {
 			r.Attempts, r.Replans, r.Updated.Local().Format(time.DateTime))
 	}
 	_ = table.Flush() // the page's own writer keeps the error
+	for _, r := range runs {
+		r.writeWaits(p, place)
+	}
 	if len(runs) == limit {
 		p.linef("for older ones, add --after %s", shellWord(runs[limit-1].ID))
+	}
+}
+
+// A listedRun is a run's summary, with what it waits for.
+type listedRun struct {
+	graph.RunInfo
+	Waits    []event.Wait `json:"waits,omitempty"`
+	Action   string       `json:"action,omitempty"`
+	Deadline time.Time    `json:"deadline,omitzero"`
+}
+
+// list reads the journals of the runs that wait for an event or an approval. One that cannot be read is still listed.
+func list(ctx context.Context, store archive, filter graph.Filter) ([]listedRun, error) {
+	page, err := store.List(ctx, filter)
+	runs := make([]listedRun, len(page))
+	for i, info := range page {
+		if runs[i].RunInfo = info; info.Status != graph.Waiting && info.Status != graph.AwaitingApproval {
+			continue
+		}
+		journal, _ := store.Journal(ctx, info.ID)
+		if r, err := graph.Replay(journal); err == nil {
+			runs[i].Waits, runs[i].Action, runs[i].Deadline = r.Waits, r.Action, r.Deadline
+		}
+	}
+	return runs, err
+}
+
+// writeWaits says what ends a run's wait, if that is an event or an approval with a deadline.
+func (r listedRun) writeWaits(p page, place string) {
+	const shown = 3
+	if !r.Deadline.IsZero() {
+		p.linef("%s: %s needs approval by %s: goapher approve %s%s", r.ID, r.Action, r.Deadline.Local().Format(time.DateTime), shellWord(r.ID), place)
+	}
+	events := slices.DeleteFunc(slices.Clone(r.Waits), func(w event.Wait) bool { return w.Event == "" })
+	for _, w := range events[:min(len(events), shown)] {
+		p.linef("%s: %s: goapher signal %s %s%s", r.ID, narrate.Wait(w, time.Local), shellWord(r.ID), shellWord(w.Event), place)
+	}
+	if more := len(events) - shown; more > 0 {
+		p.linef("%s: and %s", r.ID, printable.Count(more, "more event"))
 	}
 }

@@ -37,9 +37,13 @@ func (a *app) showCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			family, err := withChildren(cmd.Context(), runs, journal)
+			if err != nil {
+				return err
+			}
 			return a.print(result, func(p page) {
 				p.linef("run %s of %s, begun %s", result.ID, result.Name, result.Created.Local().Format(time.DateTime))
-				writeStory(p, journal)
+				writeStory(p, family)
 				writeState(p, result)
 				writeResult(p, result)
 				writeActivities(p, journal)
@@ -60,7 +64,11 @@ func (a *app) showCommand() *cobra.Command {
 
 func writeStory(p page, journal []event.Entry) {
 	for _, entry := range journal {
-		for _, note := range narrate.Entry(entry, false) {
+		notes := narrate.Entry(entry, false)
+		if entry.Parent != nil {
+			notes = narrate.Nested(entry.Parent.Path, notes)
+		}
+		for _, note := range notes {
 			p.linef("%s %s %s", entry.Time.Local().Format(time.TimeOnly), note.Mark, note.Text)
 		}
 	}
@@ -68,7 +76,11 @@ func writeStory(p page, journal []event.Entry) {
 
 // writeActivities says what a run that has not stopped is waiting for.
 func writeActivities(p page, entries []event.Entry) {
-	for _, activity := range activities(journal.Of(entries), time.Now()) {
+	view := journal.Of(entries)
+	if view.Status.Suspended() {
+		return
+	}
+	for _, activity := range activities(view, time.Now()) {
 		p.linef("  waiting for %s", activity)
 	}
 }

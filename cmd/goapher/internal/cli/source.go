@@ -28,6 +28,8 @@ func (a *app) domainOptions() domain.Options {
 type source struct {
 	set    []string
 	output io.Writer // for what commands print
+	// starting says that a run begins from the state, which must then have the required inputs.
+	starting bool
 }
 
 // attach makes cmd take one domain file, and --set.
@@ -53,9 +55,19 @@ func (a *app) load(path string, s source) (*domain.Domain, error) {
 	if err := checkSecrets(dom, s.set); err != nil {
 		return nil, err
 	}
-	values, err := a.assignments(s.set, dom.State)
+	var inputs *form
+	if dom.Inputs() != nil {
+		inputs = formOf(dom.Inputs().Schema())
+	}
+	values, err := a.assignments(s.set, dom.State, inputs)
+	if err != nil {
+		return nil, err
+	}
+	if err := dom.CheckInputs(values, s.starting); err != nil {
+		return nil, fmt.Errorf("--set: %s: %w", dom.Name, err)
+	}
 	maps.Copy(dom.State, values)
-	return dom, err
+	return dom, nil
 }
 
 // checkSecrets looks at the values of --set as they were typed: read as JSON, a secret could change its spelling.
@@ -69,19 +81,19 @@ func checkSecrets(dom *domain.Domain, set []string) error {
 	return nil
 }
 
-// assignments reads the values of --set, for a state that is there already.
-func (a *app) assignments(set []string, state goap.State) (goap.State, error) {
+// assignments reads the values of --set, for a state that is there already and a form, which may be nil.
+func (a *app) assignments(set []string, state goap.State, inputs *form) (goap.State, error) {
 	declared, values := slices.Collect(maps.Keys(state)), goap.State{}
 	for _, assignment := range set {
 		key, text, ok := strings.Cut(assignment, "=")
 		if !ok || key == "" {
 			return nil, fmt.Errorf("--set %q: want KEY=VALUE", assignment)
 		}
-		if guess, ok := suggest.Match(key, declared); ok && !slices.Contains(declared, key) {
+		if guess, ok := suggest.Match(key, declared); ok && !slices.Contains(declared, key) && !inputs.has(key) {
 			page{a.stderr}.linef("warning: --set adds the new key %q (did you mean %q?)", key, guess)
 		}
 		var err error
-		if values[key], err = parseValue(text, state[key]); err != nil {
+		if values[key], err = parseValue(text, inputs.holdsText(key), state[key]); err != nil {
 			return nil, fmt.Errorf("--set %s: %w", key, err)
 		}
 	}
@@ -100,9 +112,9 @@ func (a *app) read(path string, opts domain.Options) (*domain.Domain, error) {
 }
 
 // parseValue reads JSON, or else text. A key that holds text keeps its type, so that version=1.10 is not 1.1.
-func parseValue(text string, old any) (any, error) {
+func parseValue(text string, holdsText bool, old any) (any, error) {
 	_, wasText := old.(string)
-	if wasText && !strings.HasPrefix(text, `"`) {
+	if (holdsText || wasText) && !strings.HasPrefix(text, `"`) {
 		return text, nil
 	}
 	if json.Valid([]byte(text)) {

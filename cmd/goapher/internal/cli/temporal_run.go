@@ -13,7 +13,7 @@ import (
 )
 
 // runOnTemporal is run, with --temporal.
-func (a *app) runOnTemporal(ctx context.Context, c cluster, s session, opts graph.RunOptions, step bool) error {
+func (a *app) runOnTemporal(ctx context.Context, c cluster, s session, opts graph.RunOptions, step bool, wait *waitFlag) error {
 	queue := cmp.Or(c.queue, s.Name)
 	r, err := c.connect(ctx, temporalrun.ClientOptions{
 		TaskQueue: queue, ManualRollback: s.Config.ManualRollback, Listeners: []graph.Listener{s.shown.listen},
@@ -27,7 +27,7 @@ func (a *app) runOnTemporal(ctx context.Context, c cluster, s session, opts grap
 	}
 	s.shown.announce = true
 	r.warnIfUnserved(ctx, queue, s.shown)
-	return a.watchOnTemporal(ctx, c, s.shown, outcome, func() (*graph.Result, error) { return s.begin(ctx, r, opts, step) })
+	return a.watchOnTemporal(ctx, c, s.shown, outcome, func() (*graph.Result, error) { return s.begin(ctx, r, opts, step, wait) })
 }
 
 // controlOnTemporal is a control command, with --temporal. The workers have the actions, so it needs no file.
@@ -53,7 +53,7 @@ func (a *app) controlOnTemporal(ctx context.Context, flags drive, id, file strin
 	if described, err := r.conn.DescribeWorkflow(ctx, id, ""); err == nil && !run.Status.Final() {
 		r.warnIfUnserved(ctx, described.TaskQueueName, shown)
 	}
-	if c.signal == graph.SignalPause && !run.Status.Suspended() {
+	if c.signal == graph.SignalPause && (!run.Status.Suspended() || run.Status == graph.Waiting) {
 		if run, err = c.request(ctx, r, run); err != nil {
 			return err
 		}

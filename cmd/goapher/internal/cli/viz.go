@@ -45,7 +45,10 @@ func (a *app) vizCommand() *cobra.Command {
 			case journal || strings.EqualFold(filepath.Ext(args[0]), ".jsonl"):
 				var entries []event.Entry
 				entries, err = unlessInterrupted(a, func() ([]event.Entry, error) { return a.readJournal(args[0]) })
-				if slices.ContainsFunc(entries, func(e event.Entry) bool { return e.Run != entries[0].Run }) {
+				if slices.ContainsFunc(entries, func(e event.Entry) bool {
+					created, first := e.Event.(event.Created)
+					return first && e.Run != entries[0].Run && created.Parent == nil
+				}) {
 					return fmt.Errorf("%s holds more than one run: export the one to draw", args[0])
 				}
 				picture = drawRun(entries, format)

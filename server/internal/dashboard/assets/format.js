@@ -6,6 +6,8 @@ const statuses = {
   running: ["Running", "accent"],
   in_progress: ["Running", "accent"],
   retrying: ["To be retried", "caution"],
+  waiting: ["Waiting", "accent"],
+  withdrawn: ["No longer needed", "faint"],
   paused: ["Paused", "person"],
   awaiting_approval: ["Needs approval", "person"],
   in_doubt: ["In doubt", "person"],

@@ -17,6 +17,7 @@ function selections(status) {
   const person = [
     { status: "in_doubt,awaiting_approval", title: "Needs a person" },
     { status: "paused", title: "Paused" },
+    { status: "waiting", title: "Waiting for an event" },
   ];
   if (status === "suspended") return person;
   if (Object.hasOwn(queues, status)) return [{ status, title: queues[status][0] }];

@@ -1,0 +1,30 @@
+package view
+
+import (
+	"net/url"
+	"time"
+
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
+)
+
+// Wait is something that a task waits for.
+type Wait struct {
+	Action string         `json:"action" doc:"That of a sub-goal follows its step, after a slash."`
+	Kind   event.WaitKind `json:"kind" enum:"event,sleep,poll"`
+	Event  string         `json:"event,omitempty"`
+	Signal string         `json:"signal,omitempty" doc:"The path to which to POST that event."`
+	Until  time.Time      `json:"until,omitzero" doc:"When its time is up, or its sleep ends."`
+	Next   time.Time      `json:"next,omitzero" doc:"When it polls again."`
+}
+
+func waitsOf(r *graph.Result) (waits []Wait) {
+	for _, w := range r.Waits {
+		wait := Wait{Action: w.Action, Kind: w.Kind, Event: w.Event, Until: w.Until.UTC(), Next: w.Next.UTC()}
+		if w.Event != "" && r.Parent == nil {
+			wait.Signal = "/api/v1/tasks/" + url.PathEscape(r.ID) + "/signal"
+		}
+		waits = append(waits, wait)
+	}
+	return waits
+}
