@@ -63,3 +63,23 @@ func (b binding) conditions(c Conditions) Conditions {
 	}
 	return c
 }
+
+// Refers reports whether some action takes a value from a key.
+func (g *Grounding) Refers() bool { return len(g.sources) > 0 }
+
+// CheckValues refuses a value that an action cannot take from its key, such as text where it needs a number.
+func (g *Grounding) CheckValues(values State) error {
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		if err := g.checkValue(key, valueOf(values[key])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *Grounding) checkValue(key string, v value.Value) error {
+	if !g.sources[key] {
+		return nil
+	}
+	return source{key, g.kinds[key]}.check(v)
+}

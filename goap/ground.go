@@ -22,12 +22,13 @@ type Grounding struct {
 
 	// unlisted has an instance of each template that waits for a list, in which the wildcard stands for its items.
 	unlisted []Instance
-	items    map[string][]Item // of the lists that are known
-	outcomes map[string]bool   // the keys that some action finds out
-	sources  map[string]bool   // the keys that some action takes a value from
-	compared map[string]bool   // the keys that are compared with a source that is an outcome
-	tests    map[string][]any  // the preconditions on each key of either kind
-	byKey    map[string]*Item  // the items of all lists
+	items    map[string][]Item     // of the lists that are known
+	outcomes map[string]bool       // the keys that some action finds out
+	sources  map[string]bool       // the keys that some action takes a value from
+	kinds    map[string]sourceKind // what each of those must hold
+	compared map[string]bool       // the keys that are compared with a source that is an outcome
+	tests    map[string][]any      // the preconditions on each key of either kind
+	byKey    map[string]*Item      // the items of all lists
 	// mentioned holds the starting values of the items' keys that the actions mention.
 	mentioned State
 }
@@ -41,7 +42,7 @@ const maxConditions = 5_000_000
 // It refuses a list that is none, an item with no id or with that of another, and more than [MaxInstances].
 func Ground(actions []ActionSpec, state State) (*Grounding, error) {
 	g := &Grounding{
-		items: map[string][]Item{}, outcomes: map[string]bool{}, sources: map[string]bool{},
+		items: map[string][]Item{}, outcomes: map[string]bool{}, sources: map[string]bool{}, kinds: map[string]sourceKind{},
 		compared: map[string]bool{}, tests: map[string][]any{},
 	}
 	if err := g.readLists(actions, state); err != nil {
@@ -181,7 +182,7 @@ func (g *Grounding) spellOut() error {
 			return fmt.Errorf("action %q: with a condition for every item, the actions have more than %d preconditions", in.Name, maxConditions)
 		}
 		for _, s := range in.sources() {
-			g.sources[s.key] = true
+			g.sources[s.key], g.kinds[s.key] = true, max(g.kinds[s.key], s.kind)
 		}
 	}
 	for _, in := range all {

@@ -286,7 +286,7 @@ func (d *determiniser) assumptions(key string, effect any) []assumption {
 			samples = value.Samples(conditions)
 		}
 		for _, v := range samples {
-			if v.Comparable() && v.Kind != value.KindAbsent {
+			if v.Comparable() && v.Kind != value.KindAbsent && d.checkValue(key, v) == nil {
 				values = append(values, v.Native())
 			}
 		}

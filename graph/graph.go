@@ -9,6 +9,7 @@ import (
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/plan/value"
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/host"
 	"github.com/goapher/goapher/internal/run/perform"
@@ -53,6 +54,11 @@ func checkRunnable(actions []goap.ActionSpec, cfg Config) error {
 				Index: i, Action: action.Name, Field: "Execute", Err: errors.New("there is nothing to run"),
 			})
 		}
+		for _, counter := range slices.Sorted(maps.Keys(cfg.Planning.Capacity)) {
+			if err := checkSetsWithin(action.Effects[counter], cfg.Planning.Capacity[counter]); err != nil {
+				errs = append(errs, &goap.DefinitionError{Index: i, Action: action.Name, Field: "Effects", Key: counter, Err: err})
+			}
+		}
 		if err := checkChild(action.Subgoal, cfg); err != nil {
 			errs = append(errs, &goap.DefinitionError{Index: i, Action: action.Name, Field: "Subgoal", Err: err})
 		}
@@ -64,6 +70,14 @@ func checkRunnable(actions []goap.ActionSpec, cfg Config) error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// checkSetsWithin refuses an effect that sets a counter to a number beyond its capacity.
+func checkSetsWithin(effect any, capacity float64) error {
+	if v := value.Of(effect); v.Kind == value.KindNumber && (v.Num.Float < 0 || v.Num.Float > capacity) {
+		return fmt.Errorf("it sets the counter to %v, but its capacity keeps it from 0 to %v", v, capacity)
+	}
+	return nil
 }
 
 func (cfg Config) validate() error {

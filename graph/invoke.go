@@ -68,7 +68,7 @@ func (g *Graph) create(ctx context.Context, goal goals.Goal, state goap.State, a
 	if goal != nil {
 		created.Goal = goal.Stages()
 	}
-	err := cmp.Or(engine.ValidateGoal(created.Goal), g.rules.CheckLists(nil, state))
+	err := cmp.Or(engine.ValidateGoal(created.Goal), g.rules.CheckValues(nil, state))
 	if err == nil && g.cfg.Store != nil {
 		err = perform.Storable(state)
 	}

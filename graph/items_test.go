@@ -258,3 +258,51 @@ func BenchmarkRollingUpgrade(b *testing.B) {
 		}
 	}
 }
+
+func TestANumberThatAnActionCannotTakeIsRefusedWhereverItComesFrom(t *testing.T) {
+	for _, bad := range []any{"12", -5} {
+		quote := goap.ActionSpec{Name: "quote", Effects: goap.Effects{"price": goap.AnyOutcome()}, Qos: qos.ActionQos{MaxAttempts: 2, Idempotent: true, BackoffInitial: 1}}
+		quote.Execute = func(ctx context.Context, _ goap.State) (goap.State, error) {
+			return goap.State{"price": []any{bad, 12}[graph.CallFrom(ctx).Attempt-1]}, nil
+		}
+		buy := step("buy", succeed)
+		buy.CostKey = "price"
+		g := build(t, graph.Config{}, quote, buy)
+		result, err := g.Invoke(t.Context(), want("buy"), nil)
+		require.NoError(t, err)
+		assert.Equal(t, "quote:rejected quote:succeeded buy:succeeded", story(result))
+
+		result, err = g.Invoke(t.Context(), want("buy"), goap.State{"price": bad})
+		assert.Nil(t, result)
+		assert.ErrorContains(t, err, `"price" must`)
+	}
+}
+
+func TestAnActionCannotSetACounterBeyondItsCapacity(t *testing.T) {
+	_, err := graph.New([]goap.ActionSpec{{Name: "a", Effects: goap.Effects{"down": 3}, Execute: succeed}}, downAtMost(2, 1))
+	assert.ErrorContains(t, err, "keeps it from 0 to 2")
+}
+
+func TestALongRunLooksForARouteAfterUndoingOnlyWhereThereMayBeOne(t *testing.T) {
+	for _, reinstalls := range []bool{false, true} {
+		actions := rollingUpgrade(func(ctx context.Context, _ goap.State) (goap.State, error) {
+			if graph.CallFrom(ctx).Action == "upgrade/web9" {
+				return nil, errBroken
+			}
+			return nil, nil
+		})
+		for i := range actions {
+			actions[i].Compensate = undo
+		}
+		if reinstalls { // only a host that has never been drained can be
+			actions[0].Effects["host.touched"] = true
+			actions = append(actions, forHost("reinstall", goap.Conditions{"host.touched": false}, goap.Effects{"host.done": true}, succeed))
+			actions[4].Cost = 9
+		}
+		plans := 0
+		actions = append(actions, goap.ActionSpec{Name: "count", Execute: succeed, CostFunc: func(goap.State) float64 { plans++; return 1 }})
+		result, _ := build(t, downAtMost(2, 1), actions...).Invoke(t.Context(), want("hosts.*.done"), hosts(10))
+		assert.Equal(t, reinstalls, result.Status == graph.GoalAchieved)
+		assert.LessOrEqual(t, plans, 4)
+	}
+}

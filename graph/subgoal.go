@@ -66,12 +66,12 @@ func WithSubgoal(spec goap.ActionSpec, child Subgoal) goap.ActionSpec {
 }
 
 // checkChild returns what keeps a sub-goal, which may be nil, from being run under a parent's configuration.
-func checkChild(subgoal goap.Subgoal, cfg Config) error {
+func checkChild(subgoal goap.Subgoal, parent Config) error {
 	switch subgoal := subgoal.(type) {
 	case nil:
 		return nil
 	case *perform.Subgoal:
-		return checkRunnable(subgoal.Specs, cfg)
+		return checkRunnable(subgoal.Specs, Config{Store: parent.Store, Planning: subgoal.Settings.Planning})
 	}
 	return errors.New("it was not made by WithSubgoal")
 }

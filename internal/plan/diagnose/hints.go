@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/goapher/goapher/internal/plan/compile"
+	"github.com/goapher/goapher/internal/plan/keypath"
 	"github.com/goapher/goapher/internal/plan/value"
 	"github.com/goapher/goapher/internal/text/suggest"
 )
@@ -51,7 +52,7 @@ func (p problem) alreadyFound(action, id int32) []string {
 func (p problem) nearKey(name string) (string, bool) {
 	var known []string
 	consider := func(other string) {
-		if gap := len(other) - len(name); -3 <= gap && gap <= 3 && !siblings(name, other) {
+		if gap := len(other) - len(name); -3 <= gap && gap <= 3 && !siblings(name, other) && !keypath.Siblings(name, other) {
 			known = append(known, other)
 		}
 	}

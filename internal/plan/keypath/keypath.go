@@ -80,3 +80,9 @@ func Template[T any](name string, templates map[string]T) (template T, found boo
 	}
 	return template, found
 }
+
+// Siblings reports whether two keys could be the same key of two items: they differ only between their first and last parts.
+func Siblings(a, b string) bool {
+	x, y := strings.Split(a, "."), strings.Split(b, ".")
+	return min(len(x), len(y)) > 2 && x[0] == y[0] && x[len(x)-1] == y[len(y)-1]
+}

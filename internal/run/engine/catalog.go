@@ -100,15 +100,27 @@ func (r *Rules) catalogFor(state goap.State) (*catalog, error) {
 	return c, err
 }
 
-// CheckLists returns what would be wrong with the templates' lists if the state were changed so, or nil.
-func (r *Rules) CheckLists(state, changes goap.State) error {
+// CheckValues returns what would keep a plan from being made if the state were changed so, or nil: a template's list that
+// is none, or a value that an action cannot take from its key.
+func (r *Rules) CheckValues(state, changes goap.State) error {
 	if !slices.ContainsFunc(r.unlisted.Lists, func(key string) bool { return changes[key] != nil }) {
+		if len(changes) == 0 || !r.unlisted.Refers() {
+			return nil
+		}
+		if c, err := r.catalogFor(state); err == nil {
+			return c.CheckValues(changes)
+		}
 		return nil
 	}
 	after := state.Clone()
 	maps.Copy(after, changes)
-	_, err := r.catalogFor(after)
-	return err
+	c, err := r.catalogFor(after)
+	if err != nil || !c.Refers() {
+		return err
+	}
+	fields := c.Fields()
+	maps.Copy(fields, after)
+	return c.CheckValues(fields)
 }
 
 // Ground returns the actions for the lists in a state. A list that is no good counts as missing, as it does in a run.

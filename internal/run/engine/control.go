@@ -93,9 +93,9 @@ func (r *Rules) Accepts(run *Run, now time.Time, in Input) error {
 	}
 	switch in := in.(type) {
 	case Help:
-		return r.CheckLists(run.World.State, in.Values)
+		return r.CheckValues(run.World.State, in.Values)
 	case Answer:
-		switch err := r.CheckLists(run.World.State, in.Values); {
+		switch err := r.CheckValues(run.World.State, in.Values); {
 		case err != nil:
 			return err
 		case !in.resolves():

@@ -16,7 +16,8 @@ func (s *step) tryUndoing(p phase) bool {
 	search := &s.live.search
 	before := *search
 	search.phase, search.undoable, search.undone, search.world = p, s.planUndo(event.PurposeReroute).Steps, 0, s.World.sketch()
-	if s.undoMore() {
+	const few = 8 // steps, for which it is as quick to search
+	if (len(search.undoable) <= few || !s.undoingIsInVain(search.undoable)) && s.undoMore() {
 		return true
 	}
 	*search = before

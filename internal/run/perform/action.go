@@ -81,7 +81,7 @@ func (p *Performer) validate(ctx context.Context, action *engine.Action, state, 
 			return qos.Permanent(err)
 		}
 	}
-	if err := cmp.Or(action.CheckProduced(state, output), p.Rules.CheckLists(state, output)); err != nil || action.EffectValidator == nil {
+	if err := cmp.Or(action.CheckProduced(state, output), p.Rules.CheckValues(state, output)); err != nil || action.EffectValidator == nil {
 		return err
 	}
 	before, after := state.Clone(), state.Clone()

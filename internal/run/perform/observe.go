@@ -24,7 +24,7 @@ func (p *Performer) sense(ctx context.Context, c engine.Sense) engine.SenseAnswe
 		maps.Copy(seen, r.value)
 	}
 	changes := engine.Changed(c.State, seen)
-	if err := p.Rules.CheckLists(c.State, changes); err != nil {
+	if err := p.Rules.CheckValues(c.State, changes); err != nil {
 		return engine.SenseAnswer{Fault: Fault(qos.ActionQos{}, err)}
 	}
 	if p.stored {

@@ -46,7 +46,7 @@ func (p *Performer) handle(ctx context.Context, c engine.Handle) engine.HandleAn
 		err = engine.ValidateGoal(answer.Goal)
 	}
 	if err == nil {
-		err = p.Rules.CheckLists(c.State, answer.Changes)
+		err = p.Rules.CheckValues(c.State, answer.Changes)
 	}
 	if err == nil && p.stored {
 		err = p.keepStorable(c.State, answer.Changes)

@@ -94,7 +94,7 @@ func (c *Child) Created(ctx context.Context, d engine.Delegate) (event.Created, 
 	if created.State = created.State.Clone(); err == nil && c.stored {
 		err = c.keepStorable(nil, created.State)
 	}
-	return created, cmp.Or(err, c.Rules.CheckLists(nil, created.State))
+	return created, cmp.Or(err, c.Rules.CheckValues(nil, created.State))
 }
 
 // Unmade answers a command whose child could not be made.

@@ -43,7 +43,7 @@ func New(actions []goap.ActionSpec, cfg graph.Config, goal goals.Goal, state goa
 		Handler: perform.HandlerOf(cfg.OnNoPlan), PauseOnNoPlan: cfg.PauseOnNoPlan,
 		Parallel: cfg.Parallel,
 	})
-	if err := s.performer.Rules.CheckLists(nil, state); err != nil {
+	if err := s.performer.Rules.CheckValues(nil, state); err != nil {
 		return nil, err
 	}
 	s.Rules, s.advised = s.performer.Rules, cfg.Recoverer != nil

@@ -57,7 +57,7 @@ func (s *Simulator) execute(ctx context.Context, t *Trial, now time.Time, c engi
 		answer.Output = action.Findings(c.State, Returned(action, c, r.Output))
 	}
 	if r.Err == nil {
-		r.Err = cmp.Or(action.CheckProduced(c.State, answer.Output), s.Rules.CheckLists(c.State, answer.Output))
+		r.Err = cmp.Or(action.CheckProduced(c.State, answer.Output), s.Rules.CheckValues(c.State, answer.Output))
 		answer.Rejected = r.Err != nil
 	}
 	answer.Fault = perform.Fault(action.Qos, r.Err)

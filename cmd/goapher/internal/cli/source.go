@@ -14,6 +14,7 @@ import (
 	"github.com/goapher/goapher/adapter/langchain"
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/plan/keypath"
 	"github.com/goapher/goapher/internal/text/document"
 	"github.com/goapher/goapher/internal/text/suggest"
 	"github.com/goapher/goapher/internal/text/textfile"
@@ -89,7 +90,7 @@ func (a *app) assignments(set []string, state goap.State, inputs *form) (goap.St
 		if !ok || key == "" {
 			return nil, fmt.Errorf("--set %q: want KEY=VALUE", assignment)
 		}
-		if guess, ok := suggest.Match(key, declared); ok && !slices.Contains(declared, key) && !inputs.has(key) {
+		if guess, ok := suggest.Match(key, declared); ok && !slices.Contains(declared, key) && !inputs.has(key) && !keypath.Siblings(key, guess) {
 			page{a.stderr}.linef("warning: --set adds the new key %q (did you mean %q?)", key, guess)
 		}
 		var err error
