@@ -39,8 +39,8 @@ func (e Event) received() (event.Received, error) {
 }
 
 // Signal stores an event for a run, and carries the run on as [Graph.Resume] does if it was waiting for that event. One
-// that comes early is kept for its wait. Where the run is being driven, in any process, Signal returns as soon as the
-// event is stored. A run that is paused or in doubt stays so. The graph's store must be an [EventStore].
+// that comes early is kept for its wait. Where the run is being driven, in any process, Signal returns once the
+// event is stored and that driver has had a moment to take it. A run that is paused or in doubt stays so. The graph's store must be an [EventStore].
 //
 // The result is nil if the event was refused or could not be stored. Otherwise the run has it for good, and the error
 // says only whether the run could be carried on.

@@ -82,7 +82,7 @@ func take(ctx context.Context, worker *graph.Worker, o order) (*graph.Result, er
 		case result == nil || result.Status != graph.AwaitingApproval:
 			return result, err
 		case o.id == "unreviewed":
-			time.Sleep(patience / 20)
+			time.Sleep(patience / 20) // the manager is away
 		default:
 			if err := worker.Answer(ctx, o.id, graph.Answer{Question: result.Question, Decision: graph.Approved}); err != nil {
 				return nil, err

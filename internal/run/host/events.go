@@ -39,6 +39,28 @@ func (r *Runner) Post(ctx context.Context, run *engine.Run, e event.Received) (b
 	return true, r.Store.Post(ctx, run.ID, e)
 }
 
+// onceDelivered returns a run that another driver has, after giving that a moment to take what is posted.
+func (r *Runner) onceDelivered(ctx context.Context, req Request) (*engine.Run, error) {
+	posted, _ := r.Store.Posted(ctx, req.ID) // without them the run is only read sooner
+	for wait := time.Millisecond; ; wait *= 2 {
+		run, err := Load(ctx, r.Store, req.ID, req.View)
+		missing := func(e event.Received) bool { return !run.EventIDs[e.ID] }
+		if err != nil || !slices.ContainsFunc(posted, missing) || wait > 100*time.Millisecond || !sleep(ctx, wait) {
+			return run, err
+		}
+	}
+}
+
+// sleep waits for a time, and reports false if ctx ends first.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
 // Send posts an event to a stored run, and has the run carried on in the background.
 // Check, if set, may refuse the run as it stands.
 func (s *Scheduler) Send(ctx context.Context, id string, e event.Received, check func(*engine.Run) error) error {

@@ -59,6 +59,9 @@ func (r *Runner) Do(ctx context.Context, req Request) (*engine.Run, error) {
 		if !errors.Is(err, ErrLeased) {
 			return run, err
 		}
+		if req.Stay && sleep(ctx, 100*time.Millisecond) { // a sender may be carrying it on
+			continue
+		}
 		signal := signalOf(req.Input)
 		if signal == 0 {
 			return r.whileLeased(ctx, req, err)
@@ -76,8 +79,11 @@ func (r *Runner) Do(ctx context.Context, req Request) (*engine.Run, error) {
 
 // whileLeased answers a request that needs the lease, which another driver holds.
 func (r *Runner) whileLeased(ctx context.Context, req Request, leased error) (*engine.Run, error) {
-	if _, delivering := req.Input.(engine.Deliver); delivering || req.Input == nil {
-		return Load(ctx, r.Store, req.ID, req.View) // its driver has been told, or the run has been made already
+	switch req.Input.(type) {
+	case nil:
+		return Load(ctx, r.Store, req.ID, req.View) // the run has been made already
+	case engine.Deliver:
+		return r.onceDelivered(ctx, req)
 	}
 	if answer, ok := req.Input.(engine.Answer); ok && answer.Question != "" { // most likely an earlier answer has set it going
 		if run, err := Load(ctx, r.Store, req.ID, nil); err == nil {
@@ -141,6 +147,9 @@ func (s *session) serve(in engine.Input) error {
 	}
 	if err := cmp.Or(rules.Accepts(run, time.Now(), in), rules.Owns(run, in)); err != nil {
 		return err
+	}
+	if s.stay && run.Status == event.WaitingForEvent {
+		in = engine.Deliver{} // which leaves it as it is, unless something has come or is due
 	}
 	if s.take(SignalEvent); proceeding { // the events are read next
 		in = cmp.Or(s.interruption(), in)

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -79,16 +80,7 @@ func BenchmarkParkedMemory(b *testing.B) {
 				service := startBusyService(b, tasks)
 				s := startServing(b, b.TempDir(), fmt.Sprintf(waitingDomain, time.Hour), []string{"--queue-limit", strconv.Itoa(tasks)}, "SERVICE="+service.URL)
 				idle := s.memory("VmRSS")
-				var submitters sync.WaitGroup
-				var submitted atomic.Int64
-				for range loadSubmitters {
-					submitters.Go(func() {
-						for submitted.Add(1) <= int64(tasks) {
-							s.text("POST", "/api/v1/submit_task", `{"domain": "waiting"}`)
-						}
-					})
-				}
-				submitters.Wait()
+				s.submitWaiting(tasks)
 				service.await(tasks)
 				b.ReportMetric(s.memory("VmRSS")-idle, "added-MB")
 				b.ReportMetric(s.memory("VmHWM")-idle, "peak-added-MB")
@@ -121,4 +113,34 @@ func BenchmarkParkedWake(b *testing.B) {
 		b.ReportMetric((service.waits[tasks/2]-backoff).Seconds()*1e3, "p50-late-ms")
 		b.ReportMetric((service.waits[tasks-1]-backoff).Seconds()*1e3, "max-late-ms")
 	}
+}
+
+// BenchmarkWaitingMemory measures what tasks that wait for an event add to the memory of a server in another process.
+func BenchmarkWaitingMemory(b *testing.B) {
+	const tasks = 100_000
+	const domain = "{name: waiting, goal: {done: true}, actions: [{name: pickup, effects: {done: true}, await: {event: pickup, timeout: 48h}}]}"
+	for b.Loop() {
+		s := startServing(b, b.TempDir(), domain, []string{"--queue-limit", strconv.Itoa(tasks)})
+		idle := s.memory("VmRSS")
+		s.submitWaiting(tasks)
+		for poll := time.Tick(time.Second); !strings.Contains(s.text("GET", "/api/v1/queue/summary", ""), fmt.Sprintf(`"suspended":%d`, tasks)); {
+			<-poll
+		}
+		b.ReportMetric(s.memory("VmRSS")-idle, "added-MB")
+		b.ReportMetric(s.memory("VmHWM")-idle, "peak-added-MB")
+		s.stop()
+	}
+}
+
+func (s *served) submitWaiting(tasks int) {
+	var submitters sync.WaitGroup
+	var submitted atomic.Int64
+	for range loadSubmitters {
+		submitters.Go(func() {
+			for submitted.Add(1) <= int64(tasks) {
+				s.text("POST", "/api/v1/submit_task", `{"domain": "waiting"}`)
+			}
+		})
+	}
+	submitters.Wait()
 }
