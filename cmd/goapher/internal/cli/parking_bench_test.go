@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"bytes"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -10,7 +11,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -123,7 +123,7 @@ func BenchmarkWaitingMemory(b *testing.B) {
 		s := startServing(b, b.TempDir(), domain, []string{"--queue-limit", strconv.Itoa(tasks)})
 		idle := s.memory("VmRSS")
 		s.submitWaiting(tasks)
-		for poll := time.Tick(time.Second); !strings.Contains(s.text("GET", "/api/v1/queue/summary", ""), fmt.Sprintf(`"suspended":%d`, tasks)); {
+		for poll := time.Tick(time.Second); !bytes.Contains(s.text("GET", "/api/v1/queue/summary", ""), fmt.Appendf(nil, `"suspended":%d`, tasks)); {
 			<-poll
 		}
 		b.ReportMetric(s.memory("VmRSS")-idle, "added-MB")
