@@ -36,6 +36,7 @@ type Domain struct {
 	// Faults says how the actions go wrong, for package tune. From a file, it is never nil.
 	Faults fault.Model
 	// StandIns holds what actions produce where they are not called, for packages goaptest and tune.
+	// It and Faults include those of each sub-goal's file, with names such as pay/charge.
 	StandIns goap.State
 	// Tests are for [Domain.Check].
 	Tests []Test

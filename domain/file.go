@@ -75,5 +75,6 @@ func readFile(d *decoder, root *document.Node, opts Options) *Domain {
 	dom.checkStandIns(d, root)
 	dom.checkMentions(d)
 	dom.checkFaults(d, keys.failureAware)
+	dom.adoptSimulated()
 	return dom
 }

@@ -60,3 +60,21 @@ func (dom *Domain) checkStandIns(d *decoder, root *document.Node) {
 		d.report(int(lookup(root, "stand_ins").Line), fmt.Errorf("stand_ins: %w", err))
 	}
 }
+
+// adoptSimulated takes in the faults and the stand-ins of each sub-goal's file, after the name of its step. The file's
+// own stand-ins come first.
+func (dom *Domain) adoptSimulated() {
+	for step, child := range dom.children {
+		for name, profile := range child.Faults {
+			dom.Faults[step+"/"+name] = profile
+		}
+		for key, standIn := range child.StandIns {
+			if dom.StandIns == nil {
+				dom.StandIns = goap.State{}
+			}
+			if _, own := dom.StandIns[step+"/"+key]; !own {
+				dom.StandIns[step+"/"+key] = standIn
+			}
+		}
+	}
+}

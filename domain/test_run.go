@@ -7,6 +7,7 @@ import (
 
 	"github.com/goapher/goapher/domain/internal/filetest"
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/goaptest"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/text/document"
@@ -20,6 +21,9 @@ func runTest() shape[filetest.RunTest] {
 		field("actions", "The replies to each action's attempts, in order. Later ones succeed.", script, func(r *r, s replies) { r.Actions = s }),
 		field("undos", "The replies to each action's compensate.", script, func(r *r, s replies) { r.Undos = s }),
 		field("reconciles", "The replies to each action's reconcile.", script, func(r *r, s replies) { r.Reconciles = s }),
+		field("approvals", "The answers to each action's requests for approval: succeed approves, refuse denies, and never does not answer.",
+			script, func(r *r, s replies) { r.Approvals = s }),
+		field("events", "Events that are sent at set times.", oneOrMore(sentEvent()), func(r *r, e []goaptest.Event) { r.Events = e }),
 		field("crash_before", "Writes to the journal, from 1, just before which the process dies.",
 			oneOrMore(count(1)), func(r *r, writes []int) { r.CrashBefore = writes }),
 		field("crash_after", "Writes to the journal, from 1, just after which the process dies.",
@@ -27,6 +31,16 @@ func runTest() shape[filetest.RunTest] {
 		field("attended", "A person approves each step, and resolves each doubt truthfully.", boolean(), func(r *r, b bool) { r.Attended = b }),
 		field("deny", "Actions that the person does not approve.", actionNames(), func(r *r, names []string) { r.Deny = names }),
 		field("expect", "What must be true of the run.", expectation(), func(r *r, e filetest.Expectation) { r.Expect = e }),
+	).shape()
+}
+
+func sentEvent() shape[goaptest.Event] {
+	type e = goaptest.Event
+	return newTable(
+		required(field("event", "Its name.", text(), func(e *e, name string) { e.Name = name })),
+		field("at", "When it is sent, from the start of the run. Default: 0s.", duration(), func(e *e, d time.Duration) { e.At = d }),
+		field("values", "What the action that awaits it returns.", mapOf(data()), func(e *e, s map[string]any) { e.Values = s }),
+		field("id", "A run ignores an event whose id it has had.", text(), func(e *e, id string) { e.ID = id }),
 	).shape()
 }
 
@@ -45,6 +59,7 @@ func expectation() shape[filetest.Expectation] {
 		field("attempts", "The action of every attempt, in order.", actionNames(), func(r *r, names []string) { r.Attempts = names }),
 		field("replans", "How many plans are made after a failure.", count(0), func(r *r, n int) { r.Replans = &n }),
 		field("waits", "The length of every wait, in order.", oneOrMore(duration()), func(r *r, d []time.Duration) { r.Waits = d }),
+		field("took", "The simulated time that the run takes.", duration(), func(r *r, d time.Duration) { r.Took = &d }),
 		field("compensated", "The steps that are undone, in order.", actionNames(), func(r *r, names []string) { r.Compensated = names }),
 		field("state", "Conditions on the final state.", conditions(), func(r *r, c goap.Conditions) { r.State = c }),
 	).shape()
@@ -53,7 +68,7 @@ func expectation() shape[filetest.Expectation] {
 func reply() shape[filetest.Reply] {
 	type r = filetest.Reply
 	words := map[string]string{}
-	for _, word := range []string{"succeed", "fail", "fail_permanently", "refuse", "time_out", "reject"} {
+	for _, word := range []string{"succeed", "fail", "fail_permanently", "refuse", "time_out", "reject", "never"} {
 		words[word] = word
 	}
 	word := choice(words)
@@ -62,7 +77,7 @@ func reply() shape[filetest.Reply] {
 		field("times", "How many calls in a row go so. Default: 1.", count(1), func(r *r, n int) { r.Times = n }),
 		field("always", "Every call from then on goes so.", boolean(), func(r *r, b bool) { r.Always = b }),
 		field("applied", "It took effect although it failed.", boolean(), func(r *r, b bool) { r.Applied = b }),
-		field("after", "How long the call takes.", duration(), func(r *r, d time.Duration) { r.After = d }),
+		field("after", "How long the call takes, or the event or the answer takes to come.", duration(), func(r *r, d time.Duration) { r.After = d }),
 		field("retry_after", "The wait that a refusal asks for.", duration(), func(r *r, d time.Duration) { r.RetryAfter = d }),
 		field("returns", "The state that a call returns which took effect, such as an outcome or a list.", mapOf(data()), func(r *r, s map[string]any) { r.Returns = s }),
 		field("spends", "What the call reports that it used.", mapOf(amount()), func(r *r, s map[string]float64) { r.Spends = s }),

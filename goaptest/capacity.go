@@ -9,9 +9,9 @@ import (
 
 // checkCapacity notes an attempt that could take a counter beyond its capacity, whichever of the attempts under way end
 // first. The counter is as the run knows it.
-func (h *harness) checkCapacity(action *engine.Action, call engine.Call) {
+func (o *oracle) checkCapacity(journal []event.Entry, action *engine.Action, call engine.Call) {
 	for _, counter := range action.Adds {
-		capacity, bounded := h.Rules.Capacity[counter]
+		capacity, bounded := o.rules.Capacity[counter]
 		if !bounded {
 			continue
 		}
@@ -24,13 +24,13 @@ func (h *harness) checkCapacity(action *engine.Action, call engine.Call) {
 		}
 		own := change(action)
 		worst := level + own
-		for _, other := range underWay(h.trial.Journal, call.ID) {
-			if theirs := change(h.Rules.Instance(other.Action, other.Items)); theirs*own > 0 {
+		for _, other := range underWay(journal, call.ID) {
+			if theirs := change(o.rules.Instance(other.Action, other.Items)); theirs*own > 0 {
 				worst += theirs
 			}
 		}
 		if slack := 1e-9 * max(capacity, 1); own > 0 && worst > capacity+slack || own < 0 && worst < -slack {
-			h.oracle.violate("%s could take %s to %v, but its capacity keeps it from 0 to %v", action.Name, counter, worst, capacity)
+			o.violate("%s could take %s to %v, but its capacity keeps it from 0 to %v", action.Name, counter, worst, capacity)
 		}
 	}
 }

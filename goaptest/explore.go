@@ -59,17 +59,22 @@ func (f *Failure) String() string {
 // Reconcile may have no answer. The process may die just before and just after any write to the journal. A person
 // approves each step that asks, and resolves each doubt truthfully. Each instance of a template fails by itself.
 //
+// Each event comes at once or, as a fault, never. So may a poll never succeed, and an approval with a timeout never be
+// answered. The actions of a sub-goal fail like any others, and the process may die at a child's writes too.
+//
 // An outcome takes each value that it lists. One that may be anything takes a value for each way to meet the
 // conditions on its key.
 //
 // The built-in invariants are these:
 //
-//   - The run ends.
+//   - The run ends, and its children with it, unless it waits for an event that never comes.
 //   - No unsafe action happens twice, unless it is Repeatable or was undone.
 //   - Budgets hold.
 //   - No attempt begins that could take a counter, as the run knows it, beyond its capacity.
 //   - Whatever was abandoned and has an undo is undone, or is reported as staying.
 //   - Dependents are undone first, and a repeated undo carries the same key.
+//
+// They hold in each child too, and an unsafe action does not happen again in a later child of the same step.
 //
 // A run with n calls has about (4n)^k/k! variations with k faults, and each crash multiplies them by about 2n.
 func Explore(t T, s Scenario, opts ExploreOptions) Exploration {
@@ -118,6 +123,7 @@ func newExplorer(s Scenario, opts ExploreOptions) (*explorer, error) {
 	if e.harness, err = newHarness(s, &e.schedule); err != nil {
 		return e, err
 	}
+	e.attend()
 	e.trial.Attend = e.seeThrough
 	for i, invariant := range opts.Invariants {
 		if err := invariant.validate(); err != nil {
@@ -175,7 +181,7 @@ func (e *explorer) search(faults, crashes int) error {
 			extend(fault{at: at, fate: sim.CrashAfter}, faults, crashes-1)
 		case o.action != "" && faults > 0:
 			if e.faults[o.callee] == nil {
-				e.faults[o.callee] = faultsOf(o.function, e.Rules.Action(o.action))
+				e.faults[o.callee] = faultsOf(o.function, o.definition)
 			}
 			for i := range e.faults[o.callee] {
 				extend(fault{at: at, reply: &e.faults[o.callee][i]}, faults-1, crashes)

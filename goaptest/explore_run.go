@@ -56,8 +56,11 @@ func (e *explorer) builtIn(run *engine.Run) string {
 	if e.mustReach && run.Status != graph.GoalAchieved {
 		return e.schedule.unreachedAfter()
 	}
-	if e.oracle.violation == "" && !run.Status.Final() {
+	if e.oracle.violation != "" {
+		return e.oracle.violation
+	}
+	if !run.Status.Final() && (run.Status != graph.Waiting || e.unsent == 0) {
 		return sim.ErrEndless.Error()
 	}
-	return cmp.Or(e.oracle.violation, overBudget(e.trial.Journal, e.Rules.Budget), e.leftBehind(run.Status == graph.GoalAchieved))
+	return e.brokenInFamily(run)
 }

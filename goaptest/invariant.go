@@ -19,7 +19,7 @@ type Invariant struct {
 	Name string
 	// Never describes a state that the world must not be in after any side effect or undo. It is the true state,
 	// which includes what happened although the run was told of a timeout. Each key must be in the scenario's
-	// state or in an effect, so that a typo cannot make a test pass.
+	// state or in an effect, so that a typo cannot make a test pass. A child's keys are not among them.
 	//
 	// A variable of a template stands for any one item, as in host.drained, and hosts.*.drained means all of them.
 	Never goap.Conditions
@@ -40,6 +40,7 @@ func (i Invariant) validate() error {
 func overBudget(journal []event.Entry, whole goap.Resources) string {
 	var stages [][]goals.GoalSpec
 	var budget, spent goap.Resources
+	counted := map[int]goap.Resources{} // for each attempt at a sub-goal
 	for _, entry := range journal {
 		switch e := entry.Event.(type) {
 		case event.Created:
@@ -52,7 +53,17 @@ func overBudget(journal []event.Entry, whole goap.Resources) string {
 			}
 		case event.Planned:
 			budget = engine.Tighter(stages[0][e.Choice].Budget, whole)
+		case event.Awaiting:
+			for resource, n := range e.Spent { // what a child has spent takes the place of what its step declared
+				if counted[e.ID] != nil {
+					engine.AddTo(&spent, resource, n-counted[e.ID][resource])
+					counted[e.ID][resource] = n
+				}
+			}
 		case event.AttemptStarted:
+			if e.Wait == event.ForChild {
+				counted[e.ID] = maps.Collect(maps.All(e.Uses))
+			}
 			for _, resource := range slices.Sorted(maps.Keys(e.Uses)) {
 				if spent == nil {
 					spent = goap.Resources{}
@@ -68,13 +79,13 @@ func overBudget(journal []event.Entry, whole goap.Resources) string {
 }
 
 // leftBehind names a side effect that should have been undone, or reported as staying, and was neither.
-func (h *harness) leftBehind(achieved bool) string {
-	for i, e := range h.oracle.standing {
-		if e.action.Compensate == nil {
+func (o *oracle) leftBehind(journal []event.Entry, achieved bool) string {
+	for i, e := range o.standing {
+		if !e.action.Undoable() {
 			continue
 		}
-		completed, reported := whatIsKnown(h.trial.Journal, e.key)
-		if !reported && (!achieved || !completed || !h.mayServe(i)) {
+		completed, reported := whatIsKnown(journal, e.key)
+		if !reported && (!achieved || !completed || !o.mayServe(journal, i)) {
 			return fmt.Sprintf("%s was abandoned, and not undone", e.action.Name)
 		}
 	}
@@ -103,26 +114,26 @@ func whatIsKnown(journal []event.Entry, key string) (completed, reported bool) {
 
 // mayServe reports whether a goal, or a later step, asks about a key that one of the side effects in place wrote.
 // Adding to a counter that has a capacity asks about it.
-func (h *harness) mayServe(at int) bool {
-	e, later := h.oracle.standing[at], h.oracle.standing[at+1:]
+func (o *oracle) mayServe(journal []event.Entry, at int) bool {
+	e, later := o.standing[at], o.standing[at+1:]
 	wrote := func(key string) bool {
 		_, declared := e.action.Effects[key]
 		return declared
 	}
 	asks := func(conditions goap.Conditions) bool { return slices.ContainsFunc(keysOf(conditions), wrote) }
-	goals := engine.AllConditions(allStages(h.trial.Journal)...)
+	goals := engine.AllConditions(allStages(journal)...)
 	if slices.ContainsFunc(goals, asks) || slices.ContainsFunc(later, func(e effect) bool {
 		return asks(e.action.Preconditions) || slices.ContainsFunc(e.action.Adds, func(counter string) bool {
-			_, bounded := h.Rules.Capacity[counter]
+			_, bounded := o.rules.Capacity[counter]
 			return bounded && wrote(counter)
 		})
 	}) {
 		return true
 	}
 	// A wildcard stands for the items that there were at the time, and for those that have come since.
-	w := h.oracle.start()
+	w := o.start()
 	var last *goap.Grounding
-	for i, e := range h.oracle.standing {
+	for i, e := range o.standing {
 		if w.apply(e); i < at || w.grounding == last {
 			continue
 		}

@@ -112,6 +112,9 @@ func (i Invariant) checkKeys(s Scenario, names *sim.Names) error {
 	known := s.State.Clone()
 	for _, action := range s.Actions {
 		maps.Copy(known, action.Effects)
+		for _, key := range sim.FormKeys(action.Approval.Inputs) {
+			known[key] = true
+		}
 	}
 	for _, g := range names.Groundings() {
 		for j := range g.Actions {

@@ -1,9 +1,11 @@
 package goaptest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/sim"
@@ -13,10 +15,10 @@ import (
 // It knows nothing of the step function's own records, so that it can be turned on them.
 type oracle struct {
 	initial goap.State
-	// actions and goals are the scenario's. ground spells the actions out for the lists in a state.
+	// actions and goals are the run's. Of rules, only the definitions are read.
 	actions          []goap.ActionSpec
 	goals            []goap.Conditions
-	ground           func(goap.State) *goap.Grounding
+	rules            *engine.Rules
 	initialGrounding *goap.Grounding
 	// standing lists the side effects that are in place, the oldest first.
 	standing []effect
@@ -27,12 +29,15 @@ type oracle struct {
 	forbidden    []forbidden
 	forbiddenFor *goap.Grounding
 	violation    string
+	// root is set for a child, and step then names the step whose work it is.
+	root *oracle
+	step string
 }
 
-func newOracle(s Scenario, rules *engine.Rules) oracle {
+func newOracle(actions []goap.ActionSpec, stages [][]goals.GoalSpec, state goap.State, rules *engine.Rules) oracle {
 	return oracle{
-		initial: s.State, actions: s.Actions, goals: engine.AllConditions(s.Goal.Stages()...),
-		ground: rules.Ground, initialGrounding: rules.Ground(s.State),
+		initial: state, actions: actions, goals: engine.AllConditions(stages...),
+		rules: rules, initialGrounding: rules.Ground(state),
 	}
 }
 
@@ -40,6 +45,7 @@ func newOracle(s Scenario, rules *engine.Rules) oracle {
 type effect struct {
 	action    *engine.Action
 	key       string
+	attempt   int
 	output    goap.State
 	rejection error
 }
@@ -50,9 +56,26 @@ func (o *oracle) reset() {
 }
 
 func (o *oracle) violate(format string, args ...any) {
-	if o.violation == "" {
-		o.violation = fmt.Sprintf(format, args...)
+	if root := cmp.Or(o.root, o); root.violation == "" {
+		root.violation = o.within(fmt.Sprintf(format, args...))
 	}
+}
+
+// within says in which child, if any, a rule is broken.
+func (o *oracle) within(reason string) string {
+	if o.root == nil {
+		return reason
+	}
+	return fmt.Sprintf("in %s, %s", o.step, reason)
+}
+
+func (o *oracle) stands(action string) bool {
+	return slices.ContainsFunc(o.standing, func(e effect) bool { return e.action.Name == action })
+}
+
+// retract takes back a wait that had its event, but lost it in a crash and was then withdrawn.
+func (o *oracle) retract(action string, attempt int) {
+	o.standing = slices.DeleteFunc(o.standing, func(e effect) bool { return e.attempt == attempt && e.action.Name == action })
 }
 
 func (o *oracle) index(key string) int {
@@ -67,22 +90,21 @@ func (o *oracle) find(key string) *effect {
 }
 
 func (o *oracle) apply(action *engine.Action, call engine.Call, reply sim.Reply) {
-	e := effect{action: action, key: call.Key, output: action.Findings(call.State, sim.Returned(action, call, reply.Output))}
+	e := effect{action: action, key: call.Key, attempt: call.ID, output: action.Findings(call.State, sim.Returned(action, call, reply.Output))}
 	if reply.Rejected {
 		e.rejection = reply.Err
 	}
 	switch again := o.index(call.Key); {
 	case again >= 0 && !action.Qos.Unsafe():
 		o.standing = slices.Delete(o.standing, again, again+1) // repeated under one key, it happens once
-	case again >= 0, action.Qos.Unsafe() && !action.Repeatable &&
-		slices.ContainsFunc(o.standing, func(e effect) bool { return e.action.Name == action.Name }):
+	case again >= 0, action.Qos.Unsafe() && !action.Repeatable && o.stands(action.Name):
 		o.violate("the unsafe action %s happened twice", action.Name)
 	}
 	o.standing = append(o.standing, e)
 	o.checkInvariants()
 }
 
-// learn takes the values that a handler gives for true. They stand as the side effect of an action with no name.
+// learn takes the values that a handler or an approval gives for true. They stand as the side effect of an action with no name.
 func (o *oracle) learn(values goap.State) {
 	o.standing = append(o.standing, effect{action: &engine.Action{}, output: values.Clone()})
 }
@@ -116,7 +138,7 @@ func (o *oracle) dependentOf(at int) *engine.Action {
 	with, without := o.start(), o.start()
 	for i, e := range o.standing {
 		needs := e.action.Preconditions
-		if i > at && (e.action.Qos.Unsafe() || e.action.Compensate != nil) && needs.Holds(with.state) && !needs.Holds(without.state) {
+		if i > at && (e.action.Qos.Unsafe() || e.action.Undoable()) && needs.Holds(with.state) && !needs.Holds(without.state) {
 			return e.action
 		}
 		with.apply(e)

@@ -16,17 +16,16 @@ import (
 
 // The step function keeps the built-in invariants, so these tests break them by hand, to show that they can fail.
 
-func bookAndPay() (h *harness, book, pay *engine.Action) {
+func bookAndPay() (o *oracle, book, pay *engine.Action) {
 	rules := engine.New([]goap.ActionSpec{
 		{Name: "book", Effects: goap.Effects{"booked": true}, Compensate: func(context.Context, goap.State) error { return nil }},
 		{Name: "pay", Preconditions: goap.Conditions{"booked": true}, Qos: qos.FireOnce},
 	}, engine.Config{})
-	h = &harness{Simulator: &sim.Simulator{Rules: rules}, oracle: newOracle(Scenario{Goal: goals.GoalSpec{}}, rules)}
-	return h, rules.Action("book"), rules.Action("pay")
+	return new(newOracle(nil, nil, nil, rules)), rules.Action("book"), rules.Action("pay")
 }
 
 func TestTheOracleNoticesEachBrokenRule(t *testing.T) {
-	h, book, pay := bookAndPay()
+	o, book, pay := bookAndPay()
 	for want, misbehave := range map[string]func(*oracle){
 		"the unsafe action pay happened twice": func(l *oracle) { l.apply(pay, engine.Call{Key: "again"}, sim.Reply{}) },
 		"book was undone before pay, which depends on it": func(l *oracle) {
@@ -37,7 +36,7 @@ func TestTheOracleNoticesEachBrokenRule(t *testing.T) {
 			l.undo(book, engine.Call{Key: "v", Undoes: "b"}, false)
 		},
 	} {
-		l := h.oracle
+		l := *o
 		l.apply(book, engine.Call{Key: "b"}, sim.Reply{})
 		l.apply(pay, engine.Call{Key: "p"}, sim.Reply{})
 		assert.Empty(t, l.violation)
@@ -54,14 +53,14 @@ func journalOf(events ...event.Event) (journal []event.Entry) {
 }
 
 func TestAnAbandonedSideEffectIsNoticed(t *testing.T) {
-	h, book, _ := bookAndPay()
-	h.oracle.apply(book, engine.Call{Key: "b"}, sim.Reply{})
-	h.trial.Journal = journalOf(event.Created{}, event.AttemptStarted{ID: 1, IdempotencyKey: "b"}, event.Completed{ID: 1})
-	assert.Equal(t, "book was abandoned, and not undone", h.leftBehind(false))
-	assert.Equal(t, "book was abandoned, and not undone", h.leftBehind(true))
+	o, book, _ := bookAndPay()
+	o.apply(book, engine.Call{Key: "b"}, sim.Reply{})
+	journal := journalOf(event.Created{}, event.AttemptStarted{ID: 1, IdempotencyKey: "b"}, event.Completed{ID: 1})
+	assert.Equal(t, "book was abandoned, and not undone", o.leftBehind(journal, false))
+	assert.Equal(t, "book was abandoned, and not undone", o.leftBehind(journal, true))
 
-	h.trial.Journal = append(h.trial.Journal, journalOf(event.UndoPlanned{Kept: []event.Step{{ID: 1}}})...)
-	assert.Empty(t, h.leftBehind(false))
+	journal = append(journal, journalOf(event.UndoPlanned{Kept: []event.Step{{ID: 1}}})...)
+	assert.Empty(t, o.leftBehind(journal, false))
 }
 
 func TestAnAttemptPastTheBudgetIsNoticed(t *testing.T) {
@@ -77,9 +76,9 @@ func TestAnAttemptThatCouldPassACapacityIsNoticed(t *testing.T) {
 		{Name: "give", Effects: goap.Effects{"held": goap.Add(-1)}},
 	}, engine.Config{Capacity: goap.Resources{"held": 2}})
 	violation := func(action string, journal ...event.Event) string {
-		h := harness{Simulator: &sim.Simulator{Rules: rules}, trial: sim.Trial{Journal: journalOf(journal...)}}
-		h.checkCapacity(rules.Action(action), engine.Call{ID: 2, State: goap.State{"held": 1}})
-		return h.oracle.violation
+		o := oracle{rules: rules}
+		o.checkCapacity(journalOf(journal...), rules.Action(action), engine.Call{ID: 2, State: goap.State{"held": 1}})
+		return o.violation
 	}
 	taking, giving := event.AttemptStarted{ID: 1, Action: "take"}, event.AttemptStarted{ID: 1, Action: "give"}
 	assert.Empty(t, violation("take", giving))

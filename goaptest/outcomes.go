@@ -17,7 +17,7 @@ func EveryOutcome(t T, s Scenario, repeats int) Exploration {
 	t.Helper()
 	e, err := newExplorer(s, ExploreOptions{Outcomes: repeats})
 	if err == nil {
-		e.mustReach, e.trial.Attend = true, e.answer
+		e.mustReach, e.trial.Attend = true, e.resolve
 		err = e.search(0, 0)
 	}
 	return e.found.report(t, err)

@@ -43,20 +43,23 @@ func Plan(t T, s Scenario) *PlanAssertions {
 
 func (a *PlanAssertions) find(s Scenario) error {
 	s.Config = graph.Config{Planning: s.Config.Planning}
-	h, err := newHarness(s, &scriptInjector{script: &Script{}, calls: map[callee]int{}})
+	h, err := newHarness(s, newScriptInjector(&Script{}))
 	a.names = h.names
 	if err != nil {
 		return err
 	}
 	// The run does not follow every plan that is found. One that it does is the last before its entry.
 	plans := map[int]*goap.Plan{}
-	h.trial.Attend, h.trial.Planned = h.answer, func(plan *goap.Plan) { plans[len(h.trial.Journal)] = plan }
+	h.attend()
+	h.trial.Planned = func(plan *goap.Plan) { plans[len(h.trial.Journal)] = plan }
 	run, err := h.runOnce()
 	if err != nil {
 		return err
 	}
 	if run.Status != graph.GoalAchieved {
-		a.none = run.Ending.Err
+		if run.Ending != nil {
+			a.none = run.Ending.Err
+		}
 		if errors.As(a.none, new(*goap.NoPlanError)) {
 			return nil
 		}

@@ -22,6 +22,8 @@ type Reply struct {
 	applied bool
 	// timesOut says that it takes as long as the timeout allows.
 	timesOut bool
+	// never says that what is waited for does not come.
+	never bool
 	// extra counts the calls that it answers beyond the first.
 	extra int
 	// source is the call that made it. It is empty for [Succeed].
@@ -56,6 +58,14 @@ func Refuse() Reply { return failure("Refuse()", qos.NotApplied(errors.New("scri
 func TimeOut() Reply {
 	r := failure("TimeOut()", fmt.Errorf("scripted timeout: %w", context.DeadlineExceeded))
 	r.timesOut = true
+	return r
+}
+
+// Never is an event that does not come, a poll that goes on failing, or an approval that is not answered.
+// The wait lasts until its time is up or, where it has no limit, the run is left suspended.
+func Never() Reply {
+	r := failure("Never()", errNever)
+	r.never = true
 	return r
 }
 
@@ -95,7 +105,8 @@ func (r Reply) Times(n int) Reply {
 // Always gives the reply to every call from then on.
 func (r Reply) Always() Reply { return r.Times(math.MaxInt) }
 
-// After makes the call take d. Where that is longer than its timeout, the outcome is unknown.
+// After makes the call take d. Where that is longer than its timeout, the outcome is unknown. An event, or the answer
+// to an approval, comes so long after the wait for it begins.
 func (r Reply) After(d time.Duration) Reply {
 	r.sim.Took, r.timesOut = max(d, 0), false
 	return r

@@ -1,13 +1,13 @@
 package goaptest
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/sim"
 )
 
 // RunAssertions makes assertions about one simulated run. A failure shows the run's story.
@@ -23,9 +23,10 @@ type RunAssertions struct {
 // Run simulates a run that follows a script.
 func Run(t T, s Scenario, script Script) *RunAssertions {
 	t.Helper()
-	h, err := newHarness(s, &scriptInjector{script: &script, calls: map[callee]int{}})
-	a := &RunAssertions{checker: checker{t: t, names: h.names}, ground: h.oracle.ground}
+	h, err := newHarness(s, newScriptInjector(&script))
+	a := &RunAssertions{checker: checker{t: t, names: h.names}}
 	if err == nil {
+		a.ground = h.Rules.Ground
 		a.Story, err = h.follow(&script)
 	}
 	if err != nil {
@@ -39,18 +40,21 @@ func Run(t T, s Scenario, script Script) *RunAssertions {
 // follow makes the run of a script. The names of instances are checked afterwards, since the run may come upon lists.
 func (h *harness) follow(script *Script) (*Story, error) {
 	for _, name := range script.named() {
-		switch action := h.names.Declared(name); {
-		case action == nil:
+		action := h.names.Declared(name)
+		if action == nil {
 			return nil, h.names.Check(name)
-		case len(script.Undos[name]) > 0 && action.Compensate == nil:
-			return nil, fmt.Errorf("the script answers the undo of %q, which has none", name)
-		case len(script.Reconciles[name]) > 0 && action.Reconcile == nil:
-			return nil, fmt.Errorf("the script answers the reconcile of %q, which has none", name)
+		}
+		if err := script.check(name, action); err != nil {
+			return nil, err
 		}
 	}
-	h.trial.Seed, h.deny = script.Seed, script.Deny
-	if script.Attended || len(script.Deny) > 0 {
-		h.trial.Attend = h.answer
+	arrivals, err := script.arrivals(h.Rules)
+	if err != nil {
+		return nil, err
+	}
+	h.trial.Seed, h.trial.Arrivals = script.Seed, arrivals
+	if script.Attended || len(script.Deny)+len(script.Approvals) > 0 {
+		h.attend()
 	}
 	if _, err := h.runOnce(); err != nil {
 		return nil, err
@@ -86,12 +90,12 @@ func (a *RunAssertions) Reached(want ...string) bool {
 	return a.ready() && a.check(slices.Equal(got, want), "the goals reached differ:\n%s", difference(want, got))
 }
 
-// Calls asserts how many attempts an action had, or all the instances of a template.
+// Calls asserts how many attempts an action had, or all the instances of a template. All the polls of a wait are one.
 func (a *RunAssertions) Calls(action string, want int) bool {
 	a.t.Helper()
 	got := 0
-	for _, attempt := range a.Story.Result.Attempts {
-		if a.names.Covers(action, attempt.Action) {
+	for _, name := range a.Story.actions(attempted, a.among(action)) {
+		if a.names.Covers(action, name) {
 			got++
 		}
 	}
@@ -99,14 +103,28 @@ func (a *RunAssertions) Calls(action string, want int) bool {
 }
 
 // Attempts asserts the action of every attempt, in order. A template's name stands for any one of its instances.
+// A sub-goal's attempts are listed if want names any of its actions.
 func (a *RunAssertions) Attempts(want ...string) bool {
 	a.t.Helper()
-	var got []string
-	for _, attempt := range a.Story.Result.Attempts {
-		got = append(got, attempt.Action)
-	}
-	got = a.asNamed(want, got)
+	got := a.asNamed(want, a.Story.actions(attempted, a.among(want...)))
 	return a.ready(want...) && a.check(slices.Equal(got, want), "the attempts differ:\n%s", difference(want, got))
+}
+
+// among returns a test for the children that have one of the named actions.
+func (a *RunAssertions) among(names ...string) func(*sim.Member) bool {
+	return func(m *sim.Member) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return a.names.Owner(name) == m.General("") })
+	}
+}
+
+// Took asserts the simulated time from the start of the run to its last entry.
+func (a *RunAssertions) Took(want time.Duration) bool {
+	a.t.Helper()
+	if !a.ready() {
+		return false
+	}
+	got := a.Story.Journal[len(a.Story.Journal)-1].Time.Sub(sim.Epoch())
+	return a.check(got == want, "the run took %v, not %v", got, want)
 }
 
 // Replans asserts how many plans were made after a failure, a deviation or a veto.
@@ -129,9 +147,10 @@ func (a *RunAssertions) Waits(want ...time.Duration) bool {
 }
 
 // Compensated asserts which steps were undone, in order. A template's name stands for any one of its instances.
+// A sub-goal's steps are listed, before the step itself, if want names any of its actions.
 func (a *RunAssertions) Compensated(want ...string) bool {
 	a.t.Helper()
-	got := a.asNamed(want, a.Story.Result.Compensated)
+	got := a.asNamed(want, a.Story.actions(undone, a.among(want...)))
 	return a.ready(want...) && a.check(slices.Equal(got, want), "the undone steps differ:\n%s", difference(want, got))
 }
 

@@ -20,28 +20,27 @@ type T interface {
 
 // Scenario is what is under test: the arguments of graph.New and of Invoke.
 type Scenario struct {
-	// Actions need nothing to execute. Of their functions, only PerItem, CostFunc and RetryIf are called. Whether they
-	// have an EffectValidator, a Reconcile or a Compensate does matter.
+	// Actions need nothing to execute. Of their functions, only PerItem, CostFunc, RetryIf and a sub-goal's State are
+	// called. Whether they have an EffectValidator, a Reconcile or a Compensate does matter.
 	Actions []goap.ActionSpec
 	Goal    goals.Goal
 	State   goap.State
 	// Config's sensors, guards, recoverer and OnNoPlan are called, so give ones that need no outside world.
-	// Its store, listeners and logger are not used.
+	// Its store, listeners and logger are not used, nor are a sub-goal's sensors and guards.
 	Config graph.Config
 	// Qos replaces the QoS of the actions that it names. A template has one for all its instances.
 	Qos map[string]qos.ActionQos
 	// StandIns holds, by key, what actions produce or find out where no reply says otherwise: the list that a step
 	// discovers, say. A key may be an instance's, or as its template writes it. A value fixes an outcome, and a
-	// goap.Outcome replaces the values that may come.
+	// goap.Outcome replaces the values that may come. A key of an approval's form may have one too. A child's keys follow
+	// the name of its step: pay/receipt.
 	StandIns goap.State
 }
 
 func (s Scenario) simulator(names *sim.Names) (*sim.Simulator, error) {
 	for _, name := range slices.Sorted(maps.Keys(s.Qos)) {
-		if declared := names.Declared(name); declared == nil {
-			return nil, fmt.Errorf("Scenario.Qos: %w", names.Check(name))
-		} else if declared.Name != name {
-			return nil, fmt.Errorf("Scenario.Qos: %w", sim.OwnQosError(name, declared.Name))
+		if err := names.CheckQos(name); err != nil {
+			return nil, fmt.Errorf("Scenario.Qos: %w", err)
 		}
 	}
 	actions := slices.Clone(s.Actions)
@@ -94,10 +93,11 @@ func (c *checker) ready(names ...string) bool {
 func (c *checker) asNamed(want, actions []string) []string {
 	named := slices.Clone(actions)
 	for i, action := range actions {
-		switch template := c.names.Declared(action); {
-		case template == nil, i < len(want) && want[i] == action:
-		case i < len(want) && want[i] == template.Name, !slices.Contains(want, action) && slices.Contains(want, template.Name):
-			named[i] = template.Name
+		covers := func(name string) bool { return c.names.Covers(name, action) }
+		if i < len(want) && covers(want[i]) {
+			named[i] = want[i]
+		} else if j := slices.IndexFunc(want, covers); j >= 0 && !slices.Contains(want, action) {
+			named[i] = want[j]
 		}
 	}
 	return named

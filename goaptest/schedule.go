@@ -12,6 +12,7 @@ import (
 // points are numbered as they come.
 type faultPoint struct {
 	callee
+	definition *engine.Action
 	// choice is set for an outcome, and declared is then the same for every turn of a loop and every instance.
 	choice   *sim.Choice
 	declared declaredOutcome
@@ -50,16 +51,16 @@ func (s *schedule) reach(o faultPoint) fault {
 	return s.faults[s.next-1]
 }
 
-func (s *schedule) reply(f function, action *engine.Action) Reply {
-	if fault := s.reach(faultPoint{callee: callee{f, action.Name}}); fault.reply != nil {
+func (s *schedule) reply(f function, m *sim.Member, action *engine.Action) Reply {
+	if fault := s.reach(faultPoint{callee: callee{f, m.Name(action.Name)}, definition: action}); fault.reply != nil {
 		return *fault.reply
 	}
 	return Succeed()
 }
 
-func (s *schedule) choose(action *engine.Action, c sim.Choice) any {
-	declared := declaredOutcome{cmp.Or(action.Template, action.Name), slices.Index(action.Produces, c.Key)}
-	if fault := s.reach(faultPoint{callee{execute, action.Name}, &c, declared}); fault.value != nil {
+func (s *schedule) choose(m *sim.Member, action *engine.Action, c sim.Choice) any {
+	declared := declaredOutcome{m.General(cmp.Or(action.Template, action.Name)), slices.Index(action.Produces, c.Key)}
+	if fault := s.reach(faultPoint{callee{execute, m.Name(action.Name)}, action, &c, declared}); fault.value != nil {
 		return fault.value
 	}
 	return c.Usual
@@ -100,18 +101,30 @@ func (s *schedule) script() Script {
 
 // faultsOf lists the ways in which a call can go wrong, leaving out those that the run cannot tell from another.
 func faultsOf(f function, action *engine.Action) []Reply {
-	if f == reconcile {
-		return []Reply{Fail()}
-	}
 	faults := []Reply{Fail(), FailPermanently(), TimeOut(), TimeOut().Applied()}
-	if f == compensate {
+	switch {
+	case f == reconcile:
+		return []Reply{Fail()}
+	case f == compensate:
 		return faults
-	}
-	if action.Qos.Unsafe() && action.Qos.MaxAttempts > 1 {
-		faults = append(faults, Refuse())
-	}
-	if action.CompensateFailed && action.Compensate != nil {
-		faults = append(faults, Fail().Applied())
+	case f == approval && action.Approval.Timeout > 0:
+		return []Reply{Never()}
+	case f == approval:
+		return nil
+	case action.Await.Event != "":
+		faults = []Reply{Never()}
+	case action.Sleep > 0, action.Subgoal != nil:
+		faults = nil
+	default:
+		if action.Until.For > 0 {
+			faults = append(faults, Never())
+		}
+		if action.Qos.Unsafe() && action.Qos.MaxAttempts > 1 {
+			faults = append(faults, Refuse())
+		}
+		if action.CompensateFailed && action.Undoable() {
+			faults = append(faults, Fail().Applied())
+		}
 	}
 	if action.EffectValidator != nil {
 		faults = append(faults, Reject())

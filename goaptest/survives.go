@@ -2,7 +2,6 @@ package goaptest
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -11,7 +10,8 @@ import (
 
 // Survives asserts that the goal is reached whichever k actions, or fewer, are broken: each attempt of theirs fails
 // with a plain error. It reports a smallest set of broken actions that stops the run. A person approves each step
-// that asks. Each instance of a template counts as one action, and outcomes are as the plan assumes.
+// that asks. Each instance of a template counts as one action, as does each action of a sub-goal, and outcomes are
+// as the plan assumes. The event of a broken wait never comes.
 //
 // Only actions that a run comes to try are broken, so the work grows with the length of the plans, not with the
 // number of actions.
@@ -19,12 +19,12 @@ func Survives(t T, s Scenario, k int) Exploration {
 	t.Helper()
 	found := Exploration{Statuses: map[graph.Status]int{}}
 	script := Script{Attended: true}
-	injector := &scriptInjector{script: &script, calls: map[callee]int{}}
+	injector := newScriptInjector(&script)
 	h, err := newHarness(s, injector)
 	if err != nil {
 		return found.report(t, err)
 	}
-	h.trial.Attend = h.answer
+	h.attend()
 
 	seen := map[string]bool{}
 	for queue := [][]string{nil}; len(queue) > 0; queue = queue[1:] {
@@ -48,15 +48,27 @@ func Survives(t T, s Scenario, k int) Exploration {
 			}
 			return found.report(t, err)
 		}
-		for _, action := range slices.Sorted(maps.Keys(run.Actions)) {
+		for _, action := range h.breakable(injector.calls) {
 			more := slices.Compact(slices.Sorted(slices.Values(append(slices.Clone(broken), action))))
 			id := fmt.Sprintf("%q", more)
-			if injector.calls[callee{execute, action}] > 0 && len(more) > len(broken) && len(more) <= k && !seen[id] {
+			if len(more) > len(broken) && len(more) <= k && !seen[id] {
 				seen[id], queue = true, append(queue, more)
 			}
 		}
 	}
 	return found
+}
+
+// breakable returns the actions that were called, in order. A sub-goal breaks by its own actions, and a sleep cannot.
+func (h *harness) breakable(calls map[callee]int) []string {
+	var names []string
+	for c := range calls {
+		if a := h.names.Declared(c.action); c.function == execute && a.Sleep == 0 && a.Subgoal == nil {
+			names = append(names, c.action)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 func unreached(broken []string) string {

@@ -29,7 +29,7 @@ func (w *world) apply(e effect) {
 	if slices.EqualFunc(lists, w.lists(), func(a, b any) bool { return !engine.Differs(a, b) }) {
 		return
 	}
-	w.grounding = w.oracle.ground(w.state)
+	w.grounding = w.oracle.rules.Ground(w.state)
 	w.takeFields()
 }
 

@@ -28,7 +28,7 @@ func (t *tuner) advise(ctx context.Context, actions []goap.ActionSpec, today *ca
 		c := evidence{
 			Advice:  Advice{Action: action.Name, Today: action.Qos, Recommended: action.Qos},
 			profile: failing.Profile, before: before[action.Name], after: after[action.Name],
-			with: tuned.whole, free: t.free,
+			action: action, with: tuned.whole, free: t.free,
 		}
 		if failing.name != action.Name {
 			c.instance = failing.name

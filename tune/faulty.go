@@ -39,6 +39,11 @@ func newFaultyActions(names *sim.Names, given, resolved fault.Model) faultyActio
 	}
 	for _, name := range slices.Sorted(maps.Keys(resolved)) { // a template comes before its instances
 		action := *names.Declared(name)
+		if owner := names.Owner(name); owner != "" {
+			if action.Name = owner + action.Name; action.Group != "" {
+				action.Group = owner + action.Group
+			}
+		}
 		declared := faulty[action.Name]
 		if declared == nil {
 			declared = add(action.Name, serviceOf(action))
@@ -56,11 +61,11 @@ func newFaultyActions(names *sim.Names, given, resolved fault.Model) faultyActio
 }
 
 // of returns the faults of an action or, for an instance that has none of its own, its template's. They may be nil.
-func (f faultyActions) of(action *engine.Action) *faultyAction {
-	if own := f[action.Name]; own != nil || action.Template == "" {
+func (f faultyActions) of(m *sim.Member, action *engine.Action) *faultyAction {
+	if own := f[m.General(action.Name)]; own != nil || action.Template == "" {
 		return own
 	}
-	return f[action.Template]
+	return f[m.General(action.Template)]
 }
 
 // find returns the action, or else the first of its instances, whose profile passes a test. It may be nil.

@@ -23,7 +23,8 @@ type Fitted struct {
 
 // Fit estimates the faults of actions from the journals of recorded runs, whose entries may come in any order.
 // It passes over other actions, repeated entries, and attempts that a crash cut short. The attempts of all a template's
-// instances go into one profile, under its name.
+// instances go into one profile, under its name. A wait for an event that ran out counts as a timeout. Sleeps, polls
+// and sub-goals are not fitted.
 //
 // The attempts of each Group are put on one time line, across the runs. Where failures bunch together there more than
 // chance explains, outages are fitted by maximum likelihood; so the runs' clocks must agree, and the runs should call
@@ -68,13 +69,18 @@ func timeLines(actions []goap.ActionSpec, entries []event.Entry) map[string][]ob
 	for _, entry := range entries {
 		e, finished := entry.Event.(event.AttemptFinished)
 		action, at := names.Declared(e.Action), place{entry.Run, entry.Seq, entry.Time.UnixNano()}
-		if !finished || action == nil || seen[at] || cutShort(e) {
+		if !finished || action == nil || seen[at] || cutShort(e) || !fittable(action) || names.Owner(e.Action) != "" {
 			continue
 		}
 		seen[at] = true
-		service := serviceOf(*action)
+		service, kind := serviceOf(*action), kindOf(e, action.Qos)
+		if action.Await.Event != "" && e.Outcome == event.OutcomeNotApplied {
+			kind = fault.Timeout
+		} else if action.Await.Event != "" {
+			kind = "" // it came, whatever became of its values
+		}
 		lines[service] = append(lines[service], observation{
-			action: action.Name, began: entry.Time.Add(-e.Took), took: max(e.Took, 0), retryAfter: e.Failure.RetryAfter, kind: kindOf(e, action.Qos),
+			action: action.Name, began: entry.Time.Add(-e.Took), took: max(e.Took, 0), retryAfter: e.Failure.RetryAfter, kind: kind,
 		})
 	}
 	for _, line := range lines {
@@ -83,9 +89,13 @@ func timeLines(actions []goap.ActionSpec, entries []event.Entry) map[string][]ob
 	return lines
 }
 
-// cutShort reports an attempt that says nothing of its action: it was never made, or a crash left no trace of its end.
+// fittable reports whether an action has faults of its own that its attempts show.
+func fittable(a *goap.ActionSpec) bool { return a.Sleep == 0 && a.Subgoal == nil && a.Until.For == 0 }
+
+// cutShort reports an attempt that says nothing of its action: it was never made or was withdrawn, or a crash
+// left no trace of its end.
 func cutShort(e event.AttemptFinished) bool {
-	return e.Outcome == event.OutcomeSkipped || e.Outcome == event.OutcomeUnknown && e.Took == 0 && e.Err == nil
+	return e.Outcome == event.OutcomeSkipped || e.Outcome == event.OutcomeWithdrawn || e.Outcome == event.OutcomeUnknown && e.Took == 0 && e.Err == nil
 }
 
 func kindOf(e event.AttemptFinished, q qos.ActionQos) fault.Kind {

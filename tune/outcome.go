@@ -8,10 +8,14 @@ import (
 
 // output returns what an attempt gives when it happens, with each outcome drawn.
 func (w *world) output(action *engine.Action, call engine.Call) goap.State {
-	return w.trial.Output(action, call, nil, func(c sim.Choice) any {
-		d := w.nextDraw(streamID("outcome " + action.Name + "\x00" + c.Key))
+	return w.trial.Output(action, call, nil, w.chooser(action))
+}
+
+func (w *world) chooser(action *engine.Action) func(sim.Choice) any {
+	return func(c sim.Choice) any {
+		d := w.nextDraw(streamID("outcome " + w.trial.Member().Name(action.Name) + "\x00" + c.Key))
 		return drawOutcome(c.Outcome, d.uniform())
-	})
+	}
 }
 
 // drawOutcome returns each value with its chance, or all with the same where there are none. draw is from 0 to 1.

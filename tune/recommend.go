@@ -43,7 +43,8 @@ type Advice struct {
 // required success rate. It raises a BackoffMax that would be below BackoffInitial, and changes nothing else.
 //
 // It cannot know whether an action is safe to repeat, so an idempotent action stays idempotent, an unsafe one that may
-// be retried keeps at least two attempts, and one with no QoS or with qos.FireOnce is left alone. A change that gains
+// be retried keeps at least two attempts, and one with no QoS or with qos.FireOnce is left alone. So are waits
+// and sub-goals. A change that gains
 // less than 0.3% is not recommended. The search is local: it does not prove that no settings are better.
 func Recommend(ctx context.Context, s Scenario, opts Options) (*Recommendation, error) {
 	t, err := newTuner(s, opts)
@@ -88,19 +89,39 @@ func newTuner(s Scenario, opts Options) (t *tuner, err error) {
 		return slices.ContainsFunc(g.Actions, func(in goap.Instance) bool { return hasCost(in.ActionSpec) })
 	})
 	for _, action := range s.Actions {
-		if t.failing(action) != nil && leastAttempts(action.Qos) > 0 {
+		if t.failing(action) != nil && !waits(action) && action.Subgoal == nil && leastAttempts(action.Qos) > 0 {
 			t.knobs = append(t.knobs, newKnob(action, t.faulty[action.Name], t.opts))
 		}
 	}
 	return t, nil
 }
 
-func hasCost(a goap.ActionSpec) bool { return a.Cost > 0 || a.CostFunc != nil || a.CostKey != "" }
+func hasCost(a goap.ActionSpec) bool {
+	return a.Cost > 0 || a.CostFunc != nil || a.CostKey != "" || a.Subgoal != nil && slices.ContainsFunc(a.Subgoal.Actions(), hasCost)
+}
+
+// waits reports whether an action is banned when its time is up, so that its retries are nothing to choose.
+func waits(a goap.ActionSpec) bool { return a.Await.Event != "" || a.Until.For > 0 }
 
 // failing returns the faults by which an action, or else one of its instances, can fail. It is nil where there are none.
 func (t *tuner) failing(action goap.ActionSpec) *faultyAction {
-	timeout := action.Qos.Timeout
-	return t.faulty[action.Name].find(func(p fault.Profile) bool {
+	return t.failingAs(action.Name, action)
+}
+
+// failingAs is [tuner.failing] for an action that the model knows by the given name. A sub-goal has its first failing action's.
+func (t *tuner) failingAs(name string, action goap.ActionSpec) *faultyAction {
+	if action.Subgoal != nil {
+		for _, inner := range action.Subgoal.Actions() {
+			if failing := t.failingAs(name+"/"+inner.Name, inner); failing != nil {
+				return failing
+			}
+		}
+	}
+	if action.Subgoal != nil || action.Sleep > 0 {
+		return nil
+	}
+	timeout := action.Qos.Timeout + action.Await.Timeout
+	return t.faulty[name].find(func(p fault.Profile) bool {
 		return p.ErrorRate() > 0 || p.Outages.MeanDown > 0 || p.RateLimit.Calls > 0 || timeout > 0 && p.LatencyAt(1) > timeout
 	})
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/goapher/goapher/internal/run/sim"
 )
 
-// sample is what is kept of one run.
+// sample is what is kept of one run. Its cost, attempts and replans include its children's.
 type sample struct {
 	status            graph.Status
 	cost              float64
@@ -59,7 +59,8 @@ func newSampler(s Scenario) (*sampler, error) {
 	if err := names.AddStandIns(s.State, s.StandIns); err != nil {
 		return nil, fmt.Errorf("stand-ins: %w", err)
 	}
-	if err := names.Check(slices.Sorted(maps.Keys(model))...); err != nil {
+	inChild := func(name string) bool { return names.Owner(name) != "" } // its lists are not known yet
+	if err := names.Check(slices.DeleteFunc(slices.Sorted(maps.Keys(model)), inChild)...); err != nil {
 		return nil, fmt.Errorf("faults: %w", err)
 	}
 	sm := &sampler{Simulator: simulator, names: names, standIns: s.StandIns, faulty: newFaultyActions(names, s.Faults, model)}
@@ -70,17 +71,10 @@ func newSampler(s Scenario) (*sampler, error) {
 }
 
 func (sm *sampler) newWorker() *worker {
-	w := &worker{trial: sim.Trial{Attend: approve, StandIns: sm.standIns}}
+	w := &worker{trial: sim.Trial{Approve: approve, StandIns: sm.standIns}}
 	w.world = newWorld(&w.trial, sm.faulty)
-	w.trial.World = w.world
+	w.trial.World, w.trial.Outside = w.world, w.world
 	return w
-}
-
-func approve(run *engine.Run) engine.Input {
-	if run.Status == graph.AwaitingApproval {
-		return engine.Answer{Decision: graph.Approved}
-	}
-	return nil
 }
 
 // run makes the run with a number, in the series that d stands for.
@@ -93,7 +87,13 @@ func (w *worker) run(ctx context.Context, s *sim.Simulator, d rng, number int) (
 		return sample{}, err
 	}
 	fallback := run.Status == graph.GoalAchieved && slices.ContainsFunc(run.Reached, func(m engine.Milestone) bool { return m.Fallback })
-	return sample{run.Status, run.Cost, run.Now.Sub(run.Began), int32(run.Attempts), int32(run.Replans), w.world.streaks, fallback}, nil
+	result := sample{status: run.Status, took: run.Now.Sub(run.Began), streaks: w.world.streaks, fallback: fallback}
+	for _, m := range w.trial.Family() {
+		result.cost += m.Run.Cost
+		result.attempts += int32(m.Run.Attempts)
+		result.replans += int32(m.Run.Replans)
+	}
+	return result, nil
 }
 
 // batch is how many runs a goroutine takes on at a time.

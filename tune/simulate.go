@@ -26,7 +26,8 @@ func runsOrDefault(runs int) (int, error) {
 	return cmp.Or(runs, defaultRuns), nil
 }
 
-// Simulate makes independent runs of a scenario, and sums them up. Every attempt is charged its action's cost.
+// Simulate makes independent runs of a scenario, and sums them up. Every attempt is charged its action's cost,
+// those of children too. Time spent waiting counts.
 func Simulate(ctx context.Context, s Scenario, opts SimulateOptions) (*Summary, error) {
 	runs, err := runsOrDefault(opts.Runs)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/text/printable"
 	"github.com/goapher/goapher/tune/fault"
 )
@@ -12,6 +13,7 @@ import (
 // evidence is advice with the measurements behind it.
 type evidence struct {
 	Advice
+	action  goap.ActionSpec
 	profile fault.Profile
 	// instance is set where the profile is that of one instance, since the template's has no failures.
 	instance string
@@ -24,11 +26,18 @@ type evidence struct {
 
 // sentence says what goes wrong, what to do, and what that was measured to gain.
 func (v *evidence) sentence() string {
+	if v.action.Subgoal != nil {
+		return fmt.Sprintf("In its sub-goal, %s can fail: tune the sub-goal by itself.", v.instance)
+	}
 	cause := v.cause()
 	if v.instance != "" {
 		cause = fmt.Sprintf("For %s, %s%s", v.instance, strings.ToLower(cause[:1]), cause[1:])
 	}
 	switch q := v.Today; {
+	case v.action.Await.Event != "":
+		return cause + ", but a wait is not retried: it is left alone."
+	case v.action.Until.For > 0:
+		return fmt.Sprintf("%s, but it polls every %v for %v whatever its QoS: it is left alone.", cause, v.action.Until.Every, v.action.Until.For)
 	case q.MaxAttempts == 1 && q.Unsafe():
 		return cause + ", but it must not be run twice: it is left alone."
 	case leastAttempts(q) == 0:
@@ -43,6 +52,10 @@ func (v *evidence) sentence() string {
 func (v *evidence) cause() string {
 	p, timeout := v.profile, v.Today.Timeout
 	switch {
+	case v.action.Await.Event != "" && p.ErrorRate() > 0:
+		return percent(p.ErrorRate()) + " of its events never come"
+	case v.action.Await.Event != "" && p.Outages.Downtime() == 0 && p.RateLimit.Calls == 0:
+		return fmt.Sprintf("Its event can take longer than %v", v.action.Await.Timeout)
 	case p.Outages.Downtime() > 0 && p.ErrorRate() > 0:
 		return fmt.Sprintf("Outages last %v and %s of other attempts fail", printable.Duration(p.Outages.MeanDown), percent(p.ErrorRate()))
 	case p.Outages.Downtime() > 0:

@@ -60,7 +60,7 @@ func (w *world) nextDraw(stream uint64) rng {
 }
 
 func (w *world) Execute(now time.Time, action *engine.Action, call engine.Call) (reply sim.Reply) {
-	if a := w.faulty.of(action); a != nil {
+	if a := w.faultsOf(action); a != nil {
 		reply = w.attempt(now, a, action, call)
 	}
 	if reply.Err == nil {
@@ -69,15 +69,23 @@ func (w *world) Execute(now time.Time, action *engine.Action, call engine.Call) 
 	return reply
 }
 
+// faultsOf returns those of an action of the run that is being asked about, or nil.
+func (w *world) faultsOf(action *engine.Action) *faultyAction {
+	return w.faulty.of(w.trial.Member(), action)
+}
+
+// draw returns the random numbers for an action's next attempt.
+func (w *world) draw(a *faultyAction, action *engine.Action) rng {
+	if m := w.trial.Member(); action.Template != "" || m.Parent != nil {
+		return w.nextDraw(streamID(m.Name(action.Name)))
+	}
+	w.calls[a.index]++
+	return w.rng.split(a.stream + w.calls[a.index])
+}
+
 // attempt draws how long an attempt takes, and its error.
 func (w *world) attempt(now time.Time, a *faultyAction, action *engine.Action, call engine.Call) sim.Reply {
-	var d rng
-	if action.Template == "" {
-		w.calls[a.index]++
-		d = w.rng.split(a.stream + w.calls[a.index])
-	} else {
-		d = w.nextDraw(streamID(action.Name))
-	}
+	d := w.draw(a, action)
 	reply := sim.Reply{Took: a.LatencyAt(d.uniform())}
 	kind, wait := w.drawFault(a, now.Sub(w.epoch), d.uniform())
 
@@ -139,7 +147,7 @@ func (w *world) Compensate(_ time.Time, action *engine.Action, _ engine.Call) si
 
 // success is a call that goes well.
 func (w *world) success(action *engine.Action, timeout time.Duration) sim.Reply {
-	if a := w.faulty.of(action); a != nil {
+	if a := w.faultsOf(action); a != nil {
 		return sim.Reply{Took: min(a.Latency, cmp.Or(timeout, a.Latency))}
 	}
 	return sim.Reply{}

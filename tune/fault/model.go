@@ -16,12 +16,15 @@ import (
 //
 // A template's profile is that of each instance which has none of its own. The instances share the template's outages
 // and rate limit, but for one whose own profile has either.
+//
+// The actions of a sub-goal have names such as pay/charge. The step itself has no profile, nor has a sleep.
 type Model map[string]Profile
 
 // Resolve returns the model with each group's outages and rate limit given to all of its actions.
 // It reports invalid profiles, names that are no action's, and groups whose actions disagree.
 func (m Model) Resolve(actions []goap.ActionSpec) (Model, error) {
 	var errs []error
+	m, below := m.split(actions)
 	names, groups, instances := make([]string, len(actions)), map[string]Profile{}, m.instances(actions)
 	for i, a := range actions {
 		names[i] = a.Name
@@ -30,7 +33,7 @@ func (m Model) Resolve(actions []goap.ActionSpec) (Model, error) {
 			refuse := func(err error) {
 				errs = append(errs, &goap.DefinitionError{Index: i, Action: name, Field: "Faults", Err: err})
 			}
-			if err := p.Validate(); err != nil {
+			if err := cmp.Or(p.Validate(), p.fits(&a)); err != nil {
 				refuse(err)
 			}
 			if a.Group == "" {
@@ -62,7 +65,7 @@ func (m Model) Resolve(actions []goap.ActionSpec) (Model, error) {
 	for _, name := range slices.Sorted(maps.Keys(unknown)) {
 		errs = append(errs, fmt.Errorf("faults: %w", suggest.Unknown("action", name, names)))
 	}
-	return resolved, errors.Join(errs...)
+	return resolved, errors.Join(append(errs, resolved.resolveBelow(actions, below)...)...)
 }
 
 // instances returns the names of those that have a profile, in order, by the name of their template.
@@ -93,21 +96,20 @@ func (p Profile) sharing(other Profile) Profile {
 
 // SuccessRates returns the chance that a first attempt succeeds, for each action that can fail: that it comes outside
 // an outage, draws no error, and ends within its timeout. Given to goap.PlanOptions, it makes planning failure-aware.
+// It leaves out sub-goals, which make their own plans.
 func (m Model) SuccessRates(actions []goap.ActionSpec) (map[string]float64, error) {
 	resolved, err := m.Resolve(actions)
 	if err != nil {
 		return nil, err
 	}
-	rates, instances := map[string]float64{}, m.instances(actions)
+	own, _ := m.split(actions)
+	rates, instances := map[string]float64{}, own.instances(actions)
 	for _, a := range actions {
-		rateOf := func(p Profile) float64 {
-			return max(1-p.ErrorRate(), 0) * (1 - p.Outages.Downtime()) * p.within(a.Qos.Timeout)
-		}
-		if rate := rateOf(resolved[a.Name]); rate < 1 {
+		if rate := resolved[a.Name].successRate(&a); rate < 1 {
 			rates[a.Name] = rate
 		}
 		for _, name := range instances[a.Name] {
-			rates[name] = rateOf(resolved[name])
+			rates[name] = resolved[name].successRate(&a)
 		}
 	}
 	return rates, nil
@@ -124,7 +126,8 @@ func (m Model) Updated(actions []goap.ActionSpec, newer Model) Model {
 	}
 	updated := Model{}
 	maps.Copy(updated, m)
-	instances := m.instances(actions)
+	own, _ := m.split(actions)
+	instances := own.instances(actions)
 	for _, a := range actions {
 		for _, name := range append(instances[a.Name], a.Name) {
 			if p, has := updated[name]; has && replaced[a.Group] {

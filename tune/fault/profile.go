@@ -9,6 +9,9 @@ import (
 )
 
 // Profile is how the attempts of one action go. In the zero value they all succeed at once.
+//
+// For an action that polls, it is how each poll goes. For one that awaits an event, the latency is how long the event
+// takes to come, and with an error of any kind it never comes.
 type Profile struct {
 	// Each rate is the chance that an attempt ends with that [Kind] of error, whatever became of other attempts.
 	// Together they are at most 1.

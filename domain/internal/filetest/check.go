@@ -76,9 +76,12 @@ func scenario(s goaptest.Scenario, test Test) goaptest.Scenario {
 func checkNames(s goaptest.Scenario, test Test) error {
 	names := sim.NewNames(s.Actions)
 	for _, name := range slices.Sorted(maps.Keys(test.Qos)) {
-		if action := names.Declared(name); action != nil && action.Name != name {
-			return fmt.Errorf("qos: %w", sim.OwnQosError(name, action.Name))
+		if err := names.CheckQos(name); err != nil {
+			return fmt.Errorf("qos: %w", err)
 		}
+	}
+	if i := slices.IndexFunc(test.Without, func(name string) bool { return names.Owner(name) != "" }); i >= 0 {
+		return fmt.Errorf("without: %q is an action of a sub-goal, which makes its own plans: have it fail instead", test.Without[i])
 	}
 	if len(test.Without) == 0 {
 		return nil
@@ -115,6 +118,7 @@ func checkRun(run *goaptest.RunAssertions, want Expectation) {
 		(want.Attempts == nil || run.Attempts(want.Attempts...)) &&
 		(want.Replans == nil || run.Replans(*want.Replans)) &&
 		(want.Waits == nil || run.Waits(want.Waits...)) &&
+		(want.Took == nil || run.Took(*want.Took)) &&
 		(want.Compensated == nil || run.Compensated(want.Compensated...)) &&
 		run.State(want.State)
 	for _, action := range slices.Sorted(maps.Keys(want.Calls)) {

@@ -16,14 +16,14 @@ import (
 func words() map[string]goaptest.Reply {
 	return map[string]goaptest.Reply{
 		"succeed": goaptest.Succeed(), "fail": goaptest.Fail(), "fail_permanently": goaptest.FailPermanently(),
-		"refuse": goaptest.Refuse(), "time_out": goaptest.TimeOut(), "reject": goaptest.Reject(),
+		"refuse": goaptest.Refuse(), "time_out": goaptest.TimeOut(), "reject": goaptest.Reject(), "never": goaptest.Never(),
 	}
 }
 
 func script(test *RunTest) goaptest.Script {
 	s := goaptest.Script{
 		Actions: replies(test.Actions), Undos: replies(test.Undos), Reconciles: replies(test.Reconciles),
-		Attended: test.Attended, Deny: test.Deny,
+		Approvals: replies(test.Approvals), Events: test.Events, Attended: test.Attended, Deny: test.Deny,
 	}
 	for _, write := range test.CrashBefore {
 		s.Crashes = append(s.Crashes, goaptest.Crash{Write: write})
@@ -83,6 +83,7 @@ func describe(f *goaptest.Failure) string {
 	section("actions", f.Script.Actions)
 	section("undos", f.Script.Undos)
 	section("reconciles", f.Script.Reconciles)
+	section("approvals", f.Script.Approvals)
 
 	writes := map[string][]string{}
 	for _, crash := range f.Script.Crashes {

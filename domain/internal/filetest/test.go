@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/goaptest"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/qos"
 )
@@ -37,7 +38,8 @@ type PlanTest struct {
 
 // RunTest is the script of a [Test]'s run, and what is expected of it.
 type RunTest struct {
-	Actions, Undos, Reconciles map[string][]Reply
+	Actions, Undos, Reconciles, Approvals map[string][]Reply
+	Events                                []goaptest.Event
 	// CrashBefore and CrashAfter number writes to the journal.
 	CrashBefore, CrashAfter []int
 	Attended                bool
@@ -54,12 +56,13 @@ type Expectation struct {
 	Attempts, Compensated []string
 	Replans               *int
 	Waits                 []time.Duration
+	Took                  *time.Duration
 	State                 goap.Conditions
 }
 
 // Reply is how a call goes in a [RunTest].
 type Reply struct {
-	// Reply is succeed, fail, fail_permanently, refuse, time_out or reject.
+	// Reply is succeed, fail, fail_permanently, refuse, time_out, reject or never.
 	Reply           string
 	Times           int
 	Always, Applied bool

@@ -7,28 +7,49 @@ import (
 
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/host"
 )
 
-// driver is the host.Driver of one simulated run. Its clock jumps to the next thing that happens.
+// driver is the host.Driver of one member of a family. All share the trial's clock, which jumps to the next thing that happens.
 type driver struct {
-	*Simulator
 	*Trial
+	member *Member
 	ctx    context.Context
-	now    time.Time
-	inputs int
 }
 
-// Commit does, after a crash, what a new process does: it knows the journal and nothing else, and proceeds at once.
 func (d *driver) Commit(step func(time.Time) engine.Output) (engine.Output, error) {
+	d.present = d.member
 	out := step(d.now)
-	if d.store(out.Entries) == Stored {
-		return out, nil
+	entries, fate := out.Entries, d.store(d.member, out.Entries)
+	if fate != CrashBefore && d.arriving {
+		d.arrivals = d.arrivals[1:]
 	}
-	recovered, err := engine.Fold(d.Journal)
-	if err == nil {
-		*d.run, d.answers = *recovered, d.answers[:0]
+	if d.arriving = false; fate != Stored {
+		if err := d.restart(); err != nil {
+			return engine.Output{}, err
+		}
+		out = engine.Output{Wake: d.member.wake}
 	}
-	return engine.Output{Wake: d.now}, err
+	if fate != CrashBefore {
+		d.follow(entries)
+	}
+	return out, nil
+}
+
+// restart does what a new process does: it knows the journals and nothing else, and proceeds at once.
+func (t *Trial) restart() error {
+	for _, m := range t.family {
+		recovered, err := engine.Fold(t.JournalOf(m))
+		if err != nil {
+			return err
+		}
+		*m.Run, m.wake, m.delegation = *recovered, time.Time{}, nil
+	}
+	t.answers, t.root.wake = t.answers[:0], t.now
+	if t.root.Run.Status.Suspended() {
+		t.root.wake = t.root.Run.WakesAt()
+	}
+	return nil
 }
 
 // Notify tells nobody: a trial has the journal.
@@ -36,44 +57,101 @@ func (*driver) Notify(event.Entry) {}
 
 func (d *driver) Dispatch(commands []engine.Command) {
 	for _, command := range commands {
-		input, took := d.perform(d.ctx, d.Trial, d.now, command)
-		d.answers = append(d.answers, answer{d.now.Add(took), input})
+		if c, ok := command.(engine.Delegate); ok {
+			d.delegate(c)
+			continue
+		}
+		input, took := d.member.simulator.perform(d.ctx, d.Trial, command)
+		d.answers = append(d.answers, turn{d.now.Add(took), d.member, input})
 	}
 }
 
+// Await lets a child take one input at a time. For the root, it gives the children theirs until the root's own turn comes.
 func (d *driver) Await(wake time.Time) (engine.Input, error) {
-	d.inputs++
-	switch status := d.run.Status; {
-	case status.Final(), status.Suspended() && d.Attend == nil:
-		return nil, nil
-	case d.inputs == maxInputs:
-		return nil, ErrEndless
-	case status.Suspended():
-		in := d.Attend(d.run)
-		if in == nil {
-			return nil, nil
-		}
-		return in, d.Rules.Accepts(d.run, d.now, in)
-	case len(d.answers) == 0 && wake.IsZero():
+	d.member.wake = wake
+	if d.inputs++; d.inputs >= maxInputs {
 		return nil, ErrEndless
 	}
-	var in engine.Input
-	d.now, in = d.next(wake)
-	return in, nil
+	if d.member.Parent != nil {
+		return d.yield(), nil
+	}
+	for {
+		next, err := d.next()
+		if next.input == nil || err != nil {
+			return nil, err
+		}
+		if next.to == d.member {
+			return next.input, nil
+		}
+		if next.to.delegation == nil { // it came to rest before it could be paused
+			continue
+		}
+		if err := host.Drive(next.to.Rules(), next.to.Run, &driver{d.Trial, next.to, d.ctx}, next.input); err != nil {
+			return nil, err
+		}
+	}
 }
 
-// next returns the earliest input, and its time. Of answers that come at once, the first to be asked for is first.
-func (t *Trial) next(wake time.Time) (time.Time, engine.Input) {
-	first := -1
-	for i, a := range t.answers {
-		if first < 0 || a.at.Before(t.answers[first].at) {
-			first = i
+// turn is an input on its way to a member.
+type turn struct {
+	at    time.Time
+	to    *Member
+	input engine.Input
+}
+
+// before reports whether a time comes before the turn, or there is no turn.
+func (next *turn) before(at time.Time) bool { return next.input == nil || at.Before(next.at) }
+
+// next moves the clock to the earliest input, and returns it. It has none where the simulation is over.
+//
+// Among inputs that come at once, answers are first, in the order in which they were asked for. Then come timers, an
+// approval, and what arrives from outside.
+func (t *Trial) next() (next turn, _ error) {
+	root, run := &t.root, t.root.Run
+	t.present = root
+	if run.Status.Final() {
+		return turn{}, nil
+	}
+	if run.Status.Suspended() && t.Attend != nil {
+		if in := t.Attend(run); in != nil {
+			return turn{t.now, root, in}, root.Rules().Accepts(run, t.now, in)
 		}
 	}
-	if first < 0 || !wake.IsZero() && wake.Before(t.answers[first].at) {
-		return wake, engine.Proceed{}
+	answer := -1
+	for i, a := range t.answers {
+		if next.before(a.at) {
+			next, answer = a, i
+		}
 	}
-	a := t.answers[first]
-	t.answers = slices.Delete(t.answers, first, first+1)
-	return a.at, a.input
+	for _, m := range t.family {
+		if !m.wake.IsZero() && next.before(m.wake) {
+			next, answer = turn{m.wake, m, engine.Proceed{}}, -1
+		}
+	}
+	if run.Status == event.AwaitingApproval && t.Approve != nil {
+		v, err := t.verdict()
+		if err != nil {
+			return turn{}, err
+		}
+		if at := later(v.at, t.now); v.comes && next.before(at) {
+			next = turn{at, root, v.answer}
+		}
+	}
+	switch {
+	case len(t.arrivals) > 0 && next.before(t.arrivals[0].At):
+		return t.arrive(), nil
+	case next.input == nil && !run.Status.Suspended():
+		return next, ErrEndless
+	case answer >= 0:
+		t.answers = slices.Delete(t.answers, answer, answer+1)
+	}
+	t.now = later(t.now, next.at)
+	return next, nil
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
 }

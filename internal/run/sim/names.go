@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,12 +12,15 @@ import (
 )
 
 // Names holds what a test or a fault model may name: the actions as they were declared, and the instances for each
-// list that is known to come up.
+// list that is known to come up. The name of a child's action follows that of its step: pay/charge, or pay/o1/charge.
 type Names struct {
 	actions             []goap.ActionSpec
 	declared, templates map[string]*goap.ActionSpec
 	instances           map[string]bool
 	groundings          []*goap.Grounding
+	// steps holds the actions that have a sub-goal, and children the names in those that have been needed.
+	steps    map[string]*goap.ActionSpec
+	children map[string]*Names
 }
 
 // NewNames returns the names of actions that the planner has accepted. It knows no instance yet.
@@ -27,6 +31,9 @@ func NewNames(actions []goap.ActionSpec) *Names {
 	for i := range actions {
 		a := &actions[i]
 		n.declared[a.Name] = a
+		if a.Subgoal != nil {
+			put(&n.steps, a.Name, a)
+		}
 		if len(a.ForEach) > 0 {
 			n.templates[a.Name] = a
 		}
@@ -88,6 +95,9 @@ func (n *Names) Declared(name string) *goap.ActionSpec {
 	if a := n.declared[name]; a != nil {
 		return a
 	}
+	if p, found := n.split(name); found {
+		return p.child.Declared(p.rest)
+	}
 	template, _ := keypath.Template(name, n.templates)
 	return template
 }
@@ -96,6 +106,10 @@ func (n *Names) Declared(name string) *goap.ActionSpec {
 func (n *Names) Covers(name, action string) bool {
 	if name == action {
 		return true
+	}
+	if p, found := n.split(name); found {
+		other, found := n.split(action)
+		return found && n.Covers(p.step, other.step) && p.child.Covers(p.rest, other.rest)
 	}
 	template := n.templates[name]
 	return template != nil && n.Declared(action) == template
@@ -108,7 +122,18 @@ func (n *Names) Check(names ...string) error {
 		if n.declared[name] != nil || n.instances[name] {
 			continue
 		}
+		if p, found := n.split(name); found {
+			if err := cmp.Or(n.Check(p.step), p.child.Check(p.rest)); err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+			continue
+		}
 		known := slices.AppendSeq(slices.Collect(maps.Keys(n.declared)), maps.Keys(n.instances))
+		if step, found := keypath.Template(name, n.steps); found {
+			for action := range n.below(step).declared {
+				known = append(known, step.Name+"/"+action)
+			}
+		}
 		err := suggest.Unknown("action", name, known)
 		template := n.Declared(name)
 		if _, near := suggest.Match(name, known); near || template == nil {
@@ -134,7 +159,15 @@ func (n *Names) allInstances() []*goap.Instance {
 	return all
 }
 
-// OwnQosError refuses a QoS for one instance, which no real run can have.
-func OwnQosError(instance, template string) error {
-	return fmt.Errorf("the instance %q cannot have a QoS of its own: give it to %q", instance, template)
+// CheckQos refuses a QoS for one instance, which no real run can have, and for a child's action.
+func (n *Names) CheckQos(name string) error {
+	switch declared := n.Declared(name); {
+	case declared == nil:
+		return n.Check(name)
+	case n.Owner(name) != "":
+		return fmt.Errorf("%q is an action of a sub-goal: change its QoS there", name)
+	case declared.Name != name:
+		return fmt.Errorf("the instance %q cannot have a QoS of its own: give it to %q", name, declared.Name)
+	}
+	return nil
 }

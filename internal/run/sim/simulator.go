@@ -20,18 +20,19 @@ type Simulator struct {
 	actions   []goap.ActionSpec
 	performer *perform.Performer
 	created   event.Created
-	// advised says that there is a recoverer.
+	// advised says that there may be a recoverer.
 	advised bool
 }
 
 // New checks and compiles the actions, which need nothing to execute. The sensors, guards, recoverer and OnNoPlan
-// of cfg are called; its store, listeners and logger are not used.
+// of cfg are called; its store, listeners and logger are not used, nor are a sub-goal's sensors and guards.
 func New(actions []goap.ActionSpec, cfg graph.Config, goal goals.Goal, state goap.State) (*Simulator, error) {
 	planner, err := goap.NewPlanner(actions)
 	if err != nil {
 		return nil, err
 	}
-	s := &Simulator{actions: slices.Clone(actions), created: event.Created{State: state.Clone(), ManualRollback: cfg.ManualRollback}}
+	actions = withoutSensors(actions, map[*perform.Subgoal]*perform.Subgoal{})
+	s := &Simulator{actions: actions, created: event.Created{State: state.Clone(), ManualRollback: cfg.ManualRollback}}
 	if goal != nil {
 		s.created.Goal = goal.Stages()
 	}
@@ -68,19 +69,19 @@ func (s *Simulator) WithQos(settings map[string]qos.ActionQos) *Simulator {
 func Epoch() time.Time { return time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC) }
 
 // perform carries a command out at once, and says how long it takes.
-func (s *Simulator) perform(ctx context.Context, t *Trial, now time.Time, command engine.Command) (engine.Input, time.Duration) {
+func (s *Simulator) perform(ctx context.Context, t *Trial, command engine.Command) (engine.Input, time.Duration) {
 	switch c := command.(type) {
 	case engine.Execute:
-		return s.execute(ctx, t, now, c.Call)
+		return s.execute(ctx, t, c.Call)
 	case engine.Reconcile:
-		return s.reconcile(t, now, c.Call)
+		return s.reconcile(t, c.Call)
 	case engine.Compensate:
-		return s.compensate(t, now, c.Call)
+		return s.compensate(t, c.Call)
 	case engine.FindPlan:
-		if t.Planned != nil {
+		if t.Planned != nil && t.present.Parent == nil {
 			return s.findPlan(ctx, c, t.Planned), 0
 		}
-		return t.plans.recall(c, func() engine.Input { return s.findPlan(ctx, c, nil) }), 0
+		return t.present.plans.recall(c, func() engine.Input { return s.findPlan(ctx, c, nil) }), 0
 	}
 	return s.performer.Do(ctx, command), 0
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/plan/keypath"
 	"github.com/goapher/goapher/internal/plan/value"
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/text/suggest"
@@ -34,6 +35,11 @@ func placeholder(key string, assumes goap.State) any {
 		return []any{"<" + key + ">"}
 	}
 	return "<" + key + ">"
+}
+
+func isPlaceholder(v any) bool {
+	text, _ := v.(string)
+	return strings.HasPrefix(text, "<") && strings.HasSuffix(text, ">")
 }
 
 // A Choice is an outcome of an attempt that is still open.
@@ -73,12 +79,12 @@ func (t *Trial) Output(action *engine.Action, call engine.Call, given goap.State
 
 // standIn returns the one for a key of an action, or else for the key of its template that it was made from, or nil.
 func (t *Trial) standIn(action *engine.Action, key string) any {
-	if own := t.StandIns[key]; own != nil || action.Items == nil {
+	if own := t.present.standIns[key]; own != nil || action.Items == nil {
 		return own
 	}
-	for _, general := range slices.Sorted(maps.Keys(t.StandIns)) {
+	for _, general := range slices.Sorted(maps.Keys(t.present.standIns)) {
 		if action.Items.Key(general) == key {
-			return t.StandIns[general]
+			return t.present.standIns[general]
 		}
 	}
 	return nil
@@ -86,7 +92,7 @@ func (t *Trial) standIn(action *engine.Action, key string) any {
 
 func (t *Trial) decide(key string, outcome goap.Outcome, call engine.Call, choose func(Choice) any) any {
 	values, usual := outcome.Values(), placeholder(key, call.Assumes)
-	if values == nil && !slices.Contains(t.run.LatestGrounding().Lists, key) {
+	if values == nil && !slices.Contains(t.present.Run.LatestGrounding().Lists, key) {
 		values = t.examples(key, call)
 		outcome = goap.Outcomes(values...)
 	}
@@ -102,8 +108,8 @@ func (t *Trial) decide(key string, outcome goap.Outcome, call engine.Call, choos
 // examples returns the values that conditions tell apart, those of the goals that the run may come to included.
 // The value that the plan assumes is among them.
 func (t *Trial) examples(key string, call engine.Call) []any {
-	g := t.run.LatestGrounding()
-	goals := engine.AllConditions(t.run.Created.Goal...)
+	g := t.present.Run.LatestGrounding()
+	goals := engine.AllConditions(t.present.Run.Created.Goal...)
 	for i, goal := range goals {
 		goals[i] = g.Conditions(goal)
 	}
@@ -120,12 +126,12 @@ func (t *Trial) examples(key string, call engine.Call) []any {
 }
 
 // AddStandIns adds the instances for the lists in a state and among the stand-ins. It refuses a stand-in for a key
-// that no action produces, and one that its action could not return.
+// that no action produces and no form has, and one that its action could not return.
 func (n *Names) AddStandIns(state, standIns goap.State) error {
 	if err := n.AddLists(state, standIns); err != nil || len(standIns) == 0 {
 		return err
 	}
-	produced := map[string][]any{}
+	produced, inForms := map[string][]any{}, map[string]bool{}
 	note := func(effects goap.Effects) {
 		for key, effect := range effects {
 			switch effect.(type) {
@@ -136,16 +142,33 @@ func (n *Names) AddStandIns(state, standIns goap.State) error {
 	}
 	for i := range n.actions {
 		note(n.actions[i].Effects)
+		for _, key := range FormKeys(n.actions[i].Approval.Inputs) {
+			inForms[key] = true
+		}
 	}
 	for _, in := range n.allInstances() {
 		note(in.Effects)
 	}
 	for _, key := range slices.Sorted(maps.Keys(standIns)) {
-		if produced[key] == nil && !n.underUnknownList(key, state, standIns) {
-			return suggest.Unknown("produced key or outcome", key, slices.Collect(maps.Keys(produced)))
+		_, open := standIns[key].(goap.Outcome)
+		switch step, _ := keypath.Template(key, n.steps); {
+		case produced[key] != nil, n.underUnknownList(key, state, standIns):
+		case inForms[key] && open:
+			return fmt.Errorf("%q: the stand-in for a key of a form is one value", key)
+		case step != nil:
+			continue
+		case !inForms[key]:
+			return suggest.Unknown("produced key or outcome", key, slices.AppendSeq(slices.Collect(maps.Keys(produced)), maps.Keys(inForms)))
 		}
 		if err := checkStandIn(standIns[key], produced[key]); err != nil {
 			return fmt.Errorf("%q: %w", key, err)
+		}
+	}
+	others := standIns.Clone()
+	maps.DeleteFunc(others, func(key string, _ any) bool { return produced[key] != nil })
+	for _, step := range slices.Sorted(maps.Keys(n.steps)) {
+		if err := n.below(n.steps[step]).AddStandIns(nil, standInsBelow(others, step)); err != nil {
+			return fmt.Errorf("in the sub-goal of %s: %w", step, err)
 		}
 	}
 	return nil

@@ -15,7 +15,11 @@ import (
 // allocations and planning.
 type Trial struct {
 	World World
+	// Outside may be nil, and then no event comes but among Arrivals.
+	Outside  Outside
+	Arrivals []Arrival
 	// StandIns holds, by key, what actions produce: a value, or a goap.Outcome to choose from. See [Trial.Output].
+	// The keys of a child follow the name of its step: pay/receipt. They must not change from one run to the next.
 	StandIns goap.State
 	// Seed places the jitter.
 	Seed uint64
@@ -23,16 +27,33 @@ type Trial struct {
 	Record  bool
 	Journal []event.Entry
 
-	// Write, if set, is asked about each write to the journal after the run's creation. It needs Record.
+	// Write, if set, is asked about each write to a journal, the root's or a child's, after the root's creation. It needs Record.
 	Write func() Fate
-	// Attend, if set, is the person who is asked about a suspended run. Returning nil leaves the run suspended.
+	// Attend, if set, is the person who is asked about a suspended run. Returning nil leaves the run suspended,
+	// until an event or a timer carries it on.
 	Attend func(*engine.Run) engine.Input
-	// Planned, if set, is shown each plan that the planner finds.
+	// Approve, if set, answers a request for approval that Attend leaves open, after a delay that may be [Never].
+	// A form is filled in with what the answer lacks.
+	Approve func(*engine.Action) (engine.Answer, time.Duration)
+	// Noted, if set, is shown each entry of any member that has been stored, but the first.
+	Noted func(event.Entry)
+	// Planned, if set, is shown each plan that the planner finds for the root.
 	Planned func(*goap.Plan)
 
-	run     *engine.Run
-	answers []answer
-	plans   plans
+	root    Member
+	setting setting
+	// family holds the root and the children, which children has by id.
+	family   []*Member
+	children map[string]*Member
+	present  *Member
+
+	now     time.Time
+	answers []turn
+	// arrivals are in order, and arriving says that the first is being given to the root.
+	arrivals []Arrival
+	arriving bool
+	// inputs counts those of all members, and sent the events that Outside has sent.
+	inputs, sent int
 }
 
 // Fate is what becomes of a write to the journal. After a crash, the run is resumed from the journal at once.
@@ -44,12 +65,6 @@ const (
 	CrashBefore      // the entries are lost
 	CrashAfter       // the entries are stored, and their commands are never carried out
 )
-
-// answer is on its way to the run.
-type answer struct {
-	at    time.Time
-	input engine.Input
-}
 
 // maxInputs is far more than any run needs that the rules let end.
 const maxInputs = 10_000_000
@@ -63,24 +78,43 @@ func (s *Simulator) Run(ctx context.Context, t *Trial) (*engine.Run, error) {
 	created := s.created
 	created.Seed = t.Seed
 	run, first := engine.NewRun("simulated", Epoch(), created)
-	t.run, t.Journal, t.answers = run, t.Journal[:0], t.answers[:0]
-	t.store([]event.Entry{first})
-	return run, host.Drive(s.Rules, run, &driver{Simulator: s, Trial: t, ctx: ctx, now: Epoch()}, engine.Proceed{})
+	t.begin(s, run, first)
+	return run, host.Drive(s.Rules, run, &driver{t, &t.root, ctx}, engine.Proceed{})
 }
 
-// Present returns the run that is being made, or was made last.
-func (t *Trial) Present() *engine.Run { return t.run }
+func (t *Trial) begin(s *Simulator, run *engine.Run, first event.Entry) {
+	t.setting.simulator, t.setting.standIns = s, t.StandIns
+	t.root = Member{Run: run, Prefixes: append(t.root.Prefixes[:0], ""), setting: &t.setting}
+	t.family, t.present = append(t.family[:0], &t.root), &t.root
+	clear(t.children)
+	t.now, t.answers, t.arrivals, t.arriving, t.inputs, t.sent = Epoch(), t.answers[:0], t.arrivals[:0], false, 0, 0
+	for _, a := range t.Arrivals {
+		t.expect(a)
+	}
+	if t.Journal = t.Journal[:0]; t.Record {
+		t.Journal = append(t.Journal, first)
+	}
+}
 
-func (t *Trial) store(entries []event.Entry) Fate {
+// Present returns the run of [Trial.Member].
+func (t *Trial) Present() *engine.Run { return t.present.Run }
+
+func (t *Trial) store(m *Member, entries []event.Entry) Fate {
 	if !t.Record || len(entries) == 0 {
 		return Stored
 	}
 	fate := Stored
-	if t.Write != nil && len(t.Journal) > 0 {
+	if t.Write != nil {
 		fate = t.Write()
 	}
-	if fate != CrashBefore {
+	switch {
+	case fate == CrashBefore:
+	case m.Parent == nil:
 		t.Journal = append(t.Journal, entries...)
+	case len(m.journal) == 0:
+		m.journal = append([]event.Entry{m.first}, entries...)
+	default:
+		m.journal = append(m.journal, entries...)
 	}
 	return fate
 }

@@ -7,12 +7,13 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/perform"
 )
 
 // A World stands in for the actions' functions. Each method is called when the call begins, and says how it will end.
-// The call's State is only lent.
+// The call's State is only lent, and [Trial.Member] says whose call it is.
 type World interface {
 	Execute(now time.Time, action *engine.Action, call engine.Call) Reply
 	// Reconcile answers with the Output of an attempt that happened, or with an Err where it cannot tell.
@@ -42,19 +43,24 @@ func (r Reply) within(timeout time.Duration) Reply {
 }
 
 // action returns the action of an attempt as the run has it. An instance whose item has left its list is made anew.
-func (s *Simulator) action(t *Trial, c engine.Call) *engine.Action {
-	if action := t.run.GroundedAction(c.Action); action != nil {
+func (m *Member) action(c engine.Call) *engine.Action {
+	if action := m.Run.GroundedAction(c.Action); action != nil {
 		return action
 	}
-	return s.Rules.Instance(c.Action, c.Items)
+	return m.Rules().Instance(c.Action, c.Items)
 }
 
-func (s *Simulator) execute(ctx context.Context, t *Trial, now time.Time, c engine.Call) (engine.Input, time.Duration) {
-	action := s.action(t, c)
-	r := t.World.Execute(now, action, c).within(action.Qos.Timeout)
+func (s *Simulator) execute(ctx context.Context, t *Trial, c engine.Call) (engine.Input, time.Duration) {
+	action := t.present.action(c)
+	var r Reply
+	if kind := action.WaitKind(); kind != "" && kind != event.ForPoll {
+		r = t.conclude(action, c)
+	} else if r = t.World.Execute(t.now, action, c).within(action.Qos.Timeout); r.Err == nil || r.Rejected {
+		r.Output = Returned(action, c, r.Output)
+	}
 	answer := engine.ExecuteAnswer{Action: c.Action, Spent: r.Spent, Rejected: r.Rejected}
 	if r.Err == nil || r.Rejected {
-		answer.Output = action.Findings(c.State, Returned(action, c, r.Output))
+		answer.Output = action.Findings(c.State, r.Output)
 	}
 	if r.Err == nil {
 		r.Err = cmp.Or(action.CheckProduced(c.State, answer.Output), s.Rules.CheckValues(c.State, answer.Output))
@@ -67,9 +73,9 @@ func (s *Simulator) execute(ctx context.Context, t *Trial, now time.Time, c engi
 	return answer, r.Took
 }
 
-func (s *Simulator) reconcile(t *Trial, now time.Time, c engine.Call) (engine.Input, time.Duration) {
-	action := s.action(t, c)
-	happened, r := t.World.Reconcile(now, action, c)
+func (s *Simulator) reconcile(t *Trial, c engine.Call) (engine.Input, time.Duration) {
+	action := t.present.action(c)
+	happened, r := t.World.Reconcile(t.now, action, c)
 	if q := action.AskQos(); q.Timeout > 0 && r.Took > q.Timeout {
 		happened, r = false, r.within(q.Timeout)
 	}
@@ -80,8 +86,8 @@ func (s *Simulator) reconcile(t *Trial, now time.Time, c engine.Call) (engine.In
 	return answer, r.Took
 }
 
-func (s *Simulator) compensate(t *Trial, now time.Time, c engine.Call) (engine.Input, time.Duration) {
-	action := s.action(t, c)
-	r := t.World.Compensate(now, action, c).within(action.UndoQos().Timeout)
+func (s *Simulator) compensate(t *Trial, c engine.Call) (engine.Input, time.Duration) {
+	action := t.present.action(c)
+	r := t.World.Compensate(t.now, action, c).within(action.UndoQos().Timeout)
 	return engine.CompensateAnswer{ID: c.ID, Took: r.Took, Spent: r.Spent, Fault: perform.UndoFault(action, r.Err)}, r.Took
 }
