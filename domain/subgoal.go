@@ -150,7 +150,7 @@ func (dom *Domain) Subgoal(action string) *Domain { return dom.children[action] 
 // descendants returns the domains of the sub-goals at any depth, each once.
 func (dom *Domain) descendants() []*Domain {
 	all := []*Domain{dom}
-	for i := 0; i < len(all); i++ { //nolint:intrange // The list grows.
+	for i := 0; i < len(all); i++ {
 		for _, action := range slices.Sorted(maps.Keys(all[i].children)) {
 			if child := all[i].children[action]; !slices.Contains(all, child) {
 				all = append(all, child)

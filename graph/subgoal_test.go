@@ -322,3 +322,16 @@ func TestThroughCrashesEachEventCountsOnceAndEachChildIsDoneOrUndone(t *testing.
 		})
 	}
 }
+
+func TestAnEventThatCameInTimeMeetsTheWaitOfABusyChild(t *testing.T) {
+	slow := step("busy", func(context.Context, goap.State) (goap.State, error) { time.Sleep(time.Hour); return nil, nil })
+	polling := step("busy", fail)
+	polling.Until = goap.Polling{Every: 900 * time.Millisecond, For: 90 * time.Second}
+	for _, busy := range []goap.ActionSpec{slow, polling} {
+		synctest.Test(t, func(t *testing.T) {
+			d := newDesk(t, sub("pay", awaiting("a", time.Minute), awaiting("b", time.Minute), busy, instead(busy, succeed), step("all", succeed, "a", "b", "busy")))
+			time.AfterFunc(time.Second, func() { d.signal("a"); d.signal("b") })
+			assert.Equal(t, graph.GoalAchieved, d.invoke(want("pay"), nil).Status)
+		})
+	}
+}

@@ -124,7 +124,7 @@ func TestAnEventIsRefusedWithItsReason(t *testing.T) {
 func TestAnEventOrItsTimeoutWinsByTheClock(t *testing.T) {
 	for after, expected := range map[time.Duration]string{
 		time.Hour - 1: "paid:succeeded",
-		time.Hour:     "paid:not_applied instead:succeeded",
+		time.Hour:     "paid:failed instead:succeeded",
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			paid := awaiting("paid", time.Hour)
@@ -186,7 +186,7 @@ func TestEachItemHasItsOwnEvent(t *testing.T) {
 }
 
 func TestPollingIsOneAttemptThatEndsAtItsTime(t *testing.T) {
-	for greenAt, expected := range map[int]string{7: "green:succeeded", 8: "green:not_applied instead:succeeded"} {
+	for greenAt, expected := range map[int]string{7: "green:succeeded", 8: "green:failed instead:succeeded"} {
 		synctest.Test(t, func(t *testing.T) {
 			polls, began := 0, time.Now()
 			green := step("green", func(ctx context.Context, _ goap.State) (goap.State, error) {
@@ -234,7 +234,7 @@ func TestAnApprovalRunsOut(t *testing.T) {
 		asked := d.invoke(want("refund"), nil)
 		time.Sleep(time.Hour - 1)
 		assert.WithinDuration(t, asked.Deadline, d.resume().Deadline, 0, "a resume gives it no more time")
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		_, err := d.graph().Approve(t.Context(), "r", nil)
 		assert.ErrorContains(t, err, "the time to approve refund was up")
 		assert.Equal(t, "instead:succeeded", story(d.resume()))
@@ -254,7 +254,7 @@ func TestWaitStaysForAnEventFromElsewhere(t *testing.T) {
 			d.signal("first")
 		}()
 		began := time.Now()
-		assert.Equal(t, "first:succeeded second:not_applied instead:succeeded", story(d.took(d.graph().Wait(t.Context(), "r"))))
+		assert.Equal(t, "first:succeeded second:failed instead:succeeded", story(d.took(d.graph().Wait(t.Context(), "r"))))
 		assert.Equal(t, time.Hour+time.Minute, time.Since(began))
 	})
 }
@@ -281,7 +281,7 @@ func TestAWorkerActsOnEventsTimeoutsAndWhatADeadSenderLeft(t *testing.T) {
 		require.NoError(t, d.cfg.Store.(graph.EventStore).Post(t.Context(), "r", event.Received{Name: "second", ID: "x", At: time.Now()}))
 		assert.Equal(t, graph.AwaitingApproval, d.took(w.Wait(t.Context(), "r")).Status)
 		time.Sleep(time.Minute + time.Second)
-		assert.Equal(t, "first:succeeded second:succeeded third:not_applied late:succeeded instead:succeeded", story(d.load()))
+		assert.Equal(t, "first:succeeded second:succeeded third:failed late:succeeded instead:succeeded", story(d.load()))
 	})
 }
 

@@ -249,3 +249,9 @@ func childsSuspension(t *Task) event.Suspended {
 	}
 	return e
 }
+
+// AwaitsEvent reports whether the run or one of its children waits for an event. Such a child is parked whenever it can be,
+// however soon it is due, since only then can its parent pass the event on.
+func (r *Run) AwaitsEvent() bool {
+	return slices.ContainsFunc(r.Waits(), func(w event.Wait) bool { return w.Event != "" })
+}

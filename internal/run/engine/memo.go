@@ -37,6 +37,8 @@ type Memo struct {
 	OutOfReplans bool       `json:"out_of_replans,omitempty"`
 	AnswersStand bool       `json:"answers_stand,omitempty"`
 
+	NothingBy time.Time `json:"nothing_by,omitzero"`
+
 	Pause     *Pause `json:"pause,omitempty"`
 	StepsLeft int    `json:"steps_left,omitempty"`
 }
@@ -56,7 +58,7 @@ func (r *Run) Memo() *Memo {
 		Phase: s.search.phase, Cleared: s.search.cleared, Blocked: s.search.blocked,
 		Undoable: slices.Clone(s.search.undoable), Undone: s.search.undone,
 		Tier: s.search.tier, Passed: s.search.passed, OutOfReplans: s.search.outOfReplans, AnswersStand: s.search.answersStand,
-		Pause: s.pause, StepsLeft: s.stepsLeft,
+		NothingBy: s.nothingBy, Pause: s.pause, StepsLeft: s.stepsLeft,
 	}
 }
 
@@ -75,7 +77,7 @@ func (r *Run) Recall(m *Memo) {
 			phase: m.Phase, cleared: m.Cleared, blocked: m.Blocked, undoable: m.Undoable, undone: m.Undone,
 			tier: m.Tier, passed: m.Passed, outOfReplans: m.OutOfReplans, answersStand: m.AnswersStand,
 		},
-		pause: m.Pause, stepsLeft: m.StepsLeft,
+		nothingBy: m.NothingBy, pause: m.Pause, stepsLeft: m.StepsLeft,
 	}
 	if m.Phase == afterUndoAvoidingBlacklist || m.Phase == afterUndoAvoidingBans {
 		r.live.search.world = r.World.sketch()

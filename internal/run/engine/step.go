@@ -30,6 +30,9 @@ type session struct {
 	// loads holds those of the plan's steps, once they are needed.
 	loads [][]load
 
+	// nothingBy is when the session began, if that was with a bare [Proceed].
+	nothingBy time.Time
+
 	pause     *Pause
 	stepsLeft int
 }
@@ -70,6 +73,9 @@ func (r *Rules) Step(run *Run, now time.Time, in Input) Output {
 		run.live = nil // it carries nothing on
 	} else if fresh {
 		s.takeUp()
+		if _, bare := in.(Proceed); bare && run.Created.Parent != nil {
+			run.live.nothingBy = now
+		}
 	} else if definitions := r.definitions(); definitions != run.Definitions { // the session came from another process
 		s.emit(event.Started{Resumed: true, Definitions: definitions})
 	}
@@ -83,7 +89,9 @@ func (r *Rules) Step(run *Run, now time.Time, in Input) Output {
 	if s.Status == event.Running && s.live.calls == 0 {
 		s.rest()
 	}
-	s.out.Wake = earlier(s.out.Wake, s.timeout)
+	if run.Created.Parent == nil { // a child's timeouts are for its parent to wake it at
+		s.out.Wake = earlier(s.out.Wake, s.timeout)
+	}
 	return s.out
 }
 

@@ -141,11 +141,16 @@ func (s *step) reached(at time.Time) bool {
 }
 
 // expired is [step.reached] for a timeout, for which a run need not go on running. The zero time never comes.
+// A child goes by when its parent last had nothing for it, since an event that came in time may be waiting there.
 func (s *step) expired(at time.Time) bool {
-	if at.After(s.now) {
+	now := s.now
+	if s.Created.Parent != nil {
+		now = s.live.nothingBy
+	}
+	if at.After(now) {
 		s.timeout = earlier(s.timeout, at)
 	}
-	return !at.IsZero() && !at.After(s.now)
+	return !at.IsZero() && !at.After(now)
 }
 
 // earlier takes the zero time for never.
@@ -236,7 +241,7 @@ func (s *step) endWait(t *Task, why string, withdrawn bool) {
 }
 
 func waitFault(message string, unknown bool) *Fault {
-	return &Fault{Message: message, Failure: qos.Failure{Permanent: true, Unknown: unknown, NotApplied: !unknown}}
+	return &Fault{Message: message, Failure: qos.Failure{Permanent: true, Unknown: unknown}}
 }
 
 // Waits returns what the run and its children wait for, in the order in which their steps began.

@@ -199,7 +199,7 @@ func (s *Scheduler) finish(j *job, run *engine.Run) {
 func (s *Scheduler) wants(run *engine.Run) bool {
 	due := !run.Due().IsZero()
 	if s.cfg.Manual { // it has no timers, so a later scan finds what is not due yet
-		due = due && !(run.Status.Suspended() && time.Now().Before(run.WakesAt())) || run.PauseCause == event.PausedAfterStep
+		due = due && (!run.Status.Suspended() || !time.Now().Before(run.WakesAt())) || run.PauseCause == event.PausedAfterStep
 	}
 	return due && s.cfg.Adopts(run)
 }

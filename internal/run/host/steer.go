@@ -55,7 +55,7 @@ func (s *Scheduler) Steer(ctx context.Context, req Steering) (stopped <-chan str
 			}
 		} else if run, err := Load(ctx, s.cfg.Store, req.ID, nil); err != nil {
 			return nil, err
-		} else if _, answering := req.Input.(engine.Answer); run.Status == event.Running && !(answering && run.MayAskAgain()) {
+		} else if _, answering := req.Input.(engine.Answer); run.Status == event.Running && (!answering || !run.MayAskAgain()) {
 			return j.done, cmp.Or(run.Allows(req.Input), ErrRunning)
 		}
 		if err := awaitDriver(ctx, j.done); err != nil { // its driver is letting go, or was only woken for a poll or an event

@@ -35,7 +35,7 @@ func say(t Tone, mark, format string, args ...any) []Note {
 func Entry(entry event.Entry, live bool) []Note {
 	switch e := entry.Event.(type) {
 	case event.Started:
-		if e.Resumed && !e.Unparked {
+		if e.Resumed && !e.Unparked && entry.Parent == nil {
 			return say(Accent, "▸", "resumed")
 		}
 	case event.Planned:

@@ -158,6 +158,9 @@ func (a *app) resumeCommand() *cobra.Command {
 				values[key] = nil
 			}
 		}
+		if wait.set && len(values) == 0 {
+			return g.Wait(ctx, run.ID)
+		}
 		return wait.after(ctx, g)(g.ResumeWith(ctx, run.ID, values))
 	}})
 }

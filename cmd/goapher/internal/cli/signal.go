@@ -35,6 +35,9 @@ early is kept for its wait. If another process is driving the run, that acts on 
 			if result != nil && err != nil {
 				err = fmt.Errorf("the event is stored, but the run could not be carried on: %w", err)
 			}
+			if err == nil && result.Status == graph.Running {
+				page{a.stderr}.linef("the event is stored, and another process carries the run on")
+			}
 			return result, err
 		},
 		exit: func(r *graph.Result) error {
