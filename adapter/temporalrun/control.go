@@ -107,14 +107,19 @@ func (c *Client) reopen(ctx context.Context, id string, r request) (*graph.Resul
 	if err != nil || r.Verb == verbDismiss && !run.NeedsAttention {
 		return run, err
 	}
-	packed, err := pack(h.journal)
-	if err == nil && packed == nil {
+	children, err := h.family()
+	if err != nil {
+		return run, fmt.Errorf("run %q: %w", id, err)
+	}
+	o, fits, err := carry(h.run, lineage{h.journal, children})
+	if err == nil && !fits {
 		err = errTooLarge(id)
 	}
 	if err != nil {
 		return run, err
 	}
-	begun, err := c.open(ctx, infoOf(h.run), opening{Packed: packed, Request: &r}, client.StartWorkflowOptions{
+	o.Request = &r
+	begun, err := c.open(ctx, infoOf(h.run), o, client.StartWorkflowOptions{
 		TaskQueue: h.queue, WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE,
 	})
 	if err == nil && !begun {

@@ -21,55 +21,80 @@ const (
 // task is the input of an activity.
 type task[C engine.Command] struct {
 	Command C `json:"command"`
+	// Path leads to the sub-goal, where the run is a child.
+	Path []string `json:"path,omitempty"`
 	// Trace is the W3C traceparent of the span that the call belongs to.
 	Trace string `json:"trace,omitempty"`
 }
 
-// A flight is an order whose activity is out.
+// A flight is an order whose activity is out, which cancel cuts short, or whose child is at work.
 type flight struct {
 	order
 	future workflow.Future
 	cancel workflow.CancelFunc
+	child  *childFlight
 }
 
 func (f flight) landed() bool { return f.future.IsReady() }
 
-// Dispatch has each command carried out as an activity. Where the state is too large to be sent out, it ends the run.
+// Dispatch has each command carried out as an activity, or by a child's workflow. Where the state is too large to be sent
+// out, it ends the run.
 func (d *driver) Dispatch(commands []engine.Command) {
-	if d.current.refusal == nil && d.oversize != "" && d.run.Ending == nil {
-		d.enqueue(engine.Terminate{Reason: d.oversize})
+	if d.current.refusal != nil {
+		return
 	}
-	for _, command := range commands {
-		if o := orderOf(command); d.oversize != "" && !o.Kind.outlastsEnding() {
+	oversize := d.latest.Oversize
+	if oversize != "" && d.run.Ending == nil {
+		d.enqueue(engine.Terminate{Reason: oversize})
+	}
+	for i, command := range commands {
+		o := orderOf(command)
+		switch a, withheld := d.latest.Withheld[i]; {
+		case withheld:
+			d.answers = append(d.answers, a)
+		case o.Kind == kindDelegate:
+			d.startChild(o)
+		case oversize != "" && !o.Kind.outlastsEnding():
 			d.answers = append(d.answers, o.withdrawn())
-		} else {
-			d.dispatch(o)
+		default:
+			d.startActivity(o)
 		}
 	}
 }
 
-func (d *driver) dispatch(o order) {
+func (d *driver) startActivity(o order) {
+	var queue string
+	if d.performer != nil {
+		if action := d.performer.Rules.Action(o.Action); action != nil {
+			queue = action.TaskQueue
+		}
+	}
+	ctx, cancel := workflow.WithCancel(workflow.WithActivityOptions(d.ctx, d.activityOptions(o.Kind, o.Action, queue)))
+	future := workflow.ExecuteActivity(ctx, string(o.Kind), task[engine.Command]{o.command, d.path(), d.traceFor(o.Action)})
+	o.items, o.command = nil, nil // they were only lent
+	d.flights = append(d.flights, flight{order: o, future: future, cancel: cancel})
+}
+
+func (d *driver) activityOptions(k kind, action, queue string) workflow.ActivityOptions {
 	options := workflow.ActivityOptions{
+		TaskQueue:           queueName(workflow.GetInfo(d.ctx).TaskQueueName, queue),
 		StartToCloseTimeout: forever,
 		HeartbeatTimeout:    d.opts.LostAfter,
 		WaitForCancellation: true,
 		RetryPolicy:         &temporal.RetryPolicy{MaximumAttempts: 1},
-		Summary:             o.Action,
+		Summary:             action,
 	}
-	if o.Kind.asksOnly() {
+	if k.asksOnly() {
 		options.RetryPolicy.MaximumAttempts = maxAskings
 	}
-	if action := d.performer.Rules.Action(o.Action); action != nil {
-		options.TaskQueue = queueName(workflow.GetInfo(d.ctx).TaskQueueName, action.TaskQueue)
+	return options
+}
+
+func (d *driver) traceFor(action string) string {
+	if span, ok := d.spans[action]; ok {
+		return traceOf(span)
 	}
-	trace := d.trace
-	if span, ok := d.spans[o.Action]; ok {
-		trace = traceOf(span)
-	}
-	ctx, cancel := workflow.WithCancel(workflow.WithActivityOptions(d.ctx, options))
-	future := workflow.ExecuteActivity(ctx, string(o.Kind), task[engine.Command]{o.command, trace})
-	o.items, o.command = nil, nil // they were only lent
-	d.flights = append(d.flights, flight{o, future, cancel})
+	return d.trace
 }
 
 func (d *driver) collectAnswers() {
@@ -78,7 +103,9 @@ func (d *driver) collectAnswers() {
 			return false
 		}
 		var a answer
-		if err := f.future.Get(d.ctx, &a); err != nil {
+		if f.child != nil {
+			a = d.childsAnswer(f)
+		} else if err := f.future.Get(d.ctx, &a); err != nil {
 			a = f.unanswered(err)
 		}
 		d.answers = append(d.answers, a)
@@ -89,10 +116,11 @@ func (d *driver) collectAnswers() {
 // cutShort asks for the attempts in flight to stop. Each is still answered.
 func (d *driver) cutShort() {
 	for _, f := range d.flights {
-		if !f.Kind.outlastsEnding() {
+		if f.child == nil && !f.Kind.outlastsEnding() {
 			f.cancel()
 		}
 	}
+	d.tellChildren(cancelSignal)
 }
 
 // An alarm is the durable timer of a run that waits. The zero value never fires.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/engine"
 )
@@ -16,6 +17,9 @@ import (
 
 const (
 	workflowType = "goapher.run"
+	childType    = "goapher.child"
+	// cancelSignal is a parent's to its child.
+	cancelSignal = "cancel"
 	statusQuery  = "status"
 	pauseSignal  = "pause"
 	// eventMessage names both an update and a signal. Their argument is an event.Received.
@@ -30,11 +34,42 @@ type opening struct {
 	Created *event.Entry `json:"created,omitempty"`
 	Packed  []byte       `json:"packed,omitempty"`
 	Memo    *engine.Memo `json:"memo,omitempty"`
+	// Children is a packed [family]. Errand is set for the workflow of a child.
+	Children []byte  `json:"children,omitempty"`
+	Errand   *errand `json:"errand,omitempty"`
 	// Request is the first thing to do. Answers came in while the last workflow was closing.
 	Request *request `json:"request,omitempty"`
 	Answers []answer `json:"answers,omitempty"`
 	// Trace is the W3C traceparent of whoever began the run.
 	Trace string `json:"trace,omitempty"`
+}
+
+// An errand is the command that a child's workflow carries out.
+type errand struct {
+	Command engine.Delegate `json:"command"`
+	// Packed is the [lineage] of a child that has been made. Room is how large it may be when it is handed back.
+	Packed []byte `json:"packed,omitempty"`
+	Room   int    `json:"room"`
+
+	// The rest is set once the workflow has begun: when that was, what the child had spent, and why it refused the command.
+	Began   time.Time      `json:"began,omitzero"`
+	Spent   goap.Resources `json:"spent,omitempty"`
+	Refusal *refusal       `json:"refusal,omitempty"`
+}
+
+// A report is the result of a child's workflow.
+type report struct {
+	Child  string `json:"child"`
+	Answer answer `json:"answer"`
+	// Packed is the child's [lineage], unless it is too large. Its entries are new from Since on.
+	Packed []byte    `json:"packed,omitempty"`
+	Since  time.Time `json:"since,omitzero"`
+}
+
+// A creation is the result of the activity that makes a child's first event.
+type creation struct {
+	Created *event.Created `json:"created,omitempty"`
+	Error   string         `json:"error,omitempty"`
 }
 
 // decision is what came of one step. It is recorded as a side effect, so a replay needs no rules.
@@ -48,6 +83,12 @@ type decision struct {
 	Refusal *refusal `json:"refusal,omitempty"`
 	// Oversize, if set, says that the state is too large to be sent out.
 	Oversize string `json:"oversize,omitempty"`
+	// Withheld holds, by their index, the answers to the orders that cannot be sent out.
+	Withheld map[int]answer `json:"withheld,omitempty"`
+	// Park says that the run is a child that should wait for its time without a workflow.
+	Park bool `json:"park,omitempty"`
+	// Idle says that a child has nothing to do for its parent's command.
+	Idle bool `json:"idle,omitempty"`
 	// Full stands alone, and says that the journal is too large to be carried over.
 	Full bool `json:"full,omitempty"`
 }
@@ -55,9 +96,9 @@ type decision struct {
 // maxUnpacked bounds a journal that is read back. One that is larger is not carried over.
 const maxUnpacked = 64 << 20
 
-// pack compresses a journal. It returns nil for one that is too large to be read back.
-func pack(journal []event.Entry) ([]byte, error) {
-	text, err := json.Marshal(journal)
+// pack compresses one or more journals. It returns nil where they are too large to be read back.
+func pack[T []event.Entry | lineage | *lineage | family](journals T) ([]byte, error) {
+	text, err := json.Marshal(journals)
 	if err != nil || len(text) > maxUnpacked {
 		return nil, err
 	}
@@ -70,21 +111,48 @@ func pack(journal []event.Entry) ([]byte, error) {
 	return packed.Bytes(), err
 }
 
-// journal returns the entries with which the workflow begins.
-func (o *opening) journal() ([]event.Entry, error) {
-	if o.Created != nil {
-		return []event.Entry{*o.Created}, nil
+func unpack(packed []byte, journals any) error {
+	r, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return err
 	}
-	var journal []event.Entry
-	r, err := gzip.NewReader(bytes.NewReader(o.Packed))
-	if err == nil {
-		err = json.NewDecoder(io.LimitReader(r, maxUnpacked)).Decode(&journal)
+	return json.NewDecoder(io.LimitReader(r, maxUnpacked)).Decode(journals)
+}
+
+// lineage returns the entries and the children with which the workflow begins. A child that is yet to be made has neither.
+func (o *opening) lineage() (lineage, error) {
+	l := lineage{Children: family{}}
+	var err error
+	switch {
+	case o.Created != nil:
+		l.Journal = []event.Entry{*o.Created}
+	case o.Errand == nil || o.Packed != nil:
+		if err = unpack(o.Packed, &l.Journal); err == nil && o.Children != nil {
+			err = unpack(o.Children, &l.Children)
+		}
+	case o.Errand.Packed != nil:
+		err = unpack(o.Errand.Packed, &l)
+	default:
+		return l, nil
 	}
-	if err == nil && len(journal) == 0 {
+	if err == nil && len(l.Journal) == 0 {
 		err = io.ErrUnexpectedEOF
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the workflow's input holds no journal: %w", err)
+		return l, fmt.Errorf("the workflow's input holds no journal: %w", err)
 	}
-	return journal, nil
+	return l, nil
+}
+
+// carry returns an opening with a run's journal and children. It reports false if they are too large to be read back.
+func carry(run *engine.Run, l lineage) (o opening, fits bool, err error) {
+	if o.Packed, err = pack(l.Journal); o.Packed == nil || err != nil {
+		return o, false, err
+	}
+	needed := l.Children.neededBy(run)
+	if len(needed) == 0 {
+		return o, true, nil
+	}
+	o.Children, err = pack(needed)
+	return o, o.Children != nil, err
 }

@@ -27,6 +27,10 @@ const (
 // copy of the state.
 func maxState(parallel int) int { return 2 << 20 / (max(parallel, 1) + 1) }
 
+// maxHandover is how large a child's packed journal may be. One workflow task may send one for each step in flight, and
+// JSON makes it a third larger.
+func maxHandover(parallel int) int { return 2 << 20 / max(parallel, 2) }
+
 func fitsPayload(value any) bool {
 	text, err := json.Marshal(value)
 	return err == nil && len(text) <= maxPayload

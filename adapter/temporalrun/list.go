@@ -29,13 +29,17 @@ func (c *Client) Status(ctx context.Context, id string) (graph.RunInfo, error) {
 // List returns the namespace's runs that match a filter, in Temporal's order: those that have not ended, and then the
 // latest to end. The list lags by a moment, and a run's counts are those of its latest change of status.
 //
-// It reads through the workflows until it has enough. A filter with no final status reads only the open ones.
+// It reads through the workflows until it has enough. A filter with no final status reads only the open ones, unless
+// it asks for children.
 func (c *Client) List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo, error) {
 	request := &workflowservice.ListWorkflowExecutionsRequest{
 		Query: "WorkflowType = '" + workflowType + "' AND ExecutionStatus != 'ContinuedAsNew'",
 	}
 	if len(filter.Statuses) > 0 && !slices.ContainsFunc(filter.Statuses, graph.Status.Final) {
 		request.Query = "WorkflowType = '" + workflowType + "' AND ExecutionStatus = 'Running'"
+	}
+	if filter.Children { // one that is suspended has no open workflow
+		request.Query = "WorkflowType IN ('" + workflowType + "', '" + childType + "') AND ExecutionStatus != 'ContinuedAsNew'"
 	}
 	after := filter.After
 	runs, seen := []graph.RunInfo{}, map[string]bool{}
@@ -45,9 +49,12 @@ func (c *Client) List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo
 			return nil, fmt.Errorf("list the runs: %w", err)
 		}
 		for _, execution := range page.GetExecutions() {
+			if execution.GetType().GetName() == childType && execution.GetMemo().GetFields()[infoMemo] == nil {
+				continue // no worker has taken it yet, or it could not be made
+			}
 			info := c.listing(execution)
 			switch {
-			case seen[info.ID]: // a rollback by hand is a second workflow
+			case seen[info.ID]: // a rollback by hand is another workflow, as is each spell of work of a child
 			case after != "":
 				if info.ID == after {
 					after = ""
@@ -79,7 +86,7 @@ func (c *Client) listing(execution *workflow.WorkflowExecutionInfo) graph.RunInf
 			return graph.RunInfo{ID: info.ID, Reason: "its memo cannot be read: " + err.Error()}
 		}
 	}
-	if status := execution.GetStatus(); status != enums.WORKFLOW_EXECUTION_STATUS_RUNNING && !info.Status.Final() {
+	if status := execution.GetStatus(); status != enums.WORKFLOW_EXECUTION_STATUS_RUNNING && status != enums.WORKFLOW_EXECUTION_STATUS_COMPLETED && !info.Status.Final() {
 		info.Status, info.Reason = graph.Terminated, fmt.Sprintf("its workflow is %v", status)
 	}
 	return info

@@ -1,6 +1,7 @@
 package temporalrun
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"time"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/host"
 )
 
 // An event comes as an update, whose sender waits to hear whether it is taken, or as a signal, which the server stores
@@ -83,7 +85,7 @@ func (d *driver) admit(e *event.Received) *refusal {
 	if e.ID == "" {
 		e.ID = rand.Text()
 	}
-	err := d.performer.Rules.CheckEvent(d.run, *e, 0)
+	err := cmp.Or(host.RefuseChild(d.run), d.performer.Rules.CheckEvent(d.run, *e, 0))
 	if err != nil && d.current.unheard {
 		workflow.GetLogger(d.ctx).Warn("goapher: an event was dropped", "error", err)
 	}

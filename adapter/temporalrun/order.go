@@ -23,6 +23,9 @@ const (
 	kindExecute    kind = "goapher.execute"
 	kindReconcile  kind = "goapher.reconcile"
 	kindCompensate kind = "goapher.compensate"
+	// kindDelegate is carried out by a child's workflow, in which kindBeget makes a new child's first event.
+	kindDelegate kind = "goapher.delegate"
+	kindBeget    kind = "goapher.beget"
 )
 
 // asksOnly reports whether the command changes nothing, so that Temporal may repeat it when its worker is lost.
@@ -33,9 +36,12 @@ func (k kind) outlastsEnding() bool { return k == kindReconcile || k == kindComp
 
 // An order is what a history keeps of a command.
 type order struct {
-	Kind    kind   `json:"kind"`
-	Action  string `json:"action,omitempty"`
-	ID      int    `json:"id,omitempty"`
+	Kind   kind   `json:"kind"`
+	Action string `json:"action,omitempty"`
+	ID     int    `json:"id,omitempty"`
+	// Child and Undo are those of an [engine.Delegate].
+	Child   string `json:"child,omitempty"`
+	Undo    bool   `json:"undo,omitempty"`
 	items   goap.Items
 	command engine.Command
 }
@@ -51,11 +57,13 @@ func orderOf(command engine.Command) order {
 	case engine.Handle:
 		return order{Kind: kindHandle, command: c}
 	case engine.Execute:
-		return order{kindExecute, c.Action, c.ID, c.Items, c}
+		return order{Kind: kindExecute, Action: c.Action, ID: c.ID, items: c.Items, command: c}
 	case engine.Reconcile:
-		return order{kindReconcile, c.Action, c.ID, c.Items, c}
+		return order{Kind: kindReconcile, Action: c.Action, ID: c.ID, items: c.Items, command: c}
 	case engine.Compensate:
-		return order{kindCompensate, c.Action, c.ID, c.Items, c}
+		return order{Kind: kindCompensate, Action: c.Action, ID: c.ID, items: c.Items, command: c}
+	case engine.Delegate:
+		return order{Kind: kindDelegate, Action: c.Action, ID: c.ID, Child: c.Child, Undo: c.Undo, command: c}
 	}
 	panic(fmt.Sprintf("temporalrun: unknown command %T", command))
 }
@@ -78,11 +86,13 @@ func (o order) standIn() engine.Command {
 		return engine.Reconcile{Call: call}
 	case kindCompensate:
 		return engine.Compensate{Call: call}
+	case kindDelegate:
+		return engine.Delegate{Call: call, Child: o.Child, Undo: o.Undo}
 	}
 	panic(fmt.Sprintf("temporalrun: unknown kind of command %q", o.Kind))
 }
 
-// An answer is the result of an activity. One of its fields is set.
+// An answer is the result of an activity, or part of a [report]. One of its fields is set.
 type answer struct {
 	Plan       *engine.PlanAnswer       `json:"plan,omitempty"`
 	Sense      *engine.SenseAnswer      `json:"sense,omitempty"`
@@ -91,6 +101,7 @@ type answer struct {
 	Execute    *engine.ExecuteAnswer    `json:"execute,omitempty"`
 	Reconcile  *engine.ReconcileAnswer  `json:"reconcile,omitempty"`
 	Compensate *engine.CompensateAnswer `json:"compensate,omitempty"`
+	Delegate   *engine.DelegateAnswer   `json:"delegate,omitempty"`
 }
 
 func answerOf(in engine.Input) answer {
@@ -109,6 +120,8 @@ func answerOf(in engine.Input) answer {
 		return answer{Reconcile: &in}
 	case engine.CompensateAnswer:
 		return answer{Compensate: &in}
+	case engine.DelegateAnswer:
+		return answer{Delegate: &in}
 	}
 	panic(fmt.Sprintf("temporalrun: unknown answer %T", in))
 }
@@ -127,6 +140,8 @@ func (a answer) input() engine.Input {
 		return *a.Execute
 	case a.Reconcile != nil:
 		return *a.Reconcile
+	case a.Delegate != nil:
+		return *a.Delegate
 	}
 	return *a.Compensate
 }
@@ -147,6 +162,10 @@ func (o order) failed(err error) answer {
 		return answerOf(engine.ExecuteAnswer{Action: o.Action, Fault: fault})
 	case kindReconcile:
 		return answerOf(engine.ReconcileAnswer{Action: o.Action, Fault: fault})
+	case kindDelegate:
+		if !o.Undo {
+			return answerOf(engine.DelegateAnswer{Action: o.Action, Fault: fault})
+		}
 	}
 	return answerOf(engine.CompensateAnswer{ID: o.ID, Fault: fault})
 }

@@ -43,6 +43,11 @@ type history struct {
 	journal []event.Entry
 	run     *engine.Run
 	queue   string
+	// children are those that the workflow began with, and reports holds the latest of each child that has worked since.
+	// reported is set where one came with the latest event.
+	children family
+	reports  map[string]report
+	reported *report
 	// requested says that the workflow began with something to do.
 	requested bool
 	// next is the workflow in which the run continues, if any.
@@ -51,16 +56,33 @@ type history struct {
 	stopped error
 }
 
+// family returns the run's children as its workflow has them.
+func (h *history) family() (family, error) {
+	for _, r := range h.reports {
+		if err := h.children.take(r); err != nil {
+			return nil, err
+		}
+	}
+	return h.children, nil
+}
+
 // steerable returns why the run takes no request at all, or nil.
 func (h *history) steerable() error { return cmp.Or(host.RefuseChild(h.run), h.stopped) }
 
 // wait follows a run until its journal is done, and tells the listeners of the entries after the first few.
 func (c *Client) wait(ctx context.Context, id string, told int, done func([]event.Entry) bool) (*graph.Result, error) {
-	h, err := c.read(ctx, id, func(journal []event.Entry) bool {
-		for ; told < len(journal); told++ {
-			c.listeners.Notify(context.WithoutCancel(ctx), journal[told])
+	tell := func(entry event.Entry) { c.listeners.Notify(context.WithoutCancel(ctx), entry) }
+	h, err := c.read(ctx, id, func(h *history) bool {
+		for ; told < len(h.journal); told++ {
+			tell(h.journal[told])
 		}
-		return done(journal)
+		var child lineage
+		if r := h.reported; r != nil && told == len(h.journal) && len(c.opts.Listeners) > 0 && unpack(r.Packed, &child) == nil {
+			for _, entry := range child.since(r.Since) {
+				tell(entry)
+			}
+		}
+		return done(h.journal)
 	})
 	if len(h.journal) == 0 {
 		return nil, err
@@ -106,7 +128,7 @@ func is[E event.Event](entry event.Entry) bool {
 }
 
 // read reads a run's history: what there is now or, given done, until that is content. The history is never nil.
-func (c *Client) read(ctx context.Context, id string, done func([]event.Entry) bool) (*history, error) {
+func (c *Client) read(ctx context.Context, id string, done func(*history) bool) (*history, error) {
 	h := &history{run: &engine.Run{}}
 	for {
 		events := c.temporal.GetWorkflowHistory(ctx, id, h.next, done != nil, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
@@ -118,11 +140,15 @@ func (c *Client) read(ctx context.Context, id string, done func([]event.Entry) b
 			if err != nil {
 				return h, readError(ctx, id, err)
 			}
-			if done != nil && done(h.journal) {
+			if done != nil && done(h) {
 				return h, nil
 			}
 		}
-		if h.next == "" {
+		switch {
+		case h.next != "":
+		case len(h.journal) == 0: // a child that has not been made
+			return h, fmt.Errorf("run %q: %w", id, graph.ErrNotFound)
+		default:
 			return h, nil
 		}
 	}
@@ -140,22 +166,36 @@ func readError(ctx context.Context, id string, err error) error {
 
 // take adds one event to the history.
 func (c *Client) take(h *history, id string, e *historypb.HistoryEvent) error {
+	h.reported = nil
 	switch e.GetEventType() {
 	case enums.EVENT_TYPE_WORKFLOW_EXECUTION_STARTED:
 		started := e.GetWorkflowExecutionStartedEventAttributes()
-		if name := started.GetWorkflowType().GetName(); name != workflowType {
+		if name := started.GetWorkflowType().GetName(); name != workflowType && name != childType {
 			return fmt.Errorf("the id belongs to a workflow of type %q", name)
 		}
 		var o opening
 		if err := c.opts.DataConverter.FromPayloads(started.GetInput(), &o); err != nil {
 			return err
 		}
-		journal, err := o.journal()
+		l, err := o.lineage()
 		if err != nil {
 			return err
 		}
 		*h = history{run: &engine.Run{}, queue: started.GetTaskQueue().GetName(), requested: o.Request != nil}
-		return h.add(journal)
+		h.children, h.reports = l.Children, map[string]report{}
+		return h.add(l.Journal)
+
+	case enums.EVENT_TYPE_START_CHILD_WORKFLOW_EXECUTION_INITIATED:
+		child := e.GetStartChildWorkflowExecutionInitiatedEventAttributes().GetWorkflowId()
+		delete(h.children, child)
+		delete(h.reports, child)
+
+	case enums.EVENT_TYPE_CHILD_WORKFLOW_EXECUTION_COMPLETED:
+		var r report
+		if err := c.opts.DataConverter.FromPayloads(e.GetChildWorkflowExecutionCompletedEventAttributes().GetResult(), &r); err != nil {
+			return err
+		}
+		h.reports[r.Child], h.reported = r, &r
 
 	case enums.EVENT_TYPE_MARKER_RECORDED:
 		if marker := e.GetMarkerRecordedEventAttributes(); marker.GetMarkerName() == sideEffectMarker {

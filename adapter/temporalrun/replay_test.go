@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -57,6 +58,35 @@ func TestAFreshHistoryReplays(t *testing.T) {
 	}
 }
 
+func TestTheHistoriesOfAFamilyReplay(t *testing.T) {
+	nap := step("nap", "paid")
+	nap.Execute, nap.Sleep = nil, 1200*time.Millisecond
+	pack, packing, _ := held(step("pack"))
+	pack.ReadOnly = true
+	ship := sub("ship", pack)
+	ship.Preconditions["pay"] = true
+	s := newSite(t).with(sub("pay", undoable(step("hold")), awaiting("paid", time.Hour, "hold"), nap), awaiting("ordered", time.Hour), ship)
+	ctx, id := t.Context(), s.invoke(wantAll("ship", "ordered"), nil).ID
+	s.signal(id, "ordered")
+	require.NoError(t, s.Post(ctx, id, graph.Event{Name: "paid"}))
+	<-packing
+	run := s.settled(s.Cancel(ctx, id))
+	require.Equal(t, []string{"pay"}, run.Compensated)
+
+	histories := map[string]*history.History{"parent": s.history(id, "")}
+	for _, e := range histories["parent"].GetEvents() {
+		if child := e.GetChildWorkflowExecutionStartedEventAttributes().GetWorkflowExecution(); child != nil {
+			histories[fmt.Sprint("child-", len(histories))] = s.history(child.GetWorkflowId(), child.GetRunId())
+		}
+	}
+	for name, h := range histories {
+		require.NoError(t, replay(t, h), name)
+		if *record != "" {
+			keep(t, h, filepath.Join("testdata", *record+"-"+name+".json"))
+		}
+	}
+}
+
 func keep(t *testing.T, h *history.History, path string) {
 	text, err := temporalproto.CustomJSONMarshalOptions{}.Marshal(h)
 	require.NoError(t, err)
@@ -70,7 +100,9 @@ func replay(t *testing.T, h *history.History) error {
 	w, err := temporalrun.NewWorker([]goap.ActionSpec{step("unrelated")}, graph.Config{}, temporalrun.WorkerOptions{})
 	require.NoError(t, err)
 	replayer := worker.NewWorkflowReplayer()
-	replayer.RegisterWorkflowWithOptions(w.Workflow(), workflow.RegisterOptions{Name: temporalrun.WorkflowType})
+	for name, fn := range w.Workflows() {
+		replayer.RegisterWorkflowWithOptions(fn, workflow.RegisterOptions{Name: name})
+	}
 	return replayer.ReplayWorkflowHistory(temporaltest.Options("").Logger, h)
 }
 

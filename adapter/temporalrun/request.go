@@ -108,10 +108,13 @@ func (d *driver) enqueue(in engine.Input) *ticket {
 	return t
 }
 
+func (d *driver) listenForQueries() error {
+	return workflow.SetQueryHandler(d.ctx, statusQuery, func() (graph.RunInfo, error) { return infoOf(d.run), nil })
+}
+
 // listen sets up the workflow's query and updates. An update answers with the length of the journal after it.
 func (d *driver) listen() error {
-	status := func() (graph.RunInfo, error) { return infoOf(d.run), nil }
-	errs := []error{workflow.SetQueryHandler(d.ctx, statusQuery, status), d.listenForEvents()}
+	errs := []error{d.listenForQueries(), d.listenForEvents()}
 	for _, v := range []verb{verbResume, verbApprove, verbDeny, verbResolve} {
 		handle := func(ctx workflow.Context, r request) (int, error) {
 			r.Verb = v
@@ -143,7 +146,7 @@ func (d *driver) refuse(in engine.Input) *refusal {
 		values = in.Values
 	}
 	if err == nil && len(values) > 0 {
-		err = perform.Fits(d.run.World.State, values, d.maxState)
+		err = perform.Fits(d.run.World.State, values, d.stateLimit())
 	}
 	r := refusalOf(err)
 	if r != nil {

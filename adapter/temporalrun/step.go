@@ -1,6 +1,7 @@
 package temporalrun
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,7 +11,9 @@ import (
 
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/host"
 	"github.com/goapher/goapher/internal/run/perform"
+	"github.com/goapher/goapher/qos"
 )
 
 // Commit asks the rules only the first time. A replay takes their decision from the history, and so comes out the same
@@ -38,27 +41,45 @@ func (d *driver) Commit(step func(time.Time) engine.Output) (engine.Output, erro
 		return engine.Output{Wake: d.alarm.at}, nil
 	}
 	d.current.roused = suspended && slices.ContainsFunc(made.Entries, is[event.Started])
-	d.stepped, d.oversize, out.Wake = true, made.Oversize, made.Wake
+	d.stepped, d.latest, out.Wake = true, made, made.Wake
 	return out, nil
 }
 
 // Notify is called for what this worker has decided, just before the server has it.
 func (d *driver) Notify(entry event.Entry) {
+	entry.Parent = d.run.Created.Parent
 	d.listeners.Notify(d.spans.listening(withTrace(context.Background(), d.trace)), entry)
 }
 
+// record makes a decision that is no step. A replay takes it from the history.
+func (d *driver) record(decide func() decision) (made decision) {
+	must(workflow.SideEffect(d.ctx, func(workflow.Context) any { return decide() }).Get(&made))
+	return made
+}
+
+// rules is for decisions only: it leaves a child to another worker if this one lacks its sub-goal.
+func (d *driver) rules() *engine.Rules {
+	if d.performer == nil {
+		must(errNoSubgoal(d.path()))
+	}
+	return d.performer.Rules
+}
+
+// stateLimit is the worker's, unless the run is a child with more parallel steps than its root.
+func (d *driver) stateLimit() int { return min(d.maxState, maxState(d.performer.Rules.Parallel)) }
+
 func (d *driver) decide(step func(time.Time) engine.Output) (*decision, engine.Output) {
-	in := d.current.input
+	in, rules := d.current.input, d.rules()
 	// Whatever has not ended must be able to go on. If an action in flight is not defined here, no input is allowed.
 	if !d.run.Status.Final() {
-		must(d.performer.Rules.Accepts(d.run, workflow.Now(d.ctx), engine.Proceed{}))
+		must(rules.Accepts(d.run, workflow.Now(d.ctx), engine.Proceed{}))
 	}
 	// Nor may a worker of other actions, on the same queue, replan the run to its end. It may only stop it.
 	switch in.(type) {
 	case engine.Pause, engine.Cancel:
 	default:
 		if d.run.Ending == nil {
-			must(d.performer.Rules.Owns(d.run, engine.Proceed{}))
+			must(rules.Owns(d.run, engine.Proceed{}))
 		}
 	}
 	if r := d.refuse(in); r != nil {
@@ -77,16 +98,38 @@ func (d *driver) decide(step func(time.Time) engine.Output) (*decision, engine.O
 	d.journal = append(d.journal, out.Entries...)
 
 	made := &decision{Entries: out.Entries, Memo: d.run.Memo(), Wake: out.Wake}
-	for _, command := range out.Commands {
-		made.Orders = append(made.Orders, orderOf(command))
-	}
-	if len(made.Orders) > 0 {
-		if err := perform.Fits(d.run.World.State, nil, d.maxState); err != nil {
-			made.Oversize = err.Error()
-		}
-	}
+	made.Park = d.errand != nil && !d.errand.Command.Undo && host.ChildParks(d.run, out.Wake.Sub(workflow.Now(d.ctx)))
+	d.order(made, out.Commands)
 	out.Entries = d.journal[told:]
 	return made, out
+}
+
+// order adds the commands to a decision, and answers there and then those that Temporal could not carry.
+func (d *driver) order(made *decision, commands []engine.Command) {
+	if len(commands) == 0 {
+		return
+	}
+	oversize := perform.Fits(d.run.World.State, nil, d.stateLimit())
+	if oversize != nil {
+		made.Oversize = oversize.Error()
+	}
+	made.Withheld = map[int]answer{}
+	for i, command := range commands {
+		made.Orders = append(made.Orders, orderOf(command))
+		var withheld engine.Input
+		switch c := command.(type) {
+		case engine.Delegate:
+			withheld = d.withholdCommand(c, oversize)
+		case engine.Execute:
+			if len(c.Given) > 0 && oversize == nil && !fitsPayload(c) {
+				tooLarge := cmp.Or(perform.Fits(c.State, c.Given, d.stateLimit()), errTooLarge(c.Run))
+				withheld = engine.ExecuteAnswer{Action: c.Action, Rejected: true, Fault: perform.Fault(qos.ActionQos{}, qos.Permanent(tooLarge))}
+			}
+		}
+		if withheld != nil {
+			made.Withheld[i] = answerOf(withheld)
+		}
+	}
 }
 
 // recall takes in entries that were decided before, and the session as it was after them.

@@ -100,12 +100,17 @@ func (opts WorkerOptions) validate(actions []goap.ActionSpec, cfg graph.Config) 
 		refuse("the time to drain is %v: it cannot be negative", opts.Drain)
 	}
 	for _, queue := range opts.Serve {
-		named := func(a goap.ActionSpec) bool { return a.TaskQueue == queue }
-		if queue != opts.TaskQueue && (queue == "" || !slices.ContainsFunc(actions, named)) {
+		if queue != opts.TaskQueue && (queue == "" || !namesQueue(actions, queue)) {
 			refuse("cannot serve the queue %q: it is not %q, and no action names it", queue, opts.TaskQueue)
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func namesQueue(actions []goap.ActionSpec, queue string) bool {
+	return slices.ContainsFunc(actions, func(a goap.ActionSpec) bool {
+		return a.TaskQueue == queue || a.Subgoal != nil && namesQueue(a.Subgoal.Actions(), queue)
+	})
 }
 
 // Run serves until ctx ends, and then waits for the calls that are under way. It returns nil unless the worker could
@@ -151,6 +156,7 @@ func (w *Worker) poller(c client.Client, queue string, fatal chan<- error) worke
 	})
 	if queue == w.opts.TaskQueue {
 		poller.RegisterWorkflowWithOptions(w.drive, workflow.RegisterOptions{Name: workflowType})
+		poller.RegisterWorkflowWithOptions(w.driveChild, workflow.RegisterOptions{Name: childType})
 	}
 	w.registerActivities(poller)
 	return poller

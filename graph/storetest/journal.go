@@ -101,6 +101,18 @@ func runCases(t *testing.T, open func(*testing.T) graph.Store) {
 	})
 }
 
+func runScripts(t *testing.T, open func(*testing.T) graph.Store) {
+	cases.CheckScripts(t, func(t *testing.T, actions []goap.ActionSpec, cfg graph.Config) cases.EventDriver {
+		cfg.Store = open(t)
+		if _, ok := cfg.Store.(graph.EventStore); !ok {
+			t.Skip("the store is no graph.EventStore")
+		}
+		g, err := graph.New(actions, cfg)
+		require.NoError(t, err)
+		return g
+	})
+}
+
 // reloading is a graph whose first result of a run is what the store makes of it.
 type reloading struct {
 	*graph.Graph

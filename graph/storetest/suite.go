@@ -37,6 +37,7 @@ func Run(t *testing.T, open func(*testing.T) graph.Store) {
 		t.Run(test.name, func(t *testing.T) { test.run(suite{t, open(t)}) })
 	}
 	t.Run("runs go as they do without a store", func(t *testing.T) { runCases(t, open) })
+	t.Run("an event store's runs wait, and have children", func(t *testing.T) { runScripts(t, open) })
 }
 
 type suite struct {

@@ -76,7 +76,7 @@ func (s *session) next(wake time.Time) engine.Input {
 			s.answer = nil
 			return in
 		}
-		if s.parent != nil && !s.undoing && alarm == nil && (worthParking(s.run, wake) || s.run.CanPark() && s.run.AwaitsEvent()) {
+		if s.parent != nil && !s.undoing && alarm == nil && ChildParks(s.run, time.Until(wake)) {
 			return engine.Park{}
 		}
 		var done, stopping <-chan struct{}

@@ -14,14 +14,19 @@ const minPark = time.Second
 
 // worthParking reports whether a run only waits, and for long enough. A longer journal takes longer to read, so a run
 // that polls for days does not read its own every second.
-func worthParking(run *engine.Run, wake time.Time) bool {
+func worthParking(run *engine.Run, wait time.Duration) bool {
 	const perEntry = 2 * time.Millisecond
-	return run.CanPark() && time.Until(wake) >= max(minPark, perEntry*time.Duration(run.Seq))
+	return run.CanPark() && wait >= max(minPark, perEntry*time.Duration(run.Seq))
+}
+
+// ChildParks reports whether a child whose next time is that far off should be handed back to its parent until then.
+func ChildParks(run *engine.Run, wait time.Duration) bool {
+	return worthParking(run, wait) || run.CanPark() && run.AwaitsEvent()
 }
 
 // parks reports whether a run that is being driven should leave memory until wake.
 func (s *Scheduler) parks(run *engine.Run, wake time.Time) bool {
-	return !s.cfg.Manual && s.cfg.Store.Parks() && worthParking(run, wake) && s.cfg.Adopts(run) &&
+	return !s.cfg.Manual && s.cfg.Store.Parks() && worthParking(run, time.Until(wake)) && s.cfg.Adopts(run) &&
 		(s.cfg.ParkAnyState || survivesStore(run.Values()))
 }
 
