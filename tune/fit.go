@@ -74,7 +74,7 @@ func timeLines(actions []goap.ActionSpec, entries []event.Entry) map[string][]ob
 		}
 		seen[at] = true
 		service, kind := serviceOf(*action), kindOf(e, action.Qos)
-		if action.Await.Event != "" && e.Outcome == event.OutcomeNotApplied {
+		if action.Await.Event != "" && e.Outcome == event.OutcomeFailed {
 			kind = fault.Timeout
 		} else if action.Await.Event != "" {
 			kind = "" // it came, whatever became of its values

@@ -11,8 +11,8 @@ import (
 func (r *Run) attemptStarted(e event.AttemptStarted) {
 	t := r.Task(e.Action)
 	if t == nil {
-		if w := &r.World; len(r.Tasks) == 0 || r.busy() == 0 && w.visited[len(w.visited)-1] != w.Hash {
-			w.visited = append(w.visited, w.Hash)
+		if w := &r.World; len(r.Tasks) == 0 || r.busy() == 0 && w.lastVisited != w.Hash {
+			w.visited, w.lastVisited = append(w.visited, w.Hash), w.Hash
 		}
 		t, r.spare = r.spare, nil
 		if t == nil {
@@ -117,7 +117,7 @@ func (r *Run) completed(e event.Completed) {
 	done := Done{Step: event.Step{Action: e.Action, ID: e.ID}, Unsafe: t.unsafe(), Changes: e.Changes}
 	r.record(e.Action).Unforeseen = 0
 	r.World.findOut(e.Found)
-	r.World.write(&done, e.Added, t.Latest.Undoable || t.Latest.Unsafe)
+	r.World.write(&done, e.Added, t.Latest.Undoable || done.Unsafe)
 	r.Done = append(r.Done, done)
 	if t.Latest.Undoable {
 		r.offerUndo(t, nil)

@@ -28,6 +28,8 @@ type Delegate struct {
 	// Woken is nil for the first call. Event is the one that it names.
 	Woken *event.Woken    `json:",omitempty"`
 	Event *event.Received `json:",omitempty"`
+	// Counted is what the parent knows the child to have spent.
+	Counted goap.Resources `json:",omitempty"`
 	// Undo asks for all the steps of a child that has ended to be undone. The answer is then a [CompensateAnswer].
 	Undo bool `json:",omitempty"`
 }
@@ -36,6 +38,11 @@ func (c Delegate) detach() Command { c.State = c.State.Clone(); return c }
 
 // Outlasts reports whether the command is carried out in full although the parent is cancelled.
 func (c Delegate) Outlasts() bool { return c.Undo || c.Woken != nil && c.Woken.Cancel }
+
+// Allowance returns what the child may still spend, for [Run.Allow]. A crash may have kept some of its spend from the parent.
+func (c Delegate) Allowance(child *Run) goap.Resources {
+	return Less(c.Budget, Less(child.Spend, c.Counted))
+}
 
 // DelegateAnswer answers [Delegate].
 type DelegateAnswer struct {
@@ -130,7 +137,9 @@ func (s *step) asParent(action string) event.Parent {
 
 func (s *step) delegate(t *Task, call Call) {
 	w := t.Wait
-	s.command(Delegate{Call: call, Child: t.Latest.Child, Parent: s.asParent(t.Action), New: w.Child == nil, Woken: w.Woken, Event: w.Event})
+	s.command(Delegate{
+		Call: call, Child: t.Latest.Child, Parent: s.asParent(t.Action), New: w.Child == nil, Woken: w.Woken, Event: w.Event, Counted: w.Spent,
+	})
 }
 
 func (in DelegateAnswer) feed(s *step) {

@@ -21,11 +21,11 @@ func (s *step) pursue(t *Task) bool {
 	switch {
 	case undo != nil && !undo.Undone && !undo.Failed:
 		return s.pursueUndo(t.Latest.ID)
-	case t.Rejected != nil && t.Latest.Unsafe && undo == nil:
+	case t.Rejected != nil && t.unsafe() && undo == nil:
 		return s.doubtAttempt(t, "happened, its result was rejected, and it has no undo: "+t.Rejected.Reason)
-	case t.Rejected != nil && t.Latest.Unsafe && slices.Contains(s.OpenUndos, t.Latest.ID):
+	case t.Rejected != nil && t.unsafe() && slices.Contains(s.OpenUndos, t.Latest.ID):
 		return s.doubtRejectedUndo(t)
-	case t.Rejected != nil && t.Latest.Unsafe && undo.Failed:
+	case t.Rejected != nil && t.unsafe() && undo.Failed:
 		return s.doubtAttempt(t, "happened, its result was rejected, and its undo failed: "+t.Rejected.Reason)
 	case open && t.Latest.Child != "":
 		return s.doubtAttempt(t, "is half done: "+s.lastError(t))

@@ -83,10 +83,15 @@ func meets(e event.Received, w event.Wait) bool {
 
 // eventFor returns the earliest kept event that meets a wait, or nil.
 func (r *Run) eventFor(w event.Wait) *event.Received {
-	if i := slices.IndexFunc(r.Events, func(e event.Received) bool { return meets(e, w) }); i >= 0 {
+	if i := slices.IndexFunc(r.Events, func(e event.Received) bool { return meets(e, w) && !r.claimed(e, w) }); i >= 0 {
 		return &r.Events[i]
 	}
 	return nil
+}
+
+// claimed reports whether an event that has only the end of a wait's name has the whole name of another that it meets.
+func (r *Run) claimed(e event.Received, w event.Wait) bool {
+	return e.Name != w.Event && slices.ContainsFunc(r.Waits(), func(other event.Wait) bool { return other.Event == e.Name && meets(e, other) })
 }
 
 // CheckEvent returns why the run must not be sent an event, or nil. Waiting counts those that are on their way to it.

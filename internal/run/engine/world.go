@@ -14,9 +14,10 @@ type World struct {
 	// Writes holds, for each key that an undoable or unsafe step has written, the writes from then on that still stand.
 	Writes map[string][]Write
 	// Hash stands for State. visited lists the states from which steps began, until visits needs to count them.
-	Hash    uint64
-	visited []uint64
-	visits  map[uint64]int
+	Hash        uint64
+	visited     []uint64
+	visits      map[uint64]int
+	lastVisited uint64
 
 	// found marks the keys that have been outcomes, in which false and 0 are not the same as nothing.
 	found map[string]bool

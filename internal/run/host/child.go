@@ -60,7 +60,7 @@ func (s *session) delegate(d engine.Delegate) engine.Input {
 		return perform.Unmade(d, err)
 	}
 
-	c.run.Allow(d.Budget)
+	c.run.Allow(d.Allowance(c.run))
 	before := maps.Clone(c.run.Spend)
 	in, refused := d.Input(child.Rules, c.run, time.Now())
 	if in != nil {

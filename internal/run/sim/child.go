@@ -34,7 +34,7 @@ func (d *driver) delegate(c engine.Delegate) {
 			return
 		}
 	}
-	m.Run.Allow(c.Budget)
+	m.Run.Allow(c.Allowance(m.Run))
 	in, refused := c.Input(child.Rules, m.Run, d.now)
 	m.delegation = &delegation{c, child, maps.Clone(m.Run.Spend), refused}
 	if in == nil {
@@ -80,7 +80,7 @@ func (d *driver) yield() engine.Input {
 	case m.delegation == nil: // the process has died
 	case m.Run.Status != event.Running || !m.Run.ParkedUntil.IsZero():
 		d.report(m)
-	case !m.delegation.Undo && m.Run.CanPark() && m.wake.Sub(d.now) >= minPark:
+	case !m.delegation.Undo && m.Run.CanPark() && (m.wake.Sub(d.now) >= minPark || m.Run.AwaitsEvent()):
 		return engine.Park{}
 	}
 	return nil
