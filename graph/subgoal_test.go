@@ -335,3 +335,15 @@ func TestAnEventThatCameInTimeMeetsTheWaitOfABusyChild(t *testing.T) {
 		})
 	}
 }
+
+func TestAnEventThatCameInTimeMeetsTheWaitOfABusyChildsChild(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		nap := step("nap", nil)
+		nap.Sleep = 10 * time.Second
+		pay := sub("pay", awaiting("paid", time.Minute), nap, step("both", succeed, "paid", "nap"))
+		slow := step("slow", func(context.Context, goap.State) (goap.State, error) { time.Sleep(time.Hour); return nil, nil })
+		d := newDesk(t, sub("order", pay, slow, step("all", succeed, "pay", "slow")))
+		time.AfterFunc(30*time.Second, func() { d.signal("paid") })
+		assert.Equal(t, graph.GoalAchieved, d.invoke(want("order"), nil).Status)
+	})
+}

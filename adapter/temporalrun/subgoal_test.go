@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -272,4 +273,23 @@ func TestAStateThatIsTooLargeEndsARunWithWaitsAndChildren(t *testing.T) {
 	run := s.signal(id, "paid")
 	assert.Equal(t, graph.Terminated, run.Status)
 	assert.Equal(t, graph.Cancelled, s.settled(s.Load(t.Context(), run.Attempts[len(run.Attempts)-1].Child)).Status)
+}
+
+func TestAnEventThatCameInTimeMeetsTheWaitOfAChildThatIsWokenLate(t *testing.T) {
+	nap := step("nap")
+	nap.Execute, nap.Sleep = nil, time.Second
+	pay := sub("pay", nap, awaiting("paid", 3*time.Second), step("end", "nap", "paid"))
+	s := newSite(t)
+	var heldUp atomic.Bool
+	// The worker that wakes the child for its sleep is held up until the event has come, and its time has passed.
+	holdUp := func(_ context.Context, entry event.Entry) {
+		if _, woken := entry.Event.(event.Woken); woken && entry.Parent == nil && !heldUp.Swap(true) {
+			assert.NoError(t, s.Post(t.Context(), entry.Run, graph.Event{Name: "paid"}))
+			time.Sleep(2500 * time.Millisecond)
+		}
+	}
+	s.serve([]goap.ActionSpec{pay}, graph.Config{Listeners: []graph.Listener{holdUp}}, temporalrun.WorkerOptions{})
+	run := s.settled(s.Wait(t.Context(), s.start(want("pay"))))
+	received, opened := eventsOf[event.Received](s, run.ID)[0], eventsOf[event.Awaiting](s, run.ID)[0]
+	assert.Equal(t, received.At.Before(opened.Child.Waits[1].Until), run.Status == graph.GoalAchieved, run.Reason)
 }

@@ -30,6 +30,8 @@ type Delegate struct {
 	Event *event.Received `json:",omitempty"`
 	// Counted is what the parent knows the child to have spent.
 	Counted goap.Resources `json:",omitempty"`
+	// NothingBy, if set, is a time by which no event had come for the child's waits. Only those that were up by then run out.
+	NothingBy time.Time `json:",omitzero"`
 	// Undo asks for all the steps of a child that has ended to be undone. The answer is then a [CompensateAnswer].
 	Undo bool `json:",omitempty"`
 }
@@ -77,7 +79,7 @@ func (c Delegate) Input(rules *Rules, child *Run, now time.Time) (Input, error) 
 	case w.Decision == "" && len(w.Values) > 0 && child.allowsHelp() == nil:
 		return Help{w.Values}, nil
 	}
-	return Proceed{}, nil
+	return Proceed{NothingBy: c.NothingBy}, nil
 }
 
 // Report returns how a child stands, for its parent. It has no Values.
@@ -137,9 +139,18 @@ func (s *step) asParent(action string) event.Parent {
 
 func (s *step) delegate(t *Task, call Call) {
 	w := t.Wait
-	s.command(Delegate{
+	c := Delegate{
 		Call: call, Child: t.Latest.Child, Parent: s.asParent(t.Action), New: w.Child == nil, Woken: w.Woken, Event: w.Event, Counted: w.Spent,
-	})
+	}
+	if !slices.ContainsFunc(t.childWaits(), func(w event.Wait) bool { return s.eventFor(w) != nil || s.undecided(w) }) {
+		c.NothingBy = s.now
+	}
+	s.command(c)
+}
+
+// undecided reports whether the time of a wait for an event is up, but a run further up may hold one that came in time.
+func (s *step) undecided(w event.Wait) bool {
+	return s.Created.Parent != nil && w.Event != "" && w.Until.After(s.live.nothingBy) && !w.Until.After(s.now)
 }
 
 func (in DelegateAnswer) feed(s *step) {
@@ -188,6 +199,10 @@ func (s *step) attendChild(t *Task) bool {
 		if e := s.eventFor(wait); e != nil {
 			return s.rouse(t, event.Woken{Event: e.ID})
 		}
+	}
+	if i := slices.IndexFunc(c.Waits, s.undecided); i >= 0 {
+		s.timeout = earlier(s.timeout, c.Waits[i].Until)
+		return false
 	}
 	if c.Status == event.Running || c.Status == event.Paused {
 		return s.reached(c.Due) && s.rouse(t, event.Woken{})

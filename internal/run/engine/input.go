@@ -12,7 +12,11 @@ import (
 type Input interface{ feed(*step) }
 
 // Proceed takes a run up, or wakes it. Steps, if positive, pauses it again after that many steps.
-type Proceed struct{ Steps int }
+type Proceed struct {
+	Steps int
+	// NothingBy is, for a child, as in its [Delegate].
+	NothingBy time.Time
+}
 
 // Pause suspends the run once the calls in flight have returned.
 type Pause struct {

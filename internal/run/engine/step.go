@@ -30,7 +30,7 @@ type session struct {
 	// loads holds those of the plan's steps, once they are needed.
 	loads [][]load
 
-	// nothingBy is when the session began, if that was with a bare [Proceed].
+	// nothingBy is that of the [Proceed] with which the session began.
 	nothingBy time.Time
 
 	pause     *Pause
@@ -73,8 +73,8 @@ func (r *Rules) Step(run *Run, now time.Time, in Input) Output {
 		run.live = nil // it carries nothing on
 	} else if fresh {
 		s.takeUp()
-		if _, bare := in.(Proceed); bare && run.Created.Parent != nil {
-			run.live.nothingBy = now
+		if p, bare := in.(Proceed); bare {
+			run.live.nothingBy = p.NothingBy
 		}
 	} else if definitions := r.definitions(); definitions != run.Definitions { // the session came from another process
 		s.emit(event.Started{Resumed: true, Definitions: definitions})
