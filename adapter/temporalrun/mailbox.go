@@ -66,15 +66,21 @@ func (d *driver) arrival(stated time.Time) time.Time {
 	return stated
 }
 
-// now is the run's time. It stays behind the events that are queued, so that no wait runs out with its event among them.
+// now is the run's time. It stays short of the end of a wait whose event may be among those that are queued.
 func (d *driver) now() time.Time {
 	now := workflow.Now(d.ctx)
+	earliest := now
 	for _, t := range d.tickets {
-		if t.event != nil && t.event.At.Before(now) {
-			now = t.event.At
-			if now.Before(d.run.Now) {
-				return d.run.Now
-			}
+		if t.event != nil && t.event.At.Before(earliest) {
+			earliest = t.event.At
+		}
+	}
+	if earliest.Equal(now) {
+		return now
+	}
+	for _, w := range d.run.Waits() {
+		if w.Event != "" && earliest.Before(w.Until) && d.run.Now.Before(w.Until) && !now.Before(w.Until) {
+			now = w.Until.Add(-1)
 		}
 	}
 	return now

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"go.temporal.io/sdk/workflow"
 
@@ -163,9 +164,10 @@ func comesBack(run *engine.Run, in engine.Input) bool {
 
 func latestQuestion(run *engine.Run) string { return run.Questions[len(run.Questions)-1].ID }
 
-// refuseLate refuses an answer to a question that the run has left behind.
-func (d *driver) refuseLate(question int) *refusal {
-	if question == 0 || question == d.run.Seq {
+// refuseLate refuses a request that is pinned to a length of the journal, if the run has since done more than keep events.
+func (d *driver) refuseLate(seq int) *refusal {
+	moved := func(entry event.Entry) bool { return !is[event.Received](entry) }
+	if seq == 0 || seq > 0 && seq <= len(d.journal) && !slices.ContainsFunc(d.journal[seq:], moved) {
 		return nil
 	}
 	return refusalOf(fmt.Errorf("%w: run %q has moved on since it was read", graph.ErrWrongStatus, d.run.ID))

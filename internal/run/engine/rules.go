@@ -28,6 +28,9 @@ type Config struct {
 	Capacity goap.Resources
 	// Parallel is how many steps may be in flight. Below 2, they run in the plan's order.
 	Parallel int
+	// BoundChecks says that no more waits than that may have their results checked at once, though they take no places.
+	// It is for a driver that sends a copy of the state with each command.
+	BoundChecks bool
 	// Resumable says that the journal is kept, and may be taken up under other definitions.
 	Resumable bool
 }

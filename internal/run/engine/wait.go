@@ -70,6 +70,20 @@ func (r *Run) busy() (n int) {
 	return n
 }
 
+// mayCheck reports whether the result of one more event or sleep may be checked. If not, an answer is on its way.
+func (s *step) mayCheck() bool {
+	if !s.BoundChecks {
+		return true
+	}
+	checking := 0
+	for _, t := range s.Tasks {
+		if t.Running && passive(t.Latest.Wait) {
+			checking++
+		}
+	}
+	return checking < s.width()
+}
+
 // withdrawing reports whether a task that the run no longer needs is still there.
 func (r *Run) withdrawing() bool {
 	return slices.ContainsFunc(r.Tasks, func(t *Task) bool { return t.Wait != nil && t.Wait.Unwanted })
@@ -100,12 +114,12 @@ func (s *step) attend(t *Task) bool {
 	case t.Latest.Wait == event.ForPoll:
 		return s.attendPoll(t)
 	case w.Again:
-		return s.wakeAgain(t)
+		return s.mayCheck() && s.wakeAgain(t)
 	case t.Latest.Wait == event.ForSleep:
-		return s.reached(w.Until) && s.rouse(t, event.Woken{})
+		return s.reached(w.Until) && s.mayCheck() && s.rouse(t, event.Woken{})
 	}
 	if e := s.eventFor(event.Wait{Event: w.Awaiting.Event, Until: w.Until}); e != nil {
-		return s.rouse(t, event.Woken{Event: e.ID})
+		return s.mayCheck() && s.rouse(t, event.Woken{Event: e.ID})
 	}
 	if !s.expired(w.Until) {
 		return false

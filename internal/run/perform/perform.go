@@ -65,7 +65,7 @@ func New[Sensor ~sensorFunc, Guard ~guardFunc](planner *goap.Planner, actions []
 	p.Rules = engine.New(actions, engine.Config{
 		Policy: s.Policy, Budget: s.Planning.Budget, Capacity: maps.Clone(s.Planning.Capacity),
 		Sensors: len(s.Sensors) > 0, Guards: len(s.Guards) > 0,
-		Parallel: s.Parallel, Resumable: s.Stored, Handler: s.Handler != nil, PauseOnNoPlan: s.PauseOnNoPlan,
+		Parallel: s.Parallel, BoundChecks: s.MaxState > 0, Resumable: s.Stored, Handler: s.Handler != nil, PauseOnNoPlan: s.PauseOnNoPlan,
 	})
 	plain := s.Plain()
 	p.sensors, p.guards = plain.Sensors, plain.Guards
