@@ -94,7 +94,7 @@ func (s *step) finish(t *Task, in ExecuteAnswer, took time.Duration) {
 	}
 	s.emit(e)
 
-	if in.Fault != nil || len(in.Spent) > 0 {
+	if in.Fault != nil || len(in.Spent) > 0 || in.withdrawn {
 		s.live.checked = false // the budget is not what the plan expected
 	}
 	switch {

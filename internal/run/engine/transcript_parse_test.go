@@ -150,6 +150,7 @@ func (a args) action(text string) goap.ActionSpec {
 		"undo": undoable, "reconcile": reconcilable, "approval": approved, "repeatable": repeatable, "fire-once": fireOnce,
 		"strict":      func(s *goap.ActionSpec) { s.Qos.Strict = true },
 		"read-only":   func(s *goap.ActionSpec) { s.ReadOnly = true },
+		"subgoal":     func(s *goap.ActionSpec) { s.Subgoal = payment{} },
 		"undo-failed": func(s *goap.ActionSpec) { s.CompensateFailed = true },
 	}
 	action.Qos = qos.ActionQos{
@@ -159,6 +160,7 @@ func (a args) action(text string) goap.ActionSpec {
 	action.CompensateQos = qos.ActionQos{MaxAttempts: int(a.number("undo-attempts")), BackoffInitial: a.duration("undo-backoff")}
 	action.ReconcileQos.MaxAttempts = int(a.number("reconcile-attempts"))
 	action.Cost, action.Uses, action.Group = max(a.number("cost"), 1), a.resources("usd"), a.text("group")
+	a.wait(&action)
 	if variable := a.text("each"); variable != "" {
 		action.ForEach = []goap.Variable{{Name: variable, List: variable + "s"}}
 	}

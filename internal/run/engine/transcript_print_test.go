@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
@@ -69,14 +70,15 @@ func (p *printer) fields(v reflect.Value) (words []string) {
 	for field, value := range v.Fields() {
 		empty := value.IsZero() || (value.Kind() == reflect.Map || value.Kind() == reflect.Slice) && value.Len() == 0
 		switch name := field.Name; {
-		case empty, !field.IsExported(), name == "Err", name == "Run", name == "Goals" && v.Type() == reflect.TypeFor[engine.Past]():
+		case empty, !field.IsExported(), name == "Err", name == "Run", name == "Parent", name == "Goals" && v.Type() == reflect.TypeFor[engine.Past]():
 		case field.Anonymous:
 			words = append(words, p.fields(value)...)
 		case name == "Action" && len(words) == 0:
 			words = append(words, value.String())
 		case value.Kind() == reflect.Bool:
 			words = append(words, name)
-		case name == "IdempotencyKey", name == "Key" && v.Type() != reflect.TypeFor[event.Branched](), name == "Undoes":
+		case name == "IdempotencyKey", name == "Key" && v.Type() != reflect.TypeFor[event.Branched](), name == "Undoes",
+			name == "Child" && value.Kind() == reflect.String:
 			words = append(words, name+"="+p.shortKey(value.String()))
 		default:
 			words = append(words, name+"="+p.format(value))
@@ -92,6 +94,8 @@ func (p *printer) format(v reflect.Value) string {
 			return "never"
 		}
 		return value.Sub(epoch).String()
+	case json.RawMessage:
+		return string(value)
 	case event.Step:
 		return fmt.Sprintf("%s#%d", value.Action, value.ID)
 	case *event.AttemptFinished:
@@ -134,7 +138,7 @@ func (p *printer) format(v reflect.Value) string {
 
 // shortKey names idempotency keys k1, k2 and so on.
 func (p *printer) shortKey(key string) string {
-	stem := strings.TrimSuffix(key, "-undo")
+	stem, _, _ := strings.Cut(key, "-")
 	if !slices.Contains(p.keys, stem) {
 		p.keys = append(p.keys, stem)
 	}

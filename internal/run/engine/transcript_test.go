@@ -64,7 +64,7 @@ func newPlayer(t *testing.T, d *datadriven.TestData) *player {
 	a, declared := parseArgs(t, d.CmdArgs), parseDeclarations(t, d.Input)
 	p := &player{t: t, config: a.config(), slowPlanner: a.has("slow-planner"), firstPlan: strings.Fields(a.text("plan")), now: epoch}
 	p.define(declared.actions)
-	run, first := engine.NewRun("r", epoch, event.Created{Goal: declared.goal, State: declared.state, ManualRollback: a.has("manual-rollback")})
+	run, first := engine.NewRun("r", epoch, event.Created{Goal: declared.goal, State: declared.state, ManualRollback: a.has("manual-rollback"), Parent: a.parent()})
 	p.run, p.journal = run, []event.Entry{first}
 	return p
 }
@@ -115,6 +115,8 @@ func (p *player) request(verb string, a args) (engine.Input, bool) {
 	switch verb {
 	case "proceed":
 		return engine.Proceed{Steps: int(a.number("steps"))}, true
+	case "signal":
+		return p.signal(a), true
 	case "help":
 		return engine.Help{Values: a.facts("values")}, true
 	case "wake":
@@ -132,7 +134,7 @@ func (p *player) request(verb string, a args) (engine.Input, bool) {
 	case "terminate":
 		return engine.Terminate{Reason: a.text("reason")}, true
 	case "rollback":
-		return engine.Rollback{}, true
+		return engine.Rollback{All: a.has("all")}, true
 	case "dismiss":
 		return engine.Dismiss{}, true
 	case "answer":
@@ -174,6 +176,8 @@ func (p *player) answer(verb string, a args) engine.Input {
 			Action: take[engine.Reconcile](p, a.words[0]).Action, Happened: a.has("happened"), Output: a.facts("returns"),
 			Fault: a.faultIf("fails", "rejected"),
 		}
+	case "child":
+		return p.child(take[engine.Delegate](p, a.words[0]), a)
 	case "compensate":
 		return engine.CompensateAnswer{ID: take[engine.Compensate](p, a.words[0]).ID, Spent: a.resources("spent"), Fault: a.faultIf("fails")}
 	}

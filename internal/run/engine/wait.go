@@ -229,7 +229,13 @@ func (s *step) keepsWaiting(t *Task, in *ExecuteAnswer) bool {
 	case !polls && (in.Skipped || f != nil): // what it waited for has happened all the same
 		*in = ExecuteAnswer{Spent: spent, Output: in.Output, Rejected: true, Fault: cmp.Or(f, &Fault{Message: "its result could not be checked"})}
 		return false
-	case f == nil, f.Permanent, f.Abort:
+	case f == nil:
+		return false
+	case f.Permanent, f.Abort:
+		if t.Wait.Unsure { // an earlier poll may have happened, whatever this one says
+			in.Fault = new(*f)
+			in.Fault.Unknown, in.Fault.NotApplied = true, false
+		}
 		return false
 	}
 
