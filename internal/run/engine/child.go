@@ -142,7 +142,8 @@ func (s *step) delegate(t *Task, call Call) {
 	c := Delegate{
 		Call: call, Child: t.Latest.Child, Parent: s.asParent(t.Action), New: w.Child == nil, Woken: w.Woken, Event: w.Event, Counted: w.Spent,
 	}
-	if !slices.ContainsFunc(t.childWaits(), func(w event.Wait) bool { return s.eventFor(w) != nil || s.undecided(w) }) {
+	known := w.Interruptions == 0 // a child whose call was cut off may have waits that it has not reported
+	if known && !slices.ContainsFunc(t.childWaits(), func(w event.Wait) bool { return s.eventFor(w) != nil || s.undecided(w) }) {
 		c.NothingBy = s.now
 	}
 	s.command(c)

@@ -114,7 +114,7 @@ func (p *player) play(verb string, a args, declarations string) {
 func (p *player) request(verb string, a args) (engine.Input, bool) {
 	switch verb {
 	case "proceed":
-		return engine.Proceed{Steps: int(a.number("steps"))}, true
+		return a.proceed(p.now), true
 	case "signal":
 		return p.signal(a), true
 	case "help":

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
@@ -47,6 +48,14 @@ func (payment) Actions() []goap.ActionSpec {
 	return []goap.ActionSpec{act("charge: -> paid", undoable)}
 }
 func (payment) Validate() error { return nil }
+
+func (a args) proceed(now time.Time) engine.Proceed {
+	in := engine.Proceed{Steps: int(a.number("steps"))}
+	if a.has("nothing-came") {
+		in.NothingBy = now
+	}
+	return in
+}
 
 func (p *player) signal(a args) engine.Input {
 	id := cmp.Or(a.text("id"), fmt.Sprint("e", len(p.run.EventIDs)+1))
