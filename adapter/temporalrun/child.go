@@ -39,7 +39,7 @@ func (w *Worker) driveChild(root workflow.Context, o opening) (report, error) {
 		d.errand.Began, d.errand.Spent = began, maps.Clone(d.run.Spend)
 	}
 	d.errand.Packed, d.errand.Command.Call = nil, lean(c.Call)
-	d.run.Allow(engine.Less(c.Budget, engine.Less(d.run.Spend, d.errand.Spent)))
+	d.run.Allow(c.Allowance(d.run))
 	if continued {
 		d.carryOn()
 	} else {

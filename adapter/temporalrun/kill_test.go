@@ -1,11 +1,13 @@
 package temporalrun_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -58,10 +60,19 @@ func TestKillingWorkersAtRandomLosesNoRunAndRepeatsNoUnsafeAction(t *testing.T) 
 	ctx, giveUp := context.WithTimeout(t.Context(), patience)
 	defer giveUp()
 	concurrently(atOnce, runs, func(i int) {
-		run, err := s.Invoke(ctx, want("ship"), nil)
+		goal := want("ship")
+		if i%20 == 0 {
+			goal = want("order")
+		}
+		run, err := s.Invoke(ctx, goal, nil)
+		for _, id := range []string{"a", "a", "b"} {
+			if run != nil && run.Status == graph.Waiting {
+				run, err = s.Signal(ctx, run.ID, graph.Event{Name: "vote", ID: id, Values: goap.State{"last": id}})
+			}
+		}
 		for run != nil && run.Status == graph.InDoubt && ctx.Err() == nil {
 			doubts.Add(1)
-			run, err = s.Resolve(ctx, run.ID, graph.Resolution{Applied: book.read()[run.ID+" "+run.Action] > 0})
+			run, err = s.Resolve(ctx, run.ID, graph.Resolution{Applied: book.read()[doer(run)+" "+path.Base(run.Action)] > 0})
 		}
 		assert.NoError(t, err)
 		results[i] = run
@@ -73,9 +84,14 @@ func TestKillingWorkersAtRandomLosesNoRunAndRepeatsNoUnsafeAction(t *testing.T) 
 
 	done := book.read()
 	for _, run := range results {
-		assert.Positive(t, done[run.ID+" reserve"], run.ID)
-		assert.Equal(t, 1, done[run.ID+" card"]+done[run.ID+" invoice"], "payments of %s", run.ID)
-		assert.Equal(t, 1, done[run.ID+" ship"], "shipments of %s", run.ID)
+		id := doer(run)
+		assert.Equal(t, graph.GoalAchieved, run.Status, run.Reason)
+		assert.Positive(t, done[id+" reserve"], id)
+		assert.Equal(t, 1, done[id+" card"]+done[id+" invoice"], "payments of %s", id)
+		assert.Equal(t, 1, done[id+" ship"], "shipments of %s", id)
+		if id != run.ID {
+			assert.Equal(t, "b", run.State["last"], "the second vote of %s", id)
+		}
 		for _, attempt := range run.Attempts {
 			if attempt.Outcome == event.OutcomeUnknown {
 				lost.Add(1)
@@ -85,6 +101,9 @@ func TestKillingWorkersAtRandomLosesNoRunAndRepeatsNoUnsafeAction(t *testing.T) 
 	t.Logf("%d kills cut off %d attempts, and left %d in doubt", killed, lost.Load(), doubts.Load())
 	assert.Positive(t, doubts.Load(), "no kill fell inside an unsafe attempt")
 }
+
+// doer returns the id of the run that does an order's work: its child, if it has one.
+func doer(run *graph.Result) string { return cmp.Or(run.Attempts[0].Child, run.ID) }
 
 // runWorkerProcess returns once ctx has ended, and the process is killed.
 func runWorkerProcess(t *testing.T, ctx context.Context, settings string) {
@@ -103,7 +122,8 @@ func workerProcess() error {
 	if err != nil {
 		return err
 	}
-	w, err := temporalrun.NewWorker(ledger(settings[2]).order(), graph.Config{},
+	book := ledger(settings[2])
+	w, err := temporalrun.NewWorker(append(book.order(), book.orderAsChild()), graph.Config{},
 		temporalrun.WorkerOptions{TaskQueue: settings[1], LostAfter: 3 * time.Second})
 	if err != nil {
 		return err
@@ -128,6 +148,14 @@ func (l ledger) order() []goap.ActionSpec {
 		actions[i].Execute = l.write
 	}
 	return actions
+}
+
+// orderAsChild returns a sub-goal that waits for two events, and then does what [ledger.order] does.
+func (l ledger) orderAsChild() goap.ActionSpec {
+	actions := append(l.order(), goap.ActionSpec{Name: "vote", Effects: goap.Effects{"votes": goap.Add(1)}, Await: goap.Await{Event: "vote"}})
+	actions[0].Preconditions["votes"] = 2
+	return graph.WithSubgoal(goap.ActionSpec{Name: "order", Effects: goap.Effects{"order": true}},
+		graph.Subgoal{Actions: actions, Goal: want("ship"), Save: map[string]string{"last": "last"}})
 }
 
 // write takes its time, so that a kill may come on either side of the effect.
