@@ -106,7 +106,7 @@ func (o *oracle) apply(action *engine.Action, call engine.Call, reply sim.Reply)
 
 // learn takes the values that a handler or an approval gives for true. They stand as the side effect of an action with no name.
 func (o *oracle) learn(values goap.State) {
-	o.standing = append(o.standing, effect{action: &engine.Action{}, output: values.Clone()})
+	o.standing = append(o.standing, effect{action: &engine.Action{Instance: &goap.Instance{}}, output: values.Clone()})
 }
 
 func (o *oracle) undo(action *engine.Action, call engine.Call, happens bool) {

@@ -1,0 +1,157 @@
+package goaptest
+
+import (
+	"cmp"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/sim"
+)
+
+var (
+	firstSeed = flag.Uint64("first-seed", 0, "the seed of the first random domain")
+	seeds     = flag.Uint64("seeds", 60, "how many random domains to try")
+)
+
+// chaos is an injector that draws faults, delays and crashes.
+type chaos struct{ dice }
+
+func (c *chaos) reply(f function, _ *sim.Member, action *engine.Action) Reply {
+	reply := Succeed()
+	if faults := append(faultsOf(f, action), Reject()); c.oneIn(6) && (f == execute || len(faults) > 1) {
+		if f != execute {
+			faults = faults[:len(faults)-1]
+		}
+		reply = faults[c.IntN(len(faults))]
+	}
+	if c.oneIn(2) {
+		reply = reply.After(c.duration())
+	}
+	return reply
+}
+
+func (c *chaos) choose(_ *sim.Member, _ *engine.Action, choice sim.Choice) any {
+	return choice.Outcome.Values()[c.IntN(len(choice.Outcome.Values()))]
+}
+
+func (c *chaos) write() sim.Fate {
+	if c.oneIn(25) {
+		return sim.CrashBefore + sim.Fate(c.IntN(2))
+	}
+	return sim.Stored
+}
+
+// requests returns a pause or a cancel, now and then.
+func (c *chaos) requests() []sim.Arrival {
+	if !c.oneIn(3) {
+		return nil
+	}
+	in := []engine.Input{engine.Cancel{}, engine.PauseFor(event.PausedByRequest)}[c.IntN(2)]
+	return []sim.Arrival{{At: sim.Epoch().Add(c.duration() / 2), Input: in}}
+}
+
+func TestRandomDomainsWithWaitsKeepTheInvariants(t *testing.T) {
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		s := dice{rand.New(rand.NewPCG(seed, 0))}.scenario(0)
+		e, err := newExplorer(s, ExploreOptions{})
+		require.NoError(t, err, "seed %d", seed)
+		c := &chaos{}
+		e.injector, e.trial.Write = c, c.write
+		e.trial.Attend = func(run *engine.Run) engine.Input {
+			if run.PauseCause == event.PausedByRequest {
+				return engine.Proceed{}
+			}
+			return e.seeThrough(run)
+		}
+		for round := range uint64(20) {
+			c.dice = dice{rand.New(rand.NewPCG(seed, round+1))}
+			e.trial.Arrivals = c.requests()
+			if reason := tryOnce(e); reason != "" {
+				t.Errorf("seed %d, round %d, %d entries: %s\n%s", seed, round, len(e.entries), reason, lastEntries(e))
+				break
+			}
+		}
+	}
+}
+
+func tryOnce(e *explorer) (reason string) {
+	defer func() {
+		if p := recover(); p != nil {
+			reason = fmt.Sprintf("panic: %v\n%s", p, debug.Stack())
+		}
+	}()
+	run, err := e.runOnce()
+	if err == nil {
+		_, err = e.story()
+	}
+	if err != nil {
+		return err.Error()
+	}
+	reason = cmp.Or(misusedEvent(e), e.builtIn(run))
+	parallel := slices.ContainsFunc(e.trial.Family(), func(m *sim.Member) bool { return m.Rules().Parallel > 1 })
+	if parallel && reason == e.familyOverBudget() {
+		return "" // children that are at work at once may each spend what is left
+	}
+	return reason
+}
+
+// misusedEvent names an event that met two waits, or that came in time for a wait that ran out.
+func misusedEvent(e *explorer) string {
+	waits, taken, used := map[attemptOf]event.Awaiting{}, map[attemptOf]string{}, map[string]bool{}
+	for _, entry := range e.entries {
+		switch news := entry.Event.(type) {
+		case event.Awaiting:
+			if news.Event != "" {
+				waits[attemptOf{entry.Run, news.ID}] = news
+			}
+		case event.Woken:
+			taken[attemptOf{entry.Run, news.ID}] = news.Event
+		case event.AttemptFinished:
+			wait, id := waits[attemptOf{entry.Run, news.ID}], taken[attemptOf{entry.Run, news.ID}]
+			inTime := func(other memberEntry) bool {
+				r, _ := other.Event.(event.Received)
+				return other.member.Parent == nil && r.Name == entry.member.Name(wait.Event) && r.At.Before(wait.Until) &&
+					r.At.After(entry.Time.Add(-news.Took)) && !used[r.ID]
+			}
+			switch {
+			case wait.Event == "", news.Outcome == event.OutcomeWithdrawn:
+			case used[id]:
+				return id + " was used twice"
+			case id != "":
+				used[id] = true
+			case slices.ContainsFunc(e.entries, inTime):
+				return entry.member.Name(news.Action) + " ran out, although its event came in time"
+			}
+		}
+	}
+	return ""
+}
+
+func TestRandomDomainsWithWaitsWithstandEachFaultAndCrash(t *testing.T) {
+	for seed := *firstSeed; seed < *firstSeed+*seeds/2; seed++ {
+		s := dice{rand.New(rand.NewPCG(seed, 0))}.scenario(1)
+		s.Config.Planning.Budget = nil
+		for _, opts := range []ExploreOptions{{Faults: 1, Crashes: None}, {Faults: None, Crashes: 1}} {
+			require.Nil(t, Explore(t, s, opts).Failure, "seed %d", seed)
+		}
+	}
+}
+
+func lastEntries(e *explorer) string {
+	var lines []string
+	for _, entry := range e.entries[max(len(e.entries)-150, 0):] {
+		text, _ := json.Marshal(entry.Event)
+		lines = append(lines, fmt.Sprintf("%v %s %s %s", entry.Time.Sub(sim.Epoch()), entry.member.Name(""), entry.Event.Kind(), text))
+	}
+	return strings.Join(lines, "\n")
+}
