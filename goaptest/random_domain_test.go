@@ -54,6 +54,10 @@ func (d dice) scenario(depth int) Scenario {
 	if d.oneIn(3) {
 		s.Config.Planning.Budget = goap.Resources{"usd": float64(1 + d.IntN(6))}
 	}
+	if d.oneIn(4) {
+		s.Config.Sensors = []graph.Sensor{func(context.Context, goap.State) (goap.State, error) { return goap.State{}, nil }}
+		s.Config.Guards = []graph.Guard{func(context.Context, string, goap.State) error { return nil }}
+	}
 	if d.oneIn(8) {
 		s.Config.Policy = []policy.Policy{policy.MaxActions(2 + d.IntN(4)), policy.MaxWallClock(d.duration())}[d.IntN(2)]
 	}
@@ -106,6 +110,12 @@ func (d dice) work(a goap.ActionSpec, depth int) goap.ActionSpec {
 		a.RequireApproval, a.Approval.Timeout = true, d.duration()*time.Duration(d.IntN(2))
 	}
 	a.Qos = []qos.ActionQos{{}, qos.FireOnce, {MaxAttempts: 2}, {MaxAttempts: 2, Idempotent: true, BackoffInitial: d.duration()}}[d.IntN(4)]
+	if d.oneIn(8) {
+		a.Qos.Strict, a.Repeatable, a.CompensateFailed = a.Qos.Idempotent && d.oneIn(2), d.oneIn(2), a.Compensate != nil && d.oneIn(2)
+	}
+	if d.oneIn(10) && a.Qos.MaxAttempts > 0 {
+		a.Qos.OnExhausted = qos.ExhaustedAbort
+	}
 	switch kind := d.IntN(9); {
 	case kind < 2:
 		a.Await = goap.Await{Event: fmt.Sprint("e", d.Uint32()), Timeout: d.duration() * time.Duration(min(d.IntN(4), 1))}
@@ -120,6 +130,9 @@ func (d dice) work(a goap.ActionSpec, depth int) goap.ActionSpec {
 	case kind < 6 && depth < 2:
 		child := d.scenario(depth + 1)
 		return graph.WithSubgoal(a, graph.Subgoal{Actions: child.Actions, Goal: child.Goal, Config: child.Config})
+	}
+	if a.Sleep == 0 && a.Await.Event == "" && d.oneIn(4) {
+		a.Reconcile = func(context.Context, goap.State) (goap.State, bool, error) { return goap.State{}, false, nil }
 	}
 	return a
 }

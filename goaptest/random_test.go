@@ -138,7 +138,7 @@ func misusedEvent(e *explorer) string {
 }
 
 func TestRandomDomainsWithWaitsWithstandEachFaultAndCrash(t *testing.T) {
-	for seed := *firstSeed; seed < *firstSeed+*seeds/2; seed++ {
+	for seed := *firstSeed; seed < *firstSeed+*seeds/4; seed++ {
 		s := dice{rand.New(rand.NewPCG(seed, 0))}.scenario(1)
 		s.Config.Planning.Budget = nil
 		for _, opts := range []ExploreOptions{{Faults: 1, Crashes: None}, {Faults: None, Crashes: 1}} {

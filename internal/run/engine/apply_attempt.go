@@ -123,6 +123,7 @@ func (r *Run) completed(e event.Completed) {
 		r.offerUndo(t, nil)
 	}
 
+	r.Undoing.Stale = r.Undoing.Stale || len(r.Undoing.Queue) > 0 // it was being withdrawn, and may rest on what is to be undone
 	r.drop(t, Finished)
 	for r.Plan.First < len(r.Plan.Steps) && r.Plan.Progress[r.Plan.First] == Finished {
 		r.Plan.First++
