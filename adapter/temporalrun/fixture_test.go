@@ -53,6 +53,13 @@ func newSite(t *testing.T) *site {
 	return siteOn(t, server)
 }
 
+// skipIfShort leaves out a long test whose code the others have run under the race detector.
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long")
+	}
+}
+
 func siteOn(tb testing.TB, s *temporaltest.Server) *site {
 	c, queue := s.Client(tb), rand.Text()
 	return &site{temporalrun.NewClient(c, temporalrun.ClientOptions{TaskQueue: queue}), tb, c, queue}

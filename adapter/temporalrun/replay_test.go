@@ -59,6 +59,7 @@ func TestAFreshHistoryReplays(t *testing.T) {
 }
 
 func TestTheHistoriesOfAFamilyReplay(t *testing.T) {
+	skipIfShort(t)
 	nap := step("nap", "paid")
 	nap.Execute, nap.Sleep = nil, 1200*time.Millisecond
 	pack, packing, _ := held(step("pack"))

@@ -163,6 +163,7 @@ func TestAChildOutlivesItsWorker(t *testing.T) {
 }
 
 func TestAFamilyOutlastsContinuingAsNewAndTheLossOfItsChildsHistory(t *testing.T) {
+	skipIfShort(t)
 	var b book
 	long := chain("part", 20)
 	for i := range long {
@@ -192,6 +193,7 @@ func TestAFamilyOutlastsContinuingAsNewAndTheLossOfItsChildsHistory(t *testing.T
 }
 
 func TestAChildThatSleepsIsParkedAndTakesEvents(t *testing.T) {
+	skipIfShort(t)
 	nap := step("nap")
 	nap.Execute, nap.Sleep = nil, 2*time.Second
 	s := newSite(t).with(sub("pay", nap, awaiting("paid", 0), step("end", "nap", "paid")), step("work"))
@@ -225,6 +227,7 @@ func TestAChildWhoseWorkflowIsTerminatedPutsItsParentInDoubt(t *testing.T) {
 }
 
 func TestAChildThatCannotBeMadeHasDoneNothing(t *testing.T) {
+	skipIfShort(t)
 	pay := graph.WithSubgoal(goap.ActionSpec{Name: "pay", Effects: goap.Effects{"pay": true}}, graph.Subgoal{
 		Actions: []goap.ActionSpec{step("charge")}, Goal: want("charge"),
 		State: func(context.Context, goap.State) (goap.State, error) {
@@ -240,6 +243,7 @@ func TestAChildThatCannotBeMadeHasDoneNothing(t *testing.T) {
 }
 
 func TestAChildThatIsTooLargeToBeHandedBackIsRolledBackOrCannotBeUndone(t *testing.T) {
+	skipIfShort(t)
 	var b book
 	noisy := append(chain("scan", 4), b.step("hold", "scan"))
 	for i := range 4 {
@@ -264,6 +268,7 @@ func TestAChildThatIsTooLargeToBeHandedBackIsRolledBackOrCannotBeUndone(t *testi
 }
 
 func TestAStateThatIsTooLargeEndsARunWithWaitsAndChildren(t *testing.T) {
+	skipIfShort(t)
 	s := newSite(t)
 	actions := []goap.ActionSpec{sub("pay", needingApproval(step("charge"))), awaiting("paid", 0)}
 	stop := s.serve(actions, graph.Config{}, temporalrun.WorkerOptions{})
@@ -276,6 +281,7 @@ func TestAStateThatIsTooLargeEndsARunWithWaitsAndChildren(t *testing.T) {
 }
 
 func TestAnEventThatCameInTimeMeetsTheWaitOfAChildThatIsWokenLate(t *testing.T) {
+	skipIfShort(t)
 	nap := step("nap")
 	nap.Execute, nap.Sleep = nil, time.Second
 	pay := sub("pay", nap, awaiting("paid", 3*time.Second), step("end", "nap", "paid"))

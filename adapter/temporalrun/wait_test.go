@@ -57,6 +57,7 @@ func (s *site) signal(id, name string) *graph.Result {
 }
 
 func TestTheScriptsComeOutAsOnEveryOtherDriver(t *testing.T) {
+	skipIfShort(t)
 	server.Address(t)
 	t.Parallel()
 	cases.CheckScripts(t, func(t *testing.T, actions []goap.ActionSpec, cfg graph.Config) cases.EventDriver {
@@ -91,6 +92,7 @@ func TestAnEventIsRefusedWithItsReason(t *testing.T) {
 }
 
 func TestARunKeepsOnlySoManyEvents(t *testing.T) {
+	skipIfShort(t)
 	s := newSite(t)
 	journal := []event.Entry{{Run: s.queue, Seq: 1, Event: event.Created{Goal: want("paid").Stages()}}}
 	for i := range 1000 {
@@ -105,6 +107,7 @@ func TestARunKeepsOnlySoManyEvents(t *testing.T) {
 }
 
 func TestWhileNoWorkerIsUpEventsAreStoredAndMeetTheirWaitsByTheClock(t *testing.T) {
+	skipIfShort(t)
 	const timeout = 4 * time.Second
 	var actions []goap.ActionSpec
 	for _, name := range []string{"a", "b", "c", "d"} {
@@ -128,6 +131,7 @@ func TestWhileNoWorkerIsUpEventsAreStoredAndMeetTheirWaitsByTheClock(t *testing.
 }
 
 func TestMoreEventsAndWaitsThanAWorkflowTaskHoldsAreTakenInTurn(t *testing.T) {
+	skipIfShort(t)
 	var actions []goap.ActionSpec
 	var keys []string
 	for i := range 7 {
@@ -151,6 +155,7 @@ func TestMoreEventsAndWaitsThanAWorkflowTaskHoldsAreTakenInTurn(t *testing.T) {
 }
 
 func TestEachEventCountsOnceThroughContinuingAsNewAndAChangeOfWorker(t *testing.T) {
+	skipIfShort(t)
 	const votes = 24
 	vote := goap.ActionSpec{Name: "vote", Effects: goap.Effects{"votes": goap.Add(1)}, Await: goap.Await{Event: "vote"}}
 	actions := []goap.ActionSpec{vote, awaiting("closed", 0)}
@@ -179,6 +184,7 @@ func TestEachEventCountsOnceThroughContinuingAsNewAndAChangeOfWorker(t *testing.
 }
 
 func TestAnEventOrItsTimeoutWins(t *testing.T) {
+	skipIfShort(t)
 	s := newSite(t).with(awaiting("paid", time.Second), instead("paid"))
 	concurrently(6, 6, func(i int) {
 		run := s.invoke(want("paid"), nil)
