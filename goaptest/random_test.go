@@ -97,12 +97,47 @@ func tryOnce(e *explorer) (reason string) {
 	if err != nil {
 		return err.Error()
 	}
-	reason = cmp.Or(misusedEvent(e), e.builtIn(run))
-	parallel := slices.ContainsFunc(e.trial.Family(), func(m *sim.Member) bool { return m.Rules().Parallel > 1 })
-	if parallel && reason == e.familyOverBudget() {
-		return "" // children that are at work at once may each spend what is left
+	reason = cmp.Or(misusedEvent(e), overcrowded(e), e.builtIn(run))
+	concurrent := func(entry memberEntry) bool {
+		started, _ := entry.Event.(event.AttemptStarted)
+		return entry.member.Rules().Parallel > 1 || needsNoPlace(started) && len(started.Uses) > 0
+	}
+	if reason == e.familyOverBudget() && slices.ContainsFunc(e.entries, concurrent) {
+		return "" // a child that is at work may spend all that was left, whatever begins beside it
 	}
 	return reason
+}
+
+func needsNoPlace(e event.AttemptStarted) bool {
+	return e.Wait == event.ForEvent || e.Wait == event.ForSleep
+}
+
+// overcrowded names a run that had more attempts at work than it has places.
+func overcrowded(e *explorer) string {
+	placed, atWork := map[attemptOf]bool{}, map[string]map[int]bool{}
+	for _, entry := range e.entries {
+		if atWork[entry.Run] == nil {
+			atWork[entry.Run] = map[int]bool{}
+		}
+		switch news := entry.Event.(type) {
+		case event.AttemptStarted:
+			if !needsNoPlace(news) {
+				placed[attemptOf{entry.Run, news.ID}], atWork[entry.Run][news.ID] = true, true
+			}
+		case event.Woken:
+			if placed[attemptOf{entry.Run, news.ID}] {
+				atWork[entry.Run][news.ID] = true
+			}
+		case event.Awaiting:
+			delete(atWork[entry.Run], news.ID)
+		case event.AttemptFinished:
+			delete(atWork[entry.Run], news.ID)
+		}
+		if len(atWork[entry.Run]) > max(entry.member.Rules().Parallel, 1) {
+			return fmt.Sprintf("%q had too many attempts at work after %v", entry.member.Name(""), entry.Time.Sub(sim.Epoch()))
+		}
+	}
+	return ""
 }
 
 // misusedEvent names an event that met two waits, or that came in time for a wait that ran out.

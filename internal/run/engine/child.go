@@ -180,10 +180,12 @@ func (s *step) attendChild(t *Task) bool {
 	w, c := t.Wait, cmp.Or(t.Wait.Child, &event.Child{})
 	unwanted := w.Unwanted || s.Ending != nil
 	switch {
+	case s.busy() >= s.width(): // even a failure needs a place, which its step keeps for a retry
+		return false
 	case c.Status.Final() && c.Status != event.GoalAchieved:
 		s.childFailed(t, unwanted)
 		return true
-	case s.live.pause != nil, s.busy() >= s.width():
+	case s.live.pause != nil:
 		return false
 	case c.Status == event.GoalAchieved:
 		return s.rouse(t, event.Woken{}) // its steps are in place, so it is a step even if the run is ending

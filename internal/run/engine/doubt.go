@@ -99,7 +99,7 @@ func (s *step) afterRefusal(t *Task) string {
 	switch verdict, _ := s.decide(t, failure); {
 	case verdict == qos.AbortRun, failure.Abort:
 		return fmt.Sprintf("the run ends as %s", event.ActionFailed)
-	case verdict == qos.TryAgain:
+	case verdict == qos.TryAgain && !t.unwanted():
 		return t.Action + " is tried again"
 	case verdict == qos.Ban:
 		return t.Action + " is not tried again: the run takes another route, or fails if there is none"

@@ -61,7 +61,7 @@ func (s *step) retryOrGiveUp(t *Task) bool {
 	verdict, delay := s.decide(t, failure)
 	next := t.Ended.Add(delay)
 
-	if verdict == qos.TryAgain && s.Ending == nil && t.Step >= 0 && s.overBudget() == "" {
+	if verdict == qos.TryAgain && s.Ending == nil && t.Step >= 0 && !t.unwanted() && s.overBudget() == "" {
 		if s.held() {
 			return false
 		}

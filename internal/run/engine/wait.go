@@ -57,6 +57,8 @@ func passive(kind event.WaitKind) bool { return kind == event.ForEvent || kind =
 
 func (t *Task) dormant() bool { return t.Wait != nil && t.Wait.Dormant }
 
+func (t *Task) unwanted() bool { return t.Wait != nil && t.Wait.Unwanted }
+
 // underWay reports whether the task's latest attempt has not ended.
 func (t *Task) underWay() bool { return t.Running || t.dormant() }
 
@@ -86,7 +88,7 @@ func (s *step) mayCheck() bool {
 
 // withdrawing reports whether a task that the run no longer needs is still there.
 func (r *Run) withdrawing() bool {
-	return slices.ContainsFunc(r.Tasks, func(t *Task) bool { return t.Wait != nil && t.Wait.Unwanted })
+	return slices.ContainsFunc(r.Tasks, (*Task).unwanted)
 }
 
 // openWait makes an attempt that has just begun wait for its event or its time.
@@ -232,9 +234,9 @@ func (s *step) keepsWaiting(t *Task, in *ExecuteAnswer) bool {
 	case f == nil:
 		return false
 	case f.Permanent, f.Abort:
-		if t.Wait.Unsure { // an earlier poll may have happened, whatever this one says
+		if t.Wait.Unsure || t.Wait.Error != "" { // an earlier poll may have done something, whatever this one says
 			in.Fault = new(*f)
-			in.Fault.Unknown, in.Fault.NotApplied = true, false
+			in.Fault.Unknown, in.Fault.NotApplied = f.Unknown || t.Wait.Unsure, false
 		}
 		return false
 	}
@@ -251,9 +253,11 @@ func (s *step) keepsWaiting(t *Task, in *ExecuteAnswer) bool {
 	return true
 }
 
-// endWait ends the attempt of a dormant task. One that is withdrawn has not failed, unless a poll may have happened.
+// endWait ends the attempt of a dormant task. One that is withdrawn has not failed, unless a poll may have happened,
+// or may have left some of its work to undo.
 func (s *step) endWait(t *Task, why string, withdrawn bool) {
-	answer := ExecuteAnswer{Spent: t.Wait.Spent, withdrawn: withdrawn && !t.Wait.Unsure}
+	partial := t.Wait.Error != "" && t.Latest.Undoable && s.action(t.Action).CompensateFailed
+	answer := ExecuteAnswer{Spent: t.Wait.Spent, withdrawn: withdrawn && !t.Wait.Unsure && !partial}
 	if !answer.withdrawn {
 		answer.Fault = waitFault(why, t.Wait.Unsure)
 	}
