@@ -150,7 +150,7 @@ func specKeys() []key[goap.ActionSpec] {
 			func(s *s, n operand[float64]) { s.Cost, s.CostKey = n.value, n.key }),
 		field("uses", "What one attempt takes from the budget.", mapOf(orKey(amount())), setUses),
 		field("qos", "How it is retried, and whether that is safe.", actionQos(), func(s *s, q qos.ActionQos) { s.Qos = q }),
-		field("group", "Actions of one group are blacklisted together.", text(), func(s *s, v string) { s.Group = v }),
+		field("group", "The provider that it calls. A group's actions are blacklisted together, and share its settings in groups.", text(), func(s *s, v string) { s.Group = v }),
 		field("repeatable", "Lets an unsafe action be planned more than once.", boolean(), func(s *s, b bool) { s.Repeatable = b }),
 		field("require_approval", "Suspends the run before this action.", boolean(), func(s *s, b bool) { s.RequireApproval = s.RequireApproval || b }),
 		field("task_queue", "On Temporal, only the workers that serve this queue run it.", text(), func(s *s, v string) { s.TaskQueue = v }),

@@ -5,6 +5,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/text/document"
+	"github.com/goapher/goapher/qos"
 )
 
 // fileKeys is a domain as it is written, before its limits are shared out between the goal and the policy.
@@ -37,6 +38,8 @@ func fileTable(opts Options) *table[fileKeys] {
 		field("parallel", "How many independent steps may run at once. Default: 1.", count(1), func(f *f, n int) { f.Config.Parallel = n }),
 		field("capacity", "Counters that every plan and run keeps from 0 to a number, such as {down: 2}.", mapOf(amount()),
 			func(f *f, c map[string]float64) { f.Config.Planning.Capacity = c }),
+		field("groups", "Limits on the calls of a group's actions, which hold for all runs on a store.", mapOf(groupQos()),
+			func(f *f, g map[string]qos.GroupQos) { f.Config.Groups = g }),
 		field("failure_aware", "Plans weigh each action's cost by how often its faults make it fail.", boolean(), func(f *f, b bool) { f.failureAware = b }),
 		required(field("actions", "What can be done.", actions(opts), func(f *f, a []goap.ActionSpec) { f.Actions = a })),
 		field("stand_ins", "What actions produce or find out in goapher test, simulate and tune, by key.", standIns(),
@@ -74,6 +77,7 @@ func readFile(d *decoder, root *document.Node, opts Options) *Domain {
 	dom.checkLists(d, root)
 	dom.checkStandIns(d, root)
 	dom.checkMentions(d)
+	dom.checkGroups(d, root)
 	dom.checkFaults(d, keys.failureAware)
 	dom.adoptSimulated()
 	return dom

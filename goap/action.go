@@ -47,7 +47,7 @@ type ActionSpec struct {
 
 	// Qos says how the action is retried, and whether that is safe.
 	Qos qos.ActionQos
-	// Group names actions that fail together, and are blacklisted together.
+	// Group names actions that fail together, and are blacklisted together. graph.Config.Groups can limit their calls.
 	Group string
 	// Repeatable lets an unsafe action be planned more than once.
 	Repeatable bool

@@ -3,11 +3,14 @@ package graph_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/qos"
 )
 
 func perStep(b *testing.B, ctx context.Context, g *graph.Graph, goal goals.Goal, steps int) {
@@ -30,6 +33,14 @@ func BenchmarkInvoke(b *testing.B) {
 	}
 	g, goal := build(b, graph.Config{}, actions...), want(actions[steps-1].Name)
 	b.Run("background", func(b *testing.B) { perStep(b, context.WithoutCancel(b.Context()), g, goal, steps) })
+	b.Run("admitted", func(b *testing.B) {
+		grouped := slices.Clone(actions)
+		for i := range grouped {
+			grouped[i].Group = "cards"
+		}
+		all := qos.GroupQos{Rate: qos.Rate{Calls: 1e9, Per: time.Second}, Concurrency: 20, Breaker: touchy.Breaker, RetryBudget: 0.2}
+		perStep(b, context.WithoutCancel(b.Context()), build(b, graph.Config{Groups: map[string]qos.GroupQos{"cards": all}}, grouped...), goal, steps)
+	})
 	b.Run("cancellable", func(b *testing.B) { perStep(b, b.Context(), g, goal, steps) })
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/policy"
+	"github.com/goapher/goapher/qos"
 )
 
 // Config holds the settings of a [Graph]. The zero value works.
@@ -30,6 +31,12 @@ type Config struct {
 	// Planning sets the planner's effort, memory limit and success rates, the capacities, and actions that no run may use.
 	// Its Budget limits each run as a whole, across the goals of a sequence. Its Soft is ignored: that belongs to a goal.
 	Planning goap.PlanOptions
+
+	// Groups gives settings to the groups that actions name in [goap.ActionSpec.Group]. They hold for all who share the
+	// GroupStore. Where those differ about a group, the settings of the graph that was made last hold.
+	Groups map[string]qos.GroupQos
+	// GroupStore keeps the state of the groups. Nil means the Store or, without one, memory that only this graph's runs share.
+	GroupStore qos.GroupStore
 
 	// Parallel is how many independent steps of a run may be in flight at once. Zero means one.
 	Parallel int

@@ -13,6 +13,7 @@ import (
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/host"
 	"github.com/goapher/goapher/internal/run/perform"
+	"github.com/goapher/goapher/qos"
 )
 
 // Graph runs one set of actions. It is safe for any number of concurrent runs, and holds nothing that needs closing.
@@ -27,7 +28,7 @@ type handle = host.Handle
 // New checks and compiles the actions. It reports all that is wrong with them at once.
 func New(actions []goap.ActionSpec, cfg Config) (*Graph, error) {
 	planner, err := goap.NewPlanner(actions)
-	if err := errors.Join(err, checkRunnable(actions, cfg), cfg.validate()); err != nil {
+	if err := errors.Join(err, checkRunnable(actions, cfg), cfg.validate(), cfg.checkGroups(actions)); err != nil {
 		return nil, err
 	}
 	performer := perform.New(planner, actions, cfg.settings())
@@ -42,8 +43,28 @@ func (cfg Config) settings() perform.Settings[Sensor, Guard] {
 	return perform.Settings[Sensor, Guard]{
 		Policy: cfg.Policy, Sensors: cfg.Sensors, Guards: cfg.Guards, Recoverer: cfg.Recoverer, Planning: cfg.Planning,
 		Handler: perform.HandlerOf(cfg.OnNoPlan), PauseOnNoPlan: cfg.PauseOnNoPlan,
-		Parallel: cfg.Parallel, Grace: cfg.Grace, Stored: cfg.Store != nil,
+		Parallel: cfg.Parallel, Grace: cfg.Grace, Stored: cfg.Store != nil, Groups: cfg.Groups, GroupStore: cfg.groupStore(),
 	}
+}
+
+// groupStore is nil where the Store cannot keep groups, and there is no other.
+func (cfg Config) groupStore() qos.GroupStore {
+	switch {
+	case cfg.GroupStore != nil:
+		return cfg.GroupStore
+	case cfg.Store == nil:
+		return qos.NewGroupStore()
+	}
+	store, _ := cfg.Store.(qos.GroupStore)
+	return store
+}
+
+func (cfg Config) checkGroups(actions []goap.ActionSpec) error {
+	groups, err := perform.AllGroups(actions, cfg.Groups)
+	if err == nil && len(groups) > 0 && cfg.groupStore() == nil {
+		err = fmt.Errorf("the store, a %T, is no qos.GroupStore, so Config.Groups needs a Config.GroupStore", cfg.Store)
+	}
+	return err
 }
 
 func checkRunnable(actions []goap.ActionSpec, cfg Config) error {
@@ -58,6 +79,12 @@ func checkRunnable(actions []goap.ActionSpec, cfg Config) error {
 			if err := checkSetsWithin(action.Effects[counter], cfg.Planning.Capacity[counter]); err != nil {
 				errs = append(errs, &goap.DefinitionError{Index: i, Action: action.Name, Field: "Effects", Key: counter, Err: err})
 			}
+		}
+		if action.Qos.Group != nil || action.CompensateQos.Group != nil || action.ReconcileQos.Group != nil {
+			errs = append(errs, &goap.DefinitionError{
+				Index: i, Action: action.Name, Field: "Qos",
+				Err: errors.New("its Group is for qos.Do: an action names its group in Group, and Config.Groups has the settings"),
+			})
 		}
 		if err := checkChild(action.Subgoal, cfg); err != nil {
 			errs = append(errs, &goap.DefinitionError{Index: i, Action: action.Name, Field: "Subgoal", Err: err})

@@ -11,11 +11,12 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/action/admission"
 	"github.com/goapher/goapher/internal/run/codec"
 )
 
-// NewMemoryStore returns an [EventStore] that lasts as long as the process. It keeps entries as JSON, so that a
-// resumed run sees what it would see in a durable store.
+// NewMemoryStore returns an [EventStore] that lasts as long as the process, and is also a qos.GroupStore. It keeps entries
+// as JSON, so that a resumed run sees what it would see in a durable store.
 func NewMemoryStore() Store {
 	return &memoryStore{
 		runs: map[string]*memoryRun{}, due: map[string]*memoryRun{}, counts: map[Status]int{},
@@ -24,6 +25,8 @@ func NewMemoryStore() Store {
 }
 
 type memoryStore struct {
+	admission.Memory
+
 	mu      sync.Mutex
 	runs    map[string]*memoryRun
 	order   []*memoryRun          // the oldest first

@@ -37,7 +37,7 @@ type Result struct {
 	// Deadline is when no answer counts as a denial. Inputs is the JSON Schema of the values that the approval takes.
 	Deadline time.Time       `json:"deadline,omitzero"`
 	Inputs   json.RawMessage `json:"inputs,omitempty"`
-	// Waits lists the events, times and polls that the run and its children wait for.
+	// Waits lists the events, times, polls and groups that the run and its children wait for.
 	Waits []event.Wait `json:"waits,omitempty"`
 	State goap.State   `json:"state"`
 	// Reached says which goal was reached in each stage that had a choice of goals, or one from [Config.OnNoPlan].
@@ -94,6 +94,8 @@ type Attempt struct {
 	Advice  string        `json:"advice,omitempty"`
 	Started time.Time     `json:"started"`
 	Took    time.Duration `json:"took_ns"`
+	// Queued is how long it waited for its group before it started.
+	Queued time.Duration `json:"queued_ns,omitempty"`
 	// Err is the action's own error. Read from a store, it has only the message and the classes of package qos.
 	Err error `json:"-"`
 }

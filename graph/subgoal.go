@@ -22,6 +22,7 @@ type Subgoal struct {
 	Actions      []goap.ActionSpec
 	Goal         goals.Goal
 	// Config is the child's own. Its store, listeners and logger are the parent's, and so is a recoverer that it lacks.
+	// Its Groups are added to the parent's, in the parent's GroupStore.
 	// A child that fails is always rolled back.
 	Config Config
 	// State returns the child's starting state, from the parent's. It gets the context of the attempt. Nil means an empty state.

@@ -83,7 +83,10 @@ func (w *Worker) Run(ctx context.Context) error {
 	if w.started.Swap(true) {
 		return errors.New("the worker has been run already")
 	}
-	err := w.scheduler.Start(ctx)
+	err := host.RunnerOf(w.graph).Performer.DeclareGroups(ctx)
+	if err == nil {
+		err = w.scheduler.Start(ctx)
+	}
 	if err == nil {
 		<-ctx.Done()
 	}

@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"io"
 	"net"
+	"net/http"
 	"net/url"
 	"reflect"
 	"syscall"
@@ -81,6 +82,7 @@ func (f *Failure) add(g Failure) {
 type reading struct {
 	Failure
 	selfClassed bool // a link had a method Failure
+	limited     bool // a link had the HTTP status 429
 }
 
 // enclosing is what the links around an error say about it.
@@ -132,6 +134,7 @@ func (r *reading) read(err error, around enclosing) {
 		around.marked = true
 	}
 	r.add(classifyLink(err))
+	r.limited = r.limited || statusCode(err) == http.StatusTooManyRequests
 	if !around.marked && (openRPC(err) || lostDatabase(err)) {
 		r.add(Failure{Unknown: true})
 	}
@@ -183,4 +186,19 @@ func classifyLink(err error) Failure {
 		return Failure{Unknown: e.Timeout()}
 	}
 	return Failure{}
+}
+
+// statusCode returns the HTTP status of one link, or 0.
+//
+//nolint:errorlint // See read.
+func statusCode(err error) int {
+	switch e := err.(type) {
+	case *HTTPError:
+		return e.StatusCode
+	case interface{ StatusCode() int }:
+		return e.StatusCode()
+	case interface{ HTTPStatusCode() int }:
+		return e.HTTPStatusCode()
+	}
+	return 0
 }

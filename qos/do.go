@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/goapher/goapher/internal/action/admission"
 	"github.com/goapher/goapher/internal/action/attempt"
 )
 
@@ -15,6 +16,9 @@ import (
 // outcome. Having no other route to try, Do waits out a [RetryAfter] even when it is longer than q.BackoffMax.
 // It begins no wait that would pass ctx's deadline, and a cancelled ctx ends a wait at once; in both cases the error
 // wraps the context's error as well as fn's.
+//
+// With a [ActionQos.Group], each attempt first waits to be admitted, for as long as ctx allows. That includes waiting for an
+// open breaker. A failed probe uses none of the attempts if it did nothing, or is idempotent.
 //
 // Where fn may have happened, [Classify] of the error says Unknown. Under [ExhaustedBan] an error that used up the
 // attempts is also [Permanent], and under [ExhaustedAbort] it is an [Abort], so that a loop or run around Do stops too.
@@ -26,9 +30,15 @@ func Do(ctx context.Context, q ActionQos, fn func(context.Context) error) error 
 		return err
 	}
 	open := false // some attempt may have happened
+	var last error
 	for number := 1; ; number++ {
-		err := try(ctx, q.Timeout, fn)
-		if err == nil {
+		failedProbe, refused, err := q.tryAdmitted(ctx, last != nil, fn)
+		switch {
+		case refused != nil && last != nil:
+			return fmt.Errorf("%w (not retried: %w)", last, refused)
+		case refused != nil:
+			return NotApplied(refused)
+		case err == nil:
 			return nil
 		}
 		failure := q.Classify(err)
@@ -41,8 +51,16 @@ func Do(ctx context.Context, q ActionQos, fn func(context.Context) error) error 
 
 		verdict, delay := q.Decide(failure, number, rand.Float64())
 		marks := Failure{Unknown: failure.Unknown, Permanent: verdict == Ban && q.OnExhausted == ExhaustedBan, Abort: verdict == AbortRun}
+		free := failedProbe && (failure.NotApplied || q.Idempotent) && !failure.Abort
+		if free {
+			marks = Failure{Unknown: failure.Unknown}
+		}
 		if marks.Permanent || marks.Abort || marks.Unknown && !Classify(err).Unknown {
 			err = marks.Mark(err)
+		}
+		if last = err; free {
+			number--
+			continue
 		}
 		if verdict != TryAgain {
 			return err
@@ -51,6 +69,20 @@ func Do(ctx context.Context, q ActionQos, fn func(context.Context) error) error 
 			return fmt.Errorf("%w (not retried: %w)", err, stop)
 		}
 	}
+}
+
+// tryAdmitted makes one attempt, once any group has admitted it. refused is why that did not.
+func (q ActionQos) tryAdmitted(ctx context.Context, retry bool, fn func(context.Context) error) (failedProbe bool, refused, err error) {
+	if q.Group == nil {
+		return false, nil, try(ctx, q.Timeout, fn)
+	}
+	permit, refused := q.Group.admit(ctx, retry, q.Idempotent)
+	if refused != nil {
+		return false, refused, nil
+	}
+	call := admission.GroupOf(q.Group).Begin(ctx, permit)
+	err = try(ctx, q.Timeout, fn)
+	return call.End(ctx, err) == admission.Failed && permit.Probe, nil, err
 }
 
 func try(ctx context.Context, timeout time.Duration, fn func(context.Context) error) error {

@@ -43,6 +43,9 @@ type ActionQos struct {
 	// RetryIf replaces the choice of which errors are retried. It is not asked about a permanent error or an abort,
 	// and cannot retry an unsafe action whose outcome is unknown.
 	RetryIf func(error) bool
+
+	// Group, if set, admits each attempt of [Do], and so of a tool. An action in a graph names its group instead.
+	Group *Group `json:"-"`
 }
 
 // Exhausted is what follows when an action's attempts are used up.

@@ -66,6 +66,10 @@ func (s *Server) operations(api huma.API) {
 	add(r, "POST "+task+"/resolve", "resolve", "Say whether the step that is in doubt happened", s.resolve)
 	add(r, "POST "+task+"/dismiss", "dismiss", "Mark a task's failed undos as handled", s.dismiss)
 
+	add(r, "GET "+v1+"/groups", "list_groups", "Show each group's breaker, queue and recent calls", s.listGroups)
+	add(r, "POST "+v1+"/groups/{name}/open", "open_breaker", "Open a group's breaker until it is closed", s.openBreaker)
+	add(r, "POST "+v1+"/groups/{name}/close", "close_breaker", "Close a group's breaker", s.closeBreaker)
+
 	add(r, "POST "+task+"/generate_artifact", "generate_artifact", "Report on a task as it stands", s.report)
 	add(r, "GET "+v1+"/artifacts", "list_artifacts", "List the reports of the tasks that have ended", s.listArtifacts)
 	add(r, "GET "+v1+"/artifacts/{id}", "get_artifact", "Get a task's report", s.report)

@@ -55,6 +55,9 @@ func New(cfg Config) (*Server, error) {
 	if err := s.compileDomains(); err != nil {
 		return nil, err
 	}
+	if err := s.declareGroups(); err != nil {
+		return nil, err
+	}
 	s.scheduler = host.NewScheduler(host.Config{
 		Store: host.RunnerOf(s.demo.graph).Store, Workers: cfg.Workers, Manual: cfg.Manual, ParkAnyState: cfg.ParkAnyState,
 		Adopts: adopts, RunnerFor: s.runnerFor, Logger: cfg.Logger,

@@ -7,6 +7,7 @@ import (
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/journal"
+	"github.com/goapher/goapher/internal/text/phrase"
 	"github.com/goapher/goapher/internal/text/printable"
 )
 
@@ -72,6 +73,11 @@ func tellRun(journals map[string][]event.Entry, id string, origin time.Time, len
 			if goal := from.Planned.Goal; goal != "" {
 				next.detail += ", for " + goal
 			}
+			if b := from.Planned.Breakers; b != nil && b.Avoided != nil {
+				next.detail += ", round " + phrase.List(b.Avoided)
+			}
+		case from.Group != "":
+			next.detail = "for " + from.Group
 		case from.Outcome == event.OutcomeRunning:
 			next.end = s.length
 		case from.Failure != nil && from.Failure.Rejection != "":

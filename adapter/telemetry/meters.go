@@ -17,16 +17,17 @@ const (
 	actionKey   = "goapher.action"
 	outcomeKey  = "goapher.outcome"
 	causeKey    = "goapher.cause"
+	groupKey    = "goapher.group"
 	statusKey   = "goapher.status"
 	resourceKey = "goapher.resource"
 )
 
 type meters struct {
-	runs, attempts, retries, replans, undos metric.Int64Counter
-	attemptTime, planTime                   metric.Float64Histogram
-	spend                                   metric.Float64Counter
+	runs, attempts, retries, replans, undos, detours metric.Int64Counter
+	attemptTime, planTime, queueTime                 metric.Float64Histogram
+	spend                                            metric.Float64Counter
 
-	actions, resources vocabulary
+	actions, resources, groups vocabulary
 }
 
 func newMeters(meter metric.Meter) (*meters, error) {
@@ -49,12 +50,15 @@ func newMeters(meter metric.Meter) (*meters, error) {
 		retries:  counter("goapher.retries", "{attempt}", "Attempts that followed a failed one with no replan between."),
 		replans:  counter("goapher.replans", "{plan}", "Plans made after a failure, a deviation or a veto."),
 		undos:    counter("goapher.undos", "{call}", "Calls of an undo that returned."),
+		detours:  counter("goapher.group.detours", "{plan}", "Plans that went round a group whose breaker was open."),
 
 		attemptTime: seconds("goapher.attempt.duration", "The time of an attempt.", 0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 30, 120, 600),
 		planTime:    seconds("goapher.plan.duration", "The time to find a plan.", 1e-5, 1e-4, 1e-3, 0.01, 0.1, 1, 10),
+		queueTime:   seconds("goapher.group.wait", "The time for which an attempt waited for its group, if it did.", 0.01, 0.1, 1, 10, 60, 600, 3600),
 
 		spend:     spend,
 		actions:   vocabulary{limit: maxActions},
+		groups:    vocabulary{limit: maxActions},
 		resources: vocabulary{limit: maxResources},
 	}
 	return m, errors.Join(append(errs, err)...)
@@ -69,6 +73,15 @@ func (m *meters) planned(ctx context.Context, e event.Planned) {
 	if e.Cause.IsReplan() {
 		m.replans.Add(ctx, 1, metric.WithAttributes(attribute.String(causeKey, string(e.Cause))))
 	}
+	if e.Breakers != nil {
+		for _, group := range e.Breakers.Avoided {
+			m.detours.Add(ctx, 1, metric.WithAttributes(attribute.String(groupKey, m.groups.label(group))))
+		}
+	}
+}
+
+func (m *meters) dequeued(ctx context.Context, e event.Dequeued) {
+	m.queueTime.Record(ctx, e.Waited.Seconds(), metric.WithAttributes(attribute.String(groupKey, m.groups.label(e.Group))))
 }
 
 func (m *meters) attempted(ctx context.Context, call *journal.Span) {

@@ -27,6 +27,7 @@ type Options struct {
 // Observer makes the spans and metrics of any number of runs. It is safe for concurrent use.
 type Observer struct {
 	tracer trace.Tracer
+	meter  metric.Meter
 	meters *meters
 
 	mu   sync.Mutex
@@ -41,12 +42,13 @@ func New(opts Options) (*Observer, error) {
 	if opts.MeterProvider == nil {
 		opts.MeterProvider = otel.GetMeterProvider()
 	}
-	meters, err := newMeters(opts.MeterProvider.Meter(scope))
+	meter := opts.MeterProvider.Meter(scope)
+	meters, err := newMeters(meter)
 	if err != nil {
 		return nil, err
 	}
 	runs, _ := simplelru.NewLRU[string, *run](maxRuns, nil) // only a size below 1 fails
-	return &Observer{tracer: opts.TracerProvider.Tracer(scope), meters: meters, runs: runs}, nil
+	return &Observer{tracer: opts.TracerProvider.Tracer(scope), meter: meter, meters: meters, runs: runs}, nil
 }
 
 // Listen is a graph.Listener. A run's span is a child of the span in the context that it was invoked with.

@@ -115,6 +115,11 @@ func (r *run) take(ctx context.Context, entry event.Entry) {
 		r.note(r.span, e, attribute.String(actionKey, e.Action))
 	case event.Waiting:
 		r.note(r.span, e, attribute.String(actionKey, e.Action), attribute.Float64("goapher.wait", e.Until.Sub(r.now).Seconds()))
+	case event.Queued:
+		r.note(r.span, e, attribute.String(actionKey, e.Action), attribute.String(groupKey, readable(e.Group)), attribute.String("goapher.limit", string(e.Limit)))
+	case event.Dequeued:
+		r.note(r.span, e, attribute.String(actionKey, e.Action), attribute.Float64("goapher.wait", e.Waited.Seconds()))
+		r.meters.dequeued(ctx, e)
 	default:
 		r.takeForStep(ctx, e, call)
 	}

@@ -70,6 +70,9 @@ func (r *run) takeForStep(ctx context.Context, e event.Event, call *journal.Span
 			trace.SpanFromContext(r.within(ctx, e.Action, r.now)).SetAttributes(attribute.Bool("goapher.maybe_applied", true))
 		}
 		r.endStep(e.Action, e.Reason)
+	case event.Detoured:
+		r.note(r.span, e, attribute.String(actionKey, e.Action), attribute.String(groupKey, readable(e.Group)))
+		r.endStep(e.Action, "its breaker is open")
 	case event.Completed:
 		r.endStep(e.Action, "")
 	}

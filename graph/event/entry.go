@@ -78,7 +78,7 @@ var decoders = byKind(
 	kind[AttemptStarted], kind[AttemptFinished], kind[Waiting], kind[Completed], kind[Rejected], kind[PartlyApplied],
 	kind[GaveUp], kind[Reconciled], kind[Doubted], kind[Resolved],
 	kind[Branched], kind[Listed], kind[FellBack], kind[Stuck], kind[Helped],
-	kind[Received], kind[Awaiting], kind[Woken],
+	kind[Received], kind[Awaiting], kind[Woken], kind[Queued], kind[Dequeued], kind[Detoured],
 	kind[UndoPlanned], kind[UndoStarted], kind[UndoFinished], kind[Dismissed],
 )
 

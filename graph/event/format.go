@@ -21,7 +21,7 @@ var ErrNewer = errors.New("it was written by a newer version of goapher")
 func (e Entry) Format() int {
 	var second bool
 	switch e := e.Event.(type) {
-	case Parked, PartlyApplied, Dismissed, FellBack, Stuck, Helped, Branched, Listed, Received, Awaiting, Woken:
+	case Parked, PartlyApplied, Dismissed, FellBack, Stuck, Helped, Branched, Listed, Received, Awaiting, Woken, Queued, Dequeued, Detoured:
 		second = true
 	case Created:
 		second = e.Parent != nil || slices.ContainsFunc(slices.Concat(e.Goal...), newGoal)
@@ -32,7 +32,7 @@ func (e Entry) Format() int {
 	case Planned:
 		second = slices.ContainsFunc(e.Steps, func(s PlanStep) bool { return s.Template != "" || s.Assumes != nil })
 	case AttemptFinished:
-		second = e.Lingering
+		second = e.Lingering || e.Spared
 	case Doubted:
 		second = e.Undo
 	case Resolved:

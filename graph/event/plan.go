@@ -18,6 +18,7 @@ const (
 	CauseHelp      Cause = "help"      // the run was stuck, and has been helped
 	CauseChange    Cause = "change"    // the actions' definitions changed while the run was stored
 	CauseOutcome   Cause = "outcome"   // the run has [Branched]
+	CauseBreaker   Cause = "breaker"   // the run has [Detoured]
 	CauseFailure   Cause = "failure"   // an action was given up
 	CauseDeviation Cause = "deviation" // the rest of the plan no longer reached the goal
 	CauseVeto      Cause = "veto"      // a guard or a person refused a step
@@ -39,6 +40,8 @@ type Planned struct {
 	Took    time.Duration `json:"took_ns"`
 	// Ordered says that the steps may run in parallel, each after those that it lists.
 	Ordered bool `json:"ordered,omitempty"`
+	// Breakers is set where the best plan would have used a group whose breaker was open.
+	Breakers *Breakers `json:"breakers,omitempty"`
 }
 
 // PlanStep is one step of a plan.

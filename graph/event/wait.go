@@ -16,6 +16,8 @@ const (
 	ForSleep WaitKind = "sleep"
 	ForPoll  WaitKind = "poll"
 	ForChild WaitKind = "child"
+	// ForGroup is only the kind of a [Wait]. No attempt has begun.
+	ForGroup WaitKind = "group"
 )
 
 // Received says that an event has come from outside. It is kept until a wait takes it.
@@ -93,6 +95,9 @@ type Wait struct {
 	// Until, if set, is when its time is up, or its sleep ends. Next is when it polls again.
 	Until time.Time `json:"until,omitzero"`
 	Next  time.Time `json:"next,omitzero"`
+	// Group is the one that has yet to admit it, and Limit is why.
+	Group string `json:"group,omitempty"`
+	Limit Limit  `json:"limit,omitempty"`
 }
 
 // Ask is what more there is to say of a question.

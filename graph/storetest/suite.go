@@ -33,6 +33,7 @@ func Run(t *testing.T, open func(*testing.T) graph.Store) {
 		{"an event store keeps events in order until they are dropped", suite.events},
 		{"an event store tells a run's driver", suite.eventSignals},
 		{"an event store treats a family as one", suite.family},
+		{"a group store makes one update at a time", suite.groups},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(suite{t, open(t)}) })
 	}

@@ -97,6 +97,13 @@ func (r *Run) apply(entry event.Entry) {
 	case event.Woken:
 		r.woken(e)
 
+	case event.Queued:
+		r.queued(e)
+	case event.Dequeued:
+		delete(r.Queued, e.Action)
+	case event.Detoured:
+		r.detoured(e)
+
 	case event.AttemptStarted:
 		r.attemptStarted(e)
 	case event.AttemptFinished:
@@ -180,7 +187,8 @@ func (r *Run) goalReached(e event.GoalReached) {
 func (r *Run) planned(e event.Planned) {
 	r.turnTo(e.Choice)
 	r.Plan = Plan{Choice: e.Choice, Steps: e.Steps, Ordered: e.Ordered, Progress: make([]Progress, len(e.Steps)), From: r.World.Hash}
-	r.ClearingFailed = false
+	r.Plan.Breakers, r.ClearingFailed = e.Breakers, false
+	r.reviewPlaces()
 	r.rebind(true)
 	if len(r.Actions) == 0 { // the first plan tells how large the run will be
 		n := len(e.Steps)

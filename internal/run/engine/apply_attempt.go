@@ -18,7 +18,8 @@ func (r *Run) attemptStarted(e event.AttemptStarted) {
 		if t == nil {
 			t = new(Task)
 		}
-		*t = Task{Action: e.Action, Step: e.Step}
+		record := r.record(e.Action)
+		*t, record.Tried = Task{Action: e.Action, Step: e.Step, Offset: record.Tried}, 0
 		r.Tasks = append(r.Tasks, t)
 		r.Plan.Progress[e.Step] = InFlight
 	}
@@ -68,6 +69,9 @@ func (r *Run) attemptFinished(e event.AttemptFinished) {
 		record.Risked = record.Risked || t.Latest.Unsafe && !leftNothing(e)
 		record.Last = new(e)
 		r.Past.failed(record.Last)
+		if e.Spared {
+			t.Offset, record.Spared, r.Spared = t.Offset-1, record.Spared+1, r.Spared+1
+		}
 	}
 }
 
@@ -176,11 +180,10 @@ func (r *Run) offerUndo(t *Task, changes goap.State) {
 
 func (r *Run) gaveUp(e event.GaveUp) {
 	if t := r.Task(e.Action); t != nil {
-		if e.MaybeApplied {
-			r.accountFor(t)
-			r.MaybeApplied = append(r.MaybeApplied, t.Latest)
-		}
-		r.drop(t, NotBegun)
+		r.abandon(t, e.MaybeApplied)
+	}
+	if place := r.Queued[e.Action]; place != nil {
+		place.Unwanted = true
 	}
 	record := r.record(e.Action)
 	record.Banned, record.Blacklisted, record.NotBefore = e.Banned, !e.Banned, e.NotBefore
@@ -194,6 +197,15 @@ func (r *Run) gaveUp(e event.GaveUp) {
 		verb = " was refused: "
 	}
 	r.Plan.Stale, r.Plan.Why = e.Cause, e.Action+verb+e.Reason
+}
+
+// abandon drops a task that has not succeeded.
+func (r *Run) abandon(t *Task, maybeApplied bool) {
+	if maybeApplied {
+		r.accountFor(t)
+		r.MaybeApplied = append(r.MaybeApplied, t.Latest)
+	}
+	r.drop(t, NotBegun)
 }
 
 func (r *Run) drop(t *Task, progress Progress) {

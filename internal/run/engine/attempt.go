@@ -38,7 +38,7 @@ func (s *step) begin(index int) {
 	case intent.Wait == event.ForChild:
 		s.delegate(t, call)
 	default:
-		s.command(Execute{call})
+		s.execute(call)
 	}
 }
 
@@ -48,6 +48,12 @@ func (s *step) call(t *Task) Call {
 		Last: s.record(t.Action).Last, Past: s.past(), State: s.World.State,
 		Items: s.action(t.Action).Items, Assumes: s.stepOf(t).Assumes,
 	}
+}
+
+// execute makes a call, under the permit that it has just been given, if any.
+func (s *step) execute(call Call) {
+	call.Permit, s.permit = s.permit, nil
+	s.command(Execute{call})
 }
 
 // stepOf returns a task's step in the plan or, if it has none, one that assumes nothing.
@@ -92,6 +98,7 @@ func (s *step) finish(t *Task, in ExecuteAnswer, took time.Duration) {
 	if in.Rejected {
 		e.Failure.Unknown, e.Failure.NotApplied = false, false // it did happen
 	}
+	e.Spared = in.FailedProbe && !in.Rejected && !e.Lingering && spares(t, e.Failure)
 	s.emit(e)
 
 	if in.Fault != nil || len(in.Spent) > 0 || in.withdrawn {

@@ -7,6 +7,7 @@ import (
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/action/admission"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -68,6 +69,8 @@ type Call struct {
 	Items goap.Items `json:",omitempty"`
 	// Given is what an action with no Execute returns: its event's values, or those saved from its child.
 	Given goap.State `json:",omitempty"`
+	// Permit is set, for an attempt, where its group has admitted it.
+	Permit *admission.Permit `json:",omitempty"`
 	// Assumes is, for an attempt, what the plan takes its outcomes to be. Only a simulation has a use for it.
 	Assumes goap.State `json:"-"`
 }

@@ -40,15 +40,18 @@ func (s *step) pursue(t *Task) bool {
 
 // decide asks the action's QoS what follows a failure of the task's latest attempt.
 func (s *step) decide(t *Task, failure qos.Failure) (qos.Verdict, time.Duration) {
-	q, attempt := s.action(t.Action).Qos, t.Tries
+	q, record, attempt := s.action(t.Action).Qos, s.record(t.Action), t.tries()
 	if t.Latest.Unsafe && !q.Unsafe() {
 		q = qos.FireOnce // the attempt was made under a stricter definition
 	}
 	if q.OnExhausted.Final() {
-		attempt = s.record(t.Action).Number
+		attempt = record.Number - record.Spared
 	}
 	if undo := s.Undos[t.Latest.ID]; undo != nil && undo.Failed && t.Rejected == nil {
 		failure.Permanent = true // half its work is in place, and a later rollback would undo what a retry did
+	}
+	if record.Last != nil && record.Last.Spared && !failure.Permanent {
+		return qos.TryAgain, 0 // the breaker sets the pace
 	}
 	return q.Decide(failure, attempt, s.random(t.Latest.ID, 0))
 }
@@ -70,6 +73,9 @@ func (s *step) retryOrGiveUp(t *Task) bool {
 		}
 		if !s.due(event.Waiting{Action: t.Action, Until: next}) {
 			return false
+		}
+		if admitted, changed := s.admitted(action, t); !admitted {
+			return changed
 		}
 		s.begin(t.Step)
 		return true

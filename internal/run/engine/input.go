@@ -98,6 +98,8 @@ type ExecuteAnswer struct {
 	// Rejected: Execute succeeded, and Fault is why its result is refused. Skipped: it was never called.
 	// StillRunning: it has not returned. Lingering: it has, but left something at work.
 	Rejected, Skipped, StillRunning, Lingering bool
+	// FailedProbe says that it was the probe of a breaker, and showed that the provider is still failing.
+	FailedProbe bool `json:",omitempty"`
 	// withdrawn is the rules' own answer for a wait that is no longer needed.
 	withdrawn bool
 }

@@ -38,7 +38,7 @@ func (s *step) stopWaitByPolicy(t *Task, at time.Time) {
 func (s *step) progress(next policy.Attempt, at time.Time) policy.Progress {
 	next.Uses, next.Wait = maps.Clone(next.Uses), max(at.Sub(s.now), 0)
 	return policy.Progress{
-		Attempts: s.Attempts, Replans: s.Replans, Cost: s.Cost, Elapsed: s.now.Sub(s.Began) - s.Idle,
+		Attempts: s.Attempts - s.Spared, Replans: s.Replans, Cost: s.Cost, Elapsed: s.now.Sub(s.Began) - s.Idle,
 		Spend: maps.Clone(s.Spend), Overspend: maps.Clone(s.Overspend), State: stateView(s.World.State), Next: next,
 	}
 }

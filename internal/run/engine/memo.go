@@ -37,6 +37,10 @@ type Memo struct {
 	OutOfReplans bool       `json:"out_of_replans,omitempty"`
 	AnswersStand bool       `json:"answers_stand,omitempty"`
 
+	Admitting map[string]bool      `json:"admitting,omitempty"`
+	AskAt     map[string]time.Time `json:"ask_at,omitempty"`
+	ClearedAt time.Time            `json:"cleared_at,omitzero"`
+
 	NothingBy time.Time `json:"nothing_by,omitzero"`
 
 	Pause     *Pause `json:"pause,omitempty"`
@@ -58,6 +62,7 @@ func (r *Run) Memo() *Memo {
 		Phase: s.search.phase, Cleared: s.search.cleared, Blocked: s.search.blocked,
 		Undoable: slices.Clone(s.search.undoable), Undone: s.search.undone,
 		Tier: s.search.tier, Passed: s.search.passed, OutOfReplans: s.search.outOfReplans, AnswersStand: s.search.answersStand,
+		Admitting: maps.Clone(s.admitting), AskAt: maps.Clone(s.askAt), ClearedAt: s.clearedAt,
 		NothingBy: s.nothingBy, Pause: s.pause, StepsLeft: s.stepsLeft,
 	}
 }
@@ -77,6 +82,7 @@ func (r *Run) Recall(m *Memo) {
 			phase: m.Phase, cleared: m.Cleared, blocked: m.Blocked, undoable: m.Undoable, undone: m.Undone,
 			tier: m.Tier, passed: m.Passed, outOfReplans: m.OutOfReplans, answersStand: m.AnswersStand,
 		},
+		admitting: m.Admitting, askAt: m.AskAt, clearedAt: m.ClearedAt,
 		nothingBy: m.NothingBy, pause: m.Pause, stepsLeft: m.StepsLeft,
 	}
 	if m.Phase == afterUndoAvoidingBlacklist || m.Phase == afterUndoAvoidingBans {

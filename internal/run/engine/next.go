@@ -9,15 +9,18 @@ import (
 // beginNext begins the first step of the plan that is free to begin. One at a time, steps keep to the plan's order, but
 // for going past those that wait. A wait for an event or a time needs no place.
 func (s *step) beginNext() bool {
-	banker, single, room := s.newBanker(), s.width() == 1, s.busy() < s.width()
+	banker, single, places := s.newBanker(), s.width() == 1, s.width()-s.busy()
 	for i := s.Plan.First; i < len(s.Plan.Steps); i++ {
 		if s.Plan.Progress[i] == NotBegun {
 			if banker.admits(i) && s.ready(i) {
-				free := s.waits && passive(s.action(s.Plan.Steps[i].Action).WaitKind())
-				if (free || room) && s.clear(i) {
+				name := s.Plan.Steps[i].Action
+				free := s.waits && passive(s.action(name).WaitKind())
+				if (free || places > 0) && s.clear(i) {
 					return true
 				}
-				room = room && (free || !single)
+				if !free && (single || s.awaitsAdmission(name)) {
+					places--
+				}
 			}
 			banker.pass(i)
 		}
@@ -38,8 +41,8 @@ func (s *step) ready(index int) bool {
 	return s.Task(planned.Action) == nil
 }
 
-// clear takes a step past the capacities, the policy, its not-before time, the guards and its approval, in that order,
-// and begins it. It reports whether it changed anything.
+// clear takes a step past the capacities, the policy, its not-before time, the guards, its approval and its group, in that
+// order, and begins it. It reports whether it changed anything.
 func (s *step) clear(index int) bool {
 	action := s.action(s.Plan.Steps[index].Action)
 	record := s.record(action.Name)
@@ -61,6 +64,9 @@ func (s *step) clear(index int) bool {
 	case action.NeedsApproval() && !record.Approved:
 		return s.awaitApproval(action)
 	default:
+		if admitted, changed := s.admitted(action, nil); !admitted {
+			return changed
+		}
 		s.begin(index)
 	}
 	return true

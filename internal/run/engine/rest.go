@@ -11,7 +11,7 @@ import (
 
 // rest suspends a run that can do nothing more by itself. A run that only waits for a time goes on running.
 func (s *step) rest() {
-	doubt, pause, idle := s.doubted(), s.live.pause, s.busy() == 0
+	doubt, pause, idle := s.doubted(), s.live.pause, s.busy() == 0 && !s.queueing
 	switch {
 	case doubt != nil:
 		s.suspend(event.Suspended{Status: event.InDoubt, Reason: doubt.Reason, Action: doubt.Action, IfNotApplied: s.ifNotApplied(doubt)})
@@ -36,7 +36,7 @@ func (s *step) rest() {
 func (s *step) suspend(e event.Suspended) {
 	if e.Status == event.AwaitingApproval || e.Status == event.WaitingForEvent {
 		e.Due = s.timeout
-		if len(s.Tasks) > 0 {
+		if len(s.Tasks)+len(s.Queued) > 0 {
 			e.Due = earlier(e.Due, s.out.Wake)
 		}
 	}

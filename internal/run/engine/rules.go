@@ -26,6 +26,8 @@ type Config struct {
 	Budget goap.Resources
 	// Capacity keeps each counter that it names from 0 to its number.
 	Capacity goap.Resources
+	// Groups marks those that have settings.
+	Groups map[string]bool
 	// Parallel is how many steps may be in flight. Below 2, they run in the plan's order.
 	Parallel int
 	// BoundChecks says that no more waits than that may have their results checked at once, though they take no places.

@@ -35,6 +35,8 @@ type Run struct {
 	// Events holds those that have come and are not used yet, the earliest first. EventIDs has those of all that have come.
 	Events   []event.Received
 	EventIDs map[string]bool
+	// Queued holds the place of each action that waits for its group.
+	Queued map[string]*Place
 	// Ending is set once the run's final status is decided.
 	Ending *event.Ending
 
@@ -73,10 +75,11 @@ type Run struct {
 	// MaybeApplied lists the attempts from which the run has moved on without knowing whether they happened.
 	MaybeApplied []event.AttemptStarted
 
-	// LastID is that of the latest intent. Attempts leaves out the intents that were skipped.
-	LastID, Attempts, Replans int
-	Cost                      float64
-	Spend, Overspend          goap.Resources
+	// LastID is that of the latest intent. Attempts leaves out the intents that were skipped. Spared counts those
+	// among them that no limit counts.
+	LastID, Attempts, Spared, Replans int
+	Cost                              float64
+	Spend, Overspend                  goap.Resources
 
 	// ceiling is the most that Spend may come to by the leave of a run around this one. It is not in the journal.
 	ceiling goap.Resources
@@ -120,6 +123,8 @@ type Plan struct {
 	// Stale, if set, is why the run needs a new plan, and Why says it in words.
 	Stale event.Cause
 	Why   string
+	// Breakers is what it knew of open breakers, if anything.
+	Breakers *event.Breakers
 	// Looping says that it is stale for a key that has made too many plans so.
 	Looping bool
 }
@@ -146,6 +151,8 @@ type Task struct {
 	Tries   int
 	Running bool
 	Started time.Time
+	// Offset is what must be added to Tries for the action's QoS: the tries from before a detour, less the spared ones.
+	Offset int
 	// Since is how many steps were done when the latest attempt began.
 	Since int
 
@@ -165,6 +172,8 @@ type Task struct {
 	Doubt *event.Doubted
 }
 
+func (t *Task) tries() int { return t.Tries + t.Offset }
+
 // Inquiry is the progress of finding out whether an attempt happened.
 type Inquiry struct {
 	// Answered says that Reconcile or a person has told.
@@ -178,8 +187,10 @@ type Inquiry struct {
 
 // Record is what a run remembers of an action.
 type Record struct {
-	// Number counts its attempts since it last succeeded.
-	Number int
+	// Number counts its attempts since it last succeeded, and Spared those among them that its QoS does not count.
+	Number, Spared int
+	// Tried counts the tries of its task that a detour has cut short. The next task goes on from there.
+	Tried int
 	// Generation goes into the idempotency key.
 	Generation int
 	// Unknown says that an attempt under the present key may have happened.

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/action/admission"
 )
 
 // session is what the rules keep in mind while one process drives a run. None of it is in the journal.
@@ -30,6 +31,12 @@ type session struct {
 	// loads holds those of the plan's steps, once they are needed.
 	loads [][]load
 
+	// admitting holds the actions for which an [Admit] is out, and askAt when each that was refused is to ask again.
+	// clearedAt is when one last asked straight after the sensors and guards.
+	admitting map[string]bool
+	askAt     map[string]time.Time
+	clearedAt time.Time
+
 	// nothingBy is that of the [Proceed] with which the session began.
 	nothingBy time.Time
 
@@ -48,6 +55,11 @@ type step struct {
 	approval string
 	// timeout is the earliest time at which a wait or a question runs out.
 	timeout time.Time
+	// admission is a group's answer until it is acted on, and permit is the one for the call that is about to be made.
+	admission *AdmitAnswer
+	permit    *admission.Permit
+	// queueing says that a call waits for its turn, which unlike the end of an outage is sure to come.
+	queueing bool
 	// parking says that the run is to be parked if it still only waits for a time.
 	parking bool
 }
@@ -83,8 +95,8 @@ func (r *Rules) Step(run *Run, now time.Time, in Input) Output {
 		s.followLists()
 	}
 	in.feed(s)
-	for s.Status == event.Running && s.advance() {
-		s.out.Wake, s.timeout, s.approval = time.Time{}, time.Time{}, ""
+	for s.Status == event.Running && (s.advance() || s.dropAdmission()) {
+		s.out.Wake, s.timeout, s.approval, s.queueing = time.Time{}, time.Time{}, "", false
 	}
 	if s.Status == event.Running && s.live.calls == 0 {
 		s.rest()
@@ -104,6 +116,8 @@ func (s *step) advance() bool {
 		}
 	}
 	switch {
+	case len(s.Queued) > 0 && s.leaveQueues():
+		return true
 	case s.live.observing, s.doubted() != nil:
 		return false
 	case s.Undoing.Stale:
@@ -112,7 +126,7 @@ func (s *step) advance() bool {
 	case len(s.Undoing.Queue) > 0:
 		return len(s.live.undoing) == 0 && !s.withdrawing() && s.pursueUndo(s.Undoing.Queue[0].ID)
 	case s.Ending != nil:
-		return len(s.Tasks) == 0 && s.live.calls == 0 && s.conclude()
+		return len(s.Tasks) == 0 && s.live.calls == 0 && s.admission == nil && s.conclude()
 	case s.Impasse != nil:
 		return s.seekHelp()
 	}

@@ -133,11 +133,19 @@ func (s *step) attend(t *Task) bool {
 // attendPoll lets the last poll be a little late, since it is due just as the time is up.
 func (s *step) attendPoll(t *Task) bool {
 	polling := s.action(t.Action).Until
-	if s.now.Sub(t.Started) > polling.For+min(polling.Every, time.Minute) {
+	last := t.Started.Add(polling.For).Add(min(polling.Every, time.Minute))
+	if s.now.After(last) {
 		s.endWait(t, pollingOver(polling, t.Wait.Error), false)
 		return true
 	}
-	return s.reached(t.Wait.Next) && s.busy() < s.width() && s.rouse(t, event.Woken{})
+	if !s.reached(t.Wait.Next) || s.busy() >= s.width() {
+		return false
+	}
+	if admitted, changed := s.admitted(s.action(t.Action), t); !admitted {
+		s.wake(last.Add(time.Nanosecond))
+		return changed
+	}
+	return s.rouse(t, event.Woken{})
 }
 
 func pollingOver(polling goap.Polling, latest string) string {
@@ -192,7 +200,7 @@ func (s *step) rouse(t *Task, intent event.Woken) bool {
 	case w.Event != nil:
 		call.Given = w.Event.Values
 	}
-	s.command(Execute{call})
+	s.execute(call)
 	return true
 }
 
@@ -268,7 +276,7 @@ func waitFault(message string, unknown bool) *Fault {
 	return &Fault{Message: message, Failure: qos.Failure{Permanent: true, Unknown: unknown}}
 }
 
-// Waits returns what the run and its children wait for, in the order in which their steps began.
+// Waits returns what the run and its children wait for, in the order in which their steps began, and then for groups.
 func (r *Run) Waits() []event.Wait {
 	var waits []event.Wait
 	for _, t := range r.Tasks {
@@ -279,6 +287,9 @@ func (r *Run) Waits() []event.Wait {
 		default:
 			waits = append(waits, event.Wait{Action: t.Action, Kind: t.Latest.Wait, Event: w.Awaiting.Event, Until: w.Until, Next: w.Next})
 		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Queued)) {
+		waits = append(waits, event.Wait{Action: name, Kind: event.ForGroup, Group: r.Queued[name].Group, Limit: r.Queued[name].Limit})
 	}
 	return waits
 }

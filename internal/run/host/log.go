@@ -33,6 +33,10 @@ func describe(e event.Event) (slog.Level, []any) {
 		return slog.LevelInfo, []any{"event", e.Name, "id", e.ID}
 	case event.Awaiting:
 		return slog.LevelDebug, []any{"action", e.Action, "event", e.Event, "until", e.Until}
+	case event.Queued:
+		return withError(slog.LevelDebug, []any{"action", e.Action, "group", e.Group, "limit", e.Limit}, e.Error)
+	case event.Detoured:
+		return slog.LevelInfo, []any{"action", e.Action, "group", e.Group}
 	case event.GaveUp:
 		return slog.LevelWarn, []any{"action", e.Action, "banned", e.Banned, "reason", e.Reason}
 	case event.Branched:

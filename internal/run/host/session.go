@@ -163,7 +163,7 @@ func (s *session) Dispatch(commands []engine.Command) {
 // nothing more will begin.
 func (s *session) perform(command engine.Command) engine.Input {
 	if attempt, ok := command.(engine.Execute); ok && s.pausing.Load() {
-		return engine.ExecuteAnswer{Action: attempt.Action, Skipped: true}
+		return s.Performer.Skip(s.calls, attempt.Call)
 	}
 	if d, ok := command.(engine.Delegate); ok {
 		return s.delegate(d)

@@ -17,6 +17,9 @@ func (v *View) addToCall(entry event.Entry) (span int) {
 		v.noteTemplate(e.Action, e.Template)
 		span = v.beginCall(call{Attempt, e.Action, e.ID, e.Number}, entry.Time)
 		v.Spans[span].Key, v.Spans[span].declared, v.Spans[span].Child = e.IdempotencyKey, e.Uses, e.Child
+		if v.dequeued.Admitted && v.dequeued.Action == e.Action {
+			v.Spans[span].Queued, v.dequeued = v.dequeued.Waited, event.Dequeued{}
+		}
 		return span
 	case event.AttemptFinished:
 		span = v.endCall(call{Attempt, e.Action, e.ID, e.Number}, entry.Time, e.Took, e.Outcome, e.Spent)

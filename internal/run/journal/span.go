@@ -43,13 +43,16 @@ type Span struct {
 	Took     time.Duration
 	// Delay is the wait that was set after it.
 	Delay time.Duration
+	// Queued is how long it waited for its group first.
+	Queued time.Duration
 	// Failure is nil unless it failed.
 	Failure        *Failure
 	declared, used goap.Resources
 
-	// Planned is set for a plan, and Waiting for a wait.
+	// Planned is set for a plan, and Waiting for a wait. Group is set too where that is for one, and its end is not known.
 	Planned *event.Planned
 	Waiting *event.Waiting
+	Group   string
 	// Branched, for a plan, is what sent the run another way.
 	Branched *event.Branched
 }

@@ -28,6 +28,8 @@ type View struct {
 	// templates holds that of each instance which has been attempted, and branched is news since the latest plan.
 	templates map[string]string
 	branched  *event.Branched
+	// dequeued is news until the next attempt begins.
+	dequeued event.Dequeued
 }
 
 // Of returns the view of a journal.
@@ -68,7 +70,14 @@ func (v *View) Add(entry event.Entry) (span int) {
 	case event.Branched:
 		v.branched = new(e)
 	case event.Waiting:
-		return v.waiting(e, entry.Time)
+		return v.waiting(e, entry.Time, !e.Undo && !e.Reconcile)
+	case event.Queued:
+		i := v.waiting(event.Waiting{Action: e.Action, Until: entry.Time}, entry.Time, false)
+		v.Spans[i].Group = e.Group
+		return i
+	case event.Dequeued:
+		v.endWaits(e.Action, entry.Time)
+		v.dequeued = e
 	case event.UndoPlanned:
 		if e.Purpose != event.PurposeReroute {
 			v.NoUndo, v.Kept = Actions(e.NoUndo), Actions(e.Kept)
@@ -118,8 +127,8 @@ func (v *View) latest(test func(*Span) bool) int {
 	return i
 }
 
-func (v *View) waiting(e event.Waiting, at time.Time) int {
-	if !e.Undo && !e.Reconcile {
+func (v *View) waiting(e event.Waiting, at time.Time, backoff bool) int {
+	if backoff {
 		failed := v.latest(func(s *Span) bool { return s.Kind == Attempt && s.Action == e.Action })
 		if failed >= 0 && v.Spans[failed].Failure != nil {
 			v.Spans[failed].Delay = e.Until.Sub(v.Spans[failed].Ended)
@@ -138,7 +147,7 @@ func (v *View) endWaits(action string, at time.Time) {
 		if wait.Kind != Wait || action != "" && wait.Action != action {
 			return false
 		}
-		if at.Before(wait.Ended) {
+		if at.Before(wait.Ended) || wait.Group != "" {
 			wait.Ended = at
 		}
 		return true

@@ -64,6 +64,10 @@ func Entry(entry event.Entry, live bool) []Note {
 		return narrateWait(e, entry.Time, live)
 	case event.Woken:
 		return narrateWoken(e)
+	case event.Queued:
+		return say(Faint, "·", "%s: %s", e.Action, Queued(e))
+	case event.Dequeued:
+		return narrateDequeued(e, live)
 	case event.AttemptFinished:
 		return narrateAttempt(e)
 	case event.Reconciled:
@@ -155,7 +159,11 @@ func narratePlan(e event.Planned) []Note {
 	if e.Goal != "" {
 		word += " for " + e.Goal
 	}
-	return say(Accent, "▸", "%s: %s (cost %s)", word, strings.Join(names, " → "), printable.Amount(e.Cost))
+	notes := say(Accent, "▸", "%s: %s (cost %s)", word, strings.Join(names, " → "), printable.Amount(e.Cost))
+	if detour := WentRound(e); detour != "" {
+		return append(say(Caution, "!", "%s", detour), notes...)
+	}
+	return notes
 }
 
 func narrateAttempt(e event.AttemptFinished) []Note {
@@ -175,6 +183,9 @@ func narrateAttempt(e event.AttemptFinished) []Note {
 		how = "was skipped"
 	default:
 		how = "failed"
+	}
+	if e.Spared {
+		how += " as a probe, and does not count"
 	}
 	notes := withDetail(say(Bad, "✗", "%s: attempt %d %s", e.Action, e.Number, how), e.Error)
 	if e.Advice != "" {

@@ -42,6 +42,8 @@ func Wait(w event.Wait, zone *time.Location) string {
 		text = fmt.Sprintf("%s waits for the event %q", w.Action, w.Event)
 	case event.ForPoll:
 		text = w.Action + " polls"
+	case event.ForGroup:
+		text = fmt.Sprintf("%s waits for %s: %s", w.Action, w.Group, limits[w.Limit])
 	}
 	if !w.Until.IsZero() {
 		text += " until " + w.Until.In(zone).Format(time.DateTime)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/action/admission"
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/qos"
 )
@@ -24,11 +25,18 @@ func (p *Performer) execute(ctx context.Context, c engine.Call) engine.ExecuteAn
 		ctx = context.WithoutCancel(ctx)
 	}
 	if ctx.Err() != nil {
-		answer.Skipped = true
-		return answer
+		return p.Skip(ctx, c)
 	}
 	scope, own := NewScope(ctx, c), c.State.Clone()
-	r := p.attempt(scope, action, own)
+	var r result[goap.State]
+	if group := p.Group(action); group == nil || c.Permit == nil {
+		r = p.attempt(scope, action, own)
+	} else {
+		call := group.Begin(ctx, *c.Permit)
+		call.Expected = action.Until.For > 0 // a poll fails for as long as the answer is "not yet"
+		r = p.attempt(scope, action, own)
+		answer.FailedProbe = call.End(ctx, r.err) == admission.Failed && c.Permit.Probe
+	}
 
 	err := r.err
 	if err == nil {
@@ -98,9 +106,13 @@ func (p *Performer) reconcile(ctx context.Context, c engine.Call) engine.Reconci
 	}
 	action, scope, own := p.Rules.Instance(c.Action, c.Items), NewScope(ctx, c), c.State.Clone()
 	q, straggling := action.AskQos(), p.stragglers.has(c.Key)
-	r := call(scope, cmp.Or(q.Timeout, max(action.Qos.Timeout, reconcileTimeout)), p.grace, func(ctx context.Context) (finding, error) {
-		output, happened, err := action.Reconcile(ctx, own)
-		return finding{output, happened}, err
+	var r result[finding]
+	p.ahead(ctx, action, func() error {
+		r = call(scope, cmp.Or(q.Timeout, max(action.Qos.Timeout, reconcileTimeout)), p.grace, func(ctx context.Context) (finding, error) {
+			output, happened, err := action.Reconcile(ctx, own)
+			return finding{output, happened}, err
+		})
+		return r.err
 	})
 
 	answer := engine.ReconcileAnswer{Action: c.Action, Happened: r.err == nil && r.value.happened}
@@ -123,11 +135,16 @@ func (p *Performer) reconcile(ctx context.Context, c engine.Call) engine.Reconci
 
 func (p *Performer) compensate(ctx context.Context, c engine.Call) engine.CompensateAnswer {
 	action, scope, own := p.Rules.Instance(c.Action, c.Items), NewScope(ctx, c), c.State.Clone()
-	began := time.Now()
-	r := call(scope, action.UndoQos().Timeout, p.grace, func(ctx context.Context) (struct{}, error) {
-		return struct{}{}, action.Compensate(ctx, own)
+	answer := engine.CompensateAnswer{ID: c.ID}
+	p.ahead(ctx, action, func() error {
+		began := time.Now()
+		r := call(scope, action.UndoQos().Timeout, p.grace, func(ctx context.Context) (struct{}, error) {
+			return struct{}{}, action.Compensate(ctx, own)
+		})
+		answer.Took, answer.Spent, answer.Fault = time.Since(began), scope.Spent(), UndoFault(action, r.err)
+		return r.err
 	})
-	return engine.CompensateAnswer{ID: c.ID, Took: time.Since(began), Spent: scope.Spent(), Fault: UndoFault(action, r.err)}
+	return answer
 }
 
 // UndoFault classifies the error of an action's undo. An undo may be repeated, but whether it happened matters as much

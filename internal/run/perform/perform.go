@@ -10,6 +10,7 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/policy"
+	"github.com/goapher/goapher/qos"
 )
 
 // Performer carries out commands. It is safe for concurrent use.
@@ -23,6 +24,7 @@ type Performer struct {
 	grace     time.Duration
 	stored    bool
 	maxState  int
+	groups    groups
 
 	stragglers stragglers
 	// children holds the *Child of each *Subgoal that has been needed.
@@ -42,6 +44,9 @@ type Settings[Sensor ~sensorFunc, Guard ~guardFunc] struct {
 	Recoverer Recoverer
 	Planning  goap.PlanOptions
 	Parallel  int
+	// Groups must have passed [AllGroups]. They are kept in GroupStore, without which they limit nothing.
+	Groups     map[string]qos.GroupQos
+	GroupStore qos.GroupStore
 	// Handler, and then a person if PauseOnNoPlan is set, may help a run that is stuck.
 	Handler       Handler
 	PauseOnNoPlan bool
@@ -58,26 +63,36 @@ const DefaultGrace = 5 * time.Second
 
 // New returns the performer, with the rules, for actions from which planner was made.
 func New[Sensor ~sensorFunc, Guard ~guardFunc](planner *goap.Planner, actions []goap.ActionSpec, s Settings[Sensor, Guard]) *Performer {
+	return newPerformer(planner, actions, s.Plain(), newGroups(actions, s.Groups, s.GroupStore))
+}
+
+func newPerformer(planner *goap.Planner, actions []goap.ActionSpec, s Settings[sensorFunc, guardFunc], groups groups) *Performer {
 	p := &Performer{
+		sensors: s.Sensors, guards: s.Guards, groups: groups,
 		Planner: Planner{planner, s.Planning}, recoverer: s.Recoverer, handler: s.Handler,
 		grace: s.Grace, stored: s.Stored, maxState: s.MaxState,
 	}
 	p.Rules = engine.New(actions, engine.Config{
 		Policy: s.Policy, Budget: s.Planning.Budget, Capacity: maps.Clone(s.Planning.Capacity),
-		Sensors: len(s.Sensors) > 0, Guards: len(s.Guards) > 0,
+		Sensors: len(s.Sensors) > 0, Guards: len(s.Guards) > 0, Groups: groups.names(),
 		Parallel: s.Parallel, BoundChecks: s.MaxState > 0, Resumable: s.Stored, Handler: s.Handler != nil, PauseOnNoPlan: s.PauseOnNoPlan,
 	})
-	plain := s.Plain()
-	p.sensors, p.guards = plain.Sensors, plain.Guards
 	return p
 }
 
-// Do carries out one command, other than [engine.Delegate], and returns its answer. The end of ctx cuts short all but Reconcile and Compensate.
+// Do carries out one command, other than [engine.Delegate], and returns its answer. The end of ctx cuts short
+// all but Reconcile, Compensate, Admit and Leave.
 func (p *Performer) Do(ctx context.Context, command engine.Command) engine.Input {
 	switch c := command.(type) {
 	case engine.FindPlan:
-		answer, _ := p.FindPlan(ctx, c)
-		return answer
+		return p.AvoidingBreakers(ctx, c, func(c engine.FindPlan) engine.PlanAnswer {
+			answer, _ := p.FindPlan(ctx, c)
+			return answer
+		})
+	case engine.Admit:
+		return p.admit(context.WithoutCancel(ctx), c)
+	case engine.Leave:
+		return p.leave(context.WithoutCancel(ctx), c)
 	case engine.Sense:
 		return p.sense(ctx, c)
 	case engine.Guard:

@@ -43,7 +43,7 @@ func (s *Subgoal) Validate() error { return s.Err }
 func (s Settings[Sensor, Guard]) Plain() Settings[sensorFunc, guardFunc] {
 	plain := Settings[sensorFunc, guardFunc]{
 		Policy: s.Policy, Recoverer: s.Recoverer, Planning: s.Planning, Parallel: s.Parallel, Handler: s.Handler,
-		PauseOnNoPlan: s.PauseOnNoPlan, Grace: s.Grace, Stored: s.Stored, MaxState: s.MaxState,
+		PauseOnNoPlan: s.PauseOnNoPlan, Grace: s.Grace, Stored: s.Stored, MaxState: s.MaxState, Groups: s.Groups,
 	}
 	for _, sensor := range s.Sensors {
 		plain.Sensors = append(plain.Sensors, sensor)
@@ -75,7 +75,7 @@ func (p *Performer) Child(action string) *Child {
 	if !known {
 		settings := subgoal.Settings
 		settings.Stored, settings.MaxState, settings.Recoverer = p.stored, p.maxState, cmp.Or(settings.Recoverer, p.recoverer)
-		child, _ = p.children.LoadOrStore(subgoal, &Child{New(subgoal.Planner, subgoal.Specs, settings), subgoal})
+		child, _ = p.children.LoadOrStore(subgoal, &Child{newPerformer(subgoal.Planner, subgoal.Specs, settings, p.groups), subgoal})
 	}
 	return child.(*Child)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/journal"
+	"github.com/goapher/goapher/internal/run/narrate"
 )
 
 // read gives each call of the read model to its subtask, and follows that subtask's progress.
@@ -36,6 +37,13 @@ func (s *steps) read(entry event.Entry) {
 			step.rest()
 			step.NextRetryAt = e.Until.UTC()
 		}
+	case event.Queued:
+		step := s.next(e.Action)
+		step.Status, step.Reason, step.NextRetryAt = Waiting, narrate.Queued(e), time.Time{}
+	case event.Dequeued:
+		step := s.next(e.Action)
+		step.Reason = ""
+		step.rest()
 	case event.Completed:
 		step := s.of(e.ID)
 		step.Status, step.Reason, step.completedBy = Completed, "", e.ID
@@ -149,7 +157,7 @@ func (s *steps) calls(spans []int) []*Attempt {
 func attemptOf(call *journal.Span) *Attempt {
 	a := &Attempt{
 		Number: call.Number, Outcome: call.Outcome, StartedAt: call.Started, Child: call.Child,
-		Duration: call.Took.Seconds(), RetryDelay: call.Delay.Round(time.Millisecond).Seconds(),
+		Duration: call.Took.Seconds(), Queued: call.Queued.Seconds(), RetryDelay: call.Delay.Round(time.Millisecond).Seconds(),
 	}
 	if f := call.Failure; f != nil {
 		a.Error, a.Advice = f.Message, f.Advice

@@ -80,6 +80,7 @@ type Attempt struct {
 	Advice     string        `json:"advice,omitempty" doc:"What the next attempt should do differently."`
 	StartedAt  time.Time     `json:"started_at"`
 	Duration   float64       `json:"duration" doc:"In seconds."`
+	Queued     float64       `json:"queued,omitempty" doc:"How long it waited for its group first, in seconds."`
 	RetryDelay float64       `json:"retry_delay,omitempty" doc:"The wait that was set after it, in seconds."`
 }
 

@@ -44,7 +44,7 @@ type Task struct {
 	IfNotApplied   string              `json:"if_not_applied,omitempty" doc:"What follows the answer that it did not happen."`
 	Deadline       time.Time           `json:"deadline,omitzero" doc:"When no answer counts as a denial."`
 	Inputs         json.RawMessage     `json:"inputs,omitempty" doc:"The JSON Schema of the values that the approval takes."`
-	Waits          []Wait              `json:"waits,omitempty" doc:"The events, times and polls that it and its sub-goals wait for."`
+	Waits          []Wait              `json:"waits,omitempty" doc:"The events, times, polls and groups that it and its sub-goals wait for."`
 	MaybeApplied   []string            `json:"maybe_applied,omitempty" doc:"The actions that were given up with an outcome unknown."`
 	NoUndo         []string            `json:"no_undo,omitempty" doc:"The steps and rejected attempts that would have been undone, but have no undo."`
 	NeedsAttention bool                `json:"needs_attention" doc:"An undo has failed, and has been neither made good nor dismissed."`

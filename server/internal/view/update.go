@@ -40,6 +40,8 @@ func UpdateOf(entry event.Entry) (Update, bool) {
 		u.Action, u.NextRetryAt = e.Action, e.Until.UTC()
 	case event.Awaiting:
 		u.Action = e.Action
+	case event.Queued:
+		u.Action = e.Action
 	case event.GaveUp:
 		u.Action = e.Action
 	case event.Reconciled:

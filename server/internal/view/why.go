@@ -9,6 +9,9 @@ func why(e event.Event) string {
 		if e.Goal != "" && e.Cause == event.CauseRoutine {
 			return "The goals were weighed again."
 		}
+		if e.Breakers != nil && e.Breakers.Avoided != nil {
+			return "This is the best way that needs no group whose breaker is open, as far as there is one."
+		}
 		if e.Optimal {
 			return whyPlanned(e.Cause) + "This is the cheapest way to the goal."
 		}
@@ -47,6 +50,8 @@ func whyPlanned(cause event.Cause) string {
 		return "The actions were redefined. "
 	case event.CauseOutcome:
 		return "The task has found out something that the last plan did not know. "
+	case event.CauseBreaker:
+		return "A step met an open breaker. "
 	case event.CauseHelp:
 		return "The task was stuck, and has been helped. "
 	case event.CauseRoutine:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/qos"
 )
 
 // A watch is the flags that say how a run is shown.
@@ -94,6 +95,9 @@ func (s session) carry(ctx context.Context, request func(*graph.Graph) (*graph.R
 	}
 	defer monitor.stop()
 	cfg := s.Config
+	if store, ok := cfg.Store.(qos.GroupStore); ok {
+		s.app.warnOfGroups(ctx, store, s.Domain)
+	}
 	cfg.Listeners = slices.Concat(cfg.Listeners, monitor.listeners)
 	g, err := graph.New(monitor.wrap(s.Actions), cfg)
 	if err != nil {

@@ -77,6 +77,14 @@ func (a *app) serve(ctx context.Context, s serving, files []string) error {
 	s.Metrics, s.Listeners = metrics, append(s.Listeners, monitor.listeners...)
 	for _, served := range s.Domains {
 		served.Actions = monitor.wrap(served.Actions)
+		a.warnOfGroups(ctx, store, served)
+	}
+	if monitor.observer != nil {
+		stop, err := monitor.observer.ObserveGroups(store)
+		if err != nil {
+			return err
+		}
+		defer stop()
 	}
 
 	handler, err := server.New(s.Config)

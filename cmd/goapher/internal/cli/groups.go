@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/goapher/goapher/domain"
+	"github.com/goapher/goapher/internal/run/perform"
+	"github.com/goapher/goapher/internal/text/printable"
+	"github.com/goapher/goapher/qos"
+)
+
+func (a *app) groupsCommand() *cobra.Command {
+	var db database
+	var open, closed string
+	cmd := &cobra.Command{
+		Use:   "groups",
+		Short: "Show each group's breaker, queue and recent calls",
+		Long: `Show each group's breaker, queue and recent calls, or open or close a breaker.
+While one is open, runs go round its group, or wait for it.`,
+		Example: "  goapher groups\n  goapher groups --open cards\n  goapher groups --close cards",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx, store := cmd.Context(), qos.NewGroupStore()
+			stored, err := db.open(ctx)
+			switch {
+			case errors.Is(err, fs.ErrNotExist) && db.flag == "": // nothing has been run yet
+				err = nil
+			case err == nil:
+				defer stored.Close()
+				store = stored
+			}
+			switch {
+			case err != nil:
+			case cmd.Flags().Changed("open"):
+				err = qos.OpenBreaker(ctx, store, open)
+			case cmd.Flags().Changed("close"):
+				err = qos.CloseBreaker(ctx, store, closed)
+			}
+			if err != nil {
+				return err
+			}
+			groups, err := qos.Groups(ctx, store)
+			if err != nil {
+				return err
+			}
+			return a.print(map[string][]qos.GroupStatus{"groups": groups}, func(p page) { writeGroups(p, groups) })
+		},
+	}
+	a.addJSONFlag(cmd)
+	db.attach(cmd)
+	cmd.Flags().StringVar(&open, "open", "", "open the breaker of `GROUP` until it is closed, as for maintenance")
+	cmd.Flags().StringVar(&closed, "close", "", "close the breaker of `GROUP`")
+	cmd.MarkFlagsMutuallyExclusive("open", "close")
+	return cmd
+}
+
+func writeGroups(p page, groups []qos.GroupStatus) {
+	if len(groups) == 0 {
+		p.linef("no groups")
+		return
+	}
+	table := tabwriter.NewWriter(p.w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "GROUP\tBREAKER\tQUEUED\tCALLS\tRETRIES\tFAILURES\tLIMITED\tSETTINGS")
+	for _, g := range groups {
+		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%d\t%d\t%s\n", printable.Line(g.Name), breakerText(g), g.Queued,
+			g.Recent.Calls, g.Recent.Retries, g.Recent.Failures, g.Recent.Limited, settingsText(g.Settings))
+	}
+	_ = table.Flush() // the page's own writer keeps the error
+	p.linef("calls are those of the last 10s")
+	for _, g := range groups {
+		if !g.HeldUntil.IsZero() {
+			p.linef("%s has asked for a pause until %s", g.Name, g.HeldUntil.Local().Format(time.DateTime))
+		}
+	}
+}
+
+func breakerText(g qos.GroupStatus) string {
+	switch {
+	case g.ByHand:
+		return "open by hand"
+	case g.State == qos.Open:
+		return "open until " + g.OpenUntil.Local().Format(time.TimeOnly)
+	}
+	return strings.ReplaceAll(string(g.State), "_", "-")
+}
+
+func settingsText(q qos.GroupQos) string {
+	var parts []string
+	if q.Rate.Calls > 0 {
+		parts = append(parts, fmt.Sprintf("%d per %v", q.Rate.Calls, q.Rate.Per))
+	}
+	if q.Concurrency > 0 {
+		parts = append(parts, fmt.Sprintf("%d at once", q.Concurrency))
+	}
+	if q.Breaker.Failures > 0 {
+		parts = append(parts, fmt.Sprintf("opens for %v after %s", q.Breaker.Cooldown, printable.Count(q.Breaker.Failures, "failure")))
+	}
+	if q.RetryBudget > 0 {
+		parts = append(parts, fmt.Sprintf("retry budget %v", q.RetryBudget))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// warnOfGroups says where a domain is about to replace the settings that a store has for a group.
+func (a *app) warnOfGroups(ctx context.Context, store qos.GroupStore, dom *domain.Domain) {
+	own, _ := perform.AllGroups(dom.Actions, dom.Config.Groups) // the file has been checked
+	if len(own) == 0 {
+		return
+	}
+	stored, _ := qos.Groups(ctx, store) // a run says so itself if they cannot be read
+	for _, g := range stored {
+		if q, has := own[g.Name]; has && q != g.Settings {
+			page{a.stderr}.linef("warning: the group %s had other settings (%s); those of %s now hold for all runs on this store (%s)",
+				g.Name, settingsText(g.Settings), dom.Name, settingsText(q))
+		}
+	}
+}
