@@ -102,8 +102,10 @@ func fleet(t *testing.T, g *graph.Graph, runs int, gap time.Duration) []*graph.R
 	return results
 }
 
-func eventsOf[T event.Event](result *graph.Result) (found []T) {
-	for _, entry := range result.Journal {
+func eventsOf[T event.Event](t *testing.T, cfg graph.Config, result *graph.Result) (found []T) {
+	journal, err := cfg.Store.Journal(t.Context(), result.ID)
+	require.NoError(t, err)
+	for _, entry := range journal {
 		if e, ok := entry.Event.(T); ok {
 			found = append(found, e)
 		}
@@ -168,8 +170,8 @@ func TestRunsGoRoundAnOpenBreakerAndComeBack(t *testing.T) {
 			assert.Zero(t, r.Replans)
 		}
 		assert.Equal(t, []string{"cb", "b", "b", "cb", "b", "b", "c", "c"}, routes)
-		assert.Equal(t, &event.Breakers{Avoided: []string{"cards"}}, eventsOf[event.Planned](results[1])[0].Breakers)
-		assert.True(t, eventsOf[event.AttemptFinished](results[3])[0].Spared)
+		assert.Equal(t, &event.Breakers{Avoided: []string{"cards"}}, eventsOf[event.Planned](t, cfg, results[1])[0].Breakers)
+		assert.True(t, eventsOf[event.AttemptFinished](t, cfg, results[3])[0].Spared)
 
 		groups, err := qos.Groups(t.Context(), cfg.Store.(qos.GroupStore))
 		require.NoError(t, err)
@@ -180,11 +182,11 @@ func TestRunsGoRoundAnOpenBreakerAndComeBack(t *testing.T) {
 }
 
 func TestWithNoOtherRouteARunWaitsOnProbesThatCostItNothing(t *testing.T) {
-	for name, replan := range map[string]goals.ReplanStrategy{"replanning": "", "never replanning": goals.Never} {
+	for name, replan := range map[string]goals.Strategy{"replanning": "", "never replanning": goals.Never} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				cards, cfg := newProvider(time.Minute, 0), limited(touchy)
-				cfg.Policy = policy.MaxAttempts(3)
+				cfg.Policy = policy.MaxActions(3)
 				hold, pay := step("hold", succeed), cards.action("cards", 1, qos.ActionQos{MaxAttempts: 2, OnExhausted: qos.ExhaustedBan})
 				hold.Compensate, pay.Preconditions = undo, goap.Conditions{"hold": true}
 				goal := want("paid")
@@ -297,7 +299,7 @@ func TestPauseCancelAndTheWallClockReachAQueuedRun(t *testing.T) {
 				result, _ := g.Invoke(t.Context(), want("paid"), nil, graph.RunOptions{ID: "r"})
 				assert.Equal(t, status, result.Status)
 				assert.LessOrEqual(t, time.Since(cards.born), time.Hour)
-				assert.Less(t, len(result.Journal), 10, "asking again writes nothing")
+				assert.Less(t, len(eventsOf[event.Event](t, cfg, result)), 10, "asking again writes nothing")
 				groups, err := qos.Groups(t.Context(), store)
 				require.NoError(t, err)
 				assert.Len(t, result.Waits, groups[0].Queued)
@@ -311,7 +313,8 @@ func TestPauseCancelAndTheWallClockReachAQueuedRun(t *testing.T) {
 func TestAWorkerParksTheRunsThatQueue(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		cards, rate := newProvider(0, 0), qos.Rate{Calls: 2, Per: time.Minute}
-		w, err := graph.NewWorker(build(t, limited(qos.GroupQos{Rate: rate}), cards.action("cards", 1, qos.FireOnce)), graph.WorkerOptions{Concurrency: 1})
+		cfg := limited(qos.GroupQos{Rate: rate})
+		w, err := graph.NewWorker(build(t, cfg, cards.action("cards", 1, qos.FireOnce)), graph.WorkerOptions{Concurrency: 1})
 		require.NoError(t, err)
 		go func() { assert.NoError(t, w.Run(t.Context())) }()
 		for i := range 10 {
@@ -322,7 +325,7 @@ func TestAWorkerParksTheRunsThatQueue(t *testing.T) {
 		last, err := w.Wait(t.Context(), "9")
 		require.NoError(t, err)
 		assert.InEpsilon(t, 4*time.Minute, time.Since(cards.born), 0.01)
-		assert.NotEmpty(t, eventsOf[event.Parked](last))
+		assert.NotEmpty(t, eventsOf[event.Parked](t, cfg, last))
 		cards.requireRate(t, rate)
 	})
 }
