@@ -19,6 +19,8 @@ func (w *Worker) registerActivities(r worker.ActivityRegistry) {
 		kindSense:      activityFor[engine.Sense](w),
 		kindGuard:      activityFor[engine.Guard](w),
 		kindHandle:     activityFor[engine.Handle](w),
+		kindAdmit:      activityFor[engine.Admit](w),
+		kindLeave:      activityFor[engine.Leave](w),
 		kindExecute:    activityFor[engine.Execute](w),
 		kindReconcile:  activityFor[engine.Reconcile](w),
 		kindCompensate: activityFor[engine.Compensate](w),
@@ -94,7 +96,7 @@ func checkDefined(performer *perform.Performer, path []string, o order) error {
 	if performer == nil {
 		return errNoSubgoal(path)
 	}
-	if o.Action == "" {
+	if o.Action == "" || o.Kind == kindAdmit {
 		return nil
 	}
 	action := performer.Rules.Instance(o.Action, o.items)

@@ -23,6 +23,8 @@ const (
 	kindExecute    kind = "goapher.execute"
 	kindReconcile  kind = "goapher.reconcile"
 	kindCompensate kind = "goapher.compensate"
+	kindAdmit      kind = "goapher.admit"
+	kindLeave      kind = "goapher.leave"
 	// kindDelegate is carried out by a child's workflow, in which kindBeget makes a new child's first event.
 	kindDelegate kind = "goapher.delegate"
 	kindBeget    kind = "goapher.beget"
@@ -32,13 +34,17 @@ const (
 func (k kind) asksOnly() bool { return k != kindExecute && k != kindCompensate }
 
 // outlastsEnding reports whether the command is carried out in full although the run is ending.
-func (k kind) outlastsEnding() bool { return k == kindReconcile || k == kindCompensate }
+func (k kind) outlastsEnding() bool {
+	return k == kindReconcile || k == kindCompensate || k == kindAdmit || k == kindLeave
+}
 
 // An order is what a history keeps of a command.
 type order struct {
 	Kind   kind   `json:"kind"`
 	Action string `json:"action,omitempty"`
 	ID     int    `json:"id,omitempty"`
+	// Group is that of an [engine.Admit].
+	Group string `json:"group,omitempty"`
 	// Child and Undo are those of an [engine.Delegate].
 	Child   string `json:"child,omitempty"`
 	Undo    bool   `json:"undo,omitempty"`
@@ -56,6 +62,10 @@ func orderOf(command engine.Command) order {
 		return order{Kind: kindGuard, command: c}
 	case engine.Handle:
 		return order{Kind: kindHandle, command: c}
+	case engine.Admit:
+		return order{Kind: kindAdmit, Action: c.Action, Group: c.Group, command: c}
+	case engine.Leave:
+		return order{Kind: kindLeave, command: c}
 	case engine.Execute:
 		return order{Kind: kindExecute, Action: c.Action, ID: c.ID, items: c.Items, command: c}
 	case engine.Reconcile:
@@ -80,6 +90,10 @@ func (o order) standIn() engine.Command {
 		return engine.Guard{}
 	case kindHandle:
 		return engine.Handle{}
+	case kindAdmit:
+		return engine.Admit{Action: o.Action, Group: o.Group}
+	case kindLeave:
+		return engine.Leave{}
 	case kindExecute:
 		return engine.Execute{Call: call}
 	case kindReconcile:
@@ -98,6 +112,8 @@ type answer struct {
 	Sense      *engine.SenseAnswer      `json:"sense,omitempty"`
 	Guard      *engine.GuardAnswer      `json:"guard,omitempty"`
 	Handle     *engine.HandleAnswer     `json:"handle,omitempty"`
+	Admit      *engine.AdmitAnswer      `json:"admit,omitempty"`
+	Leave      *engine.LeaveAnswer      `json:"leave,omitempty"`
 	Execute    *engine.ExecuteAnswer    `json:"execute,omitempty"`
 	Reconcile  *engine.ReconcileAnswer  `json:"reconcile,omitempty"`
 	Compensate *engine.CompensateAnswer `json:"compensate,omitempty"`
@@ -114,6 +130,10 @@ func answerOf(in engine.Input) answer {
 		return answer{Guard: &in}
 	case engine.HandleAnswer:
 		return answer{Handle: &in}
+	case engine.AdmitAnswer:
+		return answer{Admit: &in}
+	case engine.LeaveAnswer:
+		return answer{Leave: &in}
 	case engine.ExecuteAnswer:
 		return answer{Execute: &in}
 	case engine.ReconcileAnswer:
@@ -136,6 +156,10 @@ func (a answer) input() engine.Input {
 		return *a.Guard
 	case a.Handle != nil:
 		return *a.Handle
+	case a.Admit != nil:
+		return *a.Admit
+	case a.Leave != nil:
+		return *a.Leave
 	case a.Execute != nil:
 		return *a.Execute
 	case a.Reconcile != nil:
@@ -158,6 +182,10 @@ func (o order) failed(err error) answer {
 		return answerOf(engine.GuardAnswer{Veto: fault})
 	case kindHandle:
 		return answerOf(engine.HandleAnswer{Fault: fault})
+	case kindAdmit:
+		return answerOf(engine.AdmitAnswer{Action: o.Action, Group: o.Group, Error: fault.Message})
+	case kindLeave:
+		return answerOf(engine.LeaveAnswer{})
 	case kindExecute:
 		return answerOf(engine.ExecuteAnswer{Action: o.Action, Fault: fault})
 	case kindReconcile:

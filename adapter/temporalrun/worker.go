@@ -43,12 +43,15 @@ type Worker struct {
 	cfg       graph.Config
 	performer *perform.Performer
 	listeners host.Listeners
+	// groups is set where the actions have groups that Temporal keeps.
+	groups *groupStore
 	// maxState and historyBytes are limits on a run.
 	maxState, historyBytes int
 }
 
 // NewWorker checks and compiles the actions, as graph.New does. The configuration must have no Store, since Temporal
-// keeps the runs, and no ManualRollback, which is one of the [ClientOptions].
+// keeps the runs, and no ManualRollback, which is one of the [ClientOptions]. Without a GroupStore, each of its Groups is a
+// workflow that all the namespace's workers share.
 //
 // Listeners are told an entry by the worker that made it, just before it is stored. They must return within seconds,
 // and after a crash they may have been told entries that were then made again.
@@ -72,10 +75,14 @@ func NewWorker(actions []goap.ActionSpec, cfg graph.Config, opts WorkerOptions) 
 
 	w := &Worker{opts: opts, cfg: cfg, maxState: maxState(cfg.Parallel), historyBytes: maxHistoryBytes}
 	w.listeners = host.NewListeners(cfg.Listeners, cfg.Logger)
+	if all, _ := perform.AllGroups(actions, cfg.Groups); len(all) > 0 && cfg.GroupStore == nil {
+		w.groups = &groupStore{}
+		cfg.GroupStore = w.groups
+	}
 	w.performer = perform.New(planner, actions, perform.Settings[graph.Sensor, graph.Guard]{
 		Policy: cfg.Policy, Sensors: cfg.Sensors, Guards: cfg.Guards, Recoverer: cfg.Recoverer, Planning: cfg.Planning,
 		Handler: perform.HandlerOf(cfg.OnNoPlan), PauseOnNoPlan: cfg.PauseOnNoPlan,
-		Parallel: cfg.Parallel, Grace: cfg.Grace, Stored: true, MaxState: w.maxState,
+		Parallel: cfg.Parallel, Grace: cfg.Grace, Stored: true, MaxState: w.maxState, Groups: cfg.Groups, GroupStore: cfg.GroupStore,
 	})
 	return w, nil
 }
@@ -116,7 +123,27 @@ func namesQueue(actions []goap.ActionSpec, queue string) bool {
 // Run serves until ctx ends, and then waits for the calls that are under way. It returns nil unless the worker could
 // not start or the server turned it away.
 func (w *Worker) Run(ctx context.Context, c client.Client) error {
-	fatal := make(chan error, len(w.opts.Serve))
+	fatal := make(chan error, len(w.opts.Serve)+1)
+	onFatal := func(queue string) func(error) {
+		return func(err error) {
+			select {
+			case fatal <- fmt.Errorf("serve the queue %q: %w", queue, err):
+			default:
+			}
+		}
+	}
+	if w.groups != nil { // it stops last, since the calls under way report to it
+		w.groups.connect(c)
+		poller := groupPoller(c, onFatal(groupQueue))
+		if err := poller.Start(); err != nil {
+			return fmt.Errorf("serve the queue %q: %w", groupQueue, err)
+		}
+		defer poller.Stop()
+	}
+	if err := w.performer.DeclareGroups(ctx); err != nil && ctx.Err() == nil {
+		return err
+	}
+
 	var started []worker.Worker
 	defer func() {
 		var stopping sync.WaitGroup
@@ -126,7 +153,7 @@ func (w *Worker) Run(ctx context.Context, c client.Client) error {
 		stopping.Wait()
 	}()
 	for _, queue := range w.opts.Serve {
-		poller := w.poller(c, queue, fatal)
+		poller := w.poller(c, queue, onFatal(queue))
 		if err := poller.Start(); err != nil {
 			return fmt.Errorf("serve the queue %q: %w", queue, err)
 		}
@@ -140,19 +167,14 @@ func (w *Worker) Run(ctx context.Context, c client.Client) error {
 	}
 }
 
-func (w *Worker) poller(c client.Client, queue string, fatal chan<- error) worker.Worker {
+func (w *Worker) poller(c client.Client, queue string, onFatal func(error)) worker.Worker {
 	const reporting = 5 * time.Second
 	poller := worker.New(c, queueName(w.opts.TaskQueue, queue), worker.Options{
 		DisableWorkflowWorker:              queue != w.opts.TaskQueue,
 		MaxConcurrentActivityExecutionSize: w.opts.Concurrency,
 		WorkerStopTimeout:                  w.opts.Drain + cmp.Or(w.cfg.Grace, perform.DefaultGrace) + reporting,
 		DeadlockDetectionTimeout:           8 * time.Second, // for packing a journal; a workflow task has 10 s
-		OnFatalError: func(err error) {
-			select {
-			case fatal <- fmt.Errorf("serve the queue %q: %w", queue, err):
-			default:
-			}
-		},
+		OnFatalError:                       onFatal,
 	})
 	if queue == w.opts.TaskQueue {
 		poller.RegisterWorkflowWithOptions(w.drive, workflow.RegisterOptions{Name: workflowType})

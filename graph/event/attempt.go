@@ -18,7 +18,7 @@ const (
 	OutcomeNotApplied Outcome = "not_applied" // it failed, and nothing happened
 	OutcomeUnknown    Outcome = "unknown"     // it may have happened
 	OutcomeRejected   Outcome = "rejected"    // it happened, and its result was refused
-	OutcomeSkipped    Outcome = "skipped"     // the run was interrupted before Execute was called
+	OutcomeSkipped    Outcome = "skipped"     // Execute was not called: the run was interrupted, or its permit had lapsed
 	OutcomeWithdrawn  Outcome = "withdrawn"   // it was waiting, and the run no longer needs it
 )
 

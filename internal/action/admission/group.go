@@ -33,6 +33,20 @@ func (g *Group) Apply(ctx context.Context, op Op) (Reply, error) {
 	return g.Backend.Apply(ctx, g.Name, op)
 }
 
+// Confirm returns a permit that is good now, or false if the group would no longer give one. It asks only about one that
+// was so long on its way to its call that its place may have run out, or that the call would bunch with later ones.
+func (g *Group) Confirm(ctx context.Context, permit Permit) (Permit, bool) {
+	fresh := Lease / 5
+	if g.Settings.Calls > 0 {
+		fresh = min(fresh, g.Settings.Per/slack)
+	}
+	if time.Since(permit.At) <= fresh {
+		return permit, true
+	}
+	reply, err := g.Apply(ctx, Op{Verb: Confirm, Permit: permit})
+	return reply.Permit, err == nil && reply.Wait == ""
+}
+
 // A Call is one that is being made under a permit.
 type Call struct {
 	// Expected says that a failure would show nothing of the provider's health.
@@ -55,7 +69,7 @@ func (g *Group) Begin(ctx context.Context, permit Permit) Call {
 	}
 	if _, inMemory := g.Backend.(*Memory); inMemory {
 		const century = 100 * 365 * 24 * time.Hour
-		_, _ = g.Apply(ctx, Op{Verb: Renew, Permit: permit, Until: permit.At.Add(century)})
+		_, _ = g.Apply(ctx, Op{Verb: Renew, Permit: permit, For: century})
 		return call
 	}
 	ctx, call.stop = context.WithCancel(context.WithoutCancel(ctx))
@@ -63,7 +77,7 @@ func (g *Group) Begin(ctx context.Context, permit Permit) Call {
 		for ticks := time.Tick(Lease / 4); ; {
 			select {
 			case <-ticks:
-				_, _ = g.Apply(ctx, Op{Verb: Renew, Permit: permit, Until: time.Now().Add(Lease)}) // the next may succeed
+				_, _ = g.Apply(ctx, Op{Verb: Renew, Permit: permit, For: Lease}) // the next may succeed
 			case <-ctx.Done():
 				return
 			}

@@ -26,6 +26,7 @@ const (
 	Leave               // the queue
 	Open                // the breaker, until it is closed
 	Close               // the breaker
+	Confirm             // a permit that has grown stale: it is given back, and asked for again from the head of the queue
 )
 
 // Op is one request to a group.
@@ -40,9 +41,9 @@ type Op struct {
 	Retry      bool `json:"retry,omitempty"`
 	Idempotent bool `json:"idempotent,omitempty"`
 
-	// Permit is the one that is renewed until a time, or done with. Began is when its call did.
+	// Permit is the one that is renewed For a time, confirmed, or done with. Began is when its call did.
 	Permit     Permit        `json:"permit,omitzero"`
-	Until      time.Time     `json:"until,omitzero"`
+	For        time.Duration `json:"for_ns,omitempty"`
 	Began      time.Time     `json:"began,omitzero"`
 	Result     Result        `json:"result,omitempty"`
 	RetryAfter time.Duration `json:"retry_after_ns,omitempty"`

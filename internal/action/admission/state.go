@@ -36,6 +36,9 @@ type place struct {
 	Until time.Time `json:"until"`
 }
 
+// slack divides the length of a window into the time that a call may take to reach its provider.
+const slack = 20
+
 // Lease is how long a place lasts without being renewed, and so how long a process that has died keeps it.
 const Lease = 5 * time.Second
 
@@ -58,10 +61,15 @@ func (s *State) Apply(now time.Time, op *Op) (reply Reply, changed bool) {
 		reply.Permit = s.grant(now, at, false)
 	case Renew:
 		if i := s.place(op.Permit.ID); i >= 0 {
-			s.Places[i].Until = op.Until
+			s.Places[i].Until = now.Add(op.For)
 		}
 	case Done:
 		s.done(now, op)
+	case Confirm:
+		const head = -1
+		s.done(now, &Op{Permit: op.Permit})
+		reply, _ = s.ask(now, &Op{Ticket: head, Retry: op.Permit.Retry, Idempotent: op.Permit.Probe})
+		s.Queue.remove(head)
 	case Leave:
 		s.Queue.remove(op.Ticket)
 	case Open:
@@ -135,7 +143,7 @@ func (s *State) done(now time.Time, op *Op) {
 	} else {
 		// The provider counts a call when it arrives, which is after it began and before it ended. Counting it at the
 		// end would be safe, but would starve a group of slow calls.
-		s.Window.add(&s.Settings, earliest(now, latest(op.Began, op.Permit.At).Add(s.Settings.Per/20)))
+		s.Window.add(&s.Settings, earliest(now, latest(op.Began, op.Permit.At).Add(s.Settings.Per/slack)))
 	}
 	if op.Result == Failed || op.Result == Limited {
 		s.count(now, Counts{Failures: oneIf(op.Result == Failed), Limited: oneIf(op.Result == Limited)})

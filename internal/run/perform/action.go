@@ -32,10 +32,14 @@ func (p *Performer) execute(ctx context.Context, c engine.Call) engine.ExecuteAn
 	if group := p.Group(action); group == nil || c.Permit == nil {
 		r = p.attempt(scope, action, own)
 	} else {
-		call := group.Begin(ctx, *c.Permit)
+		permit, good := group.Confirm(context.WithoutCancel(ctx), *c.Permit)
+		if !good {
+			return engine.ExecuteAnswer{Action: c.Action, Skipped: true}
+		}
+		call := group.Begin(ctx, permit)
 		call.Expected = action.Until.For > 0 // a poll fails for as long as the answer is "not yet"
 		r = p.attempt(scope, action, own)
-		answer.FailedProbe = call.End(ctx, r.err) == admission.Failed && c.Permit.Probe
+		answer.FailedProbe = call.End(ctx, r.err) == admission.Failed && permit.Probe
 	}
 
 	err := r.err

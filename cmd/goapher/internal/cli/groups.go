@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/goapher/goapher/adapter/temporalrun"
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/internal/run/perform"
 	"github.com/goapher/goapher/internal/text/printable"
@@ -19,6 +20,7 @@ import (
 
 func (a *app) groupsCommand() *cobra.Command {
 	var db database
+	var on cluster
 	var open, closed string
 	cmd := &cobra.Command{
 		Use:   "groups",
@@ -28,20 +30,15 @@ While one is open, runs go round its group, or wait for it.`,
 		Example: "  goapher groups\n  goapher groups --open cards\n  goapher groups --close cards",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			ctx, store := cmd.Context(), qos.NewGroupStore()
-			stored, err := db.open(ctx)
-			switch {
-			case errors.Is(err, fs.ErrNotExist) && db.flag == "": // nothing has been run yet
-				err = nil
-			case err == nil:
-				defer stored.Close()
-				store = stored
+			ctx := cmd.Context()
+			store, closeStore, err := openGroups(ctx, db, on)
+			if err != nil {
+				return err
 			}
-			switch {
-			case err != nil:
-			case cmd.Flags().Changed("open"):
+			defer closeStore()
+			if cmd.Flags().Changed("open") {
 				err = qos.OpenBreaker(ctx, store, open)
-			case cmd.Flags().Changed("close"):
+			} else if cmd.Flags().Changed("close") {
 				err = qos.CloseBreaker(ctx, store, closed)
 			}
 			if err != nil {
@@ -56,10 +53,27 @@ While one is open, runs go round its group, or wait for it.`,
 	}
 	a.addJSONFlag(cmd)
 	db.attach(cmd)
+	on.attach(cmd)
 	cmd.Flags().StringVar(&open, "open", "", "open the breaker of `GROUP` until it is closed, as for maintenance")
 	cmd.Flags().StringVar(&closed, "close", "", "close the breaker of `GROUP`")
 	cmd.MarkFlagsMutuallyExclusive("open", "close")
 	return cmd
+}
+
+// openGroups opens the cluster, if one was chosen, or else the database.
+func openGroups(ctx context.Context, db database, on cluster) (_ qos.GroupStore, closeStore func() error, _ error) {
+	if on.chosen() {
+		cluster, err := on.connect(ctx, temporalrun.ClientOptions{})
+		if err != nil {
+			return nil, nil, err
+		}
+		return cluster.Groups(), cluster.Close, nil
+	}
+	store, err := db.open(ctx)
+	if errors.Is(err, fs.ErrNotExist) && db.flag == "" { // nothing has been run yet
+		return qos.NewGroupStore(), func() error { return nil }, nil
+	}
+	return store, store.Close, err
 }
 
 func writeGroups(p page, groups []qos.GroupStatus) {

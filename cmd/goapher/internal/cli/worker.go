@@ -14,6 +14,7 @@ import (
 
 	"github.com/goapher/goapher/adapter/temporalrun"
 	"github.com/goapher/goapher/domain"
+	"github.com/goapher/goapher/internal/run/perform"
 )
 
 // working is the flags of worker.
@@ -79,6 +80,13 @@ func (a *app) work(ctx context.Context, w working, path string) error {
 		return err
 	}
 	defer conn.Close()
+	if all, _ := perform.AllGroups(dom.Actions, cfg.Groups); len(all) > 0 && monitor.observer != nil {
+		stop, err := monitor.observer.ObserveGroups(temporalrun.NewClient(conn, temporalrun.ClientOptions{}).Groups())
+		if err != nil {
+			return err
+		}
+		defer stop()
+	}
 	w.announce(a.stdout, dom)
 	defer context.AfterFunc(ctx, func() {
 		page{a.stderr}.linef("stopping once the attempts in flight have returned, in at most %v", w.Drain)
