@@ -102,6 +102,16 @@ func TestAGrandchildsQuestionsWaitsAndUndosAreTheRoots(t *testing.T) {
 	assert.Equal(t, "hold charge uncharge unhold", b.String())
 }
 
+func TestAnEventIsRefusedUnderStepsThatDoNotLeadToItsWait(t *testing.T) {
+	d := newDesk(t, sub("order", sub("pay", awaiting("settled", 0))), sub("ship", awaiting("collected", 0)))
+	d.invoke(want("order"), nil)
+	for _, name := range []string{"order/settled", "order/pya/settled", "pay/order/settled", "ship/settled", "pay/collected"} {
+		_, err := d.graph().Signal(t.Context(), "r", graph.Event{Name: name})
+		assert.ErrorIs(t, err, graph.ErrUnknownEvent, name)
+	}
+	assert.Equal(t, graph.GoalAchieved, d.signal("pay/settled").Status)
+}
+
 func TestAChildThatFailsHasDoneNothingOrPutsItsParentInDoubt(t *testing.T) {
 	for _, stored := range []bool{false, true} {
 		var b book

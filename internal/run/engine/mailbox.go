@@ -134,18 +134,17 @@ func (r *Rules) TakesEvents() bool { return len(r.events.patterns) > 0 }
 
 // eventNames holds the names under which a set of actions can be sent events.
 type eventNames struct {
-	// patterns has each name, with a wildcard for each item, and what it matches.
-	patterns map[string]*regexp.Regexp
-	// steps holds the names of the actions that have children with events, at any depth.
-	steps map[string]bool
+	// patterns has each name, with a wildcard for each item, and what it matches for each action that awaits it.
+	patterns map[string][]*regexp.Regexp
 }
 
-func (n *eventNames) add(actions []goap.ActionSpec) (added bool) {
+// add takes the pattern for the steps that lead to the actions, of which a sender may leave out the first few, or all.
+func (n *eventNames) add(actions []goap.ActionSpec, steps string) {
+	quote := func(text string) string { return regexp.QuoteMeta(strings.ToValidUTF8(text, "")) }
 	for i := range actions {
 		a := &actions[i]
-		if a.Subgoal != nil && n.add(a.Subgoal.Actions()) {
-			put(&n.steps, a.Name, true)
-			added = true
+		if a.Subgoal != nil {
+			n.add(a.Subgoal.Actions(), "("+steps+quote(a.Name)+strings.Repeat("/.+", len(a.ForEach))+"/)?")
 		}
 		if a.Await.Event == "" {
 			continue
@@ -156,17 +155,15 @@ func (n *eventNames) add(actions []goap.ActionSpec) (added bool) {
 			items[v.Name] = goap.Item{Key: v.List + "." + item}
 		}
 		name := items.Key(a.Await.Event)
-		put(&n.patterns, strings.ReplaceAll(name, item, keypath.Every),
-			regexp.MustCompile(`(?s)^(.+/)??`+strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(name, "")), item, ".+")+`$`))
-		added = true
+		pattern := regexp.MustCompile(`(?s)^` + steps + strings.ReplaceAll(quote(name), item, ".+") + `$`)
+		name = strings.ReplaceAll(name, item, keypath.Every)
+		put(&n.patterns, name, append(n.patterns[name], pattern))
 	}
-	return added
 }
 
 func (n *eventNames) has(name string) bool {
-	_, viaStep := keypath.Template(name, n.steps)
-	for _, pattern := range n.patterns {
-		if match := pattern.FindStringSubmatch(name); match != nil && (match[1] == "" || viaStep) {
+	for _, patterns := range n.patterns {
+		if slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(name) }) {
 			return true
 		}
 	}

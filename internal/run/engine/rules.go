@@ -65,7 +65,7 @@ func New(actions []goap.ActionSpec, cfg Config) *Rules {
 			r.templates[a.Name] = newAction(&goap.Instance{ActionSpec: *a})
 		}
 	}
-	r.events.add(r.specs)
+	r.events.add(r.specs, "")
 	r.counters = slices.Sorted(maps.Keys(cfg.Capacity))
 	r.unlisted, _ = newCatalog(r.specs, nil) // only a list can be at fault
 	r.latest.Store(r.unlisted)
