@@ -14,6 +14,7 @@ import (
 
 	"github.com/goapher/goapher/adapter/temporalrun"
 	"github.com/goapher/goapher/domain"
+	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/run/perform"
 )
 
@@ -101,9 +102,17 @@ func (w working) announce(out io.Writer, dom *domain.Domain) {
 	}
 	p := page{out}
 	p.linef("serving %s at %s", strings.Join(served, ", "), w.cluster.address)
-	for _, action := range dom.Actions {
+	w.announceUnserved(p, "", dom.Actions, served)
+}
+
+// announceUnserved names the actions, those of children too, whose queues are not among the served ones.
+func (w working) announceUnserved(p page, steps string, actions []goap.ActionSpec, served []string) {
+	for _, action := range actions {
 		if queue := cmp.Or(action.TaskQueue, w.TaskQueue); queue != w.TaskQueue && !slices.Contains(served, queue) {
-			p.linef("%s is left to a worker with --serve %s", action.Name, shellWord(queue))
+			p.linef("%s is left to a worker with --serve %s", steps+action.Name, shellWord(queue))
+		}
+		if action.Subgoal != nil {
+			w.announceUnserved(p, steps+action.Name+"/", action.Subgoal.Actions(), served)
 		}
 	}
 }
