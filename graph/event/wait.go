@@ -40,6 +40,8 @@ type Awaiting struct {
 	// Event is the one that it waits for. Until, if set, is when its time is up, or its sleep ends.
 	Event string    `json:"event,omitempty"`
 	Until time.Time `json:"until,omitzero"`
+	// Needs is as in [Wait].
+	Needs []string `json:"needs,omitempty"`
 	// Next is when it polls again. Error is that of its latest poll, and Unknown says that this may have happened.
 	Next    time.Time `json:"next,omitzero"`
 	Error   string    `json:"error,omitempty"`
@@ -92,6 +94,8 @@ type Wait struct {
 	// Event is the name under which to send the event. That of a child is written like its Action: pay/o1/paid. Its last
 	// part alone goes to whichever step waits for it first.
 	Event string `json:"event,omitempty"`
+	// Needs lists the keys for which the event must have values: the action's outcomes, and what it produces that the state lacked.
+	Needs []string `json:"needs,omitempty"`
 	// Until, if set, is when its time is up, or its sleep ends. Next is when it polls again.
 	Until time.Time `json:"until,omitzero"`
 	Next  time.Time `json:"next,omitzero"`

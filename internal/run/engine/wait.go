@@ -97,6 +97,11 @@ func (s *step) openWait(t *Task, action *Action) {
 	if d := action.Await.Timeout + action.Sleep; d > 0 {
 		e.Until = s.now.Add(d)
 	}
+	for _, key := range action.Produces {
+		if e.Event != "" && (s.World.State[key] == nil || slices.Contains(action.Finds, key)) {
+			e.Needs = append(e.Needs, key)
+		}
+	}
 	s.emit(e)
 }
 
@@ -285,7 +290,9 @@ func (r *Run) Waits() []event.Wait {
 		case t.Latest.Wait == event.ForChild:
 			waits = append(waits, t.childWaits()...)
 		default:
-			waits = append(waits, event.Wait{Action: t.Action, Kind: t.Latest.Wait, Event: w.Awaiting.Event, Until: w.Until, Next: w.Next})
+			waits = append(waits, event.Wait{
+				Action: t.Action, Kind: t.Latest.Wait, Event: w.Awaiting.Event, Needs: w.Needs, Until: w.Until, Next: w.Next,
+			})
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Queued)) {

@@ -42,8 +42,10 @@ func (f *form) keys() []string {
 }
 
 // flags returns a --set for each required key, for a command that the user completes.
-func (f *form) flags() (flags string) {
-	for _, key := range f.Required {
+func (f *form) flags() string { return setFlags(f.Required) }
+
+func setFlags(keys []string) (flags string) {
+	for _, key := range keys {
 		flags += " --set " + shellWord(key) + "=VALUE"
 	}
 	return flags

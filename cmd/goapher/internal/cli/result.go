@@ -59,18 +59,18 @@ func writeResult(p page, r *graph.Result) {
 	if r.Status != graph.Waiting { // the waits say it in full
 		detail("reason", r.Reason)
 	}
-	for _, wait := range r.Waits[:min(len(r.Waits), waitsShown)] {
-		p.linef("  %s", narrate.Wait(wait, time.Local))
-	}
-	if more := len(r.Waits) - waitsShown; more > 0 {
-		p.linef("  and %s", printable.Count(more, "more wait"))
-	}
 	if !r.Deadline.IsZero() {
 		detail("counts as denied at", r.Deadline.Local().Format(time.DateTime))
 	}
 	inputs := formOf(r.Inputs)
 	for _, key := range inputs.keys() {
 		detail("takes", inputs.describe(key))
+	}
+	for _, wait := range r.Waits[:min(len(r.Waits), waitsShown)] {
+		p.linef("  %s", narrate.Wait(wait, time.Local))
+	}
+	if more := len(r.Waits) - waitsShown; more > 0 {
+		p.linef("  and %s", printable.Count(more, "more wait"))
 	}
 	for _, reached := range r.Reached {
 		if reached.Fallback {
@@ -110,7 +110,7 @@ func writeNextSteps(p page, r *graph.Result, place string) {
 	}
 	for _, wait := range r.Waits[:min(len(r.Waits), waitsShown)] {
 		if wait.Event != "" {
-			suggest("to send the event", "signal", " "+shellWord(wait.Event))
+			suggest("to send the event", "signal", " "+shellWord(wait.Event)+setFlags(wait.Needs))
 		}
 	}
 	question := " --question " + r.Question

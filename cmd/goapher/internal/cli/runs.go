@@ -129,7 +129,7 @@ func (r listedRun) writeWaits(p page, place string) {
 	}
 	events := slices.DeleteFunc(slices.Clone(r.Waits), func(w event.Wait) bool { return w.Event == "" })
 	for _, w := range events[:min(len(events), shown)] {
-		p.linef("%s: %s: goapher signal %s %s%s", r.ID, narrate.Wait(w, time.Local), shellWord(r.ID), shellWord(w.Event), place)
+		p.linef("%s: %s: goapher signal %s %s%s", r.ID, narrate.Wait(w, time.Local), shellWord(r.ID), shellWord(w.Event)+setFlags(w.Needs), place)
 	}
 	if more := len(events) - shown; more > 0 {
 		p.linef("%s: and %s", r.ID, printable.Count(more, "more event"))
