@@ -45,6 +45,7 @@ func TestATaskSaysWhatItWaitsForAndTakesThatEvent(t *testing.T) {
 		}}, task.Waits)
 		assert.Equal(t, map[string]view.Progress{"pickup": view.Waiting, "sign": view.Pending}, progress(task))
 		assert.Equal(t, 1, s.counts().Suspended)
+		assert.Equal(t, 1, s.counts().Waiting)
 
 		route := "POST " + task.Waits[0].Signal
 		s.refuses(http.StatusNotFound, "no such task", "POST /api/v1/tasks/x/signal", `{"event": "pickup"}`)

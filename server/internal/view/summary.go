@@ -37,6 +37,7 @@ type Summary struct {
 	Completed  int `json:"completed" doc:"Reached their goal."`
 	Failed     int `json:"failed" doc:"Ended without it, the cancelled ones too."`
 	Total      int `json:"total"`
+	Waiting    int `json:"waiting,omitempty" doc:"Those of the suspended that wait for an event, and so need no person."`
 }
 
 // Summarize adds up counts by status.
@@ -46,5 +47,8 @@ func Summarize(counts map[graph.Status]int) Summary {
 		queues[QueueOf(status)] += n
 		total += n
 	}
-	return Summary{queues[QueuePending], queues[QueueInProgress], queues[QueueSuspended], queues[QueueCompleted], queues[QueueFailed], total}
+	return Summary{
+		queues[QueuePending], queues[QueueInProgress], queues[QueueSuspended], queues[QueueCompleted], queues[QueueFailed], total,
+		counts[graph.Waiting],
+	}
 }

@@ -17,11 +17,12 @@ function selections(status) {
   const person = [
     { status: "in_doubt,awaiting_approval", title: "Needs a person" },
     { status: "paused", title: "Paused" },
-    { status: "waiting", title: "Waiting for an event" },
   ];
+  const waiting = { status: "waiting", title: "Waiting for an event" };
   if (status === "suspended") return person;
+  if (status === "in_progress") return [{ status, title: queues[status][0] }, waiting];
   if (Object.hasOwn(queues, status)) return [{ status, title: queues[status][0] }];
-  return [...person, { status: "pending,in_progress,completed,failed", title: "Recent" }];
+  return [...person, waiting, { status: "pending,in_progress,completed,failed", title: "Recent" }];
 }
 
 async function load(selection, q) {

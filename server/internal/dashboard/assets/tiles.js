@@ -11,9 +11,11 @@ export const queues = {
 
 let latest = {};
 
-/** Each tile is also the list's filter. */
-export function showTiles(summary = latest) {
-  latest = summary;
+/** Each tile is also the list's filter. A task that waits for an event needs no person, so it counts as in progress. */
+export function showTiles(counts = latest) {
+  latest = counts;
+  const { waiting, suspended, in_progress } = counts;
+  const summary = waiting ? { ...counts, suspended: suspended - waiting, in_progress: in_progress + waiting } : counts;
   const tiles = Object.entries(queues).map(([queue, [label, tone]]) => {
     const chosen = route().status === queue;
     const attributes = {
