@@ -37,7 +37,7 @@ func Do(ctx context.Context, q ActionQos, fn func(context.Context) error) error 
 		case refused != nil && last != nil:
 			return fmt.Errorf("%w (not retried: %w)", last, refused)
 		case refused != nil:
-			return NotApplied(refused)
+			return uncalledError{refused}
 		case err == nil:
 			return nil
 		}

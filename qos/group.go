@@ -126,3 +126,9 @@ func (g *Group) admit(ctx context.Context, retry, idempotent bool) (admission.Pe
 		}
 	}
 }
+
+// An uncalledError is why a function was never called. Unlike a mark, its class outweighs a deadline inside it.
+type uncalledError struct{ error }
+
+func (e uncalledError) Unwrap() error  { return e.error }
+func (uncalledError) Failure() Failure { return Failure{NotApplied: true} }

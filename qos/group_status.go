@@ -100,7 +100,10 @@ func setBreaker(ctx context.Context, store GroupStore, name string, verb admissi
 		return err
 	}
 	if !slices.Contains(names, name) {
-		return fmt.Errorf("%w: %w", ErrNoGroup, suggest.Unknown("group", name, names))
+		if near, ok := suggest.Match(name, names); ok {
+			return fmt.Errorf("%w: %q (did you mean %q?)", ErrNoGroup, name, near)
+		}
+		return fmt.Errorf("%w: %q; a store has a group once a server, a worker or a run has used its settings", ErrNoGroup, name)
 	}
 	_, err = admission.BackendOf(store).Apply(ctx, name, admission.Op{Verb: verb})
 	return err

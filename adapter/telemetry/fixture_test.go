@@ -92,6 +92,10 @@ func (l *lab) series() map[string]float64 {
 			for _, point := range data.DataPoints {
 				add(point.Attributes, float64(point.Value))
 			}
+		case metricdata.Gauge[int64]:
+			for _, point := range data.DataPoints {
+				add(point.Attributes, float64(point.Value))
+			}
 		case metricdata.Sum[float64]:
 			for _, point := range data.DataPoints {
 				add(point.Attributes, point.Value)
