@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -139,6 +140,28 @@ func TestRunsAreAdmittedInOrderWithinTheLimits(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestALongCallKeepsItsPlace(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cards := newProvider(0, time.Minute)
+		fleet(t, build(t, limited(qos.GroupQos{Concurrency: 2}), cards.action("cards", 1, qos.FireOnce)), 5, time.Second)
+		assert.Equal(t, 2, cards.peak)
+	})
+}
+
+func TestAPermitThatHasLapsedMakesNoCall(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cards, cfg := newProvider(0, time.Minute), limited(qos.GroupQos{Concurrency: 1})
+		var first atomic.Bool
+		cfg.Listeners = []graph.Listener{func(_ context.Context, entry event.Entry) {
+			if _, begins := entry.Event.(event.AttemptStarted); begins && !first.Swap(true) {
+				time.Sleep(20 * time.Second)
+			}
+		}}
+		results := fleet(t, build(t, cfg, cards.action("cards", 1, qos.FireOnce)), 2, time.Second)
+		assert.Equal(t, []int{1, 2, 1}, []int{cards.peak, len(cards.calls), len(results[0].Attempts)})
+	})
 }
 
 func TestAnOutageCostsAFleetFewCalls(t *testing.T) {

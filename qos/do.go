@@ -80,7 +80,7 @@ func (q ActionQos) tryAdmitted(ctx context.Context, retry bool, fn func(context.
 	if refused != nil {
 		return false, refused, nil
 	}
-	call := admission.GroupOf(q.Group).Begin(ctx, permit)
+	call := admission.GroupOf(q.Group).BeginNow(permit)
 	err = try(ctx, q.Timeout, fn)
 	return call.End(ctx, err) == admission.Failed && permit.Probe, nil, err
 }

@@ -41,12 +41,15 @@ type Op struct {
 	Retry      bool `json:"retry,omitempty"`
 	Idempotent bool `json:"idempotent,omitempty"`
 
-	// Permit is the one that is renewed For a time, confirmed, or done with. Began is when its call did.
+	// Permit is the one that is confirmed, or done with. Began is when its call did.
 	Permit     Permit        `json:"permit,omitzero"`
-	For        time.Duration `json:"for_ns,omitempty"`
 	Began      time.Time     `json:"began,omitzero"`
 	Result     Result        `json:"result,omitempty"`
 	RetryAfter time.Duration `json:"retry_after_ns,omitempty"`
+
+	// Places are those that are renewed For a time, beside that of the Permit.
+	Places []int         `json:"places,omitempty"`
+	For    time.Duration `json:"for_ns,omitempty"`
 }
 
 // Result is what a call shows of its provider.

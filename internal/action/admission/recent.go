@@ -14,7 +14,7 @@ type second struct {
 }
 
 func (r *recent) expire(now time.Time) {
-	for len(*r) > 0 && (*r)[0].Unix <= now.Add(-RecentFor).Unix() {
+	for len(*r) > 0 && (*r)[0].Unix <= now.Unix()-int64(RecentFor/time.Second) {
 		*r = (*r)[1:]
 	}
 }

@@ -44,7 +44,7 @@ const Lease = 5 * time.Second
 
 // Apply carries an operation out. Unless it reports a change, the state need not be stored.
 func (s *State) Apply(now time.Time, op *Op) (reply Reply, changed bool) {
-	if op.Settings != (Settings{}) && op.Settings != s.Settings && !op.Since.Before(s.Since) {
+	if op.Settings != s.Settings && op.Settings != (Settings{}) && !op.Since.Before(s.Since) {
 		s.Settings, s.Since, changed = op.Settings, op.Since, true
 	}
 	s.advance(now)
@@ -60,8 +60,10 @@ func (s *State) Apply(now time.Time, op *Op) (reply Reply, changed bool) {
 		at := latest(now, s.HeldUntil, s.Window.opens(&s.Settings, 0))
 		reply.Permit = s.grant(now, at, false)
 	case Renew:
-		if i := s.place(op.Permit.ID); i >= 0 {
-			s.Places[i].Until = now.Add(op.For)
+		for i, p := range s.Places {
+			if p.ID == op.Permit.ID || slices.Contains(op.Places, p.ID) {
+				s.Places[i].Until = now.Add(op.For)
+			}
 		}
 	case Done:
 		s.done(now, op)

@@ -32,14 +32,13 @@ func (p *Performer) execute(ctx context.Context, c engine.Call) engine.ExecuteAn
 	if group := p.Group(action); group == nil || c.Permit == nil {
 		r = p.attempt(scope, action, own)
 	} else {
-		permit, good := group.Confirm(context.WithoutCancel(ctx), *c.Permit)
+		call, good := group.Begin(ctx, *c.Permit)
 		if !good {
 			return engine.ExecuteAnswer{Action: c.Action, Skipped: true}
 		}
-		call := group.Begin(ctx, permit)
 		call.Expected = action.Until.For > 0 // a poll fails for as long as the answer is "not yet"
 		r = p.attempt(scope, action, own)
-		answer.FailedProbe = call.End(ctx, r.err) == admission.Failed && permit.Probe
+		answer.FailedProbe = call.End(ctx, r.err) == admission.Failed && call.Permit.Probe
 	}
 
 	err := r.err
