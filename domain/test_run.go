@@ -24,6 +24,8 @@ func runTest() shape[filetest.RunTest] {
 		field("approvals", "The answers to each action's requests for approval: succeed approves, refuse denies, and never does not answer.",
 			script, func(r *r, s replies) { r.Approvals = s }),
 		field("events", "Events that are sent at set times.", oneOrMore(sentEvent()), func(r *r, e []goaptest.Event) { r.Events = e }),
+		field("open_breakers", "Groups whose breakers open as the run begins, each for its cooldown.",
+			oneOrMore(text()), func(r *r, names []string) { r.OpenBreakers = names }),
 		field("crash_before", "Writes to the journal, from 1, just before which the process dies.",
 			oneOrMore(count(1)), func(r *r, writes []int) { r.CrashBefore = writes }),
 		field("crash_after", "Writes to the journal, from 1, just after which the process dies.",

@@ -52,7 +52,7 @@ func (h *harness) follow(script *Script) (*Story, error) {
 	if err != nil {
 		return nil, err
 	}
-	h.trial.Seed, h.trial.Arrivals = script.Seed, arrivals
+	h.trial.Seed, h.trial.Arrivals, h.trial.OpenBreakers = script.Seed, arrivals, script.OpenBreakers
 	if script.Attended || len(script.Deny)+len(script.Approvals) > 0 {
 		h.attend()
 	}

@@ -26,7 +26,8 @@ type Scenario struct {
 	Goal    goals.Goal
 	State   goap.State
 	// Config's sensors, guards, recoverer and OnNoPlan are called, so give ones that need no outside world.
-	// Its store, listeners and logger are not used, nor are a sub-goal's sensors and guards.
+	// Its Groups hold on the simulated clock, and each run has them to itself.
+	// Its stores, listeners and logger are not used, nor are a sub-goal's sensors and guards.
 	Config graph.Config
 	// Qos replaces the QoS of the actions that it names. A template has one for all its instances.
 	Qos map[string]qos.ActionQos

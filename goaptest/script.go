@@ -28,6 +28,9 @@ type Script struct {
 	Approvals Replies
 	// Events are sent at set times. A wait that one of them is named for gets no other, unless it has a reply.
 	Events []Event
+	// OpenBreakers names the groups of Config.Groups whose breakers open as the run begins. Each is open for its cooldown.
+	// A group with no Breaker stays open, as if a person had opened it.
+	OpenBreakers []string
 	// Crashes end the process, after which the run is resumed from its journal.
 	Crashes []Crash
 
@@ -200,6 +203,9 @@ func (s Script) String() string {
 	}
 	if len(s.Events) > 0 {
 		lines = append(lines, fmt.Sprintf("\tEvents: %#v,", s.Events))
+	}
+	if len(s.OpenBreakers) > 0 {
+		lines = append(lines, fmt.Sprintf("\tOpenBreakers: %#v,", s.OpenBreakers))
 	}
 	if len(s.Crashes) > 0 {
 		var crashes []string

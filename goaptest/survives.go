@@ -1,11 +1,13 @@
 package goaptest
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/run/sim"
 )
 
 // Survives asserts that the goal is reached whichever k actions, or fewer, are broken: each attempt of theirs fails
@@ -35,16 +37,20 @@ func Survives(t T, s Scenario, k int) Exploration {
 		}
 		clear(injector.calls)
 		run, err := h.runOnce()
-		if err != nil {
+		if err != nil && !errors.Is(err, sim.ErrEndless) {
 			return found.report(t, err)
 		}
 		found.Runs++
 		found.Statuses[run.Status]++
 
 		if run.Status != graph.GoalAchieved {
+			reason := unreached(broken)
+			if err != nil {
+				reason += ": " + err.Error()
+			}
 			story, err := h.story()
 			if err == nil {
-				found.Failure = &Failure{Reason: unreached(broken), Story: story, Script: script}
+				found.Failure = &Failure{Reason: reason, Story: story, Script: script}
 			}
 			return found.report(t, err)
 		}

@@ -24,6 +24,7 @@ func script(test *RunTest) goaptest.Script {
 	s := goaptest.Script{
 		Actions: replies(test.Actions), Undos: replies(test.Undos), Reconciles: replies(test.Reconciles),
 		Approvals: replies(test.Approvals), Events: test.Events, Attended: test.Attended, Deny: test.Deny,
+		OpenBreakers: test.OpenBreakers,
 	}
 	for _, write := range test.CrashBefore {
 		s.Crashes = append(s.Crashes, goaptest.Crash{Write: write})

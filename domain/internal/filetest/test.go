@@ -43,7 +43,7 @@ type RunTest struct {
 	// CrashBefore and CrashAfter number writes to the journal.
 	CrashBefore, CrashAfter []int
 	Attended                bool
-	Deny                    []string
+	Deny, OpenBreakers      []string
 	Expect                  Expectation
 }
 

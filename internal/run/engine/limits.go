@@ -51,6 +51,13 @@ func (s *step) obey(progress policy.Progress) (stopped bool) {
 	return stop
 }
 
+// Stops reports whether a policy would end a run with the given progress and state.
+func Stops(p policy.Policy, progress policy.Progress, state goap.State) bool {
+	progress.State = stateView(state)
+	_, stop := check(p, progress)
+	return stop
+}
+
 // stateView lends the state to a policy.
 type stateView goap.State
 

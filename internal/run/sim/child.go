@@ -30,7 +30,7 @@ func (d *driver) delegate(c engine.Delegate) {
 	if m == nil || m.Run.Seq == 0 { // a crash may have lost its first write
 		var err error
 		if m, err = d.makeChild(c, child); err != nil {
-			d.answers = append(d.answers, turn{d.now, parent, perform.Unmade(c, err)})
+			d.answers = append(d.answers, turn{at: d.now, to: parent, input: perform.Unmade(c, err)})
 			return
 		}
 	}
@@ -40,7 +40,7 @@ func (d *driver) delegate(c engine.Delegate) {
 	if in == nil {
 		d.report(m)
 	} else {
-		d.answers = append(d.answers, turn{d.now, m, in})
+		d.answers = append(d.answers, turn{at: d.now, to: m, input: in})
 	}
 }
 
@@ -94,7 +94,7 @@ func (t *Trial) report(m *Member) {
 	if undo, ok := answer.(engine.CompensateAnswer); ok && undo.Fault == nil && t.Outside != nil {
 		t.Outside.Undone(m.Step, c.Call)
 	}
-	t.answers = append(t.answers, turn{t.now, m.Parent, answer})
+	t.answers = append(t.answers, turn{at: t.now, to: m.Parent, input: answer})
 }
 
 // interrupt pauses the children that are at work, as a real driver does when their parent is paused or cancelled.
@@ -102,7 +102,7 @@ func (t *Trial) interrupt() {
 	spared := map[*Member]bool{}
 	for _, m := range t.family[1:] {
 		if spared[m] = m.delegation == nil || m.delegation.Outlasts() || spared[m.Parent]; !spared[m] {
-			t.answers = append(t.answers, turn{t.now, m, engine.PauseFor(event.PausedByRequest)})
+			t.answers = append(t.answers, turn{at: t.now, to: m, input: engine.PauseFor(event.PausedByRequest)})
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/perform"
 )
 
 // A Member is one run of a trial: the root, or the child that does the work of one attempt at a sub-goal.
@@ -38,6 +39,8 @@ type setting struct {
 	simulator *Simulator
 	standIns  goap.State
 	plans     plans
+	// gate is nil until a group is needed.
+	gate *perform.Performer
 	// forms holds the values that fill in each action's form, and children the settings of the sub-goals, by action.
 	forms    map[string]goap.State
 	children map[string]*setting

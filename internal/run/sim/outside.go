@@ -57,7 +57,7 @@ func (t *Trial) arrive() turn {
 	if _, delivers := a.Input.(engine.Deliver); !delivers {
 		t.interrupt()
 	}
-	return turn{t.now, &t.root, a.Input}
+	return turn{at: t.now, to: &t.root, input: a.Input}
 }
 
 // follow has the outside world take notice of the entries that a member has stored.

@@ -20,12 +20,14 @@ type Simulator struct {
 	actions   []goap.ActionSpec
 	performer *perform.Performer
 	created   event.Created
+	// groups holds the settings of those that have any, the children's too.
+	groups map[string]qos.GroupQos
 	// advised says that there may be a recoverer.
 	advised bool
 }
 
 // New checks and compiles the actions, which need nothing to execute. The sensors, guards, recoverer and OnNoPlan
-// of cfg are called; its store, listeners and logger are not used, nor are a sub-goal's sensors and guards.
+// of cfg are called; its stores, listeners and logger are not used, nor are a sub-goal's sensors and guards.
 func New(actions []goap.ActionSpec, cfg graph.Config, goal goals.Goal, state goap.State) (*Simulator, error) {
 	planner, err := goap.NewPlanner(actions)
 	if err != nil {
@@ -33,6 +35,9 @@ func New(actions []goap.ActionSpec, cfg graph.Config, goal goals.Goal, state goa
 	}
 	actions = withoutSensors(actions, map[*perform.Subgoal]*perform.Subgoal{})
 	s := &Simulator{actions: actions, created: event.Created{State: state.Clone(), ManualRollback: cfg.ManualRollback}}
+	if s.groups, err = perform.AllGroups(actions, cfg.Groups); err != nil {
+		return nil, err
+	}
 	if goal != nil {
 		s.created.Goal = goal.Stages()
 	}
@@ -42,7 +47,7 @@ func New(actions []goap.ActionSpec, cfg graph.Config, goal goals.Goal, state goa
 	s.performer = perform.New(planner, actions, perform.Settings[graph.Sensor, graph.Guard]{
 		Policy: cfg.Policy, Sensors: cfg.Sensors, Guards: cfg.Guards, Recoverer: cfg.Recoverer, Planning: cfg.Planning,
 		Handler: perform.HandlerOf(cfg.OnNoPlan), PauseOnNoPlan: cfg.PauseOnNoPlan,
-		Parallel: cfg.Parallel,
+		Parallel: cfg.Parallel, Groups: cfg.Groups, GroupStore: qos.NewGroupStore(), // each trial puts its own in its place
 	})
 	if err := s.performer.Rules.CheckValues(nil, state); err != nil {
 		return nil, err
@@ -65,25 +70,39 @@ func (s *Simulator) WithQos(settings map[string]qos.ActionQos) *Simulator {
 	return &other
 }
 
-// Epoch is when every simulated run begins.
+// Epoch is when every simulated run, or fleet, begins.
 func Epoch() time.Time { return time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC) }
 
-// perform carries a command out at once, and says how long it takes.
-func (s *Simulator) perform(ctx context.Context, t *Trial, command engine.Command) (engine.Input, time.Duration) {
+// perform carries a command out at once, and says when its answer comes.
+func (s *Simulator) perform(ctx context.Context, t *Trial, command engine.Command) turn {
 	switch c := command.(type) {
 	case engine.Execute:
 		return s.execute(ctx, t, c.Call)
 	case engine.Reconcile:
-		return s.reconcile(t, c.Call)
+		return s.reconcile(ctx, t, c.Call)
 	case engine.Compensate:
-		return s.compensate(t, c.Call)
+		return s.compensate(ctx, t, c.Call)
 	case engine.FindPlan:
-		if t.Planned != nil && t.present.Parent == nil {
-			return s.findPlan(ctx, c, t.Planned), 0
+		if len(s.Rules.Groups) == 0 {
+			return t.after(0, s.plan(ctx, t, c))
 		}
-		return t.present.plans.recall(c, func() engine.Input { return s.findPlan(ctx, c, nil) }), 0
+		return t.after(0, t.gate().AvoidingBreakers(ctx, c, func(c engine.FindPlan) engine.PlanAnswer {
+			return s.plan(ctx, t, c).(engine.PlanAnswer)
+		}))
+	case engine.Admit:
+		return t.after(0, t.admit(ctx, c))
+	case engine.Leave:
+		return t.after(0, t.gate().Do(ctx, c))
 	}
-	return s.performer.Do(ctx, command), 0
+	return t.after(0, s.performer.Do(ctx, command))
+}
+
+// plan answers from memory where it can.
+func (s *Simulator) plan(ctx context.Context, t *Trial, c engine.FindPlan) engine.Input {
+	if t.Planned != nil && t.present.Parent == nil {
+		return s.findPlan(ctx, c, t.Planned)
+	}
+	return t.present.plans.recall(c, func() engine.Input { return s.findPlan(ctx, c, nil) })
 }
 
 func (s *Simulator) findPlan(ctx context.Context, c engine.FindPlan, show func(*goap.Plan)) engine.Input {

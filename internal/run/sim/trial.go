@@ -21,6 +21,8 @@ type Trial struct {
 	// StandIns holds, by key, what actions produce: a value, or a goap.Outcome to choose from. See [Trial.Output].
 	// The keys of a child follow the name of its step: pay/receipt. They must not change from one run to the next.
 	StandIns goap.State
+	// OpenBreakers names the groups whose breakers open as the run begins: for their cooldown or, with none, for ever.
+	OpenBreakers []string
 	// Seed places the jitter.
 	Seed uint64
 	// Record keeps the run's entries in Journal, until the next run.
@@ -42,6 +44,9 @@ type Trial struct {
 
 	root    Member
 	setting setting
+	// groups points to ownGroups, or to those of a fleet.
+	groups    *groups
+	ownGroups groups
 	// family holds the root and the children, which children has by id.
 	family   []*Member
 	children map[string]*Member
@@ -54,6 +59,10 @@ type Trial struct {
 	arriving bool
 	// inputs counts those of all members, and sent the events that Outside has sent.
 	inputs, sent int
+	// endless is set once the run is given up.
+	endless error
+	// horizon, in a fleet, is the time up to which the run may go on. due is then that of its next input, if it has one.
+	horizon, due time.Time
 }
 
 // Fate is what becomes of a write to the journal. After a crash, the run is resumed from the journal at once.
@@ -75,19 +84,24 @@ var ErrEndless = errors.New("the run does not end")
 // Run simulates one run until it has ended or stays suspended. The end of ctx only cuts planning short, and
 // spoils the trial.
 func (s *Simulator) Run(ctx context.Context, t *Trial) (*engine.Run, error) {
-	created := s.created
-	created.Seed = t.Seed
-	run, first := engine.NewRun("simulated", Epoch(), created)
-	t.begin(s, run, first)
-	return run, host.Drive(s.Rules, run, &driver{t, &t.root, ctx}, engine.Proceed{})
+	t.setting.simulator, t.setting.standIns, t.ownGroups.patience = s, t.StandIns, patience
+	clear(t.ownGroups.states)
+	t.begin(&t.setting, &t.ownGroups, Epoch())
+	if err := s.openBreakers(t); err != nil {
+		return t.root.Run, err
+	}
+	return t.root.Run, host.Drive(s.Rules, t.root.Run, &driver{t, &t.root, ctx}, engine.Proceed{})
 }
 
-func (t *Trial) begin(s *Simulator, run *engine.Run, first event.Entry) {
-	t.setting.simulator, t.setting.standIns = s, t.StandIns
-	t.root = Member{Run: run, Prefixes: append(t.root.Prefixes[:0], ""), setting: &t.setting}
+func (t *Trial) begin(s *setting, g *groups, now time.Time) {
+	created := s.simulator.created
+	created.Seed = t.Seed
+	run, first := engine.NewRun("simulated", now, created)
+	t.groups, g.now, t.endless, t.horizon, t.due = g, &t.now, nil, time.Time{}, time.Time{}
+	t.root = Member{Run: run, Prefixes: append(t.root.Prefixes[:0], ""), setting: s}
 	t.family, t.present = append(t.family[:0], &t.root), &t.root
 	clear(t.children)
-	t.now, t.answers, t.arrivals, t.arriving, t.inputs, t.sent = Epoch(), t.answers[:0], t.arrivals[:0], false, 0, 0
+	t.now, t.answers, t.arrivals, t.arriving, t.inputs, t.sent = now, t.answers[:0], t.arrivals[:0], false, 0, 0
 	for _, a := range t.Arrivals {
 		t.expect(a)
 	}

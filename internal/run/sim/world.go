@@ -50,7 +50,7 @@ func (m *Member) action(c engine.Call) *engine.Action {
 	return m.Rules().Instance(c.Action, c.Items)
 }
 
-func (s *Simulator) execute(ctx context.Context, t *Trial, c engine.Call) (engine.Input, time.Duration) {
+func (s *Simulator) execute(ctx context.Context, t *Trial, c engine.Call) turn {
 	action := t.present.action(c)
 	var r Reply
 	if kind := action.WaitKind(); kind != "" && kind != event.ForPoll {
@@ -59,6 +59,15 @@ func (s *Simulator) execute(ctx context.Context, t *Trial, c engine.Call) (engin
 		r.Output = Returned(action, c, r.Output)
 	}
 	answer := engine.ExecuteAnswer{Action: c.Action, Spent: r.Spent, Rejected: r.Rejected}
+	var admitted *request
+	if c.Permit != nil {
+		err := r.Err
+		if r.Rejected {
+			err = nil
+		}
+		admitted = newRequest(ctx, t.group(action), *c.Permit, err, action.Until.For > 0)
+		answer.FailedProbe = admitted.isFailedProbe()
+	}
 	if r.Err == nil || r.Rejected {
 		answer.Output = action.Findings(c.State, r.Output)
 	}
@@ -70,24 +79,28 @@ func (s *Simulator) execute(ctx context.Context, t *Trial, c engine.Call) (engin
 	if s.advised {
 		s.performer.Advise(perform.NewScope(ctx, c), c, &answer)
 	}
-	return answer, r.Took
+	return turn{t.now.Add(r.Took), t.present, answer, admitted}
 }
 
-func (s *Simulator) reconcile(t *Trial, c engine.Call) (engine.Input, time.Duration) {
+func (s *Simulator) reconcile(ctx context.Context, t *Trial, c engine.Call) turn {
 	action := t.present.action(c)
-	happened, r := t.World.Reconcile(t.now, action, c)
-	if q := action.AskQos(); q.Timeout > 0 && r.Took > q.Timeout {
-		happened, r = false, r.within(q.Timeout)
-	}
-	answer := engine.ReconcileAnswer{Action: c.Action, Happened: happened, Fault: perform.Fault(action.AskQos(), r.Err)}
-	if happened {
-		answer.Output = action.Findings(c.State, Returned(action, c, r.Output))
-	}
-	return answer, r.Took
+	return t.ahead(ctx, action, func(at time.Time) (engine.Input, Reply) {
+		happened, r := t.World.Reconcile(at, action, c)
+		if q := action.AskQos(); q.Timeout > 0 && r.Took > q.Timeout {
+			happened, r = false, r.within(q.Timeout)
+		}
+		answer := engine.ReconcileAnswer{Action: c.Action, Happened: happened, Fault: perform.Fault(action.AskQos(), r.Err)}
+		if happened { // an error is then the validator's, and not the provider's
+			answer.Output, r.Err = action.Findings(c.State, Returned(action, c, r.Output)), nil
+		}
+		return answer, r
+	})
 }
 
-func (s *Simulator) compensate(t *Trial, c engine.Call) (engine.Input, time.Duration) {
+func (s *Simulator) compensate(ctx context.Context, t *Trial, c engine.Call) turn {
 	action := t.present.action(c)
-	r := t.World.Compensate(t.now, action, c).within(action.UndoQos().Timeout)
-	return engine.CompensateAnswer{ID: c.ID, Took: r.Took, Spent: r.Spent, Fault: perform.UndoFault(action, r.Err)}, r.Took
+	return t.ahead(ctx, action, func(at time.Time) (engine.Input, Reply) {
+		r := t.World.Compensate(at, action, c).within(action.UndoQos().Timeout)
+		return engine.CompensateAnswer{ID: c.ID, Took: r.Took, Spent: r.Spent, Fault: perform.UndoFault(action, r.Err)}, r
+	})
 }
