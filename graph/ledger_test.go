@@ -33,6 +33,8 @@ type service struct {
 	random  *rand.Rand
 	actions map[string]goap.ActionSpec
 	ledger  []posting
+	// calls holds when each group's attempts began.
+	calls map[string][]time.Time
 }
 
 // A posting is a side effect that is in place.
@@ -89,6 +91,37 @@ func newService(t *testing.T, seed uint64) (*service, []goap.ActionSpec) {
 	return s, actions
 }
 
+// limit puts most actions in one of two groups, each with any mix of settings.
+func (s *service) limit(cfg *graph.Config, actions []goap.ActionSpec) {
+	cfg.GroupStore, cfg.Groups, s.calls = qos.NewGroupStore(), map[string]qos.GroupQos{}, map[string][]time.Time{}
+	for _, name := range []string{"a", "b"} {
+		q := qos.GroupQos{Concurrency: s.random.IntN(2), RetryBudget: 0.1 * float64(s.random.IntN(2))}
+		if q.Breaker = (qos.Breaker{Failures: 1 + s.random.IntN(2), Cooldown: 7 * time.Second}); s.oneIn(2) {
+			q.Rate = qos.Rate{Calls: 1, Per: 3 * time.Second}
+		}
+		cfg.Groups[name] = q
+	}
+	for i := range actions {
+		actions[i].Group = []string{"", "a", "a", "b"}[s.random.IntN(4)]
+		s.actions[actions[i].Name] = actions[i]
+	}
+}
+
+// auditGroups checks that the rates held and, unless a process died, that the run has left nothing in its groups.
+func (s *service) auditGroups(cfg graph.Config, crashed bool) {
+	for name, calls := range s.calls {
+		slices.SortFunc(calls, time.Time.Compare)
+		for i := 1; i < len(calls); i++ {
+			assert.GreaterOrEqual(s.t, calls[i].Sub(calls[i-1]), cfg.Groups[name].Rate.Per, "the rate of %s", name)
+		}
+	}
+	groups, err := qos.Groups(s.t.Context(), cfg.GroupStore)
+	require.NoError(s.t, err)
+	for _, g := range groups {
+		assert.True(s.t, crashed || g.Queued+g.InFlight == 0, "%+v", g)
+	}
+}
+
 // enter locks the service for a call. Each action's calls take their own time to arrive, so that a seed fixes the order
 // of those that are made at once.
 func (s *service) enter(ctx context.Context) {
@@ -122,8 +155,12 @@ func (s *service) answer(ctx context.Context, lost bool, a goap.ActionSpec, err 
 }
 
 func (s *service) execute(ctx context.Context, name, fact string) (goap.State, error) {
+	began := time.Now()
 	s.enter(ctx)
 	a, p := s.actions[name], posting{action: name, key: graph.CallFrom(ctx).IdempotencyKey}
+	if a.Group != "" {
+		s.calls[a.Group] = append(s.calls[a.Group], began)
+	}
 	switch s.random.IntN(12) {
 	case 0:
 		return nil, s.answer(ctx, true, a, nil) // the request was lost
@@ -314,7 +351,11 @@ func TestTheResultSaysWhatStandsInALedgerOutsideTheRun(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			s, actions := newService(t, seed)
 			store := graph.NewMemoryStore()
-			g := build(t, graph.Config{Store: crashing{store, s, &crashes}, Parallel: s.random.IntN(3)}, actions...)
+			cfg, crashesBefore := graph.Config{Store: crashing{store, s, &crashes}, Parallel: s.random.IntN(3)}, crashes
+			if seed%3 == 0 {
+				s.limit(&cfg, actions)
+			}
+			g := build(t, cfg, actions...)
 			goal := goals.GoalSpec{Conditions: goap.Conditions{"shipped": true}, MaxReplans: 6}
 			if s.oneIn(2) {
 				goal.Conditions["paid"] = true
@@ -332,6 +373,12 @@ func TestTheResultSaysWhatStandsInALedgerOutsideTheRun(t *testing.T) {
 				switch {
 				case run.Status.Final():
 					seen[fmt.Sprint("maybe applied: ", len(run.MaybeApplied) > 0)]++
+					if cfg.Groups != nil {
+						s.auditGroups(cfg, crashes > crashesBefore)
+					}
+					for _, entry := range journal {
+						seen[entry.Event.Kind()]++
+					}
 					if s.audit(run, goal.Conditions); t.Failed() {
 						t.Logf("seed %d, with the ledger %v:\n%v", seed, s.ledger, &goaptest.Story{Result: run, Journal: journal})
 					}
@@ -349,7 +396,7 @@ func TestTheResultSaysWhatStandsInALedgerOutsideTheRun(t *testing.T) {
 			}
 		})
 	}
-	for _, kind := range []string{"goal_achieved", "action_failed", "no_plan", "terminated", "cancelled", "in_doubt", "undo in doubt: true", "maybe applied: true"} {
+	for _, kind := range []string{"goal_achieved", "action_failed", "no_plan", "terminated", "cancelled", "in_doubt", "undo in doubt: true", "maybe applied: true", "queued", "detoured"} {
 		assert.Positive(t, seen[kind], kind)
 	}
 	t.Log(seen, crashes, "crashes")

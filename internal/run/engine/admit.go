@@ -78,6 +78,9 @@ func (r *Rules) Members(group string) (names []string) {
 func (s *step) admitted(action *Action, t *Task) (admitted, changed bool) {
 	name := action.Name
 	if !s.Groups[action.Group] || !action.Calls() {
+		if s.Queued[name] != nil { // the group has lost its settings since
+			s.dequeue(name, true)
+		}
 		return true, false
 	}
 	if in := s.admission; in != nil && in.Action == name {

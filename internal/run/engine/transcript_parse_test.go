@@ -89,6 +89,9 @@ func (a args) config() engine.Config {
 		Handler: a.has("handler"), PauseOnNoPlan: a.has("pause-on-no-plan"),
 		Budget: a.resources("budget"), Parallel: int(a.number("parallel")),
 	}
+	if a.has("limited") {
+		cfg.Groups = map[string]bool{a.text("limited"): true}
+	}
 	if a.has("capacity") {
 		cfg.Capacity = goap.Resources{"down": a.number("capacity")}
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/action/admission"
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/perform"
 )
@@ -165,11 +166,20 @@ func (p *player) answer(verb string, a args) engine.Input {
 	case "guard":
 		take[engine.Guard](p, a.words[0])
 		return engine.GuardAnswer{Veto: a.faultIf("vetoes")}
+	case "admit":
+		answer := engine.AdmitAnswer{Action: a.words[0], Group: take[engine.Admit](p, a.words[0]).Group}
+		if answer.Wait = admission.Reason(a.text("waits")); answer.Wait != "" {
+			answer.Again, answer.Ticket = p.now.Add(a.duration("for")), int(a.number("ticket"))
+		}
+		return answer
+	case "leave":
+		take[engine.Leave](p, "")
+		return engine.LeaveAnswer{}
 	case "execute":
 		return engine.ExecuteAnswer{
 			Action: take[engine.Execute](p, a.words[0]).Action, Output: a.facts("returns"), Spent: a.resources("spent"),
 			Fault: a.faultIf("fails", "rejected"), Rejected: a.has("rejected"), Skipped: a.has("skipped"),
-			StillRunning: a.has("still-running"), Lingering: a.has("lingering"),
+			StillRunning: a.has("still-running"), Lingering: a.has("lingering"), FailedProbe: a.has("as-probe"),
 		}
 	case "reconcile":
 		return engine.ReconcileAnswer{
@@ -197,6 +207,9 @@ func (p *player) plan(c engine.FindPlan, a args) engine.PlanAnswer {
 	if len(a.words) == 0 {
 		answer, _ = p.planner.FindPlan(p.t.Context(), c)
 		answer.Plan.Took, answer.Definitions = 0, p.rules.Digest()
+	}
+	if a.has("awaited") {
+		answer.Plan.Breakers = &event.Breakers{Awaited: []string{a.text("awaited")}}
 	}
 	if answer.Fault != nil { // the planner's wording is not the subject here
 		answer.Fault = &engine.Fault{Message: "no plan"}
