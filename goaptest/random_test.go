@@ -97,15 +97,7 @@ func tryOnce(e *explorer) (reason string) {
 	if err != nil {
 		return err.Error()
 	}
-	reason = cmp.Or(misusedEvent(e), overcrowded(e), e.builtIn(run))
-	concurrent := func(entry memberEntry) bool {
-		started, _ := entry.Event.(event.AttemptStarted)
-		return entry.member.Rules().Parallel > 1 || needsNoPlace(started) && len(started.Uses) > 0
-	}
-	if reason == e.familyOverBudget() && slices.ContainsFunc(e.entries, concurrent) {
-		return "" // a child that is at work may spend all that was left, whatever begins beside it
-	}
-	return reason
+	return cmp.Or(misusedEvent(e), overcrowded(e), e.builtIn(run))
 }
 
 func needsNoPlace(e event.AttemptStarted) bool {
@@ -175,7 +167,6 @@ func misusedEvent(e *explorer) string {
 func TestRandomDomainsWithWaitsWithstandEachFaultAndCrash(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+*seeds/4; seed++ {
 		s := dice{rand.New(rand.NewPCG(seed, 0))}.scenario(1)
-		s.Config.Planning.Budget = nil
 		for _, opts := range []ExploreOptions{{Faults: 1, Crashes: None}, {Faults: None, Crashes: 1}} {
 			require.Nil(t, Explore(t, s, opts).Failure, "seed %d", seed)
 		}

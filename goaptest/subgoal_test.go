@@ -129,7 +129,9 @@ func TestExploreFailsAndCrashesInsideChildren(t *testing.T) {
 }
 
 func TestExploreSeesWhatChildrenSpendTogether(t *testing.T) {
-	s := batch()
-	s.Config.Planning.Budget, s.Config.Parallel = goap.Resources{"usd": 3}, 1
-	goaptest.Explore(t, s, goaptest.ExploreOptions{Faults: goaptest.None})
+	for _, parallel := range []int{1, 3} {
+		s := batch()
+		s.Config.Planning.Budget, s.Config.Parallel = goap.Resources{"usd": 3}, parallel
+		goaptest.Explore(t, s, goaptest.ExploreOptions{Faults: goaptest.None})
+	}
 }

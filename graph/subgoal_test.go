@@ -357,3 +357,28 @@ func TestAnEventThatCameInTimeMeetsTheWaitOfABusyChildsChild(t *testing.T) {
 		assert.Equal(t, graph.GoalAchieved, d.invoke(want("order"), nil).Status)
 	})
 }
+
+func TestChildrenWithASharePassNoBudgetAndWorkSideBySide(t *testing.T) {
+	for share, peak := range map[float64]int{0: 1, 1: 3} {
+		synctest.Test(t, func(t *testing.T) {
+			cards := newProvider(0, time.Minute)
+			pay := cards.action("cards", 1, qos.Retry)
+			pay.Uses = goap.Resources{"usd": 1}
+			var steps []goap.ActionSpec
+			for _, name := range []string{"a", "b", "c"} {
+				parent := step(name, nil)
+				parent.Uses = goap.Resources{"usd": share}
+				steps = append(steps, graph.WithSubgoal(parent, graph.Subgoal{Actions: []goap.ActionSpec{pay}, Goal: want("paid")}))
+			}
+			g := build(t, graph.Config{Parallel: 3, Planning: goap.PlanOptions{Budget: goap.Resources{"usd": 3}}}, steps...)
+			_, err := g.Invoke(t.Context(), wantAll("a", "b", "c"), nil)
+			require.NoError(t, err)
+			assert.Equal(t, peak, cards.peak)
+
+			cards.calls, cards.down = nil, time.Hour
+			_, err = g.Invoke(t.Context(), wantAll("a", "b", "c"), nil)
+			require.Error(t, err)
+			assert.Len(t, cards.calls, 3)
+		})
+	}
+}

@@ -226,6 +226,16 @@ func TestTheWallClockStopsSleepsAndPollsButNotWaitsForEvents(t *testing.T) {
 	})
 }
 
+func TestASleepLeavesNothingToUndo(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		nap := step("nap", nil)
+		nap.Sleep = time.Hour
+		result, _ := build(t, graph.Config{}, nap, step("ship", fail, "nap")).Invoke(t.Context(), want("ship"), nil)
+		assert.Equal(t, graph.Terminated, result.Status)
+		assert.Empty(t, result.NoUndo)
+	})
+}
+
 func TestAnApprovalRunsOut(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		refund := step("refund", succeed)

@@ -139,6 +139,7 @@ func (s *step) asParent(action string) event.Parent {
 
 func (s *step) delegate(t *Task, call Call) {
 	w := t.Wait
+	call.Budget = s.offer(t, call.Budget)
 	c := Delegate{
 		Call: call, Child: t.Latest.Child, Parent: s.asParent(t.Action), New: w.Child == nil, Woken: w.Woken, Event: w.Event, Counted: w.Spent,
 	}
@@ -189,6 +190,8 @@ func (s *step) attendChild(t *Task) bool {
 		return false
 	case c.Status == event.GoalAchieved:
 		return s.rouse(t, event.Woken{}) // its steps are in place, so it is a step even if the run is ending
+	case !unwanted && s.contested(s.action(t.Action)):
+		return false
 	case w.Again && (!unwanted || w.Woken != nil && w.Woken.Decision != ""):
 		return s.wakeAgain(t)
 	case unwanted && !c.Ending:

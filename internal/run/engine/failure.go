@@ -65,7 +65,7 @@ func (s *step) retryOrGiveUp(t *Task) bool {
 	next := t.Ended.Add(delay)
 
 	if verdict == qos.TryAgain && s.Ending == nil && t.Step >= 0 && !t.unwanted() && s.overBudget() == "" {
-		if s.held() {
+		if s.held() || s.contested(action) {
 			return false
 		}
 		if s.stopByPolicy(t.Step, next) {

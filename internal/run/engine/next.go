@@ -54,7 +54,7 @@ func (s *step) clear(index int) bool {
 		return true
 	}
 	switch {
-	case !s.due(event.Waiting{Action: action.Name, Until: record.NotBefore}):
+	case !s.due(event.Waiting{Action: action.Name, Until: record.NotBefore}), s.contested(action):
 		return false
 	case s.live.sensed && s.live.sensing.at.Before(record.NotBefore):
 		s.worldMoved() // the reading is from before the wait

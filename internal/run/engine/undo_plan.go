@@ -42,6 +42,7 @@ func (s *step) planUndo(purpose event.Purpose) event.UndoPlanned {
 			continue
 		}
 		switch undo := s.Undos[done.ID]; {
+		case undo == nil && s.action(done.Action) != nil && s.action(done.Action).Sleep > 0: // it has left nothing
 		case undo == nil:
 			plan.NoUndo = append(plan.NoUndo, done.Step)
 		case undo.Failed:

@@ -7,9 +7,7 @@ import "github.com/goapher/goapher/internal/action/admission"
 func (p *Performer) Gate(backend admission.Backend) *Performer {
 	gate := &Performer{Rules: p.Rules, groups: make(groups, len(p.groups))}
 	for name, group := range p.groups {
-		rerouted := *group
-		rerouted.Backend = backend
-		gate.groups[name] = &rerouted
+		gate.groups[name] = &admission.Group{Name: name, Settings: group.Settings, Since: group.Since, Backend: backend, Judge: group.Judge}
 	}
 	return gate
 }

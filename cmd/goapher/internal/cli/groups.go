@@ -61,19 +61,19 @@ While one is open, runs go round its group, or wait for it.`,
 }
 
 // openGroups opens the cluster, if one was chosen, or else the database.
-func openGroups(ctx context.Context, db database, on cluster) (_ qos.GroupStore, closeStore func() error, _ error) {
+func openGroups(ctx context.Context, db database, on cluster) (_ qos.GroupStore, closeStore func(), _ error) {
 	if on.chosen() {
 		cluster, err := on.connect(ctx, temporalrun.ClientOptions{})
 		if err != nil {
 			return nil, nil, err
 		}
-		return cluster.Groups(), cluster.Close, nil
+		return cluster.Groups(), cluster.conn.Close, nil
 	}
 	store, err := db.open(ctx)
 	if errors.Is(err, fs.ErrNotExist) && db.flag == "" { // nothing has been run yet
-		return qos.NewGroupStore(), func() error { return nil }, nil
+		return qos.NewGroupStore(), func() {}, nil
 	}
-	return store, store.Close, err
+	return store, func() { _ = store.Close() }, err
 }
 
 func writeGroups(p page, groups []qos.GroupStatus) {
