@@ -376,6 +376,44 @@ func TestUndosKeepToTheRateAndGoFirst(t *testing.T) {
 	})
 }
 
+func TestALongRetryAfterPutsOffAnUndoOrAReconcile(t *testing.T) {
+	for _, kind := range []string{"undo", "reconcile"} {
+		t.Run(kind, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				cards, cfg := newProvider(0, 0), limited(qos.GroupQos{Concurrency: 9})
+				hold, ship := step("hold", succeed), step("ship", nil, "hold")
+				hold.Group, ship.Group = "cards", "cards"
+				hold.CompensateQos, ship.ReconcileQos = qos.ActionQos{MaxAttempts: 1}, qos.ActionQos{MaxAttempts: 1}
+				failure, want := qos.Abort(errBroken), graph.ActionFailed
+				if kind == "undo" {
+					hold.Compensate = func(ctx context.Context, s goap.State) error {
+						_, err := cards.call(ctx, s)
+						return err
+					}
+				} else {
+					failure, want, ship.Qos = qos.Unknown(errBroken), graph.GoalAchieved, qos.AtMostOnce
+					ship.Reconcile = func(ctx context.Context, s goap.State) (goap.State, bool, error) {
+						_, err := cards.call(ctx, s)
+						return nil, true, err
+					}
+				}
+				ship.Execute = func(context.Context, goap.State) (goap.State, error) { return nil, qos.RetryAfter(failure, time.Hour) }
+				g := build(t, cfg, hold, ship)
+
+				time.AfterFunc(time.Minute, func() { _, _ = g.Pause(t.Context(), "r") })
+				result, _ := g.Invoke(t.Context(), goals.GoalSpec{Conditions: goap.Conditions{"ship": true}}, nil, graph.RunOptions{ID: "r"})
+				require.Equal(t, graph.Paused, result.Status)
+				assert.Less(t, time.Since(cards.born), 2*time.Minute)
+
+				result, _ = g.Resume(t.Context(), "r")
+				assert.Equal(t, want, result.Status)
+				assert.False(t, result.NeedsAttention)
+				assert.Equal(t, []time.Duration{time.Hour}, cards.calls)
+			})
+		})
+	}
+}
+
 func TestChildrenAndPollsAreAdmittedToo(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		cards, rate := newProvider(time.Minute, 0), qos.Rate{Calls: 1, Per: 10 * time.Second}

@@ -38,7 +38,9 @@ func (e Entry) Format() int {
 	case Resolved:
 		second = e.Undo
 	case UndoFinished:
-		second = e.Unknown
+		second = e.Unknown || e.PutOff
+	case Reconciled:
+		second = e.PutOff
 	}
 	if second {
 		return 2

@@ -65,14 +65,21 @@ func (g *Group) Begin(ctx context.Context, permit Permit) (Call, bool) {
 // BeginNow is for a permit that has just been given.
 func (g *Group) BeginNow(permit Permit) Call { return g.begin(permit, permit.At) }
 
+// longestAhead is the longest that [Group.BeginAhead] waits.
+const longestAhead = 5 * time.Second
+
 // BeginAhead waits for the next call that the rate allows, ahead of the queue and whatever the breaker says. It is for
-// undos and reconciles, which nothing cuts short. If the group cannot be reached, the call goes ahead.
-func (g *Group) BeginAhead(ctx context.Context) Call {
-	reply, _ := g.Apply(ctx, Op{Verb: Reserve})
+// undos and reconciles, which nothing cuts short. So where the wait would be long it begins none, and returns when to ask
+// again. If the group cannot be reached, the call goes ahead.
+func (g *Group) BeginAhead(ctx context.Context) (_ Call, again time.Time) {
+	reply, _ := g.Apply(ctx, Op{Verb: Reserve, For: longestAhead})
+	if reply.Wait != "" {
+		return Call{}, reply.Again
+	}
 	time.Sleep(time.Until(reply.Permit.At))
 	call := g.begin(reply.Permit, time.Now())
 	call.Expected = true
-	return call
+	return call, time.Time{}
 }
 
 func (g *Group) begin(permit Permit, now time.Time) Call {

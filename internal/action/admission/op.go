@@ -47,7 +47,8 @@ type Op struct {
 	Result     Result        `json:"result,omitempty"`
 	RetryAfter time.Duration `json:"retry_after_ns,omitempty"`
 
-	// Places are those that are renewed For a time, beside that of the Permit.
+	// Places are those that are renewed For a time, beside that of the Permit. A [Reserve] is refused if its call would have
+	// to wait for longer than a For that is set.
 	Places []int         `json:"places,omitempty"`
 	For    time.Duration `json:"for_ns,omitempty"`
 }

@@ -58,6 +58,9 @@ func (s *State) Apply(now time.Time, op *Op) (reply Reply, changed bool) {
 		return reply, changed || moved
 	case Reserve:
 		at := latest(now, s.HeldUntil, s.Window.opens(&s.Settings, 0))
+		if op.For > 0 && at.Sub(now) > op.For {
+			return Reply{Wait: ByRate, Again: at.Add(-op.For / 2)}, changed // back early, so that it still goes first
+		}
 		reply.Permit = s.grant(now, at, false)
 	case Renew:
 		for i, p := range s.Places {

@@ -8,6 +8,10 @@ import (
 
 func (r *Run) reconciled(e event.Reconciled) {
 	t := r.Task(e.Action)
+	if e.PutOff {
+		t.Inquiry.RetryAt = e.RetryAt
+		return
+	}
 	if e.Error != "" {
 		t.Inquiry = Inquiry{Failures: t.Inquiry.Failures + 1, Error: e.Error, RetryAt: e.RetryAt}
 		return

@@ -23,6 +23,10 @@ func (r *Run) undoFinished(e event.UndoFinished) {
 	if !e.Unknown {
 		r.closeUndo(e.ID)
 	}
+	if e.PutOff {
+		undo.RetryAt = e.RetryAt
+		return
+	}
 	queued := len(r.Undoing.Queue) > 0 && r.Undoing.Queue[0].ID == e.ID
 	if e.Error != "" {
 		undo.Failures++

@@ -111,6 +111,8 @@ type ReconcileAnswer struct {
 	Output   goap.State
 	// Fault is why there is no answer or, where it Happened, why its result is refused.
 	Fault *Fault
+	// PutOff is set where it was not asked, since its group has no room before about then.
+	PutOff time.Time `json:",omitzero"`
 }
 
 // CompensateAnswer answers [Compensate].
@@ -119,4 +121,6 @@ type CompensateAnswer struct {
 	Took  time.Duration
 	Spent goap.Resources
 	Fault *Fault
+	// PutOff is set where it was not called, since its group has no room before about then.
+	PutOff time.Time `json:",omitzero"`
 }

@@ -15,6 +15,9 @@ func (a *Action) AskQos() qos.ActionQos {
 // gaveUp reports whether Reconcile has been asked in vain for the last time.
 func (i Inquiry) gaveUp() bool { return i.Failures > 0 && i.RetryAt.IsZero() }
 
+// noRoom is why an undo or a reconcile is put off.
+const noRoom = "its group has no room for a call yet"
+
 // canReconcile reports whether Reconcile may yet tell about the task's latest attempt. It cannot while that is at work.
 func (s *step) canReconcile(t *Task) bool {
 	return s.action(t.Action).Reconcile != nil && !t.StillRunning && !t.Inquiry.Answered && !t.Inquiry.gaveUp()
@@ -22,7 +25,7 @@ func (s *step) canReconcile(t *Task) bool {
 
 // reconcile asks Reconcile once that is due, and reports whether it did.
 func (s *step) reconcile(t *Task) bool {
-	if t.Inquiry.Failures > 0 && (s.held() || !s.due(event.Waiting{Action: t.Action, Until: t.Inquiry.RetryAt, Reconcile: true})) {
+	if !t.Inquiry.RetryAt.IsZero() && (s.held() || !s.due(event.Waiting{Action: t.Action, Until: t.Inquiry.RetryAt, Reconcile: true})) {
 		return false
 	}
 	put(&s.live.reconciling, t.Latest.ID, true)
@@ -38,6 +41,8 @@ func (in ReconcileAnswer) feed(s *step) {
 	e := event.Reconciled{Action: t.Action, ID: t.Latest.ID, Happened: in.Happened}
 	switch {
 	case in.Happened:
+	case !in.PutOff.IsZero():
+		e.Error, e.RetryAt, e.PutOff = noRoom, in.PutOff, true
 	case in.Fault != nil:
 		e.Error = in.Fault.Message
 		e.RetryAt = s.retryAt(s.action(t.Action).AskQos(), in.Fault.Failure, t.Latest.ID, t.Inquiry.Failures+1)

@@ -63,6 +63,11 @@ func (in CompensateAnswer) feed(s *step) {
 	undo := s.Undos[in.ID]
 	e := event.UndoFinished{Action: undo.Action, ID: in.ID, Number: undo.Number, Took: in.Took, Spent: in.Spent}
 
+	if !in.PutOff.IsZero() {
+		e.Error, e.Unknown, e.RetryAt, e.PutOff = noRoom, undo.Unknown, in.PutOff, true
+		s.emit(e)
+		return
+	}
 	f := in.Fault
 	if f == nil {
 		s.undone(e)

@@ -132,6 +132,8 @@ func WaitsFor(e event.Waiting) string {
 
 func narrateUndo(e event.UndoFinished) []Note {
 	switch {
+	case e.PutOff:
+		return say(Faint, "·", "%s: undo put off: %s", e.Action, e.Error)
 	case e.Unknown:
 		return withDetail(say(Bad, "✗", "%s: undo may or may not have happened", e.Action), e.Error)
 	case e.Error != "":
@@ -196,6 +198,8 @@ func narrateAttempt(e event.AttemptFinished) []Note {
 
 func narrateReconcile(e event.Reconciled) []Note {
 	switch {
+	case e.PutOff:
+		return say(Faint, "·", "%s: reconcile put off: %s", e.Action, e.Error)
 	case e.Error != "":
 		return withDetail(say(Caution, "?", "%s: reconcile could not tell", e.Action), e.Error)
 	case e.Happened:

@@ -110,13 +110,16 @@ func (p *Performer) reconcile(ctx context.Context, c engine.Call) engine.Reconci
 	action, scope, own := p.Rules.Instance(c.Action, c.Items), NewScope(ctx, c), c.State.Clone()
 	q, straggling := action.AskQos(), p.stragglers.has(c.Key)
 	var r result[finding]
-	p.ahead(ctx, action, func() error {
+	putOff := p.ahead(ctx, action, func() error {
 		r = call(scope, cmp.Or(q.Timeout, max(action.Qos.Timeout, reconcileTimeout)), p.grace, func(ctx context.Context) (finding, error) {
 			output, happened, err := action.Reconcile(ctx, own)
 			return finding{output, happened}, err
 		})
 		return r.err
 	})
+	if !putOff.IsZero() {
+		return engine.ReconcileAnswer{Action: c.Action, PutOff: putOff}
+	}
 
 	answer := engine.ReconcileAnswer{Action: c.Action, Happened: r.err == nil && r.value.happened}
 	err := r.err
@@ -139,7 +142,7 @@ func (p *Performer) reconcile(ctx context.Context, c engine.Call) engine.Reconci
 func (p *Performer) compensate(ctx context.Context, c engine.Call) engine.CompensateAnswer {
 	action, scope, own := p.Rules.Instance(c.Action, c.Items), NewScope(ctx, c), c.State.Clone()
 	answer := engine.CompensateAnswer{ID: c.ID}
-	p.ahead(ctx, action, func() error {
+	putOff := p.ahead(ctx, action, func() error {
 		began := time.Now()
 		r := call(scope, action.UndoQos().Timeout, p.grace, func(ctx context.Context) (struct{}, error) {
 			return struct{}{}, action.Compensate(ctx, own)
@@ -147,6 +150,7 @@ func (p *Performer) compensate(ctx context.Context, c engine.Call) engine.Compen
 		answer.Took, answer.Spent, answer.Fault = time.Since(began), scope.Spent(), UndoFault(action, r.err)
 		return r.err
 	})
+	answer.PutOff = putOff
 	return answer
 }
 

@@ -120,15 +120,19 @@ func (p *Performer) Skip(ctx context.Context, c engine.Call) engine.ExecuteAnswe
 	return engine.ExecuteAnswer{Action: c.Action, Skipped: true}
 }
 
-// ahead makes the call of an undo or a reconcile, within the rate of the action's group.
-func (p *Performer) ahead(ctx context.Context, action *engine.Action, call func() error) {
+// ahead makes the call of an undo or a reconcile, within the rate of the action's group. Where its turn is far off
+// it makes none, and returns when to try again.
+func (p *Performer) ahead(ctx context.Context, action *engine.Action, call func() error) (putOff time.Time) {
 	group := p.Group(action)
 	if group == nil {
 		_ = call() // the caller has it
-		return
+		return time.Time{}
 	}
-	reserved := group.BeginAhead(ctx)
-	reserved.End(ctx, call())
+	reserved, putOff := group.BeginAhead(ctx)
+	if putOff.IsZero() {
+		reserved.End(ctx, call())
+	}
+	return putOff
 }
 
 // AvoidingBreakers answers [engine.FindPlan] with a plan that goes round each open breaker that it can, the first that it
