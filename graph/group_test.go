@@ -254,6 +254,23 @@ func TestWithTwoBreakersOpenARunTakesTheFirstToClose(t *testing.T) {
 	})
 }
 
+func TestARunPlansAgainOnlyWhenOneOfTwoBreakersHasClosed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cards, bank, cfg := newProvider(0, 0), newProvider(0, 0), limited(touchy)
+		cfg.Groups["bank"] = touchy
+		g, store := build(t, cfg, cards.action("cards", 1, qos.Retry), bank.action("bank", 5, qos.Retry)), cfg.Store.(qos.GroupStore)
+		fleet(t, g, 1, 0)
+		require.NoError(t, qos.OpenBreaker(t.Context(), store, "cards"))
+		fleet(t, g, 1, 0)
+		require.NoError(t, qos.OpenBreaker(t.Context(), store, "bank"))
+		time.AfterFunc(time.Hour, func() { assert.NoError(t, qos.CloseBreaker(t.Context(), store, "cards")) })
+
+		result := fleet(t, g, 1, 0)[0]
+		assert.Len(t, eventsOf[event.Planned](t, cfg, result), 2)
+		assert.InDelta(t, 3615, cards.calls[1].Seconds(), 15)
+	})
+}
+
 func TestARunDoesNotGoRoundAPaymentThatMayHaveHappened(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		calls, bank := 0, newProvider(0, 0)

@@ -20,6 +20,8 @@ type Admit struct {
 	Action, Group     string
 	Ticket            int
 	Retry, Idempotent bool
+	// Avoided names the groups that the plan went round, if it has to wait for a breaker all the same.
+	Avoided []string `json:",omitempty"`
 }
 
 // AdmitAnswer answers [Admit].
@@ -28,6 +30,8 @@ type AdmitAnswer struct {
 	admission.Reply
 	// Error is set where the group could not be asked.
 	Error string
+	// Review is set where the breaker is open, and so are all that were avoided. It is when one of those may have closed.
+	Review time.Time `json:",omitzero"`
 }
 
 // Leave gives a group back a place in its queue, or a permit.
@@ -117,6 +121,9 @@ func (s *step) admitted(action *Action, t *Task) (admitted, changed bool) {
 	if place != nil && place.Group == action.Group {
 		ask.Ticket = place.Ticket
 	}
+	if known := s.Plan.Breakers; known != nil && !known.Review.IsZero() {
+		ask.Avoided = known.Avoided
+	}
 	put(&s.live.admitting, name, true)
 	s.command(ask)
 	return false, false
@@ -155,15 +162,18 @@ func (s *step) refused(action *Action, t *Task, in *AdmitAnswer) {
 	}
 	again := in.Again
 	if e.Limit == event.ByBreaker && s.mayLeave(action, t) {
-		known := s.Plan.Breakers
-		if known == nil || !slices.Contains(known.Awaited, e.Group) || !known.Review.IsZero() && !known.Review.After(s.now) {
+		known, review := s.Plan.Breakers, in.Review
+		if known != nil && review.IsZero() {
+			review = known.Review
+		}
+		if known == nil || !slices.Contains(known.Awaited, e.Group) || !review.IsZero() && !review.After(s.now) {
 			s.emit(event.Detoured{Action: e.Action, Group: e.Group, MaybeApplied: t != nil && !t.Latest.ReadOnly && s.record(e.Action).Unknown})
 			if place == nil || place.Ticket != e.Ticket {
 				s.command(Leave{Group: e.Group, Ticket: e.Ticket})
 			}
 			return
 		}
-		again = earlier(again, known.Review)
+		again = earlier(again, review)
 	}
 	if place == nil || place.Ticket != e.Ticket || place.Group != e.Group || atBreaker(place.Limit) != atBreaker(e.Limit) {
 		s.emit(e)

@@ -97,7 +97,26 @@ func (p *Performer) admit(ctx context.Context, c engine.Admit) engine.AdmitAnswe
 	if answer.Reply, err = group.Apply(ctx, admission.Op{Verb: admission.Ask, Ticket: c.Ticket, Retry: c.Retry, Idempotent: c.Idempotent}); err != nil {
 		answer.Error = err.Error()
 	}
+	if answer.Wait == admission.ByBreaker {
+		answer.Review = p.openUntil(ctx, c.Avoided)
+	}
 	return answer
+}
+
+// openUntil returns when the first of some breakers may have closed, or the zero time unless all are open.
+func (p *Performer) openUntil(ctx context.Context, names []string) (until time.Time) {
+	for _, name := range names {
+		group := p.groups[name]
+		if group == nil {
+			return time.Time{}
+		}
+		reply, err := group.Apply(ctx, admission.Op{Verb: admission.Look})
+		if err != nil || !reply.Status.Open {
+			return time.Time{}
+		}
+		until = earliest(until, reply.Again)
+	}
+	return until
 }
 
 // leave ignores errors: a place that is not given back is passed over, or runs out.
