@@ -90,6 +90,7 @@ func OpenBreaker(ctx context.Context, store GroupStore, name string) error {
 }
 
 // CloseBreaker closes a group's breaker, whoever opened it. Attempts that wait for it hear of that within 30 s.
+// It also ends the hold of a Retry-After, but for the attempts that already wait for that.
 func CloseBreaker(ctx context.Context, store GroupStore, name string) error {
 	return setBreaker(ctx, store, name, admission.Close)
 }

@@ -35,19 +35,32 @@ func (s *State) ask(now time.Time, op *Op) (Reply, bool) {
 	case ahead < room:
 		return s.admit(now, op, false), true
 	case room == 0:
-		return s.refuse(now, op, short, s.turn(now, ahead))
+		return s.refuse(now, op, short, s.turnOrCheck(now, op, ahead))
 	}
 
-	wait := patience + s.Hold/2
+	wait := s.patience()
 	idle := now.Sub(latest(s.Moved, s.HeldUntil))
 	switch doublings := min(idle/wait, 30); {
 	case doublings < 1:
-		return s.refuse(now, op, short, s.turn(now, ahead))
+		return s.refuse(now, op, short, s.turnOrCheck(now, op, ahead))
 	case ahead>>doublings >= room:
 		return s.refuse(now, op, short, now.Add(wait))
 	}
 	s.Queue.drop(ahead - room + 1)
 	return s.admit(now, op, false), true
+}
+
+// patience is longer where calls are long, since those who wait for a place then ask less often.
+func (s *State) patience() time.Duration { return patience + min(s.Hold/2, slowestPoll) }
+
+// turnOrCheck has a newcomer to a slow rate look whether the head of the queue has taken its turn. If those ahead have all
+// gone, it would otherwise sleep through the turn of each.
+func (s *State) turnOrCheck(now time.Time, op *Op, ahead int) time.Time {
+	turn := s.turn(now, ahead)
+	if op.Ticket != 0 || s.Settings.Per <= slowestPoll || ahead < s.Settings.Calls {
+		return turn
+	}
+	return earliest(turn, latest(now, s.Moved).Add(s.patience()))
 }
 
 // room returns how many calls could begin now, and which limit sets that.
@@ -97,14 +110,14 @@ func (s *State) refuseAtBreaker(now time.Time, op *Op, ahead int) (Reply, bool) 
 }
 
 // turn estimates when a caller with so many ahead of it can be admitted, if none can be before from. The rate's part is
-// exact. That of the concurrency is a guess, and errs early.
+// exact. That of the concurrency is a guess, and errs early: one long call says little of the next.
 func (s *State) turn(from time.Time, ahead int) time.Time {
 	turn := from
 	if calls := s.Settings.Calls; calls > 0 {
 		turn = latest(from, s.Window.opens(&s.Settings, ahead%calls)).Add(time.Duration(ahead/calls) * s.Settings.Per)
 	}
 	if places := s.Settings.Concurrency; places > 0 && ahead >= places-len(s.Places) {
-		turn = latest(turn, from.Add(s.poll(s.Now)+time.Duration(ahead/places)*s.hold(s.Now)/2))
+		turn = latest(turn, from.Add(s.poll(s.Now)+time.Duration(ahead/places)*min(s.hold(s.Now)/2, slowestPoll)))
 	}
 	return latest(turn, from.Add(time.Duration(ahead)*100*time.Microsecond)) // not all at once
 }

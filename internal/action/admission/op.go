@@ -25,7 +25,7 @@ const (
 	Done                // with a call, or with a permit that was not used
 	Leave               // the queue
 	Open                // the breaker, until it is closed
-	Close               // the breaker
+	Close               // the breaker, and end the hold of a Retry-After
 	Confirm             // a permit that has grown stale: it is given back, and asked for again from the head of the queue
 )
 

@@ -81,6 +81,7 @@ func (s *State) Apply(now time.Time, op *Op) (reply Reply, changed bool) {
 		s.Breaker = breaker{ByHand: true, Since: now}
 	case Close:
 		s.Breaker, s.Moved = breaker{}, latest(now, s.Breaker.lookAgain(now)) // those who wait must have time to hear of it
+		s.HeldUntil = time.Time{}
 	}
 	return reply, true
 }

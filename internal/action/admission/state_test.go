@@ -104,6 +104,42 @@ func TestAPlaceIsKeptOnlyWhileItIsRenewed(t *testing.T) {
 	assert.Zero(t, d.apply(Op{Verb: Look}).Status.Queued)
 }
 
+// waitsFor returns how long it takes to be admitted, for a caller who has had a reply.
+func (d *desk) waitsFor(reply Reply) time.Duration {
+	began := d.now
+	for reply.Wait != "" {
+		d.now = reply.Again
+		reply = d.apply(Op{Verb: Ask, Ticket: reply.Ticket})
+	}
+	return d.now.Sub(began)
+}
+
+func TestANewcomerDoesNotSleepThroughTheTurnsOfThoseWhoHaveGone(t *testing.T) {
+	d := newDesk(t, Settings{Calls: 1, Per: time.Minute})
+	for range 100 {
+		d.apply(Op{Verb: Ask})
+	}
+	assert.InDelta(t, 62, d.waitsFor(d.apply(Op{Verb: Ask})).Seconds(), 2)
+}
+
+func TestOneLongCallDoesNotSlowTheQueueBehindIt(t *testing.T) {
+	d := newDesk(t, Settings{Concurrency: 1})
+	long := d.apply(Op{Verb: Ask}).Permit
+	d.apply(Op{Verb: Renew, Permit: long, For: 2 * time.Hour})
+	d.after(time.Hour).apply(Op{Verb: Ask}) // it goes away
+	second := d.apply(Op{Verb: Ask})
+	d.apply(Op{Verb: Done, Permit: long, Result: Answered})
+	assert.LessOrEqual(t, d.waitsFor(second), 10*time.Second)
+}
+
+func TestClosingByHandEndsAHold(t *testing.T) {
+	d := newDesk(t, Settings{Concurrency: 1})
+	d.apply(Op{Verb: Done, Permit: d.apply(Op{Verb: Ask}).Permit, Result: Limited, RetryAfter: 1000 * time.Hour})
+	assert.Equal(t, ByRetryAfter, d.apply(Op{Verb: Ask}).Wait)
+	d.apply(Op{Verb: Close})
+	assert.LessOrEqual(t, d.waitsFor(d.apply(Op{Verb: Ask})), time.Second)
+}
+
 func TestAnIdempotentAttemptProbesIfAnyIsWaiting(t *testing.T) {
 	d := newDesk(t, Settings{Failures: 2, Cooldown: time.Second})
 	for _, result := range []Result{Failed, Answered, Failed, Limited, Failed} {
