@@ -21,7 +21,7 @@ func activities(view *journal.View, now time.Time) (all []string) {
 		case w != nil && !w.Until.IsZero():
 			all = append(all, fmt.Sprintf("%s: awake in %s", s.Action, clock(w.Until.Sub(now))))
 		case s.Group != "":
-			all = append(all, fmt.Sprintf("%s: waiting for %s, %s", s.Action, s.Group, clock(now.Sub(s.Started))))
+			all = append(all, fmt.Sprintf("%s: its turn in %s, %s", s.Action, s.Group, clock(now.Sub(s.Started))))
 		case s.Kind == journal.Wait:
 			all = append(all, fmt.Sprintf("%s: %s in %s", s.Action, narrate.WaitsFor(*s.Waiting), clock(s.Ended.Sub(now))))
 		case s.Kind == journal.Undo:
