@@ -2,6 +2,7 @@ package domain
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -22,11 +23,17 @@ func groupQos() shape[qos.GroupQos] {
 		required(field("failures", "How many in a row open it.", count(1), func(b *qos.Breaker, n int) { b.Failures = n })),
 		required(field("cooldown", "How long it stays open, before one attempt probes.", duration(), func(b *qos.Breaker, d time.Duration) { b.Cooldown = d })),
 	)
+	share := convert(amount(), func(f float64) (float64, error) {
+		if f == 0 { // it would read as no budget, which is the opposite
+			return 0, errors.New("want a share above 0; for no retries, give the actions max_attempts: 1")
+		}
+		return f, nil
+	})
 	settings := newTable(
 		field("rate", "A rate limit.", rate.shape(), func(q *q, r qos.Rate) { q.Rate = r }),
 		field("concurrency", "How many calls may be under way at once.", count(1), func(q *q, n int) { q.Concurrency = n }),
 		field("breaker", "A circuit breaker. Plans go round the group while it is open.", breaker.shape(), func(q *q, b qos.Breaker) { q.Breaker = b }),
-		field("retry_budget", "The greatest share of recent calls that may be retries, up to 1.", amount(), func(q *q, f float64) { q.RetryBudget = f }),
+		field("retry_budget", "The greatest share of recent calls that may be retries, up to 1.", share, func(q *q, f float64) { q.RetryBudget = f }),
 	)
 	return convert(settings.shape(), func(read q) (q, error) { return read, read.Validate() })
 }

@@ -30,6 +30,7 @@ func TestAGroupThatMakesNoSenseIsRefusedAtItsLine(t *testing.T) {
 		"cards: {breaker: {failures: 5, cooldown: 0s}}": "both must be above 0",
 		"cards: {concurrency: 0}":                       "1 or more",
 		"cards: {retry_budget: 20}":                     "a share from 0 to 1",
+		"cards: {retry_budget: 0}":                      "for no retries",
 	} {
 		_, err := loadFirst(t, "d.yaml", withCards(settings))
 		assert.ErrorContains(t, err, mention)
