@@ -225,6 +225,25 @@ func TestWithNoOtherRouteARunWaitsOnProbesThatCostItNothing(t *testing.T) {
 	}
 }
 
+func TestAProbeIsNotRepeatedAgainstRetryIf(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cards, cfg, q := newProvider(time.Hour, 0), limited(touchy), qos.Retry
+		q.RetryIf = func(error) bool { return false }
+		g, goal := build(t, cfg, cards.action("cards", 1, q)), want("paid")
+		goal.Replan = goals.Never
+		for range 2 {
+			_, err := g.Invoke(t.Context(), goal, nil)
+			require.Error(t, err)
+		}
+		q.Group, _ = qos.NewGroup(cfg.Store.(qos.GroupStore), "cards", touchy)
+		require.ErrorIs(t, qos.Do(t.Context(), q, func(ctx context.Context) error {
+			_, err := cards.call(ctx, nil)
+			return err
+		}), errBroken)
+		assert.Len(t, cards.calls, 3)
+	})
+}
+
 func TestADetourThatLeadsBackGivesNoFreshAttempts(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		cfg := limited(touchy)

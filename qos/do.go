@@ -18,7 +18,7 @@ import (
 // wraps the context's error as well as fn's.
 //
 // With a [ActionQos.Group], each attempt first waits to be admitted, for as long as ctx allows. That includes waiting for an
-// open breaker. A failed probe uses none of the attempts if it did nothing, or is idempotent.
+// open breaker. A failed probe uses none of the attempts if it did nothing, or is idempotent, unless RetryIf refuses its error.
 //
 // Where fn may have happened, [Classify] of the error says Unknown. Under [ExhaustedBan] an error that used up the
 // attempts is also [Permanent], and under [ExhaustedAbort] it is an [Abort], so that a loop or run around Do stops too.
@@ -51,7 +51,7 @@ func Do(ctx context.Context, q ActionQos, fn func(context.Context) error) error 
 
 		verdict, delay := q.Decide(failure, number, rand.Float64())
 		marks := Failure{Unknown: failure.Unknown, Permanent: verdict == Ban && q.OnExhausted == ExhaustedBan, Abort: verdict == AbortRun}
-		free := failedProbe && (failure.NotApplied || q.Idempotent) && !failure.Abort
+		free := failedProbe && (failure.NotApplied || q.Idempotent) && !failure.Abort && (failure.Retry == nil || *failure.Retry)
 		if free {
 			marks = Failure{Unknown: failure.Unknown}
 		}

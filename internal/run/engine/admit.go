@@ -235,7 +235,7 @@ func (s *step) awaitsAdmission(action string) bool {
 
 // spares reports whether a failed probe is to cost its run nothing.
 func spares(t *Task, f qos.Failure) bool {
-	return (f.NotApplied || t.Latest.Idempotent) && !f.Permanent && !f.Abort
+	return (f.NotApplied || t.Latest.Idempotent) && !f.Permanent && !f.Abort && (f.Retry == nil || *f.Retry)
 }
 
 func (r *Run) queued(e event.Queued) {
