@@ -65,19 +65,38 @@ func profileKeys() []key[fault.Profile] {
 			func(p *p, o fault.Outages) { p.Outages = o }),
 		field("rate_limit", "How many of a run's calls are admitted. The action's group shares it.", rateLimit(),
 			func(p *p, l fault.RateLimit) { p.RateLimit = l }),
+		field("provider", "Faults that all the runs of a fleet meet together. The action's group shares them.", provider(),
+			func(p *p, shared fault.Provider) { p.Provider = shared }),
 	}
 }
 
-func outages() shape[fault.Outages] {
-	type o = fault.Outages
+func provider() shape[fault.Provider] {
+	type o = fault.Outage
+	outage := newTable(
+		field("from", "When it begins, from the arrival of the first run. Default: 0s.", duration(), func(o *o, d time.Duration) { o.From = d }),
+		required(field("to", "When it ends.", period(), func(o *o, d time.Duration) { o.To = d })),
+		field("as", "How attempts fail meanwhile. Default: refusal.", faultKind(), func(o *o, kind fault.Kind) { o.As = kind }),
+	)
+	return newTable(
+		field("outage", "A period in which every attempt fails.", outage.shape(), func(p *fault.Provider, o o) { p.Outage = o }),
+		field("rate_limit", "How many calls it takes from all runs together.", rateLimit(), func(p *fault.Provider, l fault.RateLimit) { p.RateLimit = l }),
+	).shape()
+}
+
+func faultKind() shape[fault.Kind] {
 	kinds := map[string]fault.Kind{}
 	for _, kind := range fault.Kinds() {
 		kinds[string(kind)] = kind
 	}
+	return choice(kinds)
+}
+
+func outages() shape[fault.Outages] {
+	type o = fault.Outages
 	return newTable(
 		required(field("mean_up", "The mean time between outages.", period(), func(o *o, d time.Duration) { o.MeanUp = d })),
 		required(field("mean_down", "The mean length of an outage.", period(), func(o *o, d time.Duration) { o.MeanDown = d })),
-		field("as", "How attempts fail meanwhile. Default: refusal.", choice(kinds), func(o *o, kind fault.Kind) { o.As = kind }),
+		field("as", "How attempts fail meanwhile. Default: refusal.", faultKind(), func(o *o, kind fault.Kind) { o.As = kind }),
 	).shape()
 }
 

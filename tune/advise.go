@@ -25,15 +25,9 @@ func (t *tuner) advise(ctx context.Context, actions []goap.ActionSpec, today *ca
 		if failing == nil {
 			continue
 		}
-		c := evidence{
-			Advice:  Advice{Action: action.Name, Today: action.Qos, Recommended: action.Qos},
-			profile: failing.Profile, before: before[action.Name], after: after[action.Name],
-			action: action, with: tuned.whole, free: t.free,
-		}
-		if failing.name != action.Name {
-			c.instance = failing.name
-		}
-		if i := slices.IndexFunc(t.knobs, func(k knob) bool { return k.action == action.Name }); i >= 0 {
+		c := t.newEvidence(action, failing, tuned.whole)
+		c.before, c.after = before[action.Name], after[action.Name]
+		if i := t.knobOf(action.Name); i >= 0 {
 			if err := t.measureAlternatives(ctx, &c, tuned, i); err != nil {
 				return nil, err
 			}
@@ -42,6 +36,18 @@ func (t *tuner) advise(ctx context.Context, actions []goap.ActionSpec, today *ca
 		advice = append(advice, c.Advice)
 	}
 	return advice, nil
+}
+
+// newEvidence returns the advice to leave an action as it is. with is what the recommended settings come to.
+func (t *tuner) newEvidence(action goap.ActionSpec, failing *faultyAction, with Point) evidence {
+	v := evidence{
+		Advice:  Advice{Action: action.Name, Today: action.Qos, Recommended: action.Qos},
+		profile: failing.Profile, action: action, with: with, free: t.free,
+	}
+	if failing.name != action.Name {
+		v.instance = failing.name
+	}
+	return v
 }
 
 // measureAlternatives measures the alternatives to the recommended pick of one knob: today's, and each other number of attempts.

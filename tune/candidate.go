@@ -101,7 +101,7 @@ func (t *tuner) vary(ctx context.Context, from *candidate, picks []pick) (*candi
 }
 
 // with returns picks with one of them replaced.
-func with(picks []pick, knob int, p pick) []pick {
+func with[P any](picks []P, knob int, p P) []P {
 	picks = slices.Clone(picks)
 	picks[knob] = p
 	return picks

@@ -51,7 +51,7 @@ func newFaultyActions(names *sim.Names, given, resolved fault.Model) faultyActio
 		if name == action.Name {
 			continue
 		}
-		if own := given[name]; own.Outages != (fault.Outages{}) || own.RateLimit != (fault.RateLimit{}) {
+		if own := given[name]; own.Outages != (fault.Outages{}) || own.RateLimit != (fault.RateLimit{}) || own.Provider != (fault.Provider{}) {
 			action.Name = name
 		}
 		instance := add(name, serviceOf(action))
@@ -79,6 +79,11 @@ func (a *faultyAction) find(test func(fault.Profile) bool) *faultyAction {
 		}
 	}
 	return nil
+}
+
+// isShared reports whether the runs of a fleet meet some of the faults together.
+func isShared(p fault.Profile) bool {
+	return p.Outages.MeanDown > 0 || p.Provider != (fault.Provider{})
 }
 
 // serviceOf names what an action shares its outages with.

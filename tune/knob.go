@@ -40,13 +40,18 @@ func newKnob(action goap.ActionSpec, a *faultyAction, opts Options) knob {
 	q := action.Qos
 	attempts := slices.DeleteFunc(slices.Clone(opts.Attempts), func(n int) bool { return n < leastAttempts(q) })
 	backoffs := sortedWith(opts.Backoffs, firstDelay(q))
-	if a.find(func(p fault.Profile) bool { return p.Outages.MeanDown > 0 || p.RateLimit.Calls > 0 || p.RetryAfter > 0 }) == nil {
+	if a.find(func(p fault.Profile) bool { return isShared(p) || p.RateLimit.Calls > 0 || p.RetryAfter > 0 }) == nil {
 		backoffs = slices.Compact([]time.Duration{backoffs[0], firstDelay(q)}) // there is nothing to wait out
 	}
 	return knob{
 		action: action.Name, faultyIndex: a.index, today: q,
 		attempts: sortedWith(attempts, q.MaxAttempts), backoffs: backoffs,
 	}
+}
+
+// knobOf returns the index of an action's knob, or -1.
+func (t *tuner) knobOf(action string) int {
+	return slices.IndexFunc(t.knobs, func(k knob) bool { return k.action == action })
 }
 
 func sortedWith[T cmp.Ordered](values []T, also T) []T {

@@ -22,6 +22,8 @@ type Recommendation struct {
 	// Advice has an entry for each action that can fail, in the order of the actions. A template has one for all its
 	// instances, since they share its QoS.
 	Advice []Advice
+	// Groups has, for a fleet, an entry for each group with an action that can fail.
+	Groups []GroupAdvice
 	// TradeOff holds the least of the objective that was found for each of several success rates, the lowest first.
 	TradeOff []Point
 }
@@ -46,10 +48,16 @@ type Advice struct {
 // be retried keeps at least two attempts, and one with no QoS or with qos.FireOnce is left alone. So are waits
 // and sub-goals. A change that gains
 // less than 0.3% is not recommended. The search is local: it does not prove that no settings are better.
+//
+// For a fleet it also searches each group's Breaker, and tries its provider's rate limit as its Rate. It never takes
+// a breaker away, nor raises a rate.
 func Recommend(ctx context.Context, s Scenario, opts Options) (*Recommendation, error) {
 	t, err := newTuner(s, opts)
 	if err != nil {
 		return nil, err
+	}
+	if s.ArrivalRate != 0 {
+		return recommendForFleet(ctx, t, s)
 	}
 	found, err := t.search(ctx, rng(opts.Seed).split(streamID("search")))
 	if err != nil {
@@ -67,7 +75,7 @@ func Recommend(ctx context.Context, s Scenario, opts Options) (*Recommendation, 
 	r := &Recommendation{
 		Objective: t.opts.Objective, Required: t.opts.SuccessRate, Today: summarize(today.samples), Recommended: summarize(tuned.samples),
 	}
-	r.Met = r.Recommended.SuccessRate.Value >= r.Required || found.best.SuccessRate >= r.Required && r.Recommended.SuccessRate.High >= r.Required
+	r.judge(found.best.SuccessRate)
 	if r.Advice, err = t.advise(ctx, s.Actions, today, newSubsample(tuned)); err != nil {
 		return nil, err
 	}
@@ -75,6 +83,12 @@ func Recommend(ctx context.Context, s Scenario, opts Options) (*Recommendation, 
 		return nil, err
 	}
 	return r, nil
+}
+
+// judge sets Met, given the success rate that the recommended settings had in the search.
+func (r *Recommendation) judge(searched float64) {
+	measured := r.Recommended.SuccessRate
+	r.Met = measured.Value >= r.Required || searched >= r.Required && measured.High >= r.Required
 }
 
 func newTuner(s Scenario, opts Options) (t *tuner, err error) {
@@ -122,6 +136,6 @@ func (t *tuner) failingAs(name string, action goap.ActionSpec) *faultyAction {
 	}
 	timeout := action.Qos.Timeout + action.Await.Timeout
 	return t.faulty[name].find(func(p fault.Profile) bool {
-		return p.ErrorRate() > 0 || p.Outages.MeanDown > 0 || p.RateLimit.Calls > 0 || timeout > 0 && p.LatencyAt(1) > timeout
+		return p.ErrorRate() > 0 || isShared(p) || p.RateLimit.Calls > 0 || timeout > 0 && p.LatencyAt(1) > timeout
 	})
 }

@@ -35,6 +35,9 @@ type sampler struct {
 	standIns goap.State
 	faulty   faultyActions
 	workers  []*worker
+	// arrivalRate is the scenario's, and recovers says that every action can succeed.
+	arrivalRate float64
+	recovers    bool
 	// work counts the runs and the attempts that were simulated. Unlike time, it is the same on every machine.
 	work atomic.Int64
 }
@@ -64,14 +67,26 @@ func newSampler(s Scenario) (*sampler, error) {
 		return nil, fmt.Errorf("faults: %w", err)
 	}
 	sm := &sampler{Simulator: simulator, names: names, standIns: s.StandIns, faulty: newFaultyActions(names, s.Faults, model)}
+	sm.arrivalRate, sm.recovers = s.ArrivalRate, sm.canAllSucceed()
 	for range runtime.GOMAXPROCS(0) {
 		sm.workers = append(sm.workers, sm.newWorker())
 	}
 	return sm, nil
 }
 
+// canAllSucceed reports whether a probe of any action has a fair chance, sooner or later.
+func (sm *sampler) canAllSucceed() bool {
+	const fair = 0.001
+	for name, a := range sm.faulty {
+		if timeout := sm.names.Declared(name).Qos.Timeout; a.ErrorRate() > 1-fair || timeout > 0 && a.LatencyAt(fair) > timeout {
+			return false
+		}
+	}
+	return true
+}
+
 func (sm *sampler) newWorker() *worker {
-	w := &worker{trial: sim.Trial{Approve: approve, StandIns: sm.standIns}}
+	w := &worker{trial: sim.Trial{Approve: approve, StandIns: sm.standIns, Recovers: sm.recovers}}
 	w.world = newWorld(&w.trial, sm.faulty)
 	w.trial.World, w.trial.Outside = w.world, w.world
 	return w
@@ -79,13 +94,22 @@ func (sm *sampler) newWorker() *worker {
 
 // run makes the run with a number, in the series that d stands for.
 func (w *worker) run(ctx context.Context, s *sim.Simulator, d rng, number int) (sample, error) {
-	d = d.split(uint64(number))
-	w.world.begin(d)
-	w.trial.Seed = uint64(d)
+	w.begin(d, number)
 	run, err := s.Run(ctx, &w.trial)
 	if err != nil {
 		return sample{}, err
 	}
+	return w.sample(run), nil
+}
+
+func (w *worker) begin(d rng, number int) {
+	d = d.split(uint64(number))
+	w.world.begin(d)
+	w.trial.Seed = uint64(d)
+}
+
+// sample returns what is kept of the worker's run.
+func (w *worker) sample(run *engine.Run) sample {
 	fallback := run.Status == graph.GoalAchieved && slices.ContainsFunc(run.Reached, func(m engine.Milestone) bool { return m.Fallback })
 	result := sample{status: run.Status, took: run.Now.Sub(run.Began), streaks: w.world.streaks, fallback: fallback}
 	for _, m := range w.trial.Family() {
@@ -93,7 +117,7 @@ func (w *worker) run(ctx context.Context, s *sim.Simulator, d rng, number int) (
 		result.attempts += int32(m.Run.Attempts)
 		result.replans += int32(m.Run.Replans)
 	}
-	return result, nil
+	return result
 }
 
 // batch is how many runs a goroutine takes on at a time.

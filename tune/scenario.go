@@ -21,11 +21,15 @@ type Scenario struct {
 	Actions []goap.ActionSpec
 	Goal    goals.Goal
 	State   goap.State
-	// Config's recoverer reads each simulated error. Its sensors, guards, store, listeners and logger are not used.
+	// Config's recoverer reads each simulated error. Its Groups hold on the simulated clock.
+	// Its sensors, guards, stores, listeners and logger are not used.
 	Config graph.Config
 	Faults fault.Model
 	// StandIns holds, by key, what actions produce or find out: the list that a step discovers, which otherwise has one
 	// item. A key may be an instance's, or as its template writes it. A value fixes an outcome, and a goap.Outcome
 	// replaces its values and their chances. A child's keys follow the name of its step: pay/receipt.
 	StandIns goap.State
+	// ArrivalRate makes the runs a fleet, which shares one clock, its groups, its providers and their outages. They arrive
+	// at random, so many in a second on average, or all [AtOnce]. With zero, each run is by itself.
+	ArrivalRate float64
 }

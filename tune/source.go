@@ -50,8 +50,9 @@ func durationCode(d time.Duration) string {
 }
 
 // Go returns the QoS of each action that should change, as a Go map by its name, or "" if none should.
+// Where groups should change, a map of those comes first.
 func (r *Recommendation) Go() string {
-	return r.source("map[string]qos.ActionQos{\n", "}\n", func(a Advice) string {
+	return r.groupSource("map[string]qos.GroupQos{\n", "}\n", groupCode) + r.source("map[string]qos.ActionQos{\n", "}\n", func(a Advice) string {
 		var fields []string
 		for _, s := range settingsOf(a.Recommended) {
 			fields = append(fields, s.field+": "+s.code)
@@ -65,19 +66,22 @@ func (r *Recommendation) Go() string {
 }
 
 // YAML returns the name and the qos of each action that should change, as in a domain file, or "" if none should.
+// Groups that should change come first.
 func (r *Recommendation) YAML() string {
-	plain := regexp.MustCompile(`^[A-Za-z][\w.-]*$`)
-	return r.source("actions:\n", "", func(a Advice) string {
+	return r.groupSource("groups:\n", "", groupYAML) + r.source("actions:\n", "", func(a Advice) string {
 		var keys []string
 		for _, s := range settingsOf(a.Recommended) {
 			keys = append(keys, s.key+": "+s.value)
 		}
-		name := a.Action
-		if !plain.MatchString(name) || strings.EqualFold(name, "null") {
-			name = strconv.Quote(name) // YAML knows each of Go's escapes
-		}
-		return fmt.Sprintf("  - name: %s\n    qos: {%s}\n", name, strings.Join(keys, ", "))
+		return fmt.Sprintf("  - name: %s\n    qos: {%s}\n", yamlName(a.Action), strings.Join(keys, ", "))
 	})
+}
+
+func yamlName(name string) string {
+	if !regexp.MustCompile(`^[A-Za-z][\w.-]*$`).MatchString(name) || strings.EqualFold(name, "null") {
+		return strconv.Quote(name) // YAML knows each of Go's escapes
+	}
+	return name
 }
 
 func (r *Recommendation) source(head, foot string, entry func(Advice) string) string {

@@ -48,7 +48,11 @@ func (t *tuner) tradeOff(ctx context.Context, seen []evaluation, tuned subsample
 		}
 		measured = append(measured, tuned.project(c))
 	}
+	return t.frontier(measured), nil
+}
 
+// frontier returns the points that no other beats in both success and the objective, the least successful first.
+func (t *tuner) frontier(measured []Point) []Point {
 	objective := func(p Point) float64 { o, _ := t.measures(p); return o }
 	slices.SortFunc(measured, func(a, b Point) int {
 		return cmp.Or(cmp.Compare(b.SuccessRate, a.SuccessRate), cmp.Compare(objective(a), objective(b)))
@@ -59,5 +63,5 @@ func (t *tuner) tradeOff(ctx context.Context, seen []evaluation, tuned subsample
 			points = slices.Insert(points, 0, p)
 		}
 	}
-	return points, nil
+	return points
 }

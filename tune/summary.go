@@ -29,6 +29,10 @@ type Summary struct {
 	P99      Estimate[time.Duration]
 	// Times holds the time of each run, the shortest first.
 	Times []time.Duration
+
+	// Fleet is set where the scenario has an ArrivalRate. The fields above are then of the runs of several fleets, and their
+	// intervals come from the differences between those.
+	Fleet *Fleet
 }
 
 // Estimate is a measured value with its 95% confidence interval. The interval covers the sampling error of the simulation, and
@@ -78,7 +82,7 @@ func proportion(hits, trials int) Estimate[float64] {
 }
 
 // mean has Student's interval. What is measured is never negative.
-func mean[T float64 | time.Duration](samples []sample, of func(sample) T) Estimate[T] {
+func mean[S any, T float64 | time.Duration](samples []S, of func(S) T) Estimate[T] {
 	values := make([]float64, len(samples))
 	for i, s := range samples {
 		values[i] = float64(of(s))

@@ -56,6 +56,8 @@ func (v *evidence) cause() string {
 		return percent(p.ErrorRate()) + " of its events never come"
 	case v.action.Await.Event != "" && p.Outages.Downtime() == 0 && p.RateLimit.Calls == 0:
 		return fmt.Sprintf("Its event can take longer than %v", v.action.Await.Timeout)
+	case p.Provider != (fault.Provider{}):
+		return providerCause(p.Provider)
 	case p.Outages.Downtime() > 0 && p.ErrorRate() > 0:
 		return fmt.Sprintf("Outages last %v and %s of other attempts fail", printable.Duration(p.Outages.MeanDown), percent(p.ErrorRate()))
 	case p.Outages.Downtime() > 0:
@@ -68,6 +70,17 @@ func (v *evidence) cause() string {
 		return fmt.Sprintf("It is limited to %s in %v", printable.Count(p.RateLimit.Calls, "call"), p.RateLimit.Per)
 	}
 	return fmt.Sprintf("Attempts can pass their timeout of %v", timeout)
+}
+
+func providerCause(p fault.Provider) string {
+	var faults []string
+	if o := p.Outage; o.To > 0 {
+		faults = append(faults, fmt.Sprintf("is down for %v", o.To-o.From))
+	}
+	if l := p.RateLimit; l.Calls > 0 {
+		faults = append(faults, fmt.Sprintf("takes %s in %v", printable.Count(l.Calls, "call"), l.Per))
+	}
+	return "The provider " + list(faults)
 }
 
 // leastRetries is how many retries must have been seen for their success to be quoted.

@@ -20,8 +20,12 @@ type world struct {
 	errors map[fault.Kind]error
 	epoch  time.Time
 
-	rng      rng
-	services []service
+	rng     rng
+	windows []window
+	// providers and providerRng are a fleet's, or else the run's own. traffic is nil outside a fleet.
+	providers   []provider
+	providerRng rng
+	traffic     *traffic
 	// calls counts the attempts of each plain action, and draws the uses of each other stream.
 	calls []uint64
 	draws map[uint64]uint64
@@ -34,7 +38,7 @@ type world struct {
 func newWorld(trial *sim.Trial, faulty faultyActions) *world {
 	return &world{
 		trial: trial, draws: map[uint64]uint64{}, faulty: faulty, kinds: fault.Kinds(), epoch: sim.Epoch(), happened: map[string]bool{},
-		services: make([]service, len(faulty)), calls: make([]uint64, len(faulty)),
+		windows: make([]window, len(faulty)), providers: make([]provider, len(faulty)), calls: make([]uint64, len(faulty)),
 		errors: map[fault.Kind]error{
 			fault.Failure:   errors.New("simulated failure"),
 			fault.Refusal:   qos.NotApplied(errors.New("simulated refusal")),
@@ -46,11 +50,19 @@ func newWorld(trial *sim.Trial, faulty faultyActions) *world {
 }
 
 func (w *world) begin(d rng) {
-	w.rng, w.streaks = d, nil
-	clear(w.services)
+	w.rng, w.providerRng, w.streaks = d, d, nil
+	if w.traffic == nil {
+		clear(w.providers)
+	}
+	clear(w.windows)
 	clear(w.calls)
 	clear(w.draws)
 	clear(w.happened)
+}
+
+// join makes the run that has just begun one of a fleet.
+func (w *world) join(d rng, providers []provider, t *traffic) {
+	w.providerRng, w.providers, w.traffic = d, providers, t
 }
 
 // nextDraw returns the random numbers for the next use of a stream.
@@ -66,6 +78,7 @@ func (w *world) Execute(now time.Time, action *engine.Action, call engine.Call) 
 	if reply.Err == nil {
 		reply.Output = w.output(action, call)
 	}
+	w.traffic.count(now, w.trial.Member(), action, reply.Err != nil)
 	return reply
 }
 
@@ -112,14 +125,23 @@ func (w *world) attempt(now time.Time, a *faultyAction, action *engine.Action, c
 
 // drawFault returns the kind of an attempt's error, if any, and the wait that it asks for.
 func (w *world) drawFault(a *faultyAction, at time.Duration, draw float64) (fault.Kind, time.Duration) {
-	s := &w.services[a.service]
-	if !s.begun {
-		s.rng = w.rng.split(a.serviceStream)
+	p := &w.providers[a.service]
+	if !p.outages.begun {
+		p.outages.rng = w.providerRng.split(a.serviceStream)
 	}
-	if s.isDown(a.Outages, at) {
+	if p.outages.isDown(a.Outages, at) {
 		return cmp.Or(a.Outages.As, fault.Refusal), 0
 	}
-	if wait := s.admit(a.RateLimit, at); wait > 0 {
+	if o := a.Provider.Outage; o.From <= at && at < o.To {
+		return cmp.Or(o.As, fault.Refusal), 0
+	}
+	if wait := w.windows[a.service].admit(a.RateLimit, at); wait > 0 {
+		return fault.Refusal, wait
+	}
+	if wait := p.admit(a.Provider.RateLimit, at); wait > 0 {
+		if w.traffic != nil {
+			w.traffic.limited++
+		}
 		return fault.Refusal, wait
 	}
 	for _, kind := range w.kinds {
@@ -133,20 +155,21 @@ func (w *world) drawFault(a *faultyAction, at time.Duration, draw float64) (faul
 	return "", 0
 }
 
-func (w *world) Reconcile(_ time.Time, action *engine.Action, call engine.Call) (bool, sim.Reply) {
-	reply := w.success(action, 0)
+func (w *world) Reconcile(now time.Time, action *engine.Action, call engine.Call) (bool, sim.Reply) {
+	reply := w.success(now, action, 0)
 	if w.happened[call.Key] {
 		reply.Output = w.output(action, call)
 	}
 	return w.happened[call.Key], reply
 }
 
-func (w *world) Compensate(_ time.Time, action *engine.Action, _ engine.Call) sim.Reply {
-	return w.success(action, action.UndoQos().Timeout)
+func (w *world) Compensate(now time.Time, action *engine.Action, _ engine.Call) sim.Reply {
+	return w.success(now, action, action.UndoQos().Timeout)
 }
 
 // success is a call that goes well.
-func (w *world) success(action *engine.Action, timeout time.Duration) sim.Reply {
+func (w *world) success(now time.Time, action *engine.Action, timeout time.Duration) sim.Reply {
+	w.traffic.count(now, w.trial.Member(), action, false)
 	if a := w.faultsOf(action); a != nil {
 		return sim.Reply{Took: min(a.Latency, cmp.Or(timeout, a.Latency))}
 	}

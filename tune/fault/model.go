@@ -14,13 +14,13 @@ import (
 
 // Model holds the profile of each action by its name. An action without one never fails by itself.
 //
-// A template's profile is that of each instance which has none of its own. The instances share the template's outages
-// and rate limit, but for one whose own profile has either.
+// A template's profile is that of each instance which has none of its own. The instances share the template's outages,
+// rate limit and provider, but for one whose own profile has any of these.
 //
 // The actions of a sub-goal have names such as pay/charge. The step itself has no profile, nor has a sleep.
 type Model map[string]Profile
 
-// Resolve returns the model with each group's outages and rate limit given to all of its actions.
+// Resolve returns the model with each group's outages, rate limit and provider given to all of its actions.
 // It reports invalid profiles, names that are no action's, and groups whose actions disagree.
 func (m Model) Resolve(actions []goap.ActionSpec) (Model, error) {
 	var errs []error
@@ -42,6 +42,9 @@ func (m Model) Resolve(actions []goap.ActionSpec) (Model, error) {
 			if differ(p.Outages, shared.Outages) || differ(p.RateLimit, shared.RateLimit) {
 				refuse(fmt.Errorf("the group %q shares its outages and its rate limit, and already has others: give them once", a.Group))
 			}
+			if differ(p.Provider, shared.Provider) {
+				refuse(fmt.Errorf("the group %q has one provider, whose faults are already others: give them once", a.Group))
+			}
 			groups[a.Group] = shared.sharing(p)
 		}
 	}
@@ -55,7 +58,7 @@ func (m Model) Resolve(actions []goap.ActionSpec) (Model, error) {
 		delete(unknown, a.Name)
 		for _, name := range instances[a.Name] {
 			own := m[name]
-			if a.Group != "" || own.Outages == (Outages{}) && own.RateLimit == (RateLimit{}) {
+			if a.Group != "" || own.Outages == (Outages{}) && own.RateLimit == (RateLimit{}) && own.Provider == (Provider{}) {
 				own = own.sharing(p)
 			}
 			resolved[name] = own
@@ -91,6 +94,7 @@ func differ[T comparable](a, b T) bool {
 
 func (p Profile) sharing(other Profile) Profile {
 	p.Outages, p.RateLimit = cmp.Or(p.Outages, other.Outages), cmp.Or(p.RateLimit, other.RateLimit)
+	p.Provider = cmp.Or(p.Provider, other.Provider)
 	return p
 }
 
@@ -116,7 +120,7 @@ func (m Model) SuccessRates(actions []goap.ActionSpec) (map[string]float64, erro
 }
 
 // Updated returns the model with the profiles of a newer one, such as a fitted one, in place of its own. The newer
-// one's outages replace those of the whole group. A rate limit stays unless the newer profile has one.
+// one's outages replace those of the whole group. A rate limit or a provider stays unless the newer profile has one.
 func (m Model) Updated(actions []goap.ActionSpec, newer Model) Model {
 	replaced := map[string]bool{}
 	for _, a := range actions {
@@ -137,7 +141,7 @@ func (m Model) Updated(actions []goap.ActionSpec, newer Model) Model {
 		}
 	}
 	for name, p := range newer {
-		p.RateLimit = cmp.Or(p.RateLimit, m[name].RateLimit)
+		p.RateLimit, p.Provider = cmp.Or(p.RateLimit, m[name].RateLimit), cmp.Or(p.Provider, m[name].Provider)
 		updated[name] = p
 	}
 	return updated

@@ -28,13 +28,14 @@ type Profile struct {
 	Latency    time.Duration `json:"latency_ns,omitempty"`
 	LatencyP99 time.Duration `json:"latency_p99_ns,omitempty"`
 
-	// Outages and RateLimit are shared by all the actions of the action's Group.
+	// Outages, RateLimit and Provider are shared by all the actions of the action's Group.
 	Outages   Outages   `json:"outages,omitzero"`
 	RateLimit RateLimit `json:"rate_limit,omitzero"`
+	Provider  Provider  `json:"provider,omitzero"`
 }
 
 // Outages are periods in which every attempt fails. Their lengths, and the times between them, are exponentially
-// distributed. A run begins at a random moment.
+// distributed. A run begins at a random moment. So does a fleet, whose runs all meet the same outages.
 type Outages struct {
 	MeanUp   time.Duration `json:"mean_up_ns"`
 	MeanDown time.Duration `json:"mean_down_ns"`
@@ -122,10 +123,14 @@ func (p Profile) Validate() error {
 	if as := p.Outages.As; as != "" && !slices.Contains(Kinds(), as) {
 		refuse("outages fail as %q: use one of %v", as, Kinds())
 	}
-	if l := p.RateLimit; l != (RateLimit{}) && (l.Calls <= 0 || l.Per <= 0 || l.Per > maxLatency) {
-		refuse("a rate limit needs at least one call, in a period above 0 and at most %v", maxLatency)
+	return errors.Join(append(errs, p.RateLimit.validate(), p.Provider.validate())...)
+}
+
+func (l RateLimit) validate() error {
+	if l != (RateLimit{}) && (l.Calls <= 0 || l.Per <= 0 || l.Per > maxLatency) {
+		return fmt.Errorf("a rate limit needs at least one call, in a period above 0 and at most %v", maxLatency)
 	}
-	return errors.Join(errs...)
+	return nil
 }
 
 // String returns the profile as a domain file writes it.
@@ -146,5 +151,6 @@ func (p Profile) String() string {
 	add(o != Outages{} && o.As == "", "outages: {mean_up: %v, mean_down: %v}", o.MeanUp, o.MeanDown)
 	add(o.As != "", "outages: {mean_up: %v, mean_down: %v, as: %s}", o.MeanUp, o.MeanDown, o.As)
 	add(p.RateLimit != RateLimit{}, "rate_limit: {calls: %d, per: %v}", p.RateLimit.Calls, p.RateLimit.Per)
+	add(p.Provider != Provider{}, "provider: %s", p.Provider.source())
 	return "{" + strings.Join(keys, ", ") + "}"
 }

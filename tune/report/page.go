@@ -20,7 +20,7 @@ type page struct {
 	Rows           []row
 	Tuning         *tune.Recommendation
 	// The charts escape their own text.
-	Times, TradeOff, Attempts template.HTML
+	Times, Traffic, TradeOff, Attempts template.HTML
 }
 
 // Simulation writes a page with the columns' figures and the distribution of their times.
@@ -37,8 +37,8 @@ func Tuning(w io.Writer, name string, r *tune.Recommendation) error {
 }
 
 func (p page) write(w io.Writer) error {
-	p.Rows, p.Times = rows(p.Columns), template.HTML(Times(p.Columns...))
-	t, err := template.New("page").Funcs(template.FuncMap{"line": printable.Line, "retries": retries}).Parse(pageText)
+	p.Rows, p.Times, p.Traffic = rows(p.Columns), template.HTML(Times(p.Columns...)), template.HTML(Traffic(p.Columns...))
+	t, err := template.New("page").Funcs(template.FuncMap{"line": printable.Line, "retries": retries, "limits": limits}).Parse(pageText)
 	if err != nil {
 		return err
 	}

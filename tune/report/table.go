@@ -73,6 +73,9 @@ func rows(columns []Column) []row {
 	add("p50 time", func(s *tune.Summary) cell { return cellOf(s.P50, span) })
 	add("p95 time", func(s *tune.Summary) cell { return cellOf(s.P95, span) })
 	add("p99 time", func(s *tune.Summary) cell { return cellOf(s.P99, span) })
+	if allFleets(columns) {
+		addFleetRows(columns, add)
+	}
 	return all
 }
 

@@ -8,10 +8,17 @@ import (
 	"github.com/goapher/goapher/tune"
 )
 
-// Text returns a recommendation as lines for a terminal: its figures beside today's, and the reason for each action.
+// Text returns a recommendation as lines for a terminal: its figures beside today's, and the reason for each group and action.
 func Text(r *tune.Recommendation) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s\n\n%s", headline(r), Table(columnsOf(r)...))
+	for _, a := range r.Groups {
+		settings := limits(a.Today) + " (unchanged)"
+		if a.Changed {
+			settings = limits(a.Today) + " → " + limits(a.Recommended)
+		}
+		fmt.Fprintf(&b, "\ngroup %s: %s\n%s\n", printable.Line(a.Group), settings, wrap(printable.Line(a.Why)))
+	}
 	for _, a := range r.Advice {
 		settings := retries(a.Today) + " (unchanged)"
 		if a.Changed {

@@ -3,7 +3,6 @@ package sim
 import (
 	"container/heap"
 	"context"
-	"math"
 	"time"
 
 	"github.com/goapher/goapher/goap"
@@ -21,8 +20,6 @@ type Fleet struct {
 	Begin func(number int) *Trial
 	// End is shown a run that has ended or stays suspended.
 	End func(number int, run *engine.Run)
-	// Recovers says that every provider answers in the end, so that no wait at a breaker is given up as endless.
-	Recovers bool
 }
 
 // patiencePerRun is what each run of a fleet adds to [patience], since all that wait at a breaker keep asking.
@@ -32,9 +29,6 @@ const patiencePerRun = 100
 func (s *Simulator) RunFleet(ctx context.Context, f Fleet) error {
 	shared := &setting{simulator: s, standIns: f.StandIns}
 	limits := &groups{patience: patience + patiencePerRun*len(f.Arrivals)}
-	if f.Recovers {
-		limits.patience = math.MaxInt
-	}
 	var waiting agenda
 	for arrived := 0; arrived < len(f.Arrivals) || len(waiting) > 0; {
 		if err := context.Cause(ctx); err != nil {

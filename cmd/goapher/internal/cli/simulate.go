@@ -24,7 +24,8 @@ func (a *app) simulateCommand() *cobra.Command {
 		Short: "Measure the success rate, cost and time under the faults in the file",
 		Long:  "Simulate many runs under each action's faults. Nothing is run, and no time passes.",
 		Example: `  goapher simulate deploy.yaml --runs 50000 --report deploy.html
-  goapher simulate deploy.yaml --fit --failure-aware`,
+  goapher simulate deploy.yaml --fit --failure-aware
+  goapher simulate charge.yaml --runs 5000 --arrivals at-once`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			sub, err := flags.prepare(cmd.Context(), a, args[0])
 			if err != nil {
@@ -56,7 +57,11 @@ func (a *app) simulateCommand() *cobra.Command {
 			}
 			return a.print(result, func(p page) {
 				writeFitted(p, sub.fitted)
-				p.linef("%s: %s, with 95%% confidence intervals", sub.Name, printable.Count(flags.runs, "simulated run"))
+				simulated := printable.Count(flags.runs, "simulated run")
+				if result.Fleet != nil {
+					simulated = fmt.Sprintf("the mean of %d fleets of %s", result.Fleet.Repeats, simulated)
+				}
+				p.linef("%s: %s, with 95%% confidence intervals", sub.Name, simulated)
 				fmt.Fprint(p.w, "\n", report.Table(columns...))
 			})
 		},
@@ -81,8 +86,9 @@ type figures struct {
 	Statuses  map[graph.Status]int `json:"statuses"`
 	Fallbacks int                  `json:"fallbacks,omitempty"`
 	// Low and High are the ends of the 95% confidence intervals.
-	Low  measures `json:"low"`
-	High measures `json:"high"`
+	Low   measures      `json:"low"`
+	High  measures      `json:"high"`
+	Fleet *fleetFigures `json:"fleet,omitempty"`
 }
 
 type measures struct {
@@ -98,7 +104,7 @@ type measures struct {
 
 func figuresOf(s *tune.Summary) figures {
 	return figures{
-		Runs: s.Runs, Statuses: s.Statuses, Fallbacks: s.Fallbacks,
+		Runs: s.Runs, Statuses: s.Statuses, Fallbacks: s.Fallbacks, Fleet: fleetFiguresOf(s.Fleet),
 		measures: measures{
 			s.SuccessRate.Value, s.MeanAttempts.Value, s.MeanCost.Value, s.MeanReplans.Value,
 			s.MeanTime.Value, s.P50.Value, s.P95.Value, s.P99.Value,

@@ -14,6 +14,7 @@ import (
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/tune"
+	"github.com/goapher/goapher/tune/fault"
 )
 
 func (a *app) studyCommands() []*cobra.Command {
@@ -24,9 +25,10 @@ func (a *app) studyCommands() []*cobra.Command {
 type study struct {
 	source
 	evidence
-	runs   int
-	seed   uint64
-	report string
+	runs     int
+	seed     uint64
+	report   string
+	arrivals string
 }
 
 func (s *study) attach(a *app, cmd *cobra.Command) {
@@ -34,6 +36,7 @@ func (s *study) attach(a *app, cmd *cobra.Command) {
 	s.evidence.attach(cmd)
 	a.addJSONFlag(cmd)
 	cmd.Flags().IntVar(&s.runs, "runs", 10_000, "how many runs to simulate")
+	cmd.Flags().StringVar(&s.arrivals, "arrivals", "", "make the runs a fleet that shares groups and providers, arriving at this `RATE`: 50/s, 10/m or at-once")
 	cmd.Flags().Uint64Var(&s.seed, "seed", 0, "chooses the luck of the runs; the same seed gives the same result")
 	cmd.Flags().StringVar(&s.report, "report", "", "also write a page with charts to this HTML `FILE`")
 }
@@ -41,17 +44,23 @@ func (s *study) attach(a *app, cmd *cobra.Command) {
 // subject is what a study is of.
 type subject struct {
 	*domain.Domain
-	fitted tune.Fitted
+	fitted      tune.Fitted
+	arrivalRate float64
 }
 
 func (s subject) scenario() tune.Scenario {
-	return tune.Scenario{Actions: s.Actions, Goal: s.Goal, State: s.State, Config: s.Config, Faults: s.Faults, StandIns: s.StandIns}
+	return tune.Scenario{
+		Actions: s.Actions, Goal: s.Goal, State: s.State, Config: s.Config, Faults: s.Faults, StandIns: s.StandIns, ArrivalRate: s.arrivalRate,
+	}
 }
 
 // prepare loads the domain, and fits its faults if that was asked for.
 func (s *study) prepare(ctx context.Context, a *app, path string) (sub subject, err error) {
 	if s.runs < 1 {
 		return sub, errors.New("--runs must be at least 1")
+	}
+	if sub.arrivalRate, err = arrivalRate(s.arrivals); err != nil {
+		return sub, err
 	}
 	for _, input := range append([]string{path, s.db.flag}, s.journals...) {
 		if sameFile(s.report, input) {
@@ -73,10 +82,22 @@ func (s *study) prepare(ctx context.Context, a *app, path string) (sub subject, 
 	} else if len(sub.Faults) == 0 {
 		page{a.stderr}.linef("warning: no action has faults, so every attempt succeeds: add faults: {failure_rate: 0.3}, say, or use --fit")
 	}
+	if sub.arrivalRate == 0 && sub.hasProviderFaults() {
+		page{a.stderr}.linef("warning: each run has its provider to itself: for a fleet that shares it, add --arrivals 50/s or --arrivals at-once, say")
+	}
 	for _, list := range sub.listsWithoutStandIns() {
 		page{a.stderr}.linef("warning: the list %q is taken to have one item: give it a size with stand_ins: {%[1]s: {count: 20}}, say", list)
 	}
 	return sub, nil
+}
+
+func (s subject) hasProviderFaults() bool {
+	for _, p := range s.Faults {
+		if p.Provider != (fault.Provider{}) {
+			return true
+		}
+	}
+	return false
 }
 
 // listsWithoutStandIns returns the templates' lists that an action produces, and for which the file has no stand-in.

@@ -25,10 +25,12 @@ func (a *app) tuneCommand() *cobra.Command {
 		Use:   "tune FILE",
 		Short: "Find how often to retry each action before replanning",
 		Long: `Search each action's attempts and backoff, by simulation under its faults, for
-the cheapest or fastest settings that reach a success rate. Nothing is run, and
-the file is not changed. The exit status is 1 if no settings reach the rate.`,
+the cheapest or fastest settings that reach a success rate. With --arrivals it
+also searches each group's breaker. Nothing is run, and the file is not changed.
+The exit status is 1 if no settings reach the rate.`,
 		Example: `  goapher tune deploy.yaml --objective fastest --success-rate 0.999
-  goapher tune deploy.yaml --fit --report deploy.html`,
+  goapher tune deploy.yaml --fit --report deploy.html
+  goapher tune charge.yaml --runs 2000 --arrivals 40/s`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if opts.SuccessRate == 0 {
 				return errors.New("--success-rate must be above 0")
@@ -78,6 +80,7 @@ type tuning struct {
 	Today       figures        `json:"today"`
 	Recommended figures        `json:"recommended"`
 	Actions     []tunedAction  `json:"actions"`
+	Groups      []tunedGroup   `json:"groups,omitempty"`
 	TradeOff    []tune.Point   `json:"trade_off"`
 	YAML        string         `json:"yaml"`
 	Go          string         `json:"go"`
@@ -90,6 +93,14 @@ type tunedAction struct {
 	Today       retrySettings `json:"today"`
 	Recommended retrySettings `json:"recommended"`
 	Why         string        `json:"why"`
+}
+
+type tunedGroup struct {
+	Group       string       `json:"group"`
+	Changed     bool         `json:"changed"`
+	Today       qos.GroupQos `json:"today"`
+	Recommended qos.GroupQos `json:"recommended"`
+	Why         string       `json:"why"`
 }
 
 type retrySettings struct {
@@ -108,6 +119,9 @@ func tuningOf(r *tune.Recommendation, seed uint64, fitted fault.Model) tuning {
 	}
 	for _, a := range r.Advice {
 		t.Actions = append(t.Actions, tunedAction{a.Action, a.Changed, settings(a.Today), settings(a.Recommended), a.Why})
+	}
+	for _, a := range r.Groups {
+		t.Groups = append(t.Groups, tunedGroup{a.Group, a.Changed, a.Today, a.Recommended, a.Why})
 	}
 	return t
 }

@@ -6,15 +6,12 @@ import (
 	"github.com/goapher/goapher/tune/fault"
 )
 
-// service is what the actions of one group call, as one run finds it. The zero value is one that it has not called.
-type service struct {
+// outages is the coming and going of a provider's outages. The zero value is that of one which has not been called.
+type outages struct {
 	rng rng
-	// down lasts until the time until, in nanoseconds since the run began.
+	// down lasts until the time until, in nanoseconds since the run or the fleet began.
 	begun, down bool
 	until       float64
-	// calls counts those admitted in the window that ends at closes.
-	calls  int
-	closes time.Duration
 }
 
 // mixingCycles is how many outages must come and go for the past to say nothing of the present. It bounds the work of a
@@ -22,7 +19,7 @@ type service struct {
 const mixingCycles = 40
 
 // isDown reports whether there is an outage at a time, which never goes back.
-func (s *service) isDown(o fault.Outages, at time.Duration) bool {
+func (s *outages) isDown(o fault.Outages, at time.Duration) bool {
 	if o.MeanDown == 0 {
 		return false
 	}
@@ -47,19 +44,4 @@ func (s *service) isDown(o fault.Outages, at time.Duration) bool {
 		s.until += length()
 	}
 	return s.down
-}
-
-// admit counts a call against the rate limit. It returns 0, or how long a refused call must wait.
-func (s *service) admit(limit fault.RateLimit, at time.Duration) time.Duration {
-	if limit.Calls == 0 {
-		return 0
-	}
-	if at >= s.closes {
-		s.calls, s.closes = 0, at+limit.Per
-	}
-	if s.calls == limit.Calls {
-		return s.closes - at
-	}
-	s.calls++
-	return 0
 }
