@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -58,5 +59,21 @@ func TestARefusalDoesNotHideAnEarlierAttemptThatMayHaveHappened(t *testing.T) {
 		tool, _ := scripted("put", qos.Retry, qos.Unknown(errors.New("slow")), qos.NotApplied(errors.New("busy")))
 		failed := reflection(t.Context(), t, reflector(t, ReflectorConfig{}, tool), "put", nil)
 		assert.Equal(t, qos.Failure{Unknown: true}, qos.Classify(failed))
+	})
+}
+
+func TestToolsInOneGroupShareItsRate(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		group, err := qos.NewGroup(qos.NewGroupStore(), "search", qos.GroupQos{Rate: qos.Rate{Calls: 1, Per: time.Minute}})
+		require.NoError(t, err)
+		q := qos.ActionQos{MaxAttempts: 2, Idempotent: true, Group: group}
+		web, _ := scripted("web", q, errRefused, "found")
+		news, _ := scripted("news", q, "found")
+		r, began := reflector(t, ReflectorConfig{}, web, news), time.Now()
+		for _, tool := range []string{"web", "news"} {
+			_, err := r.Call(t.Context(), tool, nil)
+			require.NoError(t, err)
+		}
+		assert.Equal(t, 2*time.Minute, time.Since(began))
 	})
 }
