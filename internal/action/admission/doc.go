@@ -5,6 +5,6 @@
 // I/O, so a [Backend] can keep it in memory, in a database, in a workflow or in a simulation. Its size does not grow with
 // the number of callers that wait.
 //
-// Nothing here blocks or calls back. A caller that is refused gets a ticket, which keeps its place in the queue, and a time
+// No operation blocks or calls back. A caller that is refused gets a ticket, which keeps its place in the queue, and a time
 // at which to ask again. So it can wait anywhere, parked in a store for one.
 package admission
