@@ -35,6 +35,9 @@ func newFaultyActions(names *sim.Names, given, resolved fault.Model) faultyActio
 			Profile: resolved[name], name: name,
 			index: len(faulty), service: services[service], stream: streamID(name), serviceStream: ^streamID(service),
 		}
+		if names.Declared(name).Await.Event != "" { // it makes no call that a provider could count
+			faulty[name].Provider.RateLimit = fault.RateLimit{}
+		}
 		return faulty[name]
 	}
 	for _, name := range slices.Sorted(maps.Keys(resolved)) { // a template comes before its instances

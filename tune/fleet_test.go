@@ -59,6 +59,20 @@ func TestAProvidersRateLimitCountsAllRunsAndTheOtherEachRunsOwn(t *testing.T) {
 	assert.Equal(t, []tune.Second{{0, 30, 0}}, simulate(t, s, 30).Fleet.Traffic)
 }
 
+func TestAWaitMeetsItsProvidersOutageButNotItsRateLimit(t *testing.T) {
+	s := charging(tune.AtOnce, fault.Provider{RateLimit: fault.RateLimit{Calls: 1, Per: time.Second}}, qos.GroupQos{})
+	s.Actions[0].Await = goap.Await{Event: "settled", Timeout: time.Hour}
+	got := simulate(t, s, 5)
+	assert.InDelta(t, 1, got.SuccessRate.Value, 0)
+	assert.Zero(t, got.Fleet.Limited.Value)
+
+	s.Faults = fault.Model{"charge": {Provider: strained(1)}}
+	r, err := tune.Recommend(t.Context(), s, tune.Options{Runs: 5})
+	require.NoError(t, err)
+	assert.Zero(t, r.Today.SuccessRate.Value)
+	assert.Contains(t, r.Advice[0].Why, "The provider is down for 20s")
+}
+
 func TestAFleetsRunsMeetTheSameOutages(t *testing.T) {
 	s := charging(tune.AtOnce, fault.Provider{}, qos.GroupQos{})
 	s.Faults = fault.Model{"charge": {Outages: fault.Outages{MeanUp: time.Hour, MeanDown: time.Hour}}}

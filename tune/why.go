@@ -54,7 +54,7 @@ func (v *evidence) cause() string {
 	switch {
 	case v.action.Await.Event != "" && p.ErrorRate() > 0:
 		return percent(p.ErrorRate()) + " of its events never come"
-	case v.action.Await.Event != "" && p.Outages.Downtime() == 0 && p.RateLimit.Calls == 0:
+	case v.action.Await.Event != "" && !isShared(p) && p.RateLimit.Calls == 0:
 		return fmt.Sprintf("Its event can take longer than %v", v.action.Await.Timeout)
 	case p.Provider != (fault.Provider{}):
 		return providerCause(p.Provider)
