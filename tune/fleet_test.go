@@ -105,6 +105,13 @@ func TestARunByItselfHasItsGroupAndItsProviderToItself(t *testing.T) {
 	assert.InDelta(t, 21, got.Times[49].Seconds(), 1)
 }
 
+func TestALongOutageIsWaitedOutThoughAnActionElsewhereNeverSucceeds(t *testing.T) {
+	s := charging(0, fault.Provider{Outage: fault.Outage{To: 7 * time.Hour}}, guarded(50))
+	s.Actions = append(s.Actions, goap.ActionSpec{Name: "fax", Effects: goap.Effects{"told": true}})
+	s.Faults["fax"] = fault.Profile{FailureRate: 1}
+	assert.InDelta(t, 1, simulate(t, s, 1).SuccessRate.Value, 0)
+}
+
 func TestAFleetThatCannotBeSimulatedIsRefused(t *testing.T) {
 	dead := charging(tune.AtOnce, fault.Provider{}, guarded(50))
 	dead.Faults = fault.Model{"charge": {FailureRate: 1}}

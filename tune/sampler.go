@@ -35,9 +35,10 @@ type sampler struct {
 	standIns goap.State
 	faulty   faultyActions
 	workers  []*worker
-	// arrivalRate is the scenario's, and recovers says that every action can succeed.
+	// arrivalRate is the scenario's.
 	arrivalRate float64
-	recovers    bool
+	// hopeless holds the groups whose breakers may never close.
+	hopeless map[string]bool
 	// work counts the runs and the attempts that were simulated. Unlike time, it is the same on every machine.
 	work atomic.Int64
 }
@@ -67,23 +68,29 @@ func newSampler(s Scenario) (*sampler, error) {
 		return nil, fmt.Errorf("faults: %w", err)
 	}
 	sm := &sampler{Simulator: simulator, names: names, standIns: s.StandIns, faulty: newFaultyActions(names, s.Faults, model)}
-	sm.arrivalRate, sm.recovers = s.ArrivalRate, sm.canAllSucceed()
+	sm.arrivalRate, sm.hopeless = s.ArrivalRate, sm.hopelessGroups()
 	for range runtime.GOMAXPROCS(0) {
 		sm.workers = append(sm.workers, sm.newWorker())
 	}
 	return sm, nil
 }
 
-// canAllSucceed reports whether a probe of any action has a fair chance, sooner or later.
-func (sm *sampler) canAllSucceed() bool {
+// hopelessGroups returns those with an action whose probes have no fair chance of an answer. A permanent error is an answer,
+// and the failures of waits and polls do not count against a breaker.
+func (sm *sampler) hopelessGroups() map[string]bool {
 	const fair = 0.001
+	groups := map[string]bool{}
 	for name, a := range sm.faulty {
-		if timeout := sm.names.Declared(name).Qos.Timeout; a.ErrorRate() > 1-fair || timeout > 0 && a.LatencyAt(fair) > timeout {
-			return false
+		action := sm.names.Declared(name)
+		fails := a.ErrorRate()-a.PermanentRate > 1-fair || action.Qos.Timeout > 0 && a.LatencyAt(fair) > action.Qos.Timeout
+		if fails && makesCalls(*action) && action.Until.For == 0 {
+			groups[action.Group] = true
 		}
 	}
-	return true
+	return groups
 }
+
+func (sm *sampler) recovers(group string) bool { return !sm.hopeless[group] }
 
 func (sm *sampler) newWorker() *worker {
 	w := &worker{trial: sim.Trial{Approve: approve, StandIns: sm.standIns, Recovers: sm.recovers}}

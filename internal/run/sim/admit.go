@@ -30,7 +30,7 @@ func (t *Trial) group(action *engine.Action) *admission.Group {
 
 // admit asks a group for a permit, and gives the run up where its breaker seems never to close.
 func (t *Trial) admit(ctx context.Context, c engine.Admit) engine.Input {
-	if !t.Recovers && t.groups.state(c.Group).setbacks > t.groups.patience && !t.hasDeadline() {
+	if t.groups.state(c.Group).setbacks > t.groups.patience && (t.Recovers == nil || !t.Recovers(c.Group)) && !t.hasDeadline() {
 		t.endless = fmt.Errorf("%w: after %v, %s still waits for the breaker of %s, and has no other route; "+
 			"only max_wall_clock or a cancel ends such a wait", ErrEndless, t.now.Sub(t.root.Run.Began).Round(time.Second), t.present.Name(c.Action), c.Group)
 	}

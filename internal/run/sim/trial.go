@@ -23,8 +23,8 @@ type Trial struct {
 	StandIns goap.State
 	// OpenBreakers names the groups whose breakers open as the run begins: for their cooldown or, with none, for ever.
 	OpenBreakers []string
-	// Recovers says that every provider answers in the end, so that no wait at a breaker is given up as endless.
-	Recovers bool
+	// Recovers, if set, reports whether a group's provider answers in the end. No wait at its breaker is then given up as endless.
+	Recovers func(group string) bool
 	// Seed places the jitter.
 	Seed uint64
 	// Record keeps the run's entries in Journal, until the next run.
