@@ -1,6 +1,7 @@
 package goaptest_test
 
 import (
+	"context"
 	"testing"
 	"time"
 
@@ -74,6 +75,18 @@ func TestAttemptsAndUndosKeepToTheRate(t *testing.T) {
 	run := goaptest.Run(t, s, goaptest.Script{Actions: goaptest.Replies{"ship": {goaptest.FailPermanently()}}})
 	run.Compensated("card")
 	run.Took(time.Hour)
+	assert.Contains(t, run.Story.String(), "undo put off")
+	goaptest.Explore(t, s, goaptest.ExploreOptions{Faults: 2, Crashes: 1})
+}
+
+func TestAReconcileWhoseTurnIsFarOffIsPutOff(t *testing.T) {
+	s := cardsAlone(qos.GroupQos{Rate: qos.Rate{Calls: 1, Per: time.Hour}})
+	s.Actions[0].Qos = qos.AtMostOnce
+	s.Actions[0].Reconcile = func(context.Context, goap.State) (goap.State, bool, error) { panic("called") }
+	run := goaptest.Run(t, s, cardReplies(goaptest.TimeOut()))
+	assert.Contains(t, run.Story.String(), "reconcile put off")
+	run.Status(graph.GoalAchieved)
+	goaptest.Explore(t, s, goaptest.ExploreOptions{Faults: 2, Crashes: 1})
 }
 
 func TestALongCallKeepsItsPlace(t *testing.T) {

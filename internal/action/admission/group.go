@@ -65,14 +65,14 @@ func (g *Group) Begin(ctx context.Context, permit Permit) (Call, bool) {
 // BeginNow is for a permit that has just been given.
 func (g *Group) BeginNow(permit Permit) Call { return g.begin(permit, permit.At) }
 
-// longestAhead is the longest that [Group.BeginAhead] waits.
-const longestAhead = 5 * time.Second
+// LongestAhead is the longest that [Group.BeginAhead] waits.
+const LongestAhead = 5 * time.Second
 
 // BeginAhead waits for the next call that the rate allows, ahead of the queue and whatever the breaker says. It is for
 // undos and reconciles, which nothing cuts short. So where the wait would be long it begins none, and returns when to ask
 // again. If the group cannot be reached, the call goes ahead.
 func (g *Group) BeginAhead(ctx context.Context) (_ Call, again time.Time) {
-	reply, _ := g.Apply(ctx, Op{Verb: Reserve, For: longestAhead})
+	reply, _ := g.Apply(ctx, Op{Verb: Reserve, For: LongestAhead})
 	if reply.Wait != "" {
 		return Call{}, reply.Again
 	}

@@ -84,7 +84,8 @@ func (s *Simulator) execute(ctx context.Context, t *Trial, c engine.Call) turn {
 
 func (s *Simulator) reconcile(ctx context.Context, t *Trial, c engine.Call) turn {
 	action := t.present.action(c)
-	return t.ahead(ctx, action, func(at time.Time) (engine.Input, Reply) {
+	putOff := func(until time.Time) engine.Input { return engine.ReconcileAnswer{Action: c.Action, PutOff: until} }
+	return t.ahead(ctx, action, putOff, func(at time.Time) (engine.Input, Reply) {
 		happened, r := t.World.Reconcile(at, action, c)
 		if q := action.AskQos(); q.Timeout > 0 && r.Took > q.Timeout {
 			happened, r = false, r.within(q.Timeout)
@@ -99,7 +100,8 @@ func (s *Simulator) reconcile(ctx context.Context, t *Trial, c engine.Call) turn
 
 func (s *Simulator) compensate(ctx context.Context, t *Trial, c engine.Call) turn {
 	action := t.present.action(c)
-	return t.ahead(ctx, action, func(at time.Time) (engine.Input, Reply) {
+	putOff := func(until time.Time) engine.Input { return engine.CompensateAnswer{ID: c.ID, PutOff: until} }
+	return t.ahead(ctx, action, putOff, func(at time.Time) (engine.Input, Reply) {
 		r := t.World.Compensate(at, action, c).within(action.UndoQos().Timeout)
 		return engine.CompensateAnswer{ID: c.ID, Took: r.Took, Spent: r.Spent, Fault: perform.UndoFault(action, r.Err)}, r
 	})
