@@ -290,6 +290,28 @@ func TestARunPlansAgainOnlyWhenOneOfTwoBreakersHasClosed(t *testing.T) {
 	})
 }
 
+func TestARunThatHasWaitedLongTriesAgainARouteThatFailed(t *testing.T) {
+	for name, test := range map[string]struct {
+		bankDown  time.Duration
+		last      string
+		bankCalls int
+	}{
+		"that is back":    {time.Second, "bank", 2},
+		"that stays down": {24 * time.Hour, "cards", 3},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				cards, bank, goal := newProvider(time.Hour, 0), newProvider(test.bankDown, 0), want("paid")
+				goal.MaxReplans = 4
+				result, err := build(t, limited(touchy), cards.action("cards", 1, qos.Retry), bank.action("bank", 5, qos.ActionQos{})).Invoke(t.Context(), goal, nil)
+				require.NoError(t, err)
+				assert.Equal(t, test.last, result.Attempts[len(result.Attempts)-1].Action)
+				assert.Len(t, bank.calls, test.bankCalls)
+			})
+		})
+	}
+}
+
 func TestARunDoesNotGoRoundAPaymentThatMayHaveHappened(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		calls, bank := 0, newProvider(0, 0)

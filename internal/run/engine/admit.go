@@ -62,6 +62,8 @@ const (
 	askAgain = time.Second
 	// freshFor is how long a run may have been queued and still go by what its sensors and guards said before.
 	freshFor = time.Second
+	// forgiveAfter is how old a plan that waits at a breaker may get before the actions that were set aside are tried again.
+	forgiveAfter = time.Minute
 )
 
 // Calls reports whether the action's attempts make calls that a group could limit. A wait or a sub-goal makes none of its own.
@@ -166,7 +168,7 @@ func (s *step) refused(action *Action, t *Task, in *AdmitAnswer) {
 		if known != nil && review.IsZero() {
 			review = known.Review
 		}
-		if known == nil || !slices.Contains(known.Awaited, e.Group) || !review.IsZero() && !review.After(s.now) {
+		if s.forgives() || known == nil || !slices.Contains(known.Awaited, e.Group) || !review.IsZero() && !review.After(s.now) {
 			s.emit(event.Detoured{Action: e.Action, Group: e.Group, MaybeApplied: t != nil && !t.Latest.ReadOnly && s.record(e.Action).Unknown})
 			if place == nil || place.Ticket != e.Ticket {
 				s.command(Leave{Group: e.Group, Ticket: e.Ticket})
@@ -187,6 +189,17 @@ func (s *step) refused(action *Action, t *Task, in *AdmitAnswer) {
 	default:
 		s.stopByPolicy(t.Step, again)
 	}
+}
+
+// forgives clears the blacklist of a run that has long been waiting at a breaker, and reports whether it did. A route that
+// failed once may be better than one that stays shut. The run keeps a replan in hand, so that trying cannot end it.
+func (s *step) forgives() bool {
+	blacklist := s.blacklist()
+	if len(blacklist) == 0 || s.now.Sub(s.Plan.Made) < forgiveAfter || s.Stage.Replans[s.tierOf(s.Plan.Choice)]+2 > replanLimit(s.goal()) {
+		return false
+	}
+	s.emit(event.BlacklistCleared{Actions: blacklist})
+	return true
 }
 
 func atBreaker(limit event.Limit) bool { return limit == event.ByBreaker || limit == event.ByProbe }

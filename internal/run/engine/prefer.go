@@ -114,7 +114,7 @@ func (s *step) stopIfOutOfReplans(choice int) bool {
 	if s.tierOf(choice) != s.tierOf(s.Plan.Choice) {
 		goal = &s.choices()[choice]
 	}
-	limit := max(cmp.Or(goal.MaxReplans, goals.DefaultMaxReplans), 0)
+	limit := replanLimit(goal)
 	if !s.usesReplan(choice) || s.Stage.Replans[s.tierOf(choice)] < limit {
 		return false
 	}
@@ -127,6 +127,10 @@ func (s *step) stopIfOutOfReplans(choice int) bool {
 		s.endOutOfReplans(why)
 	}
 	return true
+}
+
+func replanLimit(goal *goals.GoalSpec) int {
+	return max(cmp.Or(goal.MaxReplans, goals.DefaultMaxReplans), 0)
 }
 
 func (s *step) endOutOfReplans(why PlanAnswer) {

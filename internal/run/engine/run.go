@@ -114,8 +114,9 @@ type Plan struct {
 	Choice   int
 	Steps    []event.PlanStep
 	Progress []Progress
-	// From is the hash of the state in which it was made.
+	// From is the hash of the state in which it was made, and Made is when.
 	From uint64
+	Made time.Time
 	// First is the first step that is not done.
 	First int
 	// Ordered says that each step lists those that it must follow. Otherwise each follows the one before.
