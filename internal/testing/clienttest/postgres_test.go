@@ -104,7 +104,7 @@ type writerFunc func([]byte) (int, error)
 func (w writerFunc) Write(p []byte) (int, error) { return w(p) }
 
 func TestPostgreSQL(t *testing.T) {
-	address := postgrestest.Start(t)
+	address := postgrestest.Start(t).Address()
 	ledger, err := pgx.Connect(t.Context(), postgrestest.URL(address))
 	require.NoError(t, err)
 	defer ledger.Close(t.Context())
