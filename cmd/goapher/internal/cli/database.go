@@ -13,10 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/goapher/goapher/adapter/sqlitestore"
-	"github.com/goapher/goapher/adapter/temporalrun"
 	"github.com/goapher/goapher/graph"
-	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/run/journal"
 	"github.com/goapher/goapher/internal/text/printable"
 )
 
@@ -84,34 +81,6 @@ func (d database) open(ctx context.Context) (*sqlitestore.Store, error) {
 	return sqlitestore.Open(ctx, path)
 }
 
-func (d database) journal(ctx context.Context, id string) ([]event.Entry, error) {
-	store, err := d.open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer store.Close()
-	entries, err := store.Journal(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	return withChildren(ctx, store, entries)
-}
-
-// An archive is where runs can be read: a database, or a Temporal cluster.
-type archive interface {
-	Journal(ctx context.Context, id string) ([]event.Entry, error)
-	List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo, error)
-	Close() error
-}
-
-// openArchive opens the cluster, if one was chosen, or else the database.
-func openArchive(ctx context.Context, db database, c cluster) (archive, error) {
-	if c.chosen() {
-		return c.connect(ctx, temporalrun.ClientOptions{})
-	}
-	return db.open(ctx)
-}
-
 // takeOneRun makes cmd take the id of a run.
 func (d *database) takeOneRun(cmd *cobra.Command) {
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
@@ -132,17 +101,4 @@ func (d *database) completeRuns(cmd *cobra.Command, _ []string, _ string) (ids [
 		}
 	}
 	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
-}
-
-// withChildren returns a stored run's journal with those of its sub-goals. One that cannot be read is an error.
-func withChildren(ctx context.Context, runs archive, entries []event.Entry) ([]event.Entry, error) {
-	var failure error
-	all := journal.WithChildren(entries, func(id string) []event.Entry {
-		child, err := runs.Journal(ctx, id)
-		if !errors.Is(err, graph.ErrNotFound) {
-			failure = cmp.Or(failure, err)
-		}
-		return child
-	})
-	return all, failure
 }

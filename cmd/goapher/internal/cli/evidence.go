@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/graph"
@@ -20,12 +21,15 @@ import (
 type evidence struct {
 	stored   bool
 	db       database
+	cluster  cluster
 	journals []string
 }
 
 const (
 	// maxFittedRuns is how many of the newest stored runs are read.
 	maxFittedRuns = 10_000
+	// fitReaders is how many of them are read at once, since each may be a call to a server.
+	fitReaders = 8
 	// fewAttempts is how many attempts a fitted profile should rest on, at least.
 	fewAttempts = 30
 )
@@ -34,12 +38,16 @@ func (e *evidence) attach(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&e.stored, "fit", false, "estimate the faults from the domain's stored runs")
 	cmd.Flags().StringArrayVar(&e.journals, "fit-from", nil, "estimate the faults from the exported runs in this JSONL `FILE` (repeatable)")
 	e.db.attach(cmd)
+	e.cluster.attach(cmd)
 }
 
 // fit replaces the faults of each action of dom that the recorded runs have attempted.
 func (e *evidence) fit(ctx context.Context, a *app, dom *domain.Domain) (fitted tune.Fitted, err error) {
 	if e.db.flag != "" && !e.stored {
 		return fitted, errors.New("--db is read only with --fit")
+	}
+	if e.cluster.chosen() && !e.stored {
+		return fitted, errors.New("--temporal is read only with --fit")
 	}
 	if !e.stored && len(e.journals) == 0 {
 		return fitted, nil
@@ -62,36 +70,56 @@ func (e *evidence) fit(ctx context.Context, a *app, dom *domain.Domain) (fitted 
 }
 
 func (e *evidence) read(ctx context.Context, a *app, name string) (entries []event.Entry, _ error) {
-	keep := func(journal []event.Entry) {
-		entries = append(entries, slices.DeleteFunc(journal, func(e event.Entry) bool {
-			_, attempt := e.Event.(event.AttemptFinished)
-			return !attempt
-		})...)
-	}
 	for _, path := range e.journals {
 		journal, err := a.readJournal(path)
 		if err != nil {
 			return nil, err
 		}
-		keep(journal)
+		entries = append(entries, finishedAttempts(journal)...)
 	}
 	if !e.stored {
 		return entries, nil
 	}
-	store, err := e.db.open(ctx)
+	stored, err := e.readStored(ctx, name)
+	return append(entries, stored...), err
+}
+
+// readStored returns the attempts of a domain's stored runs, those that were sub-goals of another's too.
+func (e *evidence) readStored(ctx context.Context, name string) ([]event.Entry, error) {
+	store, err := openArchive(ctx, e.db, e.cluster)
 	if err != nil {
 		return nil, err
 	}
 	defer store.Close()
-	runs, err := store.List(ctx, graph.Filter{Name: name, Limit: maxFittedRuns})
-	for _, run := range runs {
-		journal, err := store.Journal(ctx, run.ID)
-		if err != nil && !errors.Is(err, graph.ErrNotFound) { // it may have been pruned since
-			return nil, err
-		}
-		keep(journal)
+	runs, err := store.List(ctx, graph.Filter{Name: name, Children: true, Limit: maxFittedRuns})
+	if err != nil {
+		return nil, err
 	}
-	return entries, err
+	attempts := make([][]event.Entry, len(runs))
+	readers, ctx := errgroup.WithContext(ctx)
+	readers.SetLimit(fitReaders)
+	for i, run := range runs {
+		readers.Go(func() error {
+			journal, err := store.Journal(ctx, run.ID)
+			if errors.Is(err, graph.ErrNotFound) { // it may have been pruned since
+				return nil
+			}
+			attempts[i] = finishedAttempts(journal)
+			return err
+		})
+	}
+	err = readers.Wait()
+	return slices.Concat(attempts...), err
+}
+
+// finishedAttempts copies what a fit needs, so that the rest of the journal can leave memory.
+func finishedAttempts(journal []event.Entry) (attempts []event.Entry) {
+	for _, entry := range journal {
+		if _, finished := entry.Event.(event.AttemptFinished); finished {
+			attempts = append(attempts, entry)
+		}
+	}
+	return attempts
 }
 
 func writeFitted(p page, fitted tune.Fitted) {

@@ -18,6 +18,7 @@ import (
 func (a *app) exportCommand() *cobra.Command {
 	var (
 		db     database
+		on     cluster
 		filter graph.Filter
 	)
 	cmd := &cobra.Command{
@@ -29,7 +30,7 @@ func (a *app) exportCommand() *cobra.Command {
 			if len(ids) > 0 && filter.Name != "" {
 				return errors.New("give either ids or --name")
 			}
-			store, err := db.open(cmd.Context())
+			store, err := openArchive(cmd.Context(), db, on)
 			if err != nil {
 				return err
 			}
@@ -37,7 +38,7 @@ func (a *app) exportCommand() *cobra.Command {
 			out := bufio.NewWriter(a.stdout)
 			e := exporter{store: store, out: json.NewEncoder(out), stderr: page{a.stderr}}
 			if len(ids) > 0 {
-				err = e.export(cmd.Context(), ids)
+				err = e.exportEach(cmd.Context(), ids)
 			} else {
 				err = e.exportAll(cmd.Context(), filter)
 			}
@@ -49,6 +50,7 @@ func (a *app) exportCommand() *cobra.Command {
 		},
 	}
 	db.attach(cmd)
+	on.attach(cmd)
 	cmd.ValidArgsFunction = db.completeRuns
 	cmd.Flags().StringVar(&filter.Name, "name", "", "export only the runs of the domain with this name")
 	return cmd
@@ -63,39 +65,35 @@ type exporter struct {
 }
 
 func (e *exporter) exportAll(ctx context.Context, filter graph.Filter) error {
-	filter.Limit = 100 // at a time
-	for {
-		runs, err := e.store.List(ctx, filter)
-		if err != nil || len(runs) == 0 {
+	return eachRun(ctx, e.store, filter, func(id string) error {
+		if err := e.export(ctx, id); !errors.Is(err, graph.ErrNotFound) { // it may have been deleted since it was listed
 			return err
 		}
-		ids := make([]string, len(runs))
-		for i, run := range runs {
-			ids[i] = run.ID
-		}
-		if err := e.export(ctx, ids); err != nil {
-			return err
-		}
-		filter.After = ids[len(ids)-1]
-	}
+		return nil
+	})
 }
 
-func (e *exporter) export(ctx context.Context, ids []string) error {
+func (e *exporter) exportEach(ctx context.Context, ids []string) error {
 	for _, id := range ids {
-		journal, err := e.store.Journal(ctx, id)
-		if err == nil {
-			journal, err = withChildren(ctx, e.store, journal)
+		if err := e.export(ctx, id); err != nil {
+			return err
 		}
-		if errors.Is(err, event.ErrNewer) {
-			e.stderr.linef("skipped: %s", printable.Line(err.Error()))
-			e.skipped++
-			continue
-		}
-		journal = runByRun(journal)
-		for i := 0; err == nil && i < len(journal); i++ {
-			err = e.out.Encode(journal[i])
-		}
-		if err != nil {
+	}
+	return nil
+}
+
+func (e *exporter) export(ctx context.Context, id string) error {
+	_, entries, err := readFamily(ctx, e.store, id)
+	if errors.Is(err, event.ErrNewer) {
+		e.stderr.linef("skipped: %s", printable.Line(err.Error()))
+		e.skipped++
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	for _, entry := range runByRun(entries) {
+		if err := e.out.Encode(entry); err != nil {
 			return err
 		}
 	}

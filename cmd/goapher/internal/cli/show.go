@@ -29,15 +29,11 @@ func (a *app) showCommand() *cobra.Command {
 				return err
 			}
 			defer runs.Close()
-			journal, err := runs.Journal(cmd.Context(), args[0])
+			journal, family, err := readFamily(cmd.Context(), runs, args[0])
 			if err != nil {
 				return err
 			}
 			result, err := graph.Replay(journal)
-			if err != nil {
-				return err
-			}
-			family, err := withChildren(cmd.Context(), runs, journal)
 			if err != nil {
 				return err
 			}

@@ -22,6 +22,7 @@ func (a *app) vizCommand() *cobra.Command {
 		flags                  search
 		format                 string
 		db                     database
+		on                     cluster
 		whole, journal, stored bool
 	)
 	formats := []string{"text", "mermaid", "dot", "svg"}
@@ -39,9 +40,9 @@ func (a *app) vizCommand() *cobra.Command {
 			var picture string
 			switch {
 			case stored:
-				var entries []event.Entry
-				entries, err = db.journal(cmd.Context(), args[0])
-				picture = drawRun(entries, format)
+				picture, err = drawStoredRun(cmd.Context(), db, on, args[0], format)
+			case on.chosen():
+				err = errors.New("--temporal is read only with --run")
 			case journal || strings.EqualFold(filepath.Ext(args[0]), ".jsonl"):
 				var entries []event.Entry
 				entries, err = unlessInterrupted(a, func() ([]event.Entry, error) { return a.readJournal(args[0]) })
@@ -72,6 +73,7 @@ func (a *app) vizCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&journal, "journal", false, "FILE is the exported journal of a run (implied by .jsonl)")
 	cmd.Flags().BoolVar(&stored, "run", false, "draw the stored run with this id")
 	db.attach(cmd)
+	on.attach(cmd)
 	cmd.MarkFlagsMutuallyExclusive("domain", "journal", "run")
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	return cmd
@@ -102,6 +104,19 @@ func (a *app) drawPlan(ctx context.Context, path string, flags search, format st
 		}
 	}
 	return draw(viz.Plan(plans...), format), nil
+}
+
+func drawStoredRun(ctx context.Context, db database, on cluster, id, format string) (string, error) {
+	runs, err := openArchive(ctx, db, on)
+	if err != nil {
+		return "", err
+	}
+	defer runs.Close()
+	_, entries, err := readFamily(ctx, runs, id)
+	if err != nil {
+		return "", err
+	}
+	return drawRun(entries, format), nil
 }
 
 func drawRun(journal []event.Entry, format string) string {
