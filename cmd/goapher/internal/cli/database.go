@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,40 +8,71 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/goapher/goapher/adapter/sqlitestore"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/text/printable"
+	"github.com/goapher/goapher/qos"
 )
 
 const databaseVariable = "GOAPHER_DB"
 
-// A database is the --db flag: where runs are stored.
-type database struct{ flag string }
+// A runStore is a database that is open: a SQLite file, or a schema in PostgreSQL.
+type runStore interface {
+	graph.EventStore
+	qos.GroupStore
+	Close() error
+}
+
+// A database is a flag that says where runs are stored, which is --db in most commands.
+type database struct {
+	name     string // of the flag
+	flag     string
+	variable string // as it was before hideDatabasePassword
+}
 
 func (d *database) attach(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&d.flag, "db", "", "the SQLite file at `PATH` keeps the runs (default: $"+databaseVariable+", or one in your state folder)")
+	d.attachAs(cmd, "db", "keep the runs in this `DATABASE`: a SQLite file, or a postgres:// URL (default: $"+databaseVariable+", or a file in your state folder)")
 }
 
-// flags returns what another command needs to find the same database.
+func (d *database) attachAs(cmd *cobra.Command, name, usage string) {
+	d.name, d.variable = name, os.Getenv(databaseVariable)
+	cmd.Flags().StringVar(&d.flag, name, "", usage)
+}
+
+// flags returns what another command needs to find the same database, but for a password.
 func (d database) flags() string {
-	if d.flag == "" {
+	at, err := d.locate()
+	if d.flag == "" || err != nil {
 		return ""
 	}
-	return " --db " + shellWord(d.flag)
+	return " --db " + shellWord(at.String())
 }
 
-func (d database) path() (string, error) {
-	if path := cmp.Or(d.flag, os.Getenv(databaseVariable)); path != "" {
-		return path, nil
+func (d database) locate() (location, error) {
+	origin, text := "--"+d.name, d.flag
+	if text == "" {
+		origin, text = "$"+databaseVariable, d.variable
 	}
+	if text == "" {
+		return defaultLocation()
+	}
+	at, err := parseLocation(text)
+	if err != nil {
+		return location{}, fmt.Errorf("%s: %w", origin, err)
+	}
+	return at, nil
+}
+
+func defaultLocation() (location, error) {
 	folder, err := stateFolder()
 	if err != nil {
-		return "", fmt.Errorf("there is no folder for runs (%w): give --db", err)
+		return location{}, fmt.Errorf("there is no folder for runs (%w): give --db", err)
 	}
-	return filepath.Join(folder, "goapher", "runs.db"), nil
+	return location{path: filepath.Join(folder, "goapher", "runs.db")}, nil
 }
 
 func stateFolder() (string, error) {
@@ -59,26 +89,37 @@ func stateFolder() (string, error) {
 	return filepath.Join(home, ".local", "state"), err
 }
 
-// create opens the database, and makes it if there is none.
-func (d database) create(ctx context.Context) (*sqlitestore.Store, error) {
-	path, err := d.path()
-	if err != nil {
+// create opens the database, and makes its file or its schema if there is none.
+func (d database) create(ctx context.Context) (runStore, error) {
+	at, err := d.locate()
+	switch {
+	case err != nil:
 		return nil, err
+	case at.url != "":
+		return nil, errors.New("this version cannot keep runs in PostgreSQL")
 	}
-	return sqlitestore.Open(ctx, path)
+	return sqlitestore.Open(ctx, at.path)
 }
 
-// open opens a database that exists, so that a slip in its name leaves no empty file behind.
-// The error for one that does not matches [fs.ErrNotExist].
-func (d database) open(ctx context.Context) (*sqlitestore.Store, error) {
-	path, err := d.path()
-	if err != nil {
+// open opens a database that exists, so that a slip in its name leaves no empty file or schema behind.
+func (d database) open(ctx context.Context) (runStore, error) {
+	at, err := d.locate()
+	switch {
+	case err != nil:
 		return nil, err
+	case at.url != "":
+		return nil, errors.New("this version cannot keep runs in PostgreSQL")
 	}
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("no runs are stored at %s: %w", path, fs.ErrNotExist)
+	if _, err := os.Stat(at.path); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("no runs are stored at %s: %w", at.path, fs.ErrNotExist)
 	}
-	return sqlitestore.Open(ctx, path)
+	return sqlitestore.Open(ctx, at.path)
+}
+
+// unused reports whether an error of open only says that nothing has been run yet in the default database. The system's
+// own errors match [fs.ErrNotExist] too, where a server's socket or a certificate is missing.
+func (d database) unused(err error) bool {
+	return d.flag == "" && errors.Is(err, fs.ErrNotExist) && !errors.As(err, new(syscall.Errno))
 }
 
 // takeOneRun makes cmd take the id of a run.

@@ -2,9 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -70,7 +68,7 @@ func openGroups(ctx context.Context, db database, on cluster) (_ qos.GroupStore,
 		return cluster.Groups(), cluster.conn.Close, nil
 	}
 	store, err := db.open(ctx)
-	if errors.Is(err, fs.ErrNotExist) && db.flag == "" { // nothing has been run yet
+	if db.unused(err) {
 		return qos.NewGroupStore(), func() {}, nil
 	}
 	return store, func() { _ = store.Close() }, err

@@ -65,8 +65,11 @@ func (a *app) execute(ctx context.Context, root *cobra.Command, args []string) (
 
 // fail reports an error. The arguments say whether JSON is wanted, since the flags may not have been parsed that far.
 func (a *app) fail(args []string, err error) {
-	message := strings.TrimSpace(strings.ReplaceAll(err.Error(), "\n\t", "\n  "))
+	message := hidePasswordsOf(args, strings.TrimSpace(strings.ReplaceAll(err.Error(), "\n\t", "\n  ")))
 	problems := problemsIn(err)
+	for i, p := range problems {
+		problems[i].File = hidePasswordsOf(args, p.File)
+	}
 	if len(problems) == 0 {
 		fmt.Fprint(a.stderr, "goapher: ")
 	}

@@ -29,6 +29,8 @@ Exit status: 0 done; 1 no plan, or goal not reached; 2 bad input; 3 suspended.`,
 		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+
+		PersistentPreRunE: func(*cobra.Command, []string) error { return hideDatabasePassword() },
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)

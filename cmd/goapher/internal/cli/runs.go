@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -39,7 +38,7 @@ func (a *app) runsCommand() *cobra.Command {
 			}
 			runs := []listedRun{}
 			switch store, err := openArchive(cmd.Context(), db, on); {
-			case errors.Is(err, fs.ErrNotExist) && db.flag == "" && !on.chosen(): // nothing has been run yet
+			case db.unused(err) && !on.chosen():
 			case err != nil:
 				return err
 			default:
