@@ -62,6 +62,18 @@ type EventStore interface {
 	Unpost(ctx context.Context, id string, events []event.Received) error
 }
 
+// A SharedStore is an [EventStore] that replicas on several machines share. A server on one knows a run's domain by its
+// name alone, since the file may lie elsewhere on each machine, and streams the entries of all the replicas.
+type SharedStore interface {
+	EventStore
+	// Changes returns the entries that were stored since a cursor, each run's in order, and the next cursor. The empty
+	// cursor stands for now. It leaves out the children of sub-goals and what only a later version can read, and a plan
+	// may lack its last steps.
+	Changes(ctx context.Context, cursor string) (entries []event.Entry, next string, err error)
+	// WatchDue returns at once. Until ctx ends, the store may call notify, which does not block, when a run has become due.
+	WatchDue(ctx context.Context, notify func())
+}
+
 // A Lease is the right to add to one run's journal.
 type Lease interface {
 	// Append stores entries, all or none, with the run's new summary. It does not keep the slice. A durable store has
@@ -78,7 +90,7 @@ type Signal uint8
 const (
 	SignalPause  Signal = 1
 	SignalCancel Signal = 2
-	// SignalLost comes from the store itself: the lease has passed to another driver.
+	// SignalLost comes from the store itself: the lease has passed to another driver, or soon may.
 	SignalLost Signal = 3
 	// SignalEvent comes from an [EventStore] itself: an event has been posted.
 	SignalEvent Signal = 4
@@ -89,6 +101,8 @@ var (
 	ErrNotFound  = host.ErrNotFound
 	ErrLeased    = host.ErrLeased
 	ErrLeaseLost = host.ErrLeaseLost
+	// ErrUnavailable means that the store cannot be reached for now. A write that fails so may have been made.
+	ErrUnavailable = host.ErrUnavailable
 )
 
 // RunInfo is the summary of a stored run.

@@ -91,18 +91,12 @@ func moved(step event.PlanStep, shift int) event.PlanStep {
 
 // Decode returns the entry that was encoded.
 func (c *Codec) Decode(data []byte) (event.Entry, error) {
-	var stored shortened
-	var target any = &stored.Entry
-	if bytes.HasPrefix(data, []byte(`{"shared":`)) {
-		target = &stored
-	}
-	if err := json.Unmarshal(data, target); err != nil {
+	stored, err := parse(data)
+	if err != nil {
 		return event.Entry{}, err
 	}
 	planned, ok := stored.Entry.Event.(event.Planned)
 	switch {
-	case stored.Entry.Event == nil:
-		return event.Entry{}, errors.New("it holds no event")
 	case stored.Shared < 0, stored.Shared > len(c.plan), stored.Shared > 0 && !ok:
 		return event.Entry{}, errors.New("it shares steps with a plan that does not have them")
 	case stored.Shared > 0:
@@ -113,6 +107,23 @@ func (c *Codec) Decode(data []byte) (event.Entry, error) {
 		c.plan = planned.Steps
 	}
 	return stored.Entry, nil
+}
+
+// DecodeAlone returns an entry without those before it. A plan lacks the steps that it shares with the one before.
+func DecodeAlone(data []byte) (event.Entry, error) {
+	stored, err := parse(data)
+	return stored.Entry, err
+}
+
+func parse(data []byte) (stored shortened, err error) {
+	var target any = &stored.Entry
+	if bytes.HasPrefix(data, []byte(`{"shared":`)) {
+		target = &stored
+	}
+	if err = json.Unmarshal(data, target); err == nil && stored.Entry.Event == nil {
+		err = errors.New("it holds no event")
+	}
+	return stored, err
 }
 
 func (c *Codec) complete(planned event.Planned, shared int) []event.PlanStep {

@@ -51,6 +51,8 @@ var (
 	ErrNotFound  = errors.New("no such run")
 	ErrLeased    = errors.New("the run is already being driven")
 	ErrLeaseLost = errors.New("the lease on the run was lost")
+
+	ErrUnavailable = errors.New("the store cannot be reached")
 )
 
 // ErrNotRecorded means that a run stopped because its entries could not be stored. Its journal is as a crash would have left it.

@@ -1,0 +1,88 @@
+package pgstore
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/graph/event"
+)
+
+const runColumns = "id, name, source, status, reason, attempts, replans, created, updated, due, root"
+
+func scanRun(row pgx.CollectableRow) (r graph.RunInfo, err error) {
+	var created, updated, due int64
+	err = row.Scan(&r.ID, &r.Name, &r.Source, &r.Status, &r.Reason, &r.Attempts, &r.Replans, &created, &updated, &due, &r.Root)
+	for _, text := range []*string{&r.ID, &r.Name, &r.Source, &r.Reason, &r.Root} {
+		*text = unescape(*text)
+	}
+	r.Created, r.Updated = timeOf(created), timeOf(updated)
+	if due == dueSinceCreation {
+		r.Due = r.Created
+	} else if due > 0 {
+		r.Due = timeOf(due)
+	}
+	return r, err
+}
+
+// List returns the runs that match a filter, the newest first. Only with a Search does its time grow with the number
+// of stored runs: it reads one stretch of an index for each status, and merges them.
+func (s *Store) List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo, error) {
+	var before, limit int64 = math.MaxInt64, math.MaxInt64
+	if filter.After != "" {
+		numbers, err := query(ctx, s, brief, pgx.RowTo[int64], "SELECT number FROM @.runs WHERE id = $1", escape(filter.After))
+		if err != nil {
+			return nil, err
+		}
+		if len(numbers) == 0 {
+			return nil, runError(filter.After, graph.ErrNotFound)
+		}
+		before = numbers[0]
+	}
+	if filter.Limit > 0 {
+		limit = int64(filter.Limit)
+	}
+	if len(filter.Statuses) == 0 {
+		filter.Statuses = event.Statuses()
+	}
+	// The statement is planned with its arguments, so the conditions that do not apply fall away.
+	return query(ctx, s, slow, scanRun, "SELECT "+runColumns+` FROM unnest($1::text[]) wanted, LATERAL (
+			SELECT * FROM @.runs WHERE status = wanted AND number < $2 AND ($4 OR root = '') AND ($5 = '' OR name = $5)
+				AND ($6 = '' OR strpos(lower(id), lower($6 COLLATE "C")) > 0 OR strpos(lower(name), lower($6 COLLATE "C")) > 0)
+			ORDER BY number DESC LIMIT $3
+		) page ORDER BY number DESC LIMIT $3`,
+		statusNames(filter.Statuses), before, limit, filter.Children, escape(filter.Name), escapePart(filter.Search))
+}
+
+// statusNames returns each status once.
+func statusNames(statuses []graph.Status) (names []string) {
+	for _, status := range statuses {
+		names = append(names, escape(string(status)))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Due returns the runs that are due by a time and have no live driver. It leaves out those that only a later version
+// can read. Its time does not grow with the number of runs that are due later, or not at all.
+func (s *Store) Due(ctx context.Context, before time.Time) ([]graph.RunInfo, error) {
+	return query(ctx, s, brief, scanRun, "SELECT "+runColumns+" FROM @.due($1, $2)", nanoseconds(before), event.LatestFormat)
+}
+
+// Count returns how many runs have each status. Its time does not grow with their number.
+func (s *Store) Count(ctx context.Context) (map[graph.Status]int, error) {
+	type count struct {
+		Status graph.Status
+		Runs   int
+	}
+	rows, err := query(ctx, s, brief, pgx.RowToStructByPos[count], "SELECT status, sum(runs)::bigint FROM @.counts GROUP BY status HAVING sum(runs) > 0")
+	counts := map[graph.Status]int{}
+	for _, row := range rows {
+		counts[row.Status] = row.Runs
+	}
+	return counts, err
+}
