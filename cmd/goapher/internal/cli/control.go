@@ -80,7 +80,7 @@ func (a *app) controlCommand(cmd *cobra.Command, c control) *cobra.Command {
 
 		s := session{&domain.Domain{}, a, flags.progress(a)}
 		if !c.passive {
-			if s, err = flags.prepareFor(a, run, file); err != nil {
+			if s, err = flags.prepareFor(a, store, run, file); err != nil {
 				return err
 			}
 		}
@@ -125,7 +125,10 @@ func (c control) tellWorker(ctx context.Context, store graph.Store, run *graph.R
 }
 
 // prepareFor loads the domain of a stored run: from file, or else from where the run began.
-func (d *drive) prepareFor(a *app, run *graph.Result, file string) (session, error) {
+//
+// In a shared store a domain is known by its name. The run may have begun on another machine, where the same path held
+// another domain.
+func (d *drive) prepareFor(a *app, store graph.Store, run *graph.Result, file string) (session, error) {
 	file = cmp.Or(file, run.Source)
 	if file == "" {
 		return session{}, fmt.Errorf("run %q did not come from a file: steer it from the program or server that began it, or name a domain with --file", run.ID)
@@ -133,6 +136,9 @@ func (d *drive) prepareFor(a *app, run *graph.Result, file string) (session, err
 	s, err := d.prepare(a, file, source{})
 	if err != nil {
 		return s, fmt.Errorf("%w\nrun %q needs its domain file; if that has moved, give --file", err, run.ID)
+	}
+	if _, shared := store.(graph.SharedStore); shared && s.Name != run.Name {
+		return s, fmt.Errorf("run %q is a run of %q, but %s has the domain %q: give the file of %[2]q with --file", run.ID, run.Name, file, s.Name)
 	}
 	return s, nil
 }

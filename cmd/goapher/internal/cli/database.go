@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/goapher/goapher/adapter/pgstore"
 	"github.com/goapher/goapher/adapter/sqlitestore"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/text/printable"
@@ -96,7 +97,7 @@ func (d database) create(ctx context.Context) (runStore, error) {
 	case err != nil:
 		return nil, err
 	case at.url != "":
-		return nil, errors.New("this version cannot keep runs in PostgreSQL")
+		return pgstore.Open(ctx, at.url, pgstore.Options{})
 	}
 	return sqlitestore.Open(ctx, at.path)
 }
@@ -108,7 +109,7 @@ func (d database) open(ctx context.Context) (runStore, error) {
 	case err != nil:
 		return nil, err
 	case at.url != "":
-		return nil, errors.New("this version cannot keep runs in PostgreSQL")
+		return pgstore.Open(ctx, at.url, pgstore.Options{MustExist: true})
 	}
 	if _, err := os.Stat(at.path); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("no runs are stored at %s: %w", at.path, fs.ErrNotExist)
