@@ -78,7 +78,7 @@ func copyRuns(ctx context.Context, from, to database) (copyReport, error) {
 			return copyReport{}, err
 		}
 	}
-	target, err := pgstore.Open(ctx, targetAt.url, pgstore.Options{})
+	target, err := openPostgres(ctx, targetAt.url, pgstore.Options{})
 	if err != nil {
 		return copyReport{}, err
 	}

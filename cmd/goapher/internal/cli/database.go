@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"syscall"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/spf13/cobra"
 
 	"github.com/goapher/goapher/adapter/pgstore"
@@ -97,7 +98,7 @@ func (d database) create(ctx context.Context) (runStore, error) {
 	case err != nil:
 		return nil, err
 	case at.url != "":
-		return pgstore.Open(ctx, at.url, pgstore.Options{})
+		return openPostgres(ctx, at.url, pgstore.Options{})
 	}
 	return sqlitestore.Open(ctx, at.path)
 }
@@ -109,12 +110,22 @@ func (d database) open(ctx context.Context) (runStore, error) {
 	case err != nil:
 		return nil, err
 	case at.url != "":
-		return pgstore.Open(ctx, at.url, pgstore.Options{MustExist: true})
+		return openPostgres(ctx, at.url, pgstore.Options{MustExist: true})
 	}
 	if _, err := os.Stat(at.path); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("no runs are stored at %s: %w", at.path, fs.ErrNotExist)
 	}
 	return sqlitestore.Open(ctx, at.path)
+}
+
+// openPostgres adds the way out for someone who has pasted a suggested command, whose URL has no password.
+func openPostgres(ctx context.Context, url string, opts pgstore.Options) (*pgstore.Store, error) {
+	const invalidPassword = "28P01"
+	store, err := pgstore.Open(ctx, url, opts)
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == invalidPassword && url == withoutPassword(url) {
+		return nil, fmt.Errorf("%w\nthe URL has no password: add it there, or give it in PGPASSWORD", err)
+	}
+	return store, err
 }
 
 // unused reports whether an error of open only says that nothing has been run yet in the default database. The system's

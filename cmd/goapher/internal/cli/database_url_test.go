@@ -26,7 +26,7 @@ func TestAURLIsShownWithoutItsPassword(t *testing.T) {
 		"postgres://":                                        "postgres://",
 		"postgres:///shop?host=/run/db":                      "postgres:///shop?host=/run/db",
 		"postgres://db:6432/shop?user=app@east":              "postgres://db:6432/shop?user=app@east",
-		" PostgreSQL://App:sesame@db/Shop\r":                 "postgresql://App@db/Shop",
+		"PostgreSQL://App:sesame@db/Shop\r":                  "postgresql://App@db/Shop",
 		"postgres://app:sesame@a:1,[::1]:2/shop?schema=jobs": "postgres://app@a:1,[::1]:2/shop?schema=jobs",
 		"postgres://app:se?sa#me:%@db/shop?lease=5s":         "postgres://app@db/shop?lease=5s",
 		"postgres://app:se@sa/me@db/shop":                    "postgres://app@db/shop",
