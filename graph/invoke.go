@@ -47,35 +47,41 @@ func (g *Graph) Submit(ctx context.Context, goal goals.Goal, state goap.State, o
 }
 
 // create gives an input, which may be nil, to a new run or to the stored run of that id.
-func (g *Graph) create(ctx context.Context, goal goals.Goal, state goap.State, all []RunOptions, in engine.Input) (*Result, error) {
+func (g *Graph) create(ctx context.Context, goal goals.Goal, state goap.State, opts []RunOptions, in engine.Input) (*Result, error) {
+	id, created, err := g.draft(goal, state, opts)
+	if err != nil {
+		return nil, err
+	}
+	return g.do(ctx, host.Request{ID: id, Create: &created, Input: in})
+}
+
+// draft checks what a run is to be made of, and returns its id and its first event.
+func (g *Graph) draft(goal goals.Goal, state goap.State, all []RunOptions) (id string, created event.Created, err error) {
 	var opts RunOptions
 	switch {
 	case len(all) > 1:
-		return nil, errors.New("more than one RunOptions was given")
+		return "", created, errors.New("more than one RunOptions was given")
 	case len(all) == 1:
 		opts = all[0]
 	}
 	if opts.ID == "" {
 		opts.ID = newID()
 	} else if err := checkID(opts.ID); err != nil {
-		return nil, err
+		return "", created, err
 	}
 
-	created := event.Created{
+	created = event.Created{
 		Name: opts.Name, Source: opts.Source, State: state.Clone(), Seed: cmp.Or(opts.Seed, rand.Uint64()),
 		ManualRollback: g.cfg.ManualRollback, Attachment: opts.Attachment,
 	}
 	if goal != nil {
 		created.Goal = goal.Stages()
 	}
-	err := cmp.Or(engine.ValidateGoal(created.Goal), g.rules.CheckValues(nil, state))
+	err = cmp.Or(engine.ValidateGoal(created.Goal), g.rules.CheckValues(nil, state))
 	if err == nil && g.cfg.Store != nil {
 		err = perform.Storable(state)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return g.do(ctx, host.Request{ID: opts.ID, Create: &created, Input: in})
+	return opts.ID, created, err
 }
 
 const maxID = 200

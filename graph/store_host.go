@@ -69,6 +69,17 @@ func (s hostStore) Unpost(ctx context.Context, id string, events []event.Receive
 	return s.Store.(EventStore).Unpost(ctx, id, events)
 }
 
+func (s hostStore) Shared() bool {
+	_, shared := s.Store.(SharedStore)
+	return shared
+}
+
+func (s hostStore) WatchDue(ctx context.Context, notify func()) {
+	if store, ok := s.Store.(SharedStore); ok {
+		store.WatchDue(ctx, notify)
+	}
+}
+
 func hostInfos(runs []RunInfo) []host.Info {
 	infos := make([]host.Info, len(runs))
 	for i, run := range runs {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/host"
 	"github.com/goapher/goapher/internal/run/perform"
@@ -99,12 +100,8 @@ func (w *Worker) Run(ctx context.Context) error {
 // worker is running, with the state as the store gives it back. If the store has a run with the id in opts, Start
 // returns that run as it stands.
 func (w *Worker) Start(ctx context.Context, goal goals.Goal, state goap.State, opts ...RunOptions) (*Result, error) {
-	opts = slices.Clone(opts)
-	if len(opts) == 0 {
-		opts = []RunOptions{{}}
-	}
-	opts[0].Name = cmp.Or(opts[0].Name, w.opts.Name)
-	if err := w.checkName(opts[0].ID, opts[0].Name); err != nil {
+	opts, err := w.named(opts)
+	if err != nil {
 		return nil, err
 	}
 	if opts[0].ID != "" { // a run that exists is read without its lease, which would keep its worker from it
@@ -120,6 +117,39 @@ func (w *Worker) Start(ctx context.Context, goal goals.Goal, state goap.State, o
 		w.scheduler.Enqueue(result.ID)
 	}
 	return result, w.checkName(result.ID, result.Name)
+}
+
+// A Tx is a program's own transaction on the database of a [Store]. Package pgstore makes one.
+type Tx interface {
+	// Create stores a new run as part of the transaction. It does nothing if the store has a run with that id.
+	Create(ctx context.Context, entries []event.Entry, info RunInfo) error
+}
+
+// StartIn is [Worker.Start] as part of a transaction: the run is stored when that commits, or not at all. It returns the
+// run's id. The listeners are not told that the run was created, since it may never be.
+func (w *Worker) StartIn(ctx context.Context, tx Tx, goal goals.Goal, state goap.State, opts ...RunOptions) (id string, err error) {
+	if opts, err = w.named(opts); err != nil {
+		return "", err
+	}
+	id, created, err := w.graph.draft(goal, state, opts)
+	if err != nil {
+		return "", err
+	}
+	run, first := engine.NewRun(id, time.Now(), created)
+	if err := tx.Create(ctx, []event.Entry{first}, RunInfo(host.InfoOf(run))); err != nil {
+		return "", err
+	}
+	return id, nil
+}
+
+// named returns options that have the worker's name.
+func (w *Worker) named(opts []RunOptions) ([]RunOptions, error) {
+	opts = slices.Clone(opts)
+	if len(opts) == 0 {
+		opts = []RunOptions{{}}
+	}
+	opts[0].Name = cmp.Or(opts[0].Name, w.opts.Name)
+	return opts, w.checkName(opts[0].ID, opts[0].Name)
 }
 
 // Wait returns a run once it has ended or needs a person, as [Graph.Wait] does, whichever process drives it.

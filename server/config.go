@@ -20,8 +20,8 @@ import (
 // when it stops.
 type Config struct {
 	// Domains are what tasks can be submitted to: loaded from files, or made of your own actions. A request names one,
-	// and its state is laid over the domain's. A stored run belongs to the domain that has its Name and Source.
-	// The Store of their Config is ignored.
+	// and its state is laid over the domain's. A stored run belongs to the domain that has its Name and Source or,
+	// in a graph.SharedStore, its Name. The Store of their Config is ignored.
 	Domains []*domain.Domain
 	// Store keeps the tasks. Nil keeps them in memory. The caller closes it, after [Server.Shutdown].
 	Store graph.Store

@@ -45,6 +45,8 @@ func (s *Server) explain(err error) error {
 		err = invalid("%v", err)
 	case errors.Is(err, host.ErrBusy):
 		err = problem(http.StatusTooManyRequests, "%v: try again shortly", err)
+	case errors.Is(err, graph.ErrUnavailable), errors.Is(err, graph.ErrLeaseLost):
+		err = problem(http.StatusServiceUnavailable, "the store cannot be reached, and may or may not have taken the request: try again shortly")
 	case errors.Is(err, host.ErrStopped), errors.Is(err, context.Canceled):
 		err = errStopping
 	default:

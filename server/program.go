@@ -66,6 +66,12 @@ func (s *Server) compile(d *domain.Domain) (*program, error) {
 }
 
 func (s *Server) listen(_ context.Context, entry event.Entry) {
+	if _, shared := s.sharedStore(); !shared { // or else the follower has it
+		s.publish(entry)
+	}
+}
+
+func (s *Server) publish(entry event.Entry) {
 	if update, ok := view.UpdateOf(entry); ok {
 		s.feed.Publish("task", update)
 	}

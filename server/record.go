@@ -62,9 +62,15 @@ func recordOf(created event.Created) *record {
 }
 
 // adopts reports whether a server carries a run on unasked. It does so only for a task, and not for one that somebody
-// took to the command line and interrupted there.
-func adopts(run *engine.Run) bool {
-	return run.PauseCause != event.PausedByInterrupt && recordOf(run.Created).submitted
+// took to the command line and interrupted there. Among replicas, it leaves a task that it cannot run to the others.
+func (s *Server) adopts(run *engine.Run) bool {
+	r := recordOf(run.Created)
+	if _, shared := s.sharedStore(); shared {
+		if _, missing := s.outline(r); missing != nil {
+			return false
+		}
+	}
+	return run.PauseCause != event.PausedByInterrupt && r.submitted
 }
 
 func (s *Server) runnerFor(run *engine.Run) (*host.Runner, error) {
@@ -85,10 +91,11 @@ func (s *Server) programOf(r *record) (*program, error) {
 	case r.Breakdown != nil:
 		return s.compileBreakdown(r.Breakdown)
 	}
-	if p := s.domains[r.created.Name]; p != nil && p.Source == r.created.Source {
+	_, shared := s.sharedStore()
+	if p := s.domains[r.created.Name]; p != nil && (shared || p.Source == r.created.Source) {
 		return p, nil
 	}
-	if r.created.Source == "" {
+	if shared || r.created.Source == "" {
 		return nil, conflict("this server has not loaded the domain %q", r.created.Name)
 	}
 	return nil, conflict("this server has not loaded the domain %q from %s", r.created.Name, r.created.Source)

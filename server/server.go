@@ -27,9 +27,10 @@ type Server struct {
 	// forecasting and decomposing bound the work that submissions do before they are stored.
 	forecasting, decomposing *semaphore.Weighted
 
-	feed    *feed.Feed
-	summary atomic.Pointer[view.Summary]
-	readers atomic.Int32
+	feed     *feed.Feed
+	summary  atomic.Pointer[view.Summary]
+	readers  atomic.Int32
+	follower follower
 
 	// draining ends when Shutdown is called. running ends once the tasks have stopped.
 	draining, running context.Context
@@ -60,7 +61,7 @@ func New(cfg Config) (*Server, error) {
 	}
 	s.scheduler = host.NewScheduler(host.Config{
 		Store: host.RunnerOf(s.demo.graph).Store, Workers: cfg.Workers, Manual: cfg.Manual, ParkAnyState: cfg.ParkAnyState,
-		Adopts: adopts, RunnerFor: s.runnerFor, Logger: cfg.Logger,
+		Adopts: s.adopts, RunnerFor: s.runnerFor, Logger: cfg.Logger,
 	})
 	if err := s.publishSummary(); err != nil {
 		return nil, err
@@ -70,6 +71,9 @@ func New(cfg Config) (*Server, error) {
 	}
 	s.handler = s.guard(s.routes())
 	s.background.Go(s.keepSummarizing)
+	if store, shared := s.sharedStore(); shared {
+		s.background.Go(func() { s.keepFollowing(store) })
+	}
 	return s, nil
 }
 

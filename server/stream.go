@@ -41,7 +41,10 @@ type streamInput struct {
 	LastID string `header:"Last-Event-ID" doc:"The id of the last event that was received."`
 }
 
-func (s *Server) streamQueue(_ context.Context, in *streamInput) (*huma.StreamResponse, error) {
+func (s *Server) streamQueue(ctx context.Context, in *streamInput) (*huma.StreamResponse, error) {
+	if err := s.follow(ctx); err != nil {
+		return nil, err
+	}
 	if s.readers.Add(1) > maxReaders {
 		s.readers.Add(-1)
 		return nil, problem(http.StatusTooManyRequests, "the stream has %d readers, and takes no more", maxReaders)

@@ -8,6 +8,7 @@ import (
 	"encoding/base32"
 	"encoding/json"
 	"errors"
+	mathrand "math/rand/v2"
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
@@ -36,16 +37,17 @@ func (s *Server) submit(ctx context.Context, key string, request any, prepare fu
 		return nil, invalid("%v", err)
 	}
 	id, fingerprint := digest(cmp.Or(key, rand.Text())), digest(string(encoded))
+	seed := mathrand.Uint64() // which tells the task that this request makes from one that another process made first
 	for {
 		if key != "" {
-			if answer, err := s.replay(ctx, id, fingerprint); !errors.Is(err, graph.ErrNotFound) {
+			if answer, err := s.replay(ctx, id, fingerprint, seed); !errors.Is(err, graph.ErrNotFound) {
 				return answer, err
 			}
 		}
 		mine := false
 		_, err, _ := s.admission.creating.Do(id, func() (any, error) {
 			mine = true
-			return nil, s.create(ctx, id, fingerprint, prepare)
+			return nil, s.create(ctx, id, fingerprint, seed, prepare)
 		})
 		switch {
 		case !mine:
@@ -53,16 +55,13 @@ func (s *Server) submit(ctx context.Context, key string, request any, prepare fu
 		case err != nil:
 			return nil, err
 		}
-		answer, err := s.replay(ctx, id, fingerprint) // another process may have been first
+		answer, err := s.replay(ctx, id, fingerprint, seed)
 		s.scheduler.Enqueue(id)
-		if err == nil {
-			answer.Replayed = ""
-		}
 		return answer, err
 	}
 }
 
-func (s *Server) create(ctx context.Context, id, fingerprint string, prepare func() (draft, error)) error {
+func (s *Server) create(ctx context.Context, id, fingerprint string, seed uint64, prepare func() (draft, error)) error {
 	if _, err := s.room(ctx); err != nil { // before a model is paid to decompose it
 		return err
 	}
@@ -76,12 +75,12 @@ func (s *Server) create(ctx context.Context, id, fingerprint string, prepare fun
 		return err
 	}
 	return s.admit(ctx, func() error {
-		_, err := d.graph.Submit(ctx, d.goal, d.state, graph.RunOptions{ID: id, Name: d.Name, Source: d.Source, Attachment: attached})
+		_, err := d.graph.Submit(ctx, d.goal, d.state, graph.RunOptions{ID: id, Name: d.Name, Source: d.Source, Seed: seed, Attachment: attached})
 		return err
 	})
 }
 
-func (s *Server) replay(ctx context.Context, id, fingerprint string) (*submitted, error) {
+func (s *Server) replay(ctx context.Context, id, fingerprint string, seed uint64) (*submitted, error) {
 	r, err := s.load(ctx, id)
 	if err != nil {
 		return nil, err
@@ -90,6 +89,9 @@ func (s *Server) replay(ctx context.Context, id, fingerprint string) (*submitted
 		return nil, invalid("the Idempotency-Key was used for another request, which made task %s", id)
 	}
 	task, err := s.taskOf(r)
+	if r.created.Seed == seed {
+		return &submitted{Body: task}, err
+	}
 	return &submitted{"true", task}, err
 }
 

@@ -27,9 +27,11 @@ func (s *session) Await(wake time.Time) (engine.Input, error) {
 	case s.run.Status == event.Running && s.run.ParkedUntil.IsZero():
 		in = s.next(wake)
 	}
-	switch in.(type) {
+	switch answer := in.(type) {
 	case nil:
 		return nil, nil
+	case withheld:
+		return nil, fmt.Errorf("%w: %w", ErrNotRecorded, answer.cause)
 	case engine.Deliver:
 		return s.withPosted(in)
 	case engine.Pause:
@@ -43,13 +45,13 @@ func (s *session) Await(wake time.Time) (engine.Input, error) {
 	return in, nil
 }
 
-// awaitEvent stays with a run that is suspended. The end of the context leaves it so.
+// awaitEvent stays with a run that is suspended. The end of the context, or the loss of the lease, leaves it so.
 func (s *session) awaitEvent(wake time.Time) engine.Input {
 	var alarm <-chan time.Time
 	if !wake.IsZero() {
 		alarm = time.After(time.Until(wake))
 	}
-	for s.ctx.Err() == nil {
+	for s.ctx.Err() == nil && s.held.Err() == nil {
 		if in := s.interruption(); in != nil {
 			return in
 		}
@@ -164,6 +166,8 @@ func (s *session) signal(signal Signal) {
 	case SignalCancel:
 		s.cut(errCancelled)
 	case SignalLost:
+		s.pausing.Store(true)
+		s.lose(ErrLeaseLost)
 		s.cut(ErrLeaseLost)
 	case SignalPause:
 		s.pausing.Store(true)

@@ -44,11 +44,18 @@ func (s *session) delegate(d engine.Delegate) engine.Input {
 	child := s.Performer.Child(d.Action)
 	ctx, runner := s.calls, &Runner{Performer: child.Performer, Store: s.Store, Listeners: s.Listeners}
 	if d.Outlasts() {
-		ctx = s.detached
+		ctx = s.held
+	}
+	if s.held.Err() != nil {
+		return withheld{cause: ErrLeaseLost}
 	}
 	c, err := runner.open(ctx, Request{ID: d.Child, parent: s.family})
+	// The driver that had the parent before may not have got to release the child.
+	for began := time.Now(); errors.Is(err, ErrLeased) && s.Store.Shared() && time.Since(began) < leasePatience && sleep(ctx, leasePoll); {
+		c, err = runner.open(ctx, Request{ID: d.Child, parent: s.family})
+	}
 	if err != nil {
-		return perform.Unreached(d, err)
+		return unreached(d, err)
 	}
 	defer c.close()
 	if c.undoing = d.Undo; !d.Undo {
@@ -68,10 +75,21 @@ func (s *session) delegate(d engine.Delegate) engine.Input {
 			return perform.Unreached(d, err)
 		}
 		if err := Drive(child.Rules, c.run, c, in); err != nil {
-			return perform.Unreached(d, c.abandon(err))
+			return unreached(d, c.abandon(err))
 		}
 	}
+	if c.held.Err() != nil && (d.Outlasts() || s.held.Err() == nil) { // the parent would take the child's pause for its own doing
+		return withheld{cause: ErrLeaseLost}
+	}
 	return child.Answer(d, s.Performer.Rules, c.run, before, refused)
+}
+
+// unreached is [perform.Unreached], unless the error is one that passes without a person.
+func unreached(d engine.Delegate, err error) engine.Input {
+	if passes(err) {
+		return withheld{cause: fmt.Errorf("its child %s: %w", d.Child, err)}
+	}
+	return perform.Unreached(d, err)
 }
 
 // findChild gives the session its run, which it makes if it may.

@@ -34,6 +34,8 @@ func (q *queue) add(e entry, begun bool) {
 	}
 }
 
+func (q *queue) has(id string) bool { return q.places[id] != nil }
+
 // addFirst makes a run that is not in the queue the next.
 func (q *queue) addFirst(e entry) {
 	q.add(e, true)

@@ -54,7 +54,7 @@ type Request struct {
 // Do carries a request out, and returns once the run has ended, is suspended or is parked. A pause or a cancel of a run
 // that is being driven only signals its driver. The run is nil where there is none, or it could not be read.
 func (r *Runner) Do(ctx context.Context, req Request) (*engine.Run, error) {
-	for {
+	for began := time.Now(); ; {
 		run, err := r.drive(ctx, req)
 		if !errors.Is(err, ErrLeased) {
 			return run, err
@@ -64,7 +64,11 @@ func (r *Runner) Do(ctx context.Context, req Request) (*engine.Run, error) {
 		}
 		signal := signalOf(req.Input)
 		if signal == 0 {
-			return r.whileLeased(ctx, req, err)
+			run, err = r.whileLeased(ctx, req, err)
+			if req.Input == nil && errors.Is(err, ErrNotFound) && time.Since(began) < leasePatience && sleep(ctx, leasePoll) {
+				continue // the other driver has yet to make it
+			}
+			return run, err
 		}
 		switch leased, err := r.Store.Signal(ctx, req.ID, signal); {
 		case err != nil:
@@ -117,6 +121,8 @@ func (r *Runner) drive(ctx context.Context, req Request) (*engine.Run, error) {
 		req.Input = SignalPause.input()
 	case s.take(SignalEvent) && r.Performer.Rules.TakesEvents():
 		req.Input = engine.Deliver{}
+	case req.Stay && s.held.Err() != nil && ctx.Err() == nil:
+		return r.Do(ctx, req)
 	default:
 		return s.run, nil
 	}

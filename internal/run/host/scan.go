@@ -13,6 +13,7 @@ const (
 	// Where the store knows which are due, scans take a twentieth of the time, within these bounds. Otherwise each
 	// lists every unfinished run, and they are as rare as can be.
 	minScanInterval, maxScanInterval = time.Second, 30 * time.Second
+	scanShare                        = 20
 	// retryAfter is how long a run is left alone after an error kept it from being driven.
 	retryAfter = 30 * time.Second
 )
@@ -34,6 +35,10 @@ func (s *Scheduler) passOver(j *job, until time.Time) {
 func (s *Scheduler) setAside(j *job, err error) {
 	switch {
 	case errors.Is(err, ErrLeased), errors.Is(err, ErrNotFound):
+	case passes(err): // the next scan that succeeds finds it, and one that fails is logged
+		if errors.Is(err, ErrNotRecorded) {
+			s.cfg.Logger.Warn("a run was let go", "run", j.id, "error", err)
+		}
 	case errors.Is(err, event.ErrNewer):
 		s.cfg.Logger.Warn("a run is left to a newer version", "run", j.id, "error", err)
 		s.passOver(j, time.Time{})
@@ -50,25 +55,44 @@ func (s *Scheduler) scanInterval(took time.Duration) time.Duration {
 	if !s.scansByTime() {
 		return maxScanInterval
 	}
-	return min(max(20*took, minScanInterval), maxScanInterval)
+	return min(max(scanShare*took, minScanInterval), maxScanInterval)
 }
 
-// keepScanning logs the first of several failures in a row.
+// keepScanning also scans when the store says that a run is due, within the same share of the time. It logs the first
+// of several failures in a row.
 func (s *Scheduler) keepScanning(ctx context.Context, interval time.Duration) {
-	var took time.Duration
-	for failing := false; ; {
-		select {
-		case <-s.stopping:
-			return
-		case <-time.After(interval):
-		}
+	watching, stop := context.WithCancel(ctx)
+	defer stop()
+	due := make(chan struct{}, 1)
+	s.cfg.Store.WatchDue(watching, func() { notify(due) })
+	var took, last time.Duration
+	for failing := false; s.awaitScan(interval, min(scanShare*took, interval), due); {
 		interval = s.scanInterval(took)
 		began := time.Now()
 		err := s.scan(ctx, interval)
 		if err != nil && !failing {
 			s.cfg.Logger.Error("the store cannot be read", "error", err)
 		}
-		took, failing = time.Since(began), err != nil
+		// One scan that was slow, as while the database restarted, must not put the next ones off.
+		previous := last
+		if last, failing = time.Since(began), err != nil; failing {
+			last = 0
+		}
+		took = min(last, previous)
+	}
+}
+
+// awaitScan waits for the interval or, if a run is due, for the least time. It reports false if the scheduler stops.
+func (s *Scheduler) awaitScan(interval, least time.Duration, due <-chan struct{}) bool {
+	for began, alarm := time.Now(), time.After(interval); ; {
+		select {
+		case <-s.stopping:
+			return false
+		case <-due:
+			due, alarm = nil, time.After(least-time.Since(began))
+		case <-alarm:
+			return true
+		}
 	}
 }
 

@@ -31,9 +31,10 @@ type session struct {
 	stay      bool
 	delivered []event.Received
 
-	// ctx is the caller's. calls, which attempts get, ends with it or by cut. detached never ends.
-	ctx, calls, detached context.Context
-	cut                  context.CancelCauseFunc
+	// ctx is the caller's. calls, which attempts get, ends with it or by cut. held ends only by lose, when the lease may
+	// have passed to another driver. detached never ends.
+	ctx, calls, held, detached context.Context
+	cut, lose                  context.CancelCauseFunc
 
 	run   *engine.Run
 	lease Lease
@@ -60,6 +61,7 @@ func (r *Runner) open(ctx context.Context, req Request) (*session, error) {
 		Runner: r, id: req.ID, view: req.View, job: req.job, parent: req.parent, stay: req.Stay,
 		ctx: ctx, calls: ctx, detached: context.WithoutCancel(ctx),
 	}
+	s.held = s.detached
 	if s.parent == nil { // a child's spend reaches the action around them both through its parent
 		s.outer = perform.ScopeOf(ctx)
 	}
@@ -71,6 +73,7 @@ func (r *Runner) open(ctx context.Context, req Request) (*session, error) {
 		return s, nil
 	}
 	s.calls, s.cut = context.WithCancelCause(ctx)
+	s.held, s.lose = context.WithCancelCause(s.detached)
 	s.signalled = make(chan struct{}, 1)
 
 	var err error
@@ -162,13 +165,34 @@ func (s *session) Dispatch(commands []engine.Command) {
 // perform skips an attempt if a pause came while its intent was being stored: whoever asked has been told by now that
 // nothing more will begin.
 func (s *session) perform(command engine.Command) engine.Input {
-	if attempt, ok := command.(engine.Execute); ok && s.pausing.Load() {
-		return s.Performer.Skip(s.calls, attempt.Call)
-	}
-	if d, ok := command.(engine.Delegate); ok {
-		return s.delegate(d)
+	switch c := command.(type) {
+	case engine.Execute:
+		if s.pausing.Load() {
+			return s.Performer.Skip(s.calls, c.Call)
+		}
+	case engine.Delegate:
+		return s.delegate(c)
+	case engine.Reconcile, engine.Compensate:
+		return s.settle(command)
 	}
 	return s.Performer.Do(s.calls, command)
+}
+
+// withheld stands in for an answer that would blame the run for the store's trouble. It ends the session as a crash
+// would, so that the next driver carries the command out again.
+type withheld struct {
+	engine.Input
+	cause error
+}
+
+// settle carries out an undo or a reconcile. Only the loss of the lease cuts that short.
+func (s *session) settle(command engine.Command) engine.Input {
+	if s.held.Err() == nil {
+		if answer, failed := s.Performer.Settle(s.held, command); !failed || s.held.Err() == nil {
+			return answer
+		}
+	}
+	return withheld{cause: ErrLeaseLost}
 }
 
 // abandon stops driving a run whose entries cannot be stored.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
@@ -38,13 +37,20 @@ type Steering struct {
 // Steer makes a request, and returns once that is stored. The run does not queue, and goes on in the background.
 // The channel is closed when it has stopped again.
 func (s *Scheduler) Steer(ctx context.Context, req Steering) (stopped <-chan struct{}, err error) {
-	for {
+	for began := time.Now(); ; {
 		j, mine, err := s.jobFor(req.ID)
 		if err != nil {
 			return nil, err
 		}
 		if mine {
-			return j.done, s.steer(ctx, j, req)
+			err := s.steer(ctx, j, req)
+			if !errors.Is(err, ErrLeased) || !s.cfg.Store.Shared() { // a request fares the same whichever replica has the run
+				return j.done, err
+			}
+			if refusal := s.refuseIfRunning(ctx, req); refusal != nil || time.Since(began) > driverPatience || !sleep(ctx, leasePoll) {
+				return j.done, cmp.Or(refusal, err)
+			}
+			continue
 		}
 		if err := awaitDriver(ctx, j.begun); err != nil {
 			return nil, err
@@ -53,16 +59,25 @@ func (s *Scheduler) Steer(ctx context.Context, req Steering) (stopped <-chan str
 			if told, err := s.cfg.Store.Signal(ctx, req.ID, signal); told || err != nil {
 				return j.done, err
 			}
-		} else if run, err := Load(ctx, s.cfg.Store, req.ID, nil); err != nil {
-			return nil, err
-		} else if _, answering := req.Input.(engine.Answer); run.Status == event.Running && (!answering || !run.MayAskAgain()) {
-			return j.done, cmp.Or(run.Allows(req.Input), ErrRunning)
+		} else if err := s.refuseIfRunning(ctx, req); err != nil {
+			return j.done, err
 		}
 		if err := awaitDriver(ctx, j.done); err != nil { // its driver is letting go, or was only woken for a poll or an event
 			return nil, err
 		}
 	}
 }
+
+// refuseIfRunning returns an error unless the run's driver may be about to let go of it.
+func (s *Scheduler) refuseIfRunning(ctx context.Context, req Steering) error {
+	run, err := Load(ctx, s.cfg.Store, req.ID, nil)
+	if _, answering := req.Input.(engine.Answer); err == nil && run.Status == event.Running && (!answering || !run.MayAskAgain()) {
+		return cmp.Or(run.Allows(req.Input), ErrRunning)
+	}
+	return err
+}
+
+const driverPatience = 5 * time.Second
 
 // awaitDriver waits for what a run's driver is about to do. It gives up, since the caller may be a listener, which
 // that driver is waiting for in turn.
@@ -72,7 +87,7 @@ func awaitDriver(ctx context.Context, done <-chan struct{}) error {
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
-	case <-time.After(5 * time.Second):
+	case <-time.After(driverPatience):
 		return fmt.Errorf("%w: another request or a listener still holds it; a listener must steer its own run from another goroutine",
 			engine.ErrWrongStatus)
 	}
@@ -101,6 +116,11 @@ func (s *Scheduler) steer(ctx context.Context, j *job, req Steering) error {
 	runner, err := s.prepare(ctx, j, req, before)
 	if err != nil {
 		s.giveBack(j, before)
+		if signal := signalOf(req.Input); signal != 0 && s.cfg.Store.Shared() && before.Created.Parent == nil {
+			if told, failed := s.cfg.Store.Signal(ctx, j.id, signal); told || failed != nil { // a replica that has its actions
+				return failed
+			}
+		}
 		return err
 	}
 
@@ -191,39 +211,5 @@ func (s *Scheduler) StepNext(ctx context.Context) (id string, stopped <-chan str
 		return "", nil, ErrStopped
 	default:
 		return "", nil, nil
-	}
-}
-
-// Wait returns once a run has ended, or is suspended until a person acts. It waits on through waits for events. It hears at once of one that this scheduler
-// drives, and within a second of any other.
-func (s *Scheduler) Wait(ctx context.Context, id string) error {
-	changed, stop := s.Watch(id)
-	defer stop()
-	for poll := time.Tick(time.Second); ; {
-		if run, err := Load(ctx, s.cfg.Store, id, nil); err != nil || run.Status.Final() || !run.Pausable() {
-			return err
-		}
-		select {
-		case <-changed:
-		case <-poll:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-}
-
-// Watch returns a channel that gets a value whenever this scheduler has stopped driving a run, until stop is called.
-func (s *Scheduler) Watch(id string) (stopped <-chan struct{}, stop func()) {
-	changed := make(chan struct{}, 1)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.watchers[id] = append(s.watchers[id], changed)
-	return changed, func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.watchers[id] = slices.DeleteFunc(s.watchers[id], func(other chan struct{}) bool { return other == changed })
-		if len(s.watchers[id]) == 0 {
-			delete(s.watchers, id)
-		}
 	}
 }

@@ -27,6 +27,9 @@ type Store interface {
 	Post(ctx context.Context, id string, e event.Received) error
 	Posted(ctx context.Context, id string) ([]event.Received, error)
 	Unpost(ctx context.Context, id string, events []event.Received) error
+	// Shared reports whether the store is a graph.SharedStore. With any other, WatchDue does nothing.
+	Shared() bool
+	WatchDue(ctx context.Context, notify func())
 }
 
 // Lease is a graph.Lease.
@@ -54,6 +57,12 @@ var (
 
 	ErrUnavailable = errors.New("the store cannot be reached")
 )
+
+// passes reports whether an error of the store says nothing about the run, so that any driver may try again.
+func passes(err error) bool { return errors.Is(err, ErrUnavailable) || errors.Is(err, ErrLeaseLost) }
+
+// A driver that waits for another to let go of a run asks this often, for this long. That outlasts a dead replica's lease.
+const leasePoll, leasePatience = 20 * time.Millisecond, 30 * time.Second
 
 // ErrNotRecorded means that a run stopped because its entries could not be stored. Its journal is as a crash would have left it.
 var ErrNotRecorded = errors.New("the run could not be recorded")
@@ -104,9 +113,11 @@ func signalOf(in engine.Input) Signal {
 }
 
 func (s Signal) input() engine.Input {
-	if s == SignalCancel {
+	switch s {
+	case SignalCancel:
 		return engine.Cancel{}
+	case SignalLost: // the store refuses this if another has the run by then
+		return engine.Pause{Cause: event.PausedByShutdown, Reason: "its worker lost touch with the store; it goes on when one is back"}
 	}
-	// After SignalLost the store refuses the entries, which is what stops the session.
 	return engine.PauseFor(event.PausedByRequest)
 }

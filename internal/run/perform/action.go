@@ -36,6 +36,10 @@ func (p *Performer) execute(ctx context.Context, c engine.Call) engine.ExecuteAn
 		if !good {
 			return engine.ExecuteAnswer{Action: c.Action, Skipped: true}
 		}
+		if ctx.Err() != nil { // the group's store may have taken a while
+			call.End(ctx, ctx.Err())
+			return engine.ExecuteAnswer{Action: c.Action, Skipped: true}
+		}
 		call.Expected = action.Until.For > 0 // a poll fails for as long as the answer is "not yet"
 		r = p.attempt(scope, action, own)
 		answer.FailedProbe = call.End(ctx, r.err) == admission.Failed && call.Permit.Probe

@@ -148,7 +148,12 @@ func (p *Performer) ahead(ctx context.Context, action *engine.Action, call func(
 		return time.Time{}
 	}
 	reserved, putOff := group.BeginAhead(ctx)
-	if putOff.IsZero() {
+	switch {
+	case !putOff.IsZero():
+	case ctx.Err() != nil: // the lease was lost while it waited
+		reserved.End(ctx, ctx.Err())
+		return time.Now()
+	default:
 		reserved.End(ctx, call())
 	}
 	return putOff

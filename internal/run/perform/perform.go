@@ -101,10 +101,20 @@ func (p *Performer) Do(ctx context.Context, command engine.Command) engine.Input
 		return p.handle(ctx, c)
 	case engine.Execute:
 		return p.execute(ctx, c.Call)
+	}
+	answer, _ := p.Settle(context.WithoutCancel(ctx), command)
+	return answer
+}
+
+// Settle is Do for a Reconcile or a Compensate, which the end of ctx then cuts short. It reports whether that failed.
+func (p *Performer) Settle(ctx context.Context, command engine.Command) (_ engine.Input, failed bool) {
+	switch c := command.(type) {
 	case engine.Reconcile:
-		return p.reconcile(context.WithoutCancel(ctx), c.Call)
+		answer := p.reconcile(ctx, c.Call)
+		return answer, answer.Fault != nil
 	case engine.Compensate:
-		return p.compensate(context.WithoutCancel(ctx), c.Call)
+		answer := p.compensate(ctx, c.Call)
+		return answer, answer.Fault != nil
 	}
 	panic(fmt.Sprintf("perform: unknown command %T", command))
 }
