@@ -3,9 +3,15 @@
 package cli
 
 import (
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/goapher/goapher/internal/testing/postgrestest"
 )
@@ -42,4 +48,30 @@ func TestExportVizAndFitReadPostgreSQL(t *testing.T) {
 	url := newSchemaURL(startPostgres(t))
 	orderWithPayment(t)
 	readsAFamily(t, "--db", url)
+}
+
+const approvedPayout = `
+name: payout
+goal: {paid: true}
+actions:
+  - {name: pay, effects: {paid: true}, require_approval: true, run: 'echo "$GOAPHER_DB" > paid'}
+`
+
+func TestAReplicaCarriesOnATaskWhoseFileWasElsewhere(t *testing.T) {
+	url := newSchemaURL(startPostgres(t))
+	startReplica := func() *served {
+		return startServing(t, t.TempDir(), approvedPayout, []string{"--db="}, "GOAPHER_DB="+url, "DEBUG_MODE=true")
+	}
+	first, second := startReplica(), startReplica()
+	id := first.ask("POST", "submit_task", `{"domain": "payout"}`).ID
+	require.Eventually(t, func() bool { return second.ask("GET", "queue/summary", "").Suspended == 1 }, time.Minute, 20*time.Millisecond)
+	first.stop()
+
+	second.ask("POST", "tasks/"+id+"/approve", "{}")
+	require.Eventually(t, func() bool { return second.ask("GET", "queue/summary", "").Completed == 1 }, time.Minute, 20*time.Millisecond)
+	second.stop()
+	inherited, err := os.ReadFile(filepath.Join(second.Dir, "paid"))
+	require.NoError(t, err)
+	assert.Equal(t, strings.Replace(url, ":sesame", "", 1)+"\n", string(inherited))
+	assert.NotContains(t, first.log.String()+second.log.String(), "sesame")
 }
