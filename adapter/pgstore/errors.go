@@ -1,15 +1,19 @@
 package pgstore
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"net"
 	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/puddle/v2"
+
+	"github.com/goapher/goapher/graph"
 )
 
 var (
@@ -56,6 +60,19 @@ func transient(err error) bool {
 	}
 	return strings.HasPrefix(state, connectionClass) || strings.HasPrefix(state, shutdownClass) ||
 		slices.Contains([]string{readOnly, serializationFailure, deadlock, tooManyConnections, lockNotAvailable, queryCanceled}, state)
+}
+
+// connectError returns why the first connection failed. Where the server has said why, that is all that matters: pgx
+// also lists its tries that came to nothing, as with TLS where that is only preferred.
+func connectError(ctx context.Context, err error) error {
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		err = refusal
+	}
+	_, network := errors.AsType[net.Error](err)
+	if ctx.Err() == nil && (network || code(err) != "" && transient(err)) {
+		return fmt.Errorf("%w: %w", graph.ErrUnavailable, err)
+	}
+	return err
 }
 
 // explain names the database.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 )
 
@@ -29,10 +28,7 @@ type version struct{ Current, Least int }
 func (s *Store) prepare(ctx context.Context) error {
 	conn, err := s.pool.Acquire(ctx)
 	if err != nil {
-		if transient(err) && ctx.Err() == nil {
-			return fmt.Errorf("%w: %w", graph.ErrUnavailable, err)
-		}
-		return err
+		return connectError(ctx, err)
 	}
 	defer conn.Release()
 	if err := s.checkServer(ctx, conn); err != nil {
@@ -54,6 +50,9 @@ func (s *Store) prepare(ctx context.Context) error {
 	}
 	switch code(err) {
 	case insufficientPrivilege:
+		if s.opts.MustExist {
+			return fmt.Errorf("the role needs USAGE on schema %q, and SELECT on its tables: %w", s.opts.Schema, err)
+		}
 		return fmt.Errorf("the role needs CREATE on the database to make schema %q, or USAGE and CREATE on the schema "+
 			"to set it up, and then the right to read and write its tables: %w", s.opts.Schema, err)
 	case duplicateTable:
@@ -148,7 +147,7 @@ func (s *Store) migrate(ctx context.Context, tx pgx.Tx, files []string) error {
 // checkRights finds a missing right at the start, and not when a run first needs it.
 func (s *Store) checkRights(ctx context.Context, db querier) error {
 	missing, err := collect(ctx, db, pgx.RowTo[string], `
-		SELECT string_agg(privilege, ', ') || ' on ' || relname
+		SELECT string_agg(privilege, ', ' ORDER BY privilege) || ' on ' || relname
 		FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace, unnest('{SELECT,INSERT,UPDATE,DELETE}'::text[]) privilege
 		WHERE nspname = $1 AND relname = ANY ('{runs,entries,queue,posted,owners,leases,counts,groups}')
 			AND NOT has_table_privilege(c.oid, privilege)

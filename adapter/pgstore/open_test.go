@@ -96,10 +96,11 @@ func TestAMissingRightIsNamedAtTheStart(t *testing.T) {
 	assert.NotContains(t, open(t, url, pgstore.Options{Schema: own}).String(), "s3cret")
 
 	open(t, server.URL(), pgstore.Options{Schema: other})
-	assert.ErrorContains(t, refused(pgstore.Options{Schema: other}), "USAGE")
+	assert.ErrorContains(t, refused(pgstore.Options{Schema: other}), "USAGE and CREATE")
+	assert.ErrorContains(t, refused(pgstore.Options{Schema: other, MustExist: true}), "and SELECT on its tables")
 	server.Exec(t, "GRANT USAGE ON SCHEMA "+other+" TO "+role+"; GRANT SELECT ON ALL TABLES IN SCHEMA "+other+" TO "+role)
 	assert.Empty(t, idsIn(t, open(t, url, pgstore.Options{Schema: other, MustExist: true}), graph.Filter{}))
-	assert.ErrorContains(t, refused(pgstore.Options{Schema: other}), "INSERT, UPDATE, DELETE on runs")
+	assert.ErrorContains(t, refused(pgstore.Options{Schema: other}), "DELETE, INSERT, UPDATE on runs")
 	server.Exec(t, "GRANT INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA "+other+" TO "+role)
 	_, err := graphOn(t, open(t, url, pgstore.Options{Schema: other})).Invoke(t.Context(), goalOf("done"), nil)
 	assert.NoError(t, err)

@@ -33,8 +33,8 @@ type Options struct {
 	// Lease is how long after a replica was last heard of its runs may go on elsewhere. A replica that has not reached
 	// the database for two thirds of it cuts its attempts short. Zero means 10 s, and the least is 500 ms.
 	Lease time.Duration
-	// MustExist is for a program that only reads. The store then creates and migrates nothing, and needs no right to
-	// write. If the schema has no store, the error matches fs.ErrNotExist.
+	// MustExist is for a program that looks at a store which others have set up. It creates and migrates nothing, and
+	// can be opened with no right to write. If the schema has no store, the error matches fs.ErrNotExist.
 	MustExist bool
 }
 
