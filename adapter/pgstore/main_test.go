@@ -14,6 +14,10 @@ import (
 var shared postgrestest.Shared
 
 func TestMain(m *testing.M) {
+	if settings := os.Getenv(replicaVariable); settings != "" {
+		runReplica(settings)
+		return
+	}
 	code := m.Run()
 	shared.Close()
 	os.Exit(code)
