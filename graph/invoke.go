@@ -52,7 +52,7 @@ func (g *Graph) create(ctx context.Context, goal goals.Goal, state goap.State, o
 	if err != nil {
 		return nil, err
 	}
-	return g.do(ctx, host.Request{ID: id, Create: &created, Input: in})
+	return g.do(ctx, host.Request{ID: id, Create: &created, Fresh: len(opts) == 0 || opts[0].ID == "", Input: in})
 }
 
 // draft checks what a run is to be made of, and returns its id and its first event.

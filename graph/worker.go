@@ -156,10 +156,11 @@ func (w *Worker) named(opts []RunOptions) ([]RunOptions, error) {
 // The result comes from the store, so its errors have their messages and classes, but not their Go values.
 // If ctx ends first, the error is that of ctx, and the run goes on.
 func (w *Worker) Wait(ctx context.Context, id string) (*Result, error) {
-	if err := w.scheduler.Wait(ctx, id); err != nil {
+	entries, err := w.scheduler.Wait(ctx, id)
+	if err != nil {
 		return nil, err
 	}
-	return withOutcome(Load(ctx, w.graph.cfg.Store, id))
+	return withOutcome(Replay(entries))
 }
 
 // Answer is [Graph.Answer], but returns once the answer is stored. The run goes on in the background.

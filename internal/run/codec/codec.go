@@ -59,7 +59,7 @@ func (c *Codec) Encode(entry event.Entry) (data []byte, format int, err error) {
 		c.plan = planned.Steps
 	}
 	if shared < minShared {
-		data, err = json.Marshal(entry)
+		data, err = entry.MarshalJSON()
 		return data, entry.Format(), err
 	}
 	planned.Steps = planned.Steps[:len(planned.Steps)-shared]
@@ -116,11 +116,12 @@ func DecodeAlone(data []byte) (event.Entry, error) {
 }
 
 func parse(data []byte) (stored shortened, err error) {
-	var target any = &stored.Entry
 	if bytes.HasPrefix(data, []byte(`{"shared":`)) {
-		target = &stored
+		err = json.Unmarshal(data, &stored)
+	} else {
+		err = stored.Entry.UnmarshalJSON(data) // json.Unmarshal would first scan it twice more
 	}
-	if err = json.Unmarshal(data, target); err == nil && stored.Entry.Event == nil {
+	if err == nil && stored.Entry.Event == nil {
 		err = errors.New("it holds no event")
 	}
 	return stored, err

@@ -38,6 +38,8 @@ type Request struct {
 	ID string
 	// Create, if set, makes the run where there is none with that id.
 	Create *event.Created
+	// Fresh says that the id was just drawn at random, so that the store need not be asked for its journal.
+	Fresh bool
 	// Input is given to the run. Without one, a run that is made stays pending.
 	Input engine.Input
 	// View, if set, is kept up with the run's journal.
@@ -56,6 +58,7 @@ type Request struct {
 func (r *Runner) Do(ctx context.Context, req Request) (*engine.Run, error) {
 	for began := time.Now(); ; {
 		run, err := r.drive(ctx, req)
+		req.Fresh = false
 		if !errors.Is(err, ErrLeased) {
 			return run, err
 		}
@@ -108,6 +111,7 @@ func (r *Runner) drive(ctx context.Context, req Request) (*engine.Run, error) {
 	}
 	err = s.serve(req.Input)
 	s.close()
+	req.Fresh = false
 
 	switch {
 	case s.unstored != nil, s.run.Seq == 0:

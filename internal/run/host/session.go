@@ -81,6 +81,10 @@ func (r *Runner) open(ctx context.Context, req Request) (*session, error) {
 		s.cut(err)
 		return nil, err
 	}
+	if req.Fresh {
+		s.run = &engine.Run{}
+		return s, nil
+	}
 	s.run, err = Load(s.detached, r.Store, s.id, s.view)
 	switch {
 	case errors.Is(err, ErrNotFound):

@@ -5,17 +5,22 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/engine"
 )
 
-// Wait returns once a run has ended, or is suspended until a person acts. It waits on through waits for events, and
-// while the store cannot be reached. It hears at once of a run that this scheduler drives, and within a second of any other.
-func (s *Scheduler) Wait(ctx context.Context, id string) error {
+// Wait returns a run's journal once it has ended, or is suspended until a person acts. It waits on through waits for
+// events, and while the store cannot be reached. It hears at once of a run that this scheduler drives, and within a
+// second of any other.
+func (s *Scheduler) Wait(ctx context.Context, id string) ([]event.Entry, error) {
 	changed, stop := s.Watch(id)
 	defer stop()
-	for soon := 10 * time.Millisecond; ; {
-		run, err := Load(ctx, s.cfg.Store, id, nil)
-		if !errors.Is(err, ErrUnavailable) && (err != nil || run.Status.Final() || !run.Pausable()) {
-			return err
+	for soon, look := 10*time.Millisecond, !s.has(id); ; look = true { // of a run that it has, news will come
+		if look {
+			if entries, err := s.journalIfStopped(ctx, id); entries != nil || err != nil && !errors.Is(err, ErrUnavailable) {
+				return entries, err
+			}
 		}
 		pause := time.Second
 		if s.cfg.Store.Shared() && !s.has(id) { // it is usual that another replica takes it
@@ -25,9 +30,21 @@ func (s *Scheduler) Wait(ctx context.Context, id string) error {
 		case <-changed:
 		case <-time.After(pause):
 		case <-ctx.Done():
-			return ctx.Err()
+			return nil, ctx.Err()
 		}
 	}
+}
+
+// journalIfStopped returns nil for a run that can go on without a person.
+func (s *Scheduler) journalIfStopped(ctx context.Context, id string) ([]event.Entry, error) {
+	entries, err := s.cfg.Store.Journal(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if run, err := engine.Fold(entries); err != nil || !run.Status.Final() && run.Pausable() {
+		return nil, err
+	}
+	return entries, nil
 }
 
 // has reports whether a run is being driven here, or is in the queue.
