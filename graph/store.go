@@ -64,6 +64,9 @@ type EventStore interface {
 
 // A SharedStore is an [EventStore] that replicas on several machines share. A server on one knows a run's domain by its
 // name alone, since the file may lie elsewhere on each machine, and streams the entries of all the replicas.
+//
+// A lease outlasts a replica that dies, so a signal may be left for nobody. Due then returns its run, as due since it was
+// created.
 type SharedStore interface {
 	EventStore
 	// Changes returns the entries that were stored since a cursor, each run's in order, and the next cursor. The empty

@@ -188,7 +188,8 @@ func (w *Worker) ResumeWith(ctx context.Context, id string, values goap.State) e
 // Resume is [Graph.Resume], but returns once the run is running. It goes on in the background.
 func (w *Worker) Resume(ctx context.Context, id string) error {
 	_, err := w.scheduler.Steer(ctx, host.Steering{ID: id, Input: engine.Proceed{}, Patient: true})
-	if errors.Is(err, host.ErrRunning) || errors.Is(err, ErrLeased) {
+	_, shared := w.graph.cfg.Store.(SharedStore) // where a lease outlasts its holder, and so does not show that the run is running
+	if errors.Is(err, host.ErrRunning) || errors.Is(err, ErrLeased) && !shared {
 		return nil
 	}
 	return err

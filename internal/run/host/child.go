@@ -54,6 +54,9 @@ func (s *session) delegate(d engine.Delegate) engine.Input {
 	for began := time.Now(); errors.Is(err, ErrLeased) && s.Store.Shared() && time.Since(began) < leasePatience && sleep(ctx, leasePoll); {
 		c, err = runner.open(ctx, Request{ID: d.Child, parent: s.family})
 	}
+	if errors.Is(err, ErrLeased) && s.Store.Shared() {
+		err = fmt.Errorf("%w: another replica still holds it", ErrLeaseLost)
+	}
 	if err != nil {
 		return unreached(d, err)
 	}

@@ -90,6 +90,9 @@ func (r *Runner) whileLeased(ctx context.Context, req Request, leased error) (*e
 	case nil:
 		return Load(ctx, r.Store, req.ID, req.View) // the run has been made already
 	case engine.Deliver:
+		if req.job != nil && req.job.wanted != nil { // from a queue, to which the run would go back at once
+			return nil, leased
+		}
 		return r.onceDelivered(ctx, req)
 	}
 	if answer, ok := req.Input.(engine.Answer); ok && answer.Question != "" { // most likely an earlier answer has set it going

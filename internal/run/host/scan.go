@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"errors"
+	"math/rand/v2"
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
@@ -31,10 +32,25 @@ func (s *Scheduler) passOver(j *job, until time.Time) {
 	s.passed[j.id] = pass{j.updated, until}
 }
 
+// giveWay is called when another replica was first to a run. All have the same runs in the same order, so each would
+// go on to read every run that the others take. This one moves on to a stretch of its own, until the next scan.
+func (s *Scheduler) giveWay() {
+	const stride = 32
+	if s.sharesQueue() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.queue.skip(rand.N(stride))
+	}
+}
+
+func (s *Scheduler) sharesQueue() bool { return s.cfg.Store.Shared() && s.scansByTime() }
+
 // setAside deals with an error that kept a run from the queue from being driven.
 func (s *Scheduler) setAside(j *job, err error) {
 	switch {
-	case errors.Is(err, ErrLeased), errors.Is(err, ErrNotFound):
+	case errors.Is(err, ErrLeased):
+		s.giveWay()
+	case errors.Is(err, ErrNotFound):
 	case passes(err): // the next scan that succeeds finds it, and one that fails is logged
 		if errors.Is(err, ErrNotRecorded) {
 			s.cfg.Logger.Warn("a run was let go", "run", j.id, "error", err)
@@ -101,6 +117,7 @@ func (s *Scheduler) scan(ctx context.Context, interval time.Duration) error {
 	horizon := time.Now().Add(2*interval + minScanInterval)
 	s.mu.Lock()
 	s.horizon = horizon
+	s.scans++
 	s.mu.Unlock()
 
 	var runs []Info
@@ -125,8 +142,11 @@ func (s *Scheduler) scan(ctx context.Context, interval time.Duration) error {
 		case s.scansByTime() && run.Due.After(now) && !run.Updated.After(now): // unless the clock was set back
 			s.arm(run.ID, run.Due)
 		default:
-			s.enqueue(entry{id: run.ID, updated: run.Updated}, run.Status != event.Pending)
+			s.enqueue(entry{id: run.ID, updated: run.Updated, suspended: s.sharesQueue() && run.Status.Suspended()}, run.Status != event.Pending)
 		}
+	}
+	if s.sharesQueue() {
+		s.queue.refresh(s.scans)
 	}
 	s.passed = passed
 	return nil

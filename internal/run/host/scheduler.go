@@ -49,6 +49,8 @@ type Scheduler struct {
 	// alarms holds a timer for each parked run that is due by horizon. A later scan finds the others.
 	alarms  map[string]*time.Timer
 	horizon time.Time
+	// scans counts those that have begun.
+	scans int
 	// passed holds the runs that scans list, but that were not to be driven.
 	passed map[string]pass
 	// watchers holds, by run, the channels that get a value whenever a job is finished.
@@ -142,6 +144,7 @@ func (s *Scheduler) Enqueue(id string) {
 // enqueue needs the lock.
 func (s *Scheduler) enqueue(e entry, begun bool) {
 	if s.jobs[e.id] == nil && !s.closed {
+		e.scan = s.scans
 		s.queue.add(e, begun)
 		notify(s.queued)
 	}
@@ -184,7 +187,7 @@ func (s *Scheduler) finish(j *job, run *engine.Run) {
 	case !run.WakesAt().IsZero() && !s.cfg.Manual:
 		s.arm(j.id, run.WakesAt())
 	default:
-		s.queue.addFirst(entry{id: j.id})
+		s.queue.addFirst(entry{id: j.id, scan: s.scans})
 		notify(s.queued)
 	}
 	for _, watcher := range s.watchers[j.id] {
@@ -238,6 +241,9 @@ func (s *Scheduler) work(j *job) *engine.Run {
 		s.setAside(j, err)
 		return nil
 	}
+	if j.suspended && !s.wants(run) { // a signal may stand that the run cannot act on
+		s.passOver(j, time.Time{})
+	}
 	return run
 }
 
@@ -257,12 +263,18 @@ func (s *Scheduler) inspect(j *job) (*engine.Run, *Runner, engine.Input) {
 	switch early := time.Now().Before(run.WakesAt()); {
 	case len(posted) > 0 && (j.sent || s.cfg.Adopts(run)):
 		in = engine.Deliver{}
+	case j.suspended && run.Status.Suspended() && (early || run.Due().IsZero()) && s.cfg.Adopts(run):
+		in = engine.Deliver{} // which leaves it as it is, but for the signal that comes with its lease
 	case early && s.cfg.Manual && run.Status.Suspended():
 		return nil, nil, nil
 	case !s.wants(run):
 		s.passOver(j, time.Time{})
+		if run.Due().IsZero() {
+			s.giveWay()
+		}
 		return nil, nil, nil
 	case early && !s.cfg.Manual && (run.Status.Suspended() || run.Now.Sub(j.updated) > time.Millisecond):
+		s.giveWay()
 		return run, nil, nil // it came to rest after it was found to be due
 	}
 	runner, err := s.cfg.RunnerFor(run)
