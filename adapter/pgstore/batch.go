@@ -69,7 +69,7 @@ const (
 	done    outcome = "done"
 	refused outcome = "refused"
 	exists  outcome = "exists"
-	// expired is for an append that was made under a lease whose time has passed, but which nobody has taken.
+	// expired means that the owner's time has passed. An append is still made, since nobody has taken its lease.
 	expired outcome = "expired"
 )
 

@@ -64,7 +64,7 @@ func (s *Store) Changes(ctx context.Context, cursor string) (entries []event.Ent
 		Snapshot string
 		Lines    []string
 	}
-	rows, err := query(ctx, s, slow, pgx.RowToStructByPos[row], `
+	rows, err := query(ctx, s, brief, pgx.RowToStructByPos[row], `
 		SELECT now::text, ARRAY(SELECT @.changes(coalesce(nullif($1, '')::pg_snapshot, now), now)) FROM pg_current_snapshot() now`, cursor)
 	if err != nil {
 		return nil, cursor, err

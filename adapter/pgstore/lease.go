@@ -3,6 +3,7 @@ package pgstore
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"sync"
 	"sync/atomic"
 
@@ -45,6 +46,14 @@ func (s *Store) Acquire(ctx context.Context, id string, notify func(graph.Signal
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	l, err := s.acquire(ctx, id, notify)
+	if errors.Is(err, graph.ErrLeaseLost) {
+		return s.acquire(ctx, id, notify) // in a new term
+	}
+	return l, err
+}
+
+func (s *Store) acquire(ctx context.Context, id string, notify func(graph.Signal)) (graph.Lease, error) {
 	t, err := s.needTerm()
 	if err != nil {
 		return nil, err
@@ -53,8 +62,12 @@ func (s *Store) Acquire(ctx context.Context, id string, notify func(graph.Signal
 	t.add(l)
 	// To stop waiting would leave a lease that nobody holds until the next audit.
 	r, err := s.acquires.call(context.WithoutCancel(ctx), escape(id), claim{escape(id), l.token, t.owner})
-	if err == nil && r.Outcome == refused {
+	switch r.Outcome {
+	case refused:
 		err = runError(id, graph.ErrLeased)
+	case expired:
+		t.lapse()
+		err = runError(id, graph.ErrLeaseLost)
 	}
 	if err != nil {
 		t.remove(l)

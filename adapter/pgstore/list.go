@@ -12,6 +12,9 @@ import (
 	"github.com/goapher/goapher/graph/event"
 )
 
+// maxBriefList is the longest list whose delay is put down to the connection, and not to its length.
+const maxBriefList = 10_000
+
 const runColumns = "id, name, source, status, reason, attempts, replans, created, updated, due, root"
 
 func scanRun(row pgx.CollectableRow) (r graph.RunInfo, err error) {
@@ -30,7 +33,7 @@ func scanRun(row pgx.CollectableRow) (r graph.RunInfo, err error) {
 }
 
 // List returns the runs that match a filter, the newest first. Only with a Search does its time grow with the number
-// of stored runs: it reads one stretch of an index for each status, and merges them.
+// of stored runs: it reads one stretch of an index for each status, with children apart, and merges them.
 func (s *Store) List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo, error) {
 	var before, limit int64 = math.MaxInt64, math.MaxInt64
 	if filter.After != "" {
@@ -49,13 +52,21 @@ func (s *Store) List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo,
 	if len(filter.Statuses) == 0 {
 		filter.Statuses = event.Statuses()
 	}
+	p := slow
+	if filter.Search == "" && limit <= maxBriefList {
+		p = brief
+	}
+	tops := []bool{true}
+	if filter.Children {
+		tops = append(tops, false)
+	}
 	// The statement is planned with its arguments, so the conditions that do not apply fall away.
-	return query(ctx, s, slow, scanRun, "SELECT "+runColumns+` FROM unnest($1::text[]) wanted, LATERAL (
-			SELECT * FROM @.runs WHERE status = wanted AND number < $2 AND ($4 OR root = '') AND ($5 = '' OR name = $5)
+	return query(ctx, s, p, scanRun, "SELECT "+runColumns+` FROM unnest($1::text[]) wanted, unnest($4::bool[]) top, LATERAL (
+			SELECT * FROM @.runs WHERE status = wanted AND (root = '') = top AND number < $2 AND ($5 = '' OR name = $5)
 				AND ($6 = '' OR strpos(lower(id), lower($6 COLLATE "C")) > 0 OR strpos(lower(name), lower($6 COLLATE "C")) > 0)
 			ORDER BY number DESC LIMIT $3
 		) page ORDER BY number DESC LIMIT $3`,
-		statusNames(filter.Statuses), before, limit, filter.Children, escape(filter.Name), escapePart(filter.Search))
+		statusNames(filter.Statuses), before, limit, tops, escape(filter.Name), escapePart(filter.Search))
 }
 
 // statusNames returns each status once.

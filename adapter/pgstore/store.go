@@ -24,6 +24,9 @@ const (
 	minLease      = 500 * time.Millisecond
 	// maxSchemaBytes is where PostgreSQL cuts a name short, which would make one schema of two.
 	maxSchemaBytes = 63
+	// controlConns is more than the two that are used, because one that has fallen silent keeps its place in the pool for
+	// 15 s while it is closed.
+	controlConns = 8
 )
 
 // Options holds the settings of a [Store]. The zero value works.
@@ -100,7 +103,7 @@ func Open(ctx context.Context, url string, opts Options) (*Store, error) {
 }
 
 // New is [Open] with the program's own pool, which must stay open until the store is closed. The store changes no
-// setting of its connections. It opens up to two more with the same configuration, to renew leases and to listen.
+// setting of its connections. It opens two more with the same configuration, to renew leases and to listen.
 func New(ctx context.Context, pool *pgxpool.Pool, opts Options) (*Store, error) {
 	opts.Schema, opts.Lease = cmp.Or(opts.Schema, defaultSchema), cmp.Or(opts.Lease, defaultLease)
 	if err := opts.validate(); err != nil {
@@ -112,7 +115,7 @@ func New(ctx context.Context, pool *pgxpool.Pool, opts Options) (*Store, error) 
 		return nil, s.explain(err)
 	}
 	s.listener = newListener(s)
-	config.MaxConns, config.MinConns, config.MinIdleConns = 2, 0, 0
+	config.MaxConns, config.MinConns, config.MinIdleConns = controlConns, 0, 0
 	config.ConnConfig.OnNotification = s.listener.notified
 	var err error
 	if s.control, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config); err != nil {

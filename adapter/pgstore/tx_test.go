@@ -2,7 +2,9 @@ package pgstore_test
 
 import (
 	"database/sql"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	_ "github.com/jackc/pgx/v5/stdlib"
@@ -74,4 +76,33 @@ func TestARunStartedInASQLTransactionWinsOverALaterStart(t *testing.T) {
 	result, err := worker.Wait(ctx, id)
 	require.NoError(t, err)
 	assert.Equal(t, "transaction", result.State["by"])
+}
+
+func TestStartsThatWaitForATransactionHoldNoOtherRunUp(t *testing.T) {
+	ctx, url := t.Context(), shared.Server(t).URL()
+	store, _ := twoStores(t, url)
+	worker := workerOn(t, store)
+	conn, err := pgx.Connect(ctx, url)
+	require.NoError(t, err)
+	defer conn.Close(ctx)
+	tx, err := conn.Begin(ctx)
+	require.NoError(t, err)
+	var rivals sync.WaitGroup
+	for range 20 { // more than the pool has connections
+		id, err := worker.StartIn(ctx, store.Tx(tx), goalOf("done"), nil)
+		require.NoError(t, err)
+		rivals.Go(func() {
+			_, err := worker.Start(ctx, goalOf("done"), nil, graph.RunOptions{ID: id})
+			assert.NoError(t, err)
+		})
+	}
+
+	began := time.Now()
+	for range 10 {
+		_, err = graphOn(t, store).Invoke(ctx, goalOf("done"), nil)
+		require.NoError(t, err)
+	}
+	assert.Less(t, time.Since(began), 5*time.Second)
+	require.NoError(t, tx.Commit(ctx))
+	rivals.Wait()
 }

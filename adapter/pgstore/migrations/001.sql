@@ -23,8 +23,8 @@ CREATE TABLE runs (
     entries  bigint NOT NULL,
     format   integer NOT NULL -- the least format that can read the journal
 ) WITH (fillfactor = 80);
-CREATE INDEX ON runs (status, number);
-CREATE INDEX ON runs (name, status, number);
+CREATE INDEX ON runs (status, (root = ''), number);
+CREATE INDEX ON runs (name, status, (root = ''), number);
 CREATE INDEX ON runs (root) WHERE root <> '';
 
 -- A row has the entries of one append, as lines of JSON. The type jsonb would refuse a NUL.
@@ -70,6 +70,7 @@ CREATE TABLE leases (
     writes bigint NOT NULL DEFAULT 0 -- the number of the last append, so that one sent twice is made once
 ) WITH (fillfactor = 50);
 CREATE INDEX ON leases (owner);
+CREATE INDEX ON leases (signal) WHERE signal > 0;
 
 -- The runs of a status are the sum of its rows. It may have several, so that no writer waits for another.
 CREATE TABLE counts (
@@ -172,7 +173,12 @@ BEGIN
     RETURN true;
 END $$;
 
--- The short lock timeout keeps a batch from waiting for a program's transaction that starts a run with one of its ids.
+-- A program's transaction may be starting a run with the same id. To wait for it would hold up a batch and a connection.
+CREATE FUNCTION create_run_at_once(a addition) RETURNS boolean LANGUAGE plpgsql SET lock_timeout = '20ms' AS $$
+BEGIN
+    RETURN create_run(a, true);
+END $$;
+
 CREATE FUNCTION append(batch json) RETURNS SETOF reply LANGUAGE plpgsql
 SET search_path FROM CURRENT SET enable_seqscan = off SET jit = off SET lock_timeout = '1s' AS $$
 DECLARE
@@ -190,7 +196,7 @@ BEGIN
                 r.outcome := 'refused';
             END IF;
         ELSIF a.first OR NOT extend_run(a) THEN
-            IF NOT create_run(a, true) THEN
+            IF NOT create_run_at_once(a) THEN
                 UPDATE leases SET writes = a.writes - 1 WHERE id = a.id;
                 r.outcome := 'exists';
             ELSIF a.root = '' THEN
@@ -242,14 +248,21 @@ BEGIN
 END $$;
 
 -- It does not wait for the disk. Nothing is done under a lease before an append, which does, and finds a lost lease out.
+-- An owner whose time has passed gets none: its request may be a late copy, which would bring an old token back.
 CREATE FUNCTION acquire(batch json) RETURNS SETOF reply LANGUAGE plpgsql
 SET search_path FROM CURRENT SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     item record;
     standing smallint;
+    living bigint;
 BEGIN
     PERFORM set_config('synchronous_commit', 'off', true);
     FOR item IN SELECT * FROM json_to_recordset(batch) AS (id text, owner bigint, token bigint) LOOP
+        IF item.owner IS DISTINCT FROM living AND NOT live(item.owner) THEN
+            RETURN NEXT ('expired', 0, 0)::reply;
+            CONTINUE;
+        END IF;
+        living := item.owner;
         INSERT INTO leases AS l (id, owner, token) VALUES (item.id, item.owner, item.token)
         ON CONFLICT (id) DO UPDATE SET owner = excluded.owner, token = excluded.token, writes = 0
         WHERE l.token = excluded.token AND l.writes = 0 OR NOT live(l.owner)
@@ -399,7 +412,7 @@ BEGIN
     WHERE r.id = run_id ORDER BY e.seq;
 END $$;
 
--- A run with posted events is due since it was created. OFFSET 0 makes each run a lookup by its key.
+-- A run with posted events, or with a signal that stands, is due since it was created. OFFSET 0 makes each run a lookup by its key.
 CREATE FUNCTION due(before bigint, latest_format integer) RETURNS SETOF runs
 LANGUAGE plpgsql SET search_path FROM CURRENT SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off AS $$
 DECLARE
@@ -410,6 +423,7 @@ BEGIN
         SELECT run, due FROM queue WHERE due <= before
         UNION ALL SELECT run, due FROM queue WHERE parked > before
         UNION ALL SELECT run, 1 FROM posted
+        UNION ALL SELECT id, 1 FROM leases WHERE signal > 0
     ), free AS (
         SELECT run, min(due) AS due FROM wanted
         WHERE NOT coalesce((SELECT owner FROM leases WHERE id = run) = ANY (living), false) GROUP BY run
@@ -417,7 +431,7 @@ BEGIN
     SELECT r.id, r.number, r.name, r.source, r.root, r.status, r.reason, r.attempts, r.replans, r.created, r.updated,
         free.due, r.entries, r.format
     FROM free, LATERAL (SELECT * FROM runs WHERE id = free.run OFFSET 0) r
-    WHERE r.format <= latest_format ORDER BY r.number;
+    WHERE r.format <= latest_format AND r.root = '' ORDER BY r.number;
 END $$;
 
 -- The entries that one snapshot shows and an earlier one did not.

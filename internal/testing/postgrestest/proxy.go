@@ -19,6 +19,8 @@ type Proxy struct {
 	mu       sync.Mutex
 	cuts     []*cut
 	restored chan struct{} // closed while traffic passes
+	// forgettings counts the calls of Forget.
+	forgettings atomic.Int64
 }
 
 // A cut waits for a statement that contains its word.
@@ -77,6 +79,10 @@ func (p *Proxy) BlackHole() (restore func()) {
 	return sync.OnceFunc(func() { close(restored) })
 }
 
+// Forget drops all that is sent on the connections that are open, and tells neither side, as a firewall does that has
+// lost its table. New connections work.
+func (p *Proxy) Forget() { p.forgettings.Add(1) }
+
 func (p *Proxy) takeCut(statement string) *cut {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -107,6 +113,16 @@ type link struct {
 	*Proxy
 	client, server net.Conn
 	cut            atomic.Pointer[cut]
+	// since is the proxy's forgettings when the link was made.
+	since int64
+}
+
+// write sends a message on, unless the link has been forgotten.
+func (l *link) write(to net.Conn, message []byte) (err error) {
+	if l.since == l.forgettings.Load() {
+		_, err = to.Write(message)
+	}
+	return err
 }
 
 func (p *Proxy) serve(ctx context.Context, client net.Conn) {
@@ -118,7 +134,7 @@ func (p *Proxy) serve(ctx context.Context, client net.Conn) {
 	if err != nil {
 		return
 	}
-	l := &link{Proxy: p, client: client, server: server}
+	l := &link{Proxy: p, client: client, server: server, since: p.forgettings.Load()}
 	defer context.AfterFunc(ctx, l.close)()
 
 	var both sync.WaitGroup
@@ -145,7 +161,7 @@ func (l *link) passRequests(ctx context.Context) {
 	prepared := statements{}
 	request, err := readStartup(from)
 	for err == nil && l.passable(ctx) {
-		if _, err = l.server.Write(request); err != nil {
+		if err = l.write(l.server, request); err != nil {
 			return
 		}
 		request, err = readMessage(from)
@@ -163,7 +179,7 @@ func (l *link) passReplies(ctx context.Context) {
 			return
 		}
 		if l.cut.Load() == nil {
-			_, err = l.client.Write(reply)
+			err = l.write(l.client, reply)
 		} else if reply[0] == readyForQuery {
 			return
 		}
