@@ -86,24 +86,31 @@ func scanReply(row pgx.CollectableRow) (r reply, err error) {
 }
 
 // A procedure is a SQL function that takes a batch of requests about runs. They share one round trip and one commit.
-type procedure struct {
+// It returns a row, an R, for each.
+type procedure[R any] struct {
 	store     *Store
+	scan      pgx.RowToFunc[R]
 	statement string
 	args      []any // after the batch
 	patience  patience
-	batcher   batcher[*request]
+	batcher   batcher[*request[R]]
 }
 
-type request struct {
+type request[R any] struct {
 	id    string // as it is stored
 	json  []byte
-	reply reply
+	reply R
 	err   error
 }
 
-func (s *Store) procedure(call string, p patience, args ...any) *procedure {
-	proc := &procedure{store: s, statement: s.qualify("SELECT * FROM @." + call), args: args, patience: p}
-	proc.batcher.send = func(requests []*request) {
+// procedure returns one that writes.
+func (s *Store) procedure(call string, p patience, args ...any) *procedure[reply] {
+	return newProcedure(s, scanReply, call, p, args...)
+}
+
+func newProcedure[R any](s *Store, scan pgx.RowToFunc[R], call string, p patience, args ...any) *procedure[R] {
+	proc := &procedure[R]{store: s, scan: scan, statement: s.qualify("SELECT * FROM @." + call), args: args, patience: p}
+	proc.batcher.send = func(requests []*request[R]) {
 		ctx, cancel := context.WithTimeout(s.open, p.try)
 		defer cancel()
 		proc.send(ctx, requests)
@@ -112,16 +119,21 @@ func (s *Store) procedure(call string, p patience, args ...any) *procedure {
 }
 
 // call makes a request, which must be safe to repeat. If its batch fails it goes on alone, so that it fails no other.
-func (p *procedure) call(ctx context.Context, id string, item any) (reply, error) {
+func (p *procedure[R]) call(ctx context.Context, id string, item any) (R, error) {
+	return p.callWith(ctx, p.patience, id, item)
+}
+
+func (p *procedure[R]) callWith(ctx context.Context, patience patience, id string, item any) (R, error) {
+	var none R
 	data, err := json.Marshal(item)
 	if err != nil {
-		return reply{}, err
+		return none, err
 	}
-	var r *request
-	err = p.store.retry(ctx, p.patience, func(ctx context.Context) error {
+	var r *request[R]
+	err = p.store.retry(ctx, patience, func(ctx context.Context) error {
 		alone := r != nil
-		if r = (&request{id: id, json: data}); alone {
-			p.send(ctx, []*request{r})
+		if r = (&request[R]{id: id, json: data}); alone {
+			p.send(ctx, []*request[R]{r})
 			return r.err
 		}
 		select {
@@ -132,13 +144,13 @@ func (p *procedure) call(ctx context.Context, id string, item any) (reply, error
 		}
 	})
 	if err != nil {
-		return reply{}, err
+		return none, err
 	}
 	return r.reply, nil
 }
 
-func (p *procedure) send(ctx context.Context, requests []*request) {
-	slices.SortStableFunc(requests, func(a, b *request) int { return strings.Compare(a.id, b.id) })
+func (p *procedure[R]) send(ctx context.Context, requests []*request[R]) {
+	slices.SortStableFunc(requests, func(a, b *request[R]) int { return strings.Compare(a.id, b.id) })
 	var array strings.Builder
 	separator := byte('[')
 	for _, r := range requests {
@@ -147,7 +159,7 @@ func (p *procedure) send(ctx context.Context, requests []*request) {
 		separator = ','
 	}
 	array.WriteByte(']')
-	replies, err := once(ctx, p.store.pool, scanReply, p.statement, append([]any{array.String()}, p.args...)...)
+	replies, err := once(ctx, p.store.pool, p.scan, p.statement, append([]any{array.String()}, p.args...)...)
 	if err != nil && len(requests) > 1 {
 		err = fmt.Errorf("its batch failed: %s", err.Error()) // not wrapped: the cause may lie with another request
 	}

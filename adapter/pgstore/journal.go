@@ -23,36 +23,41 @@ func (s *Store) Journal(ctx context.Context, id string) ([]event.Entry, error) {
 	return s.journal(ctx, id, brief)
 }
 
+// storedJournal is a row of the SQL function journals. Its format is 0 if there is no such run.
+type storedJournal struct {
+	entries, format int
+	lines           []byte
+}
+
+func scanJournal(row pgx.CollectableRow) (j storedJournal, err error) {
+	err = row.Scan(&j.entries, &j.format, &j.lines)
+	return j, err
+}
+
 func (s *Store) journal(ctx context.Context, id string, p patience) ([]event.Entry, error) {
-	type row struct {
-		Entries, Format int
-		Lines           []byte
-	}
-	rows, err := query(ctx, s, p, pgx.RowToStructByPos[row], "SELECT * FROM @.journal($1)", escape(id))
+	stored, err := s.journals.callWith(ctx, p, escape(id), escape(id))
 	switch {
 	case err != nil:
 		return nil, err
-	case len(rows) == 0:
+	case stored.format == 0:
 		return nil, runError(id, graph.ErrNotFound)
-	case rows[0].Format > event.LatestFormat:
-		return nil, fmt.Errorf("run %q: %w: its format is %d, and this one reads up to %d", id, event.ErrNewer, rows[0].Format, event.LatestFormat)
+	case stored.format > event.LatestFormat:
+		return nil, fmt.Errorf("run %q: %w: its format is %d, and this one reads up to %d", id, event.ErrNewer, stored.format, event.LatestFormat)
 	}
 	var journal []event.Entry
 	var decoder codec.Codec
-	for _, row := range rows {
-		for line := range bytes.Lines(row.Lines) {
-			entry, err := decoder.Decode(line)
-			switch {
-			case errors.Is(err, event.ErrNewer):
-				return nil, runError(id, err)
-			case err != nil:
-				return nil, s.explain(fmt.Errorf("%w: run %q, entry %d: %w", ErrDamaged, id, len(journal)+1, err))
-			}
-			journal = append(journal, entry)
+	for line := range bytes.Lines(stored.lines) {
+		entry, err := decoder.Decode(line)
+		switch {
+		case errors.Is(err, event.ErrNewer):
+			return nil, runError(id, err)
+		case err != nil:
+			return nil, s.explain(fmt.Errorf("%w: run %q, entry %d: %w", ErrDamaged, id, len(journal)+1, err))
 		}
+		journal = append(journal, entry)
 	}
-	if len(journal) != rows[0].Entries {
-		return nil, s.explain(fmt.Errorf("%w: run %q has %d of its %d entries", ErrDamaged, id, len(journal), rows[0].Entries))
+	if len(journal) != stored.entries {
+		return nil, s.explain(fmt.Errorf("%w: run %q has %d of its %d entries", ErrDamaged, id, len(journal), stored.entries))
 	}
 	return journal, nil
 }

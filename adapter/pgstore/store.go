@@ -62,7 +62,8 @@ type Store struct {
 	control  *pgxpool.Pool
 	ownsPool bool
 
-	acquires, appends, releases, signals, posts, unposts *procedure
+	acquires, appends, releases, signals, posts, unposts *procedure[reply]
+	journals                                             *procedure[storedJournal]
 	groups                                               sync.Map // of batchers, by the group's name
 
 	// open ends when the store is closed.
@@ -125,6 +126,7 @@ func New(ctx context.Context, pool *pgxpool.Pool, opts Options) (*Store, error) 
 	s.acquires, s.signals, s.posts = s.procedure("acquire($1)", brief), s.procedure("signal($1)", brief), s.procedure("post($1)", brief)
 	s.appends, s.unposts = s.procedure("append($1)", lasting), s.procedure("unpost($1)", lasting)
 	s.releases = s.procedure("release($1, $2)", brief, settledSignals())
+	s.journals = newProcedure(s, scanJournal, "journals($1)", brief)
 	return s, nil
 }
 

@@ -403,13 +403,15 @@ BEGIN
     WHERE l.owner = holder AND (NOT only_news OR l.signal > 0 OR p.latest > 0);
 END $$;
 
-CREATE FUNCTION journal(run_id text) RETURNS TABLE (entries bigint, format integer, lines text)
-LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET enable_seqscan = off SET jit = off AS $$
+-- The items are ids. The format is 0 for one that no run has.
+CREATE FUNCTION journals(batch json) RETURNS TABLE (entries bigint, format integer, lines text)
+LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     RETURN QUERY
-    SELECT r.entries, r.format, coalesce(e.lines, '')
-    FROM runs r LEFT JOIN LATERAL (SELECT * FROM entries WHERE run = r.number OFFSET 0) e ON true
-    WHERE r.id = run_id ORDER BY e.seq;
+    SELECT coalesce(r.entries, 0), coalesce(r.format, 0), array_to_string(ARRAY(SELECT e.lines FROM entries e WHERE run = r.number ORDER BY seq), '')
+    FROM json_array_elements_text(batch) WITH ORDINALITY item (id, place)
+    LEFT JOIN LATERAL (SELECT * FROM runs WHERE id = item.id COLLATE "C" OFFSET 0) r ON true
+    ORDER BY item.place;
 END $$;
 
 -- A run with posted events, or with a signal that stands, is due since it was created. OFFSET 0 makes each run a lookup by its key.
