@@ -45,6 +45,24 @@ func (b *batcher[T]) add(item T) <-chan struct{} {
 	return last.sent
 }
 
+// whileIdle calls send in place of a batch, unless one is on its way. That spares its caller two switches of goroutine.
+func (b *batcher[T]) whileIdle(send func()) (called bool) {
+	b.mu.Lock()
+	busy := b.sending
+	b.sending = true
+	b.mu.Unlock()
+	if busy {
+		return false
+	}
+	send()
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.sending = len(b.waiting) > 0; b.sending {
+		go b.drain()
+	}
+	return true
+}
+
 func (b *batcher[T]) drain() {
 	for next := b.next(); next != nil; next = b.next() {
 		b.send(next.items)
@@ -134,6 +152,9 @@ func (p *procedure[R]) callWith(ctx context.Context, patience patience, id strin
 		alone := r != nil
 		if r = (&request[R]{id: id, json: data}); alone {
 			p.send(ctx, []*request[R]{r})
+			return r.err
+		}
+		if p.batcher.whileIdle(func() { p.send(ctx, []*request[R]{r}) }) {
 			return r.err
 		}
 		select {
