@@ -11,14 +11,17 @@ import (
 // followAfterReader is how long a server goes on following with no reader, so that one who comes back misses nothing.
 const followAfterReader = time.Minute
 
+// maxFollowLag is how far behind the store a server may fall. What it has missed beyond that is too much to read at once.
+const maxFollowLag = time.Minute
+
 // A follower feeds the stream from a shared store, which has the entries of every replica. It reads them only while
 // somebody wants them.
 type follower struct {
 	mu        sync.Mutex
 	following bool
 	cursor    string
-	// wanted is when the stream last had a reader.
-	wanted time.Time
+	// read is when the cursor was got, and wanted when the stream last had a reader.
+	read, wanted time.Time
 }
 
 func (s *Server) sharedStore() (graph.SharedStore, bool) {
@@ -27,22 +30,29 @@ func (s *Server) sharedStore() (graph.SharedStore, bool) {
 }
 
 // follow sees to it that the stream has every entry that is stored from now on.
-func (s *Server) follow(ctx context.Context) (err error) {
+func (s *Server) follow(ctx context.Context) error {
 	store, shared := s.sharedStore()
 	if !shared {
 		return nil
 	}
 	f := &s.follower
 	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.wanted = time.Now(); f.following {
+	f.wanted = time.Now()
+	following := f.following
+	f.mu.Unlock()
+	if following {
 		return nil
 	}
-	if _, f.cursor, err = store.Changes(ctx, ""); err != nil {
+	_, cursor, err := store.Changes(ctx, "")
+	if err != nil {
 		return err
 	}
-	f.following = true
-	s.feed.Publish("reset", struct{}{}) // for a reader who comes back from before the gap
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if !f.following {
+		f.following, f.cursor, f.read = true, cursor, time.Now()
+		s.feed.Publish("reset", struct{}{}) // for a reader who comes back from before the gap
+	}
 	return nil
 }
 
@@ -60,6 +70,9 @@ func (s *Server) keepFollowing(store graph.SharedStore) {
 		}
 		f.following = f.following && time.Since(f.wanted) < followAfterReader
 		following, cursor := f.following, f.cursor
+		if time.Since(f.read) > maxFollowLag {
+			cursor = ""
+		}
 		f.mu.Unlock()
 		if !following {
 			continue
@@ -68,11 +81,14 @@ func (s *Server) keepFollowing(store graph.SharedStore) {
 		if err != nil {
 			continue
 		}
+		if cursor == "" {
+			s.feed.Publish("reset", struct{}{})
+		}
 		for _, entry := range entries {
 			s.publish(entry)
 		}
 		f.mu.Lock()
-		f.cursor = next
+		f.cursor, f.read = next, time.Now()
 		f.mu.Unlock()
 	}
 }
