@@ -30,8 +30,10 @@ type remote struct {
 
 func newRemote() *remote { return &remote{EventStore: graph.NewMemoryStore().(graph.EventStore)} }
 
-func (*remote) Durable() bool                    { return true }
-func (*remote) WatchDue(context.Context, func()) {}
+func (*remote) Durable() bool                                      { return true }
+func (*remote) WatchDue(context.Context, func())                   {}
+func (*remote) Abandoned(context.Context) ([]graph.RunInfo, error) { return nil, nil }
+
 func (*remote) Changes(context.Context, string) ([]event.Entry, string, error) {
 	return nil, "", errors.ErrUnsupported
 }

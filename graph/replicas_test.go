@@ -104,3 +104,33 @@ func TestResumeDoesNotClaimToHaveResumedARunThatADeadReplicaHolds(t *testing.T) 
 		assert.ErrorIs(t, hire(t, g, graph.WorkerOptions{}).Resume(t.Context(), "held"), graph.ErrLeased)
 	})
 }
+
+// swamped is a shared store that takes two seconds to list its backlog, and in which a replica dies with the run "dropped".
+type swamped struct {
+	*remote
+	death time.Time
+}
+
+func (s *swamped) Due(ctx context.Context, _ time.Time) ([]graph.RunInfo, error) {
+	time.Sleep(2 * time.Second)
+	return s.Abandoned(ctx)
+}
+
+func (s *swamped) Abandoned(ctx context.Context) ([]graph.RunInfo, error) {
+	if time.Now().Before(s.death) {
+		return nil, nil
+	}
+	return s.remote.Due(ctx, time.Now())
+}
+
+func TestALongBacklogDoesNotPutATakeoverOff(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		store := &swamped{remote: newRemote(), death: time.Now().Add(20 * time.Second)}
+		g := build(t, graph.Config{Store: store}, step("work", succeed))
+		_, err := g.Submit(t.Context(), want("work"), nil, graph.RunOptions{ID: "dropped"})
+		require.NoError(t, err)
+		hire(t, g, graph.WorkerOptions{})
+		time.Sleep(time.Until(store.death) + 2*time.Second)
+		assert.Equal(t, graph.GoalAchieved, load(t, store, "dropped").Status)
+	})
+}

@@ -73,6 +73,9 @@ type SharedStore interface {
 	// cursor stands for now. It leaves out the children of sub-goals and what only a later version can read, and a plan
 	// may lack its last steps.
 	Changes(ctx context.Context, cursor string) (entries []event.Entry, next string, err error)
+	// Abandoned returns those of the runs that are due now whose driver has died with the lease. A worker asks for them
+	// every second while a backlog makes Due slow.
+	Abandoned(ctx context.Context) ([]RunInfo, error)
 	// WatchDue returns at once. Until ctx ends, the store may call notify, which does not block, when a run has become due.
 	WatchDue(ctx context.Context, notify func())
 }

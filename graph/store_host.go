@@ -74,6 +74,11 @@ func (s hostStore) Shared() bool {
 	return shared
 }
 
+func (s hostStore) Abandoned(ctx context.Context) ([]host.Info, error) {
+	runs, err := s.Store.(SharedStore).Abandoned(ctx)
+	return hostInfos(runs), err
+}
+
 func (s hostStore) WatchDue(ctx context.Context, notify func()) {
 	if store, ok := s.Store.(SharedStore); ok {
 		store.WatchDue(ctx, notify)

@@ -24,6 +24,8 @@ type distant struct {
 
 func (*distant) WatchDue(context.Context, func()) {}
 
+func (*distant) Abandoned(context.Context) ([]graph.RunInfo, error) { return nil, nil }
+
 func (d *distant) Changes(_ context.Context, cursor string) ([]event.Entry, string, error) {
 	if d.cutOff.Load() {
 		return nil, cursor, graph.ErrUnavailable

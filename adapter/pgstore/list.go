@@ -84,6 +84,11 @@ func (s *Store) Due(ctx context.Context, before time.Time) ([]graph.RunInfo, err
 	return query(ctx, s, brief, scanRun, "SELECT "+runColumns+" FROM @.due($1, $2)", nanoseconds(before), event.LatestFormat)
 }
 
+// Abandoned returns the runs that are due and whose lease has passed. Its time grows only with the number of leases.
+func (s *Store) Abandoned(ctx context.Context) ([]graph.RunInfo, error) {
+	return query(ctx, s, brief, scanRun, "SELECT "+runColumns+" FROM @.abandoned($1, $2)", nanoseconds(time.Now()), event.LatestFormat)
+}
+
 // Count returns how many runs have each status. Its time does not grow with their number.
 func (s *Store) Count(ctx context.Context) (map[graph.Status]int, error) {
 	type count struct {

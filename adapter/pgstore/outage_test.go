@@ -62,3 +62,25 @@ func TestALeaseOutlastsConnectionsThatFallSilent(t *testing.T) {
 	time.Sleep(opts.Lease * 3 / 4)
 	assert.Empty(t, told)
 }
+
+func TestOnlyTheRunsOfADeadReplicaAreAbandoned(t *testing.T) {
+	server, ctx := shared.Server(t), t.Context()
+	schema := server.Schema()
+	dead := open(t, server.URL(), pgstore.Options{Schema: schema, Lease: time.Hour})
+	alive := open(t, server.URL(), pgstore.Options{Schema: schema})
+	for id, holder := range map[string]*pgstore.Store{"dropped": dead, "held": alive, "queued": nil} {
+		_, err := graphOn(t, alive).Submit(ctx, goalOf("done"), nil, graph.RunOptions{ID: id})
+		require.NoError(t, err)
+		if holder != nil {
+			_, err = holder.Acquire(ctx, id, func(graph.Signal) {})
+			require.NoError(t, err)
+		}
+	}
+	holding(t, dead, "not due")
+	server.Exec(t, "UPDATE "+schema+".owners SET lease = '0' WHERE lease = '1h'")
+
+	runs, err := alive.Abandoned(ctx)
+	require.NoError(t, err)
+	require.Len(t, runs, 1)
+	assert.Equal(t, "dropped", runs[0].ID)
+}

@@ -436,6 +436,17 @@ BEGIN
     WHERE r.format <= latest_format AND r.root = '' ORDER BY r.number;
 END $$;
 
+CREATE FUNCTION abandoned(before bigint, latest_format integer) RETURNS SETOF runs
+LANGUAGE plpgsql SET search_path FROM CURRENT SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    living bigint[] := ARRAY(SELECT id FROM owners WHERE live(id));
+BEGIN
+    RETURN QUERY
+    SELECT r.* FROM leases l, LATERAL (SELECT * FROM runs WHERE id = l.id OFFSET 0) r
+    WHERE l.owner IS NOT NULL AND l.owner <> ALL (living) AND r.due BETWEEN 1 AND before AND r.format <= latest_format
+    ORDER BY r.number;
+END $$;
+
 -- The entries that one snapshot shows and an earlier one did not.
 CREATE FUNCTION changes(earlier pg_snapshot, later pg_snapshot) RETURNS SETOF text
 LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET enable_seqscan = off SET jit = off AS $$

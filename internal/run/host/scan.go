@@ -82,7 +82,7 @@ func (s *Scheduler) keepScanning(ctx context.Context, interval time.Duration) {
 	due := make(chan struct{}, 1)
 	s.cfg.Store.WatchDue(watching, func() { notify(due) })
 	var took, last time.Duration
-	for failing := false; s.awaitScan(interval, min(scanShare*took, interval), due); {
+	for failing := false; s.awaitScan(ctx, interval, min(scanShare*took, interval), due); {
 		interval = s.scanInterval(took)
 		began := time.Now()
 		err := s.scan(ctx, interval)
@@ -99,18 +99,38 @@ func (s *Scheduler) keepScanning(ctx context.Context, interval time.Duration) {
 }
 
 // awaitScan waits for the interval or, if a run is due, for the least time. It reports false if the scheduler stops.
-func (s *Scheduler) awaitScan(interval, least time.Duration, due <-chan struct{}) bool {
+func (s *Scheduler) awaitScan(ctx context.Context, interval, least time.Duration, due <-chan struct{}) bool {
+	var meanwhile <-chan time.Time
+	if s.sharesQueue() && interval > minScanInterval {
+		meanwhile = time.Tick(minScanInterval)
+	}
 	for began, alarm := time.Now(), time.After(interval); ; {
 		select {
 		case <-s.stopping:
 			return false
 		case <-due:
 			due, alarm = nil, time.After(least-time.Since(began))
+		case <-meanwhile:
+			s.takeOver(ctx)
 		case <-alarm:
 			return true
 		}
 	}
 }
+
+// takeOver queues the runs of replicas that have died, between scans that a backlog has made rare.
+func (s *Scheduler) takeOver(ctx context.Context) {
+	runs, _ := s.cfg.Store.Abandoned(ctx) // the next scan finds them too, or logs why not
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, run := range runs {
+		if p, found := s.passed[run.ID]; s.lists(run) && (!found || !p.holds(run, time.Now())) {
+			s.enqueue(entry{id: run.ID, updated: run.Updated}, true)
+		}
+	}
+}
+
+func (s *Scheduler) lists(run Info) bool { return s.cfg.Lists == nil || s.cfg.Lists(run) }
 
 // scan queues the runs that are due, and arms those that will be before the scan after this one has ended.
 func (s *Scheduler) scan(ctx context.Context, interval time.Duration) error {
@@ -136,7 +156,7 @@ func (s *Scheduler) scan(ctx context.Context, interval time.Duration) error {
 	now, passed := time.Now(), map[string]pass{}
 	for _, run := range runs {
 		switch p, found := s.passed[run.ID]; {
-		case s.cfg.Lists != nil && !s.cfg.Lists(run):
+		case !s.lists(run):
 		case found && p.holds(run, now):
 			passed[run.ID] = p
 		case s.scansByTime() && run.Due.After(now) && !run.Updated.After(now): // unless the clock was set back

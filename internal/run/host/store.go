@@ -27,8 +27,9 @@ type Store interface {
 	Post(ctx context.Context, id string, e event.Received) error
 	Posted(ctx context.Context, id string) ([]event.Received, error)
 	Unpost(ctx context.Context, id string, events []event.Received) error
-	// Shared reports whether the store is a graph.SharedStore. With any other, WatchDue does nothing.
+	// Shared reports whether the store is a graph.SharedStore. With any other, WatchDue does nothing, and Abandoned may not be called.
 	Shared() bool
+	Abandoned(ctx context.Context) ([]Info, error)
 	WatchDue(ctx context.Context, notify func())
 }
 
