@@ -180,7 +180,7 @@ func (p *procedure[R]) send(ctx context.Context, requests []*request[R]) {
 		separator = ','
 	}
 	array.WriteByte(']')
-	replies, err := once(ctx, p.store.pool, p.scan, p.statement, append([]any{array.String()}, p.args...)...)
+	replies, err := oncePrepared(ctx, p.store.pool, p.scan, p.statement, append([]any{array.String()}, p.args...)...)
 	if err != nil && len(requests) > 1 {
 		err = fmt.Errorf("its batch failed: %s", err.Error()) // not wrapped: the cause may lie with another request
 	}

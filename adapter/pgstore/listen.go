@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
@@ -110,11 +109,10 @@ func (l *listener) listen(ctx context.Context) error {
 		return err
 	}
 	defer conn.Release()
-	// A pooler makes up the process id that it gives a client, and lends the server's session to others.
-	pg := conn.Conn().PgConn()
-	if pid, err := collect(setup, conn, pgx.RowTo[int64], "SELECT pg_backend_pid()"); err != nil || pid[0] != int64(pg.PID()) {
+	if shared, err := pooled(setup, conn.Conn()); err != nil || shared {
 		return err
 	}
+	pg := conn.Conn().PgConn()
 	defer func() { _ = pg.Close(setup) }() // so that nobody else is given a connection that listens
 	if _, err := conn.Exec(setup, "LISTEN goapher"); err != nil {
 		return err

@@ -47,7 +47,11 @@ func (s *Store) qualify(statement string) string {
 
 // collect sends a statement once. It prepares nothing, and so works behind a pooler.
 func collect[T any](ctx context.Context, db querier, row pgx.RowToFunc[T], statement string, args ...any) ([]T, error) {
-	rows, err := db.Query(ctx, statement, append([]any{pgx.QueryExecModeExec}, args...)...)
+	return collectIn(ctx, db, pgx.QueryExecModeExec, row, statement, args...)
+}
+
+func collectIn[T any](ctx context.Context, db querier, mode pgx.QueryExecMode, row pgx.RowToFunc[T], statement string, args ...any) ([]T, error) {
+	rows, err := db.Query(ctx, statement, append([]any{mode}, args...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -66,12 +70,27 @@ func query[T any](ctx context.Context, s *Store, p patience, row pgx.RowToFunc[T
 
 // once sends a statement on a connection from a pool.
 func once[T any](ctx context.Context, pool *pgxpool.Pool, row pgx.RowToFunc[T], statement string, args ...any) ([]T, error) {
+	return borrow(ctx, pool, func(conn *pgx.Conn) ([]T, error) { return collect(ctx, conn, row, statement, args...) })
+}
+
+// oncePrepared is [once] for a statement that is sent often, and whose plan does not depend on its arguments.
+func oncePrepared[T any](ctx context.Context, pool *pgxpool.Pool, row pgx.RowToFunc[T], statement string, args ...any) ([]T, error) {
+	return borrow(ctx, pool, func(conn *pgx.Conn) ([]T, error) {
+		mode, err := cheapestMode(ctx, conn)
+		if err != nil {
+			return nil, err
+		}
+		return collectIn(ctx, conn, mode, row, statement, args...)
+	})
+}
+
+func borrow[T any](ctx context.Context, pool *pgxpool.Pool, use func(*pgx.Conn) ([]T, error)) ([]T, error) {
 	conn, err := pool.Acquire(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer conn.Release()
-	rows, err := collect(ctx, conn, row, statement, args...)
+	rows, err := use(conn.Conn())
 	if code(err) == readOnly { // after a failover, a new connection finds the new primary
 		_ = conn.Conn().Close(ctx)
 	}
