@@ -29,8 +29,12 @@ var errStopping = problem(http.StatusServiceUnavailable, "the server is stopping
 
 // explain gives an error its status. The cause of one that is the server's own goes to the log, not to the caller.
 func (s *Server) explain(err error) error {
-	switch {
+	switch _, shared := s.sharedStore(); {
 	case errors.As(err, new(*huma.ErrorModel)):
+	case errors.Is(err, graph.ErrUnavailable), errors.Is(err, graph.ErrLeaseLost):
+		err = problem(http.StatusServiceUnavailable, "the store cannot be reached, and may or may not have taken the request: try again shortly")
+	case shared && errors.Is(err, graph.ErrLeased):
+		err = problem(http.StatusServiceUnavailable, "the task is held by a replica that has died or is waiting for the store: try again shortly")
 	case errors.Is(err, graph.ErrNotFound):
 		err = problem(http.StatusNotFound, "there is no such task")
 	case errors.Is(err, graph.ErrWrongStatus), errors.Is(err, graph.ErrLeased):
@@ -45,8 +49,6 @@ func (s *Server) explain(err error) error {
 		err = invalid("%v", err)
 	case errors.Is(err, host.ErrBusy):
 		err = problem(http.StatusTooManyRequests, "%v: try again shortly", err)
-	case errors.Is(err, graph.ErrUnavailable), errors.Is(err, graph.ErrLeaseLost):
-		err = problem(http.StatusServiceUnavailable, "the store cannot be reached, and may or may not have taken the request: try again shortly")
 	case errors.Is(err, host.ErrStopped), errors.Is(err, context.Canceled):
 		err = errStopping
 	default:

@@ -47,12 +47,15 @@ func (s *Scheduler) Steer(ctx context.Context, req Steering) (stopped <-chan str
 			if !errors.Is(err, ErrLeased) || !s.cfg.Store.Shared() { // a request fares the same whichever replica has the run
 				return j.done, err
 			}
-			if refusal := s.refuseIfRunning(ctx, req); refusal != nil || time.Since(began) > driverPatience || !sleep(ctx, leasePoll) {
+			if time.Since(began) > driverPatience {
+				return j.done, cmp.Or(s.refusal(ctx, req), err)
+			}
+			if refusal := s.refuseIfRunning(ctx, req); refusal != nil || !sleep(ctx, leasePoll) {
 				return j.done, cmp.Or(refusal, err)
 			}
 			continue
 		}
-		if err := awaitDriver(ctx, j.begun); err != nil {
+		if err := s.awaitDriver(ctx, j.begun); err != nil {
 			return nil, err
 		}
 		if signal := signalOf(req.Input); signal != 0 {
@@ -62,7 +65,7 @@ func (s *Scheduler) Steer(ctx context.Context, req Steering) (stopped <-chan str
 		} else if err := s.refuseIfRunning(ctx, req); err != nil {
 			return j.done, err
 		}
-		if err := awaitDriver(ctx, j.done); err != nil { // its driver is letting go, or was only woken for a poll or an event
+		if err := s.awaitDriver(ctx, j.done); err != nil { // its driver is letting go, or was only woken for a poll or an event
 			return nil, err
 		}
 	}
@@ -77,19 +80,32 @@ func (s *Scheduler) refuseIfRunning(ctx context.Context, req Steering) error {
 	return err
 }
 
+// refusal returns why the run's status rules a request out, or nil.
+func (s *Scheduler) refusal(ctx context.Context, req Steering) error {
+	run, err := Load(ctx, s.cfg.Store, req.ID, nil)
+	if err != nil {
+		return err
+	}
+	return run.Allows(req.Input)
+}
+
 const driverPatience = 5 * time.Second
 
 // awaitDriver waits for what a run's driver is about to do. It gives up, since the caller may be a listener, which
 // that driver is waiting for in turn.
-func awaitDriver(ctx context.Context, done <-chan struct{}) error {
+func (s *Scheduler) awaitDriver(ctx context.Context, done <-chan struct{}) error {
 	select {
 	case <-done:
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-time.After(driverPatience):
-		return fmt.Errorf("%w: another request or a listener still holds it; a listener must steer its own run from another goroutine",
+		err := fmt.Errorf("%w: another request or a listener still holds it; a listener must steer its own run from another goroutine",
 			engine.ErrWrongStatus)
+		if s.cfg.Store.Shared() { // the driver may also be waiting for the store
+			return fmt.Errorf("%w: %w", ErrLeased, err)
+		}
+		return err
 	}
 }
 
