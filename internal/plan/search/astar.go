@@ -1,6 +1,8 @@
 package search
 
 import (
+	"github.com/goapher/goapher/internal/plan/search/flow"
+	"github.com/goapher/goapher/internal/plan/search/symmetry"
 	"github.com/goapher/goapher/internal/plan/search/task"
 	"github.com/goapher/goapher/internal/plan/search/work"
 )
@@ -13,6 +15,7 @@ type astar struct {
 	nodes *store
 	open  *openList
 	lmCut *lmCut // nil in the search that does without LM-cut
+	likes *likes // nil unless it uses symmetry
 
 	bound      int64 // no plan is cheaper
 	spent      int64
@@ -28,13 +31,15 @@ type astar struct {
 
 // searchContext is what all the searches of one task share.
 type searchContext struct {
-	task      *task.Task
-	meter     *work.Meter
-	space     *space
-	best      *Result
-	heuristic heuristic
-	stubborn  *stubborn // nil unless in use
-	expanded  *int
+	task       *task.Task
+	meter      *work.Meter
+	space      *space
+	best       *Result
+	heuristic  heuristic
+	stubborn   *stubborn       // nil unless in use
+	symmetries *symmetry.Group // likewise
+	program    *flow.Program   // likewise
+	expanded   *int
 }
 
 // milestone is a bound, and the work that a search had done when it got there.
@@ -50,8 +55,11 @@ func newAstar(c *searchContext, cut *lmCut) *astar {
 		packed: make([]uint64, c.space.words), next: make([]uint64, c.space.words),
 		state: make([]int32, len(c.task.Vars)), left: make([]int64, len(c.task.Budget)),
 	}
+	if c.symmetries != nil {
+		a.likes = newLikes(c)
+	}
 	c.space.pack(c.task.Start, a.packed)
-	root, _ := a.nodes.intern(a.packed)
+	a.nodes.intern(a.packed)
 	a.nodes.at(root).setPath(0, noNode, 0)
 	a.open.push(rank{}, item{root, 0})
 	return a
@@ -160,6 +168,9 @@ func (a *astar) expand(id int32, r rank) {
 // admit returns the node for the state in a.next, unless that has already been
 // reached as cheaply.
 func (a *astar) admit(g int64, by *task.Action) (id int32, ok bool) {
+	if a.likes != nil {
+		return a.admitUnlike(g, by)
+	}
 	id, added := a.nodes.intern(a.next)
 	if len(a.left) > 0 {
 		return a.admitLabel(id, added, g, by)

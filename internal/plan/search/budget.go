@@ -26,7 +26,8 @@ func (s *solver) withinBudget(t *task.Task, limit int64) Result {
 	if reduced == nil {
 		return Result{Cost: task.Infinite, Bound: task.Infinite}
 	}
-	if settled := s.factor(reduced, &best, limit); settled {
+	factoring := s.factorFirst(reduced, &best, limit)
+	if factoring == settled {
 		s.trim(t, &best)
 		return best
 	}
@@ -38,7 +39,7 @@ func (s *solver) withinBudget(t *task.Task, limit int64) Result {
 		}
 	}
 	if !best.Proven() {
-		s.part(reduced, &best, prices, limit)
+		s.part(reduced, &best, prices, limit, factoring)
 	}
 	s.trim(t, &best)
 	return best

@@ -36,7 +36,7 @@ func (c *covering) decompose(depth int) bool {
 			return true
 		}
 		r := Result{Cost: room} // no dearer plan is of use
-		c.part(part, &r, nil, c.limit)
+		c.part(part, &r, nil, c.limit, exhausted)
 		c.stopped = c.stopped || !r.Proven()
 		bound += r.Bound
 		if depth == 0 {

@@ -3,15 +3,17 @@ package search
 import (
 	"slices"
 
+	"github.com/goapher/goapher/internal/plan/search/agenda"
 	"github.com/goapher/goapher/internal/plan/search/schedule"
 	"github.com/goapher/goapher/internal/plan/search/task"
 )
 
 const (
-	minFactors   = 8 // with fewer, the other searches do as well
-	minDegree    = 4 // the steps of one item share variables with so many others
-	maxNesting   = 3 // factors within factors: hosts within racks within regions
-	maxBranching = 4 // the most prerequisites that are decided one by one
+	minFactors   = 8   // with fewer, the other searches do as well
+	minDegree    = 4   // the steps of one item share variables with so many others
+	largeItem    = 100 // the size from which items may take long to solve
+	maxNesting   = 3   // factors within factors: hosts within racks within regions
+	maxBranching = 4   // the most prerequisites that are decided one by one
 )
 
 // factored searches a task of many loosely tied items (factored planning). It
@@ -47,11 +49,19 @@ func (s *solver) mayFactor(t *task.Task) bool {
 	return s.tuning.Uses(Factoring) && s.nesting < maxNesting && (s.tuning.Eager || len(t.Actions) > TinyActions)
 }
 
-// factor improves best if the reduced task t falls into factors. It reports
-// whether that settles it, so that no other search is worth starting.
-func (s *solver) factor(t *task.Task, best *Result, limit int64) (settled bool) {
+// verdict is what has come of factoring.
+type verdict int
+
+const (
+	exhausted verdict = iota // it has no more to give
+	cutShort                 // it may give more for more effort
+	settled                  // no other search is worth starting
+)
+
+// factor improves best if the reduced task t falls into factors. Where those are tied, it spends only effort.
+func (s *solver) factor(t *task.Task, best *Result, limit, effort int64) verdict {
 	if !s.mayFactor(t) {
-		return false
+		return exhausted
 	}
 	least, degree := int32(minFactors), minDegree
 	if s.tuning.Eager {
@@ -60,15 +70,19 @@ func (s *solver) factor(t *task.Task, best *Result, limit int64) (settled bool) 
 	s.meter.Spend(10 * t.Size())
 	factoring := t.Factor(least, degree)
 	if factoring == nil {
-		return false
+		return exhausted
 	}
 	f := newFactored(s, t, factoring, best)
 	exact := f.Exact && len(t.Budget) == 0
 	f.limit = limit
 	if !exact {
-		f.limit = s.auxiliaryLimit(t, limit, 2)
+		if s.anytime && !best.Found() && t.Size() > largeItem*int(f.Count) {
+			s.improvise(t, best)
+		}
+		f.limit = min(s.auxiliaryLimit(t, limit, 2), s.meter.Spent+effort)
 	}
 
+	began, known := s.meter.Spent, best.Cost
 	s.nesting++
 	root := branch{required: t.Goal, banned: make([]bool, len(t.Actions))}
 	best.Bound = max(best.Bound, f.explore(root))
@@ -82,7 +96,22 @@ func (s *solver) factor(t *task.Task, best *Result, limit int64) (settled bool) 
 	}
 	// To follow even one plan, a search estimates a step of each factor after each step.
 	descent := float64(len(best.Plan)) * float64(f.Count) * float64(t.Size())
-	return exact || best.Proven() || s.anytime && best.Found() && descent > float64(limit-s.meter.Spent)
+	switch {
+	case exact, best.Proven(), s.anytime && best.Cost < known && descent > float64(limit-s.meter.Spent):
+		return settled
+	case s.meter.Spent-began > effort/2:
+		return cutShort
+	}
+	return exhausted
+}
+
+// improvise makes one quick try at a plan, for a caller who may have no time for more.
+func (s *solver) improvise(t *task.Task, best *Result) {
+	held := s.meter.Bytes
+	if plan := agenda.New(t, s.meter).Build(best.Cost, nil); plan != nil && s.tuning.Uses(Greedy) {
+		best.offer(t, plan)
+	}
+	s.meter.Bytes = held
 }
 
 func newFactored(s *solver, t *task.Task, factoring *task.Factoring, best *Result) *factored {

@@ -41,6 +41,15 @@ func newLMCut(t *task.Task, prices []price, meter *work.Meter) *lmCut {
 	return c
 }
 
+// afresh forgets the nodes, for another search. It accepts nil.
+func (c *lmCut) afresh() *lmCut {
+	if c != nil {
+		c.memory = c.memory[:0]
+		clear(c.spans)
+	}
+	return c
+}
+
 // estimate returns a lower bound for a node, or task.Infinite if no plan from it
 // fits in the given cost and budget.
 func (c *lmCut) estimate(id int32, n node, state []int32, room int64, budget []int64) (h int64) {

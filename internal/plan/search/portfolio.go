@@ -9,11 +9,15 @@ import (
 
 // Amounts of work, for each unit of a task's size.
 const (
-	firstTurn         = 100
-	firstRefinement   = 600
-	rankEffort        = 100
-	mutexEffort       = 2000
-	firstGreedyEffort = 40_000
+	firstTurn       = 100
+	firstRefinement = 600
+	firstBranching  = 1000
+	firstSymmetry   = 1000
+	firstFactoring  = 700
+	rankEffort      = 100
+	mutexEffort     = 2000
+	// leastSeeking is what it takes to set up the search for plans, and get anywhere.
+	leastSeeking = 200
 )
 
 // maxLead bounds the ratio of the two searches' turns, since the one that is
@@ -25,62 +29,75 @@ const maxLead = 12.0
 // search that raises its bound more cheaply gets the longer ones.
 type portfolio struct {
 	*searchContext
-	tuning Tuning
-	limit  int64
+	solver       *solver
+	tuning       Tuning
+	size         int64
+	began, limit int64
 
 	cheap, lmcut     *astar // without LM-cut, and with it; either may be nil
 	learner          *pattern.Learner
 	credit           int64 // work that the learner may spend
 	refinementEffort int64 // the work of its next round
 	learningRatio    int64 // the cheap search works this many times as much as it
+
+	seeker        *seeker // nil until needed
+	seekingCredit int64
+	improved      int64 // when it last found a better plan
+	// factoringEffort is that of the next try at factoring, or 0 if there is to be none.
+	factoringEffort int64
+	symmetryEffort  int64 // likewise
+	branchingDebt   int64
+	proving         int64 // the work on the proof so far
 }
 
 // runPortfolio solves a task with help in proportion to the work already spent, so
 // that a small search pays for nothing that it does not need.
-func (s *solver) runPortfolio(t *task.Task, best *Result, prices []price, limit int64) {
+func (s *solver) runPortfolio(t *task.Task, best *Result, prices []price, limit int64, factoring verdict) {
 	c := &portfolio{
 		searchContext: &searchContext{task: t, meter: s.meter, space: newSpace(t), best: best, expanded: &s.expanded},
-		tuning:        s.tuning, limit: limit, learningRatio: 1,
+		solver:        s, tuning: s.tuning, size: int64(t.Size()), began: s.meter.Spent, limit: limit, learningRatio: 1,
 	}
 	defer c.report()
-	size := int64(t.Size())
-	turn := firstTurn * size
-	c.refinementEffort = firstRefinement * size
+	turn := firstTurn * c.size
+	c.refinementEffort = firstRefinement * c.size
+	if factoring == cutShort {
+		c.factoringEffort = 8 * firstFactoring * c.size
+	}
+	if s.tuning.Uses(Symmetry) && len(t.Budget) == 0 {
+		c.symmetryEffort = firstSymmetry * c.size
+	}
 	if s.tuning.Uses(Tables) {
 		c.cheap = newAstar(c.searchContext, nil)
 	}
 	if s.tuning.Eager {
 		turn = 100
 	} else {
-		c.run(c.cheap, turn)
-		if best.Proven() {
-			return
-		}
+		c.run(c.cheap, min(turn, moment/4))
 	}
-	c.preprocess(size)
+	if !best.Proven() && s.tuning.Uses(Cuts) {
+		c.lmcut = newAstar(c.searchContext, newLMCut(t, prices, s.meter))
+	}
+	c.putOffPreprocessing()
 	if best.Proven() {
 		return
 	}
-	if s.tuning.Uses(Cuts) {
-		c.lmcut = newAstar(c.searchContext, newLMCut(t, prices, s.meter))
-	}
-
-	phases := c.greedyPhases(size, s.anytime)
+	c.preprocess()
 	for ; !best.Proven() && s.meter.Before(limit); turn += turn / 8 {
+		began := s.meter.Spent
 		cheap, lmcut := c.shares(turn)
 		c.run(c.cheap, cheap)
 		c.run(c.lmcut, lmcut)
 		c.learn(cheap + lmcut/3)
-		if len(phases) > 0 && s.meter.Spent > phases[0].after && !best.Proven() {
-			s.tuning.Note(Greedy)
-			c.findPlans(s.meter.Spent + min(phases[0].effort, (limit-s.meter.Spent)/8*7))
-			phases = phases[1:]
-		}
+		c.findSymmetries()
+		c.branch(turn)
+		c.factorAgain()
+		c.proving += s.meter.Spent - began
+		c.seek(c.seekingAfter(s.meter.Spent - began))
 	}
 }
 
 // preprocess sets up the help that takes about linear time.
-func (c *portfolio) preprocess(size int64) {
+func (c *portfolio) preprocess() {
 	t := c.task
 	if c.tuning.Uses(Stubborn) {
 		c.stubborn = newStubborn(t, c.meter)
@@ -88,9 +105,12 @@ func (c *portfolio) preprocess(size int64) {
 	if c.tuning.Uses(Flows) {
 		c.heuristic.balance = flow.New(t, c.meter)
 	}
+	if c.tuning.Uses(Branching) {
+		c.program, c.branchingDebt = flow.NewProgram(t, c.meter), firstBranching*c.size
+	}
 	var pairs *h2.Pairs
 	if c.tuning.Uses(Mutexes) {
-		pairs = h2.Find(t, c.meter, c.meter.Spent+min(mutexEffort*size, (c.limit-c.meter.Spent)/8))
+		pairs = h2.Find(t, c.meter, c.meter.Spent+min(mutexEffort*c.size, (c.limit-c.meter.Spent)/8))
 	}
 	if pairs != nil {
 		c.tuning.Note(Mutexes)

@@ -63,3 +63,34 @@ func (c *portfolio) refinePatterns(samples [][]int32, effort int64) (useful bool
 	}
 	return gain >= minGain
 }
+
+// branch works on the bound of the integer program, the longer while that is ahead of the searches. One step of it may
+// take many turns, which it then owes.
+func (c *portfolio) branch(turn int64) {
+	if c.program == nil || c.best.Proven() {
+		return
+	}
+	if c.program.Bound(c.best.Cost, 0) < c.best.Bound {
+		turn /= 16
+	}
+	if c.branchingDebt -= 2 * turn; c.branchingDebt >= 0 && !c.tuning.Eager {
+		return
+	}
+	began := c.meter.Spent
+	if bound := c.program.Bound(c.best.Cost, min(c.limit, began+1+max(-c.branchingDebt, 0))); bound > c.best.Bound {
+		c.best.Bound = bound
+		c.tuning.Note(Branching)
+	}
+	c.branchingDebt = max(c.branchingDebt+c.meter.Spent-began, 0)
+}
+
+// factorAgain gives factoring more effort, once the other searches have had several times that.
+func (c *portfolio) factorAgain() {
+	if c.factoringEffort == 0 || c.meter.Spent-c.began < 8*c.factoringEffort || c.best.Proven() {
+		return
+	}
+	if c.solver.factor(c.task, c.best, c.limit, c.factoringEffort) != cutShort {
+		c.factoringEffort = 0
+	}
+	c.factoringEffort *= 4
+}

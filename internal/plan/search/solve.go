@@ -48,6 +48,8 @@ const (
 	Tables // the A* that does without LM-cut
 	Pricing
 	Factoring
+	Symmetry
+	Branching // of the linear program of Flows
 	Greedy
 )
 
@@ -117,8 +119,8 @@ func (s *solver) cheapest(t *task.Task, limit int64) Result {
 			share -= (limit - s.meter.Spent) / 2
 		}
 		r := Result{Cost: task.Infinite}
-		if settled := s.factor(part, &r, share); !settled {
-			s.part(part, &r, nil, share)
+		if verdict := s.factorFirst(part, &r, share); verdict != settled {
+			s.part(part, &r, nil, share, verdict)
 		}
 		if r.Bound >= task.Infinite {
 			return r
@@ -135,17 +137,27 @@ func (s *solver) reduce(t *task.Task) *task.Task {
 	return t.Reduce()
 }
 
+// factorFirst tries factoring before the other searches. It gets little effort if the portfolio can go on with it.
+func (s *solver) factorFirst(t *task.Task, r *Result, limit int64) verdict {
+	if s.covers(t) {
+		return s.factor(t, r, limit, Unlimited)
+	}
+	return s.factor(t, r, limit, firstFactoring*int64(t.Size()))
+}
+
+func (s *solver) covers(t *task.Task) bool { return s.tuning.Uses(Covering) && monotone(t) }
+
 // part improves r, the best that is known about a reduced task.
-func (s *solver) part(t *task.Task, r *Result, prices []price, limit int64) {
+func (s *solver) part(t *task.Task, r *Result, prices []price, limit int64, factoring verdict) {
 	held := s.meter.Bytes
 	switch {
 	case t.Holds(t.Goal, t.Start):
 		*r = Result{}
-	case s.tuning.Uses(Covering) && monotone(t):
+	case s.covers(t):
 		s.tuning.Note(Covering)
 		s.cover(t, r, prices, limit)
 	default:
-		s.runPortfolio(t, r, prices, limit)
+		s.runPortfolio(t, r, prices, limit, factoring)
 	}
 	r.Bound = min(r.Bound, r.Cost)
 	s.meter.Bytes = held

@@ -32,13 +32,7 @@ type Balance struct {
 // New returns a balance with the best prices for the start of t, or nil if t has
 // no counters, is too large, or gains nothing by them.
 func New(t *task.Task, meter *work.Meter) *Balance {
-	counters := 0
-	for _, v := range t.Vars {
-		if v.Counter != nil && v.Counter.Level != nil {
-			counters++
-		}
-	}
-	if counters == 0 || (2*counters+len(t.Goal))*len(t.Actions) > maxCells {
+	if !fits(t) {
 		return nil
 	}
 	b := &Balance{meter: meter, demands: demands(t), costs: make([]float64, len(t.Actions))}
@@ -60,6 +54,17 @@ func New(t *task.Task, meter *work.Meter) *Balance {
 	return b
 }
 
+// fits reports whether t has a counter, and is small enough for a linear program.
+func fits(t *task.Task) bool {
+	counters := 0
+	for _, v := range t.Vars {
+		if v.Counter != nil && v.Counter.Level != nil {
+			counters++
+		}
+	}
+	return counters > 0 && (2*counters+len(t.Goal))*len(t.Actions) <= maxCells
+}
+
 // Learn finds the best prices for a state, and reports whether they raise its
 // estimate. If so it keeps them, in place of old ones if there are many.
 func (b *Balance) Learn(state []int32) bool {
@@ -68,8 +73,8 @@ func (b *Balance) Learn(state []int32) bool {
 	for i, d := range b.demands {
 		yields[i] = d.yields
 	}
-	prices := maximise(b.lacking, yields, b.costs, b.meter)
-	if b.bound(prices) <= before || !b.admissible(prices) {
+	prices, _ := maximise(b.lacking, yields, b.costs, b.meter)
+	if priceOf(b.lacking, prices) <= before || !admissible(prices, yields, b.costs) {
 		return false
 	}
 	if len(b.potentials) == maxTariffs {
@@ -81,11 +86,11 @@ func (b *Balance) Learn(state []int32) bool {
 
 // admissible checks, in case rounding has led the solver astray, that no action yields
 // more than it costs.
-func (b *Balance) admissible(prices []float64) bool {
-	for a, cost := range b.costs {
+func admissible(prices []float64, yields [][]float64, costs []float64) bool {
+	for a, cost := range costs {
 		var sum, scale float64
 		for i, price := range prices {
-			worth := float64(price * b.demands[i].yields[a])
+			worth := float64(price * yields[i][a])
 			sum, scale = sum+worth, scale+math.Abs(worth)
 		}
 		if !(sum-cost <= scale*1e-13) {
@@ -113,17 +118,17 @@ func (b *Balance) Estimate(state []int32, effects []task.Effect) (h int64) {
 		}
 	}
 	for _, prices := range b.potentials {
-		h = max(h, b.bound(prices))
+		h = max(h, priceOf(b.lacking, prices))
 	}
 	b.meter.Spend(len(b.demands) * (4 + len(b.potentials)))
 	return h
 }
 
-// bound returns the price of b.lacking.
-func (b *Balance) bound(prices []float64) int64 {
+// priceOf returns that of what is lacking, as a cost.
+func priceOf(lacking, prices []float64) int64 {
 	var sum float64
 	for i, price := range prices {
-		sum += float64(price * b.lacking[i]) // not fused, which only some machines would
+		sum += float64(price * lacking[i]) // not fused, which only some machines would
 	}
 	if sum > 0 {
 		return int64(math.Ceil(min(sum, float64(task.Infinite/4))))

@@ -68,7 +68,7 @@ func (t *Task) degrees() degrees {
 // whatever has a degree above limit.
 func (t *Task) factorAt(d degrees, limit int) *Factoring {
 	shared := func(v int32) bool { return int(d.writers[v]) > limit }
-	sets, home := newUnionFind(len(t.Vars)), filled(len(t.Actions), Shared)
+	sets, home := NewUnionFind(len(t.Vars)), filled(len(t.Actions), Shared)
 	for i := range t.Actions {
 		a := &t.Actions[i]
 		for _, e := range a.Effects {
@@ -77,7 +77,7 @@ func (t *Task) factorAt(d degrees, limit int) *Factoring {
 			case home[i] == Shared:
 				home[i] = e.Var
 			default:
-				sets.join(home[i], e.Var)
+				sets.Join(home[i], e.Var)
 			}
 		}
 		if home[i] == Shared || len(a.Needs) > limit {
@@ -85,7 +85,7 @@ func (t *Task) factorAt(d degrees, limit int) *Factoring {
 		}
 		for _, test := range a.Needs {
 			if v := t.Tests[test].Var; !shared(v) && int(d.readers[v]) <= limit {
-				sets.join(home[i], v)
+				sets.Join(home[i], v)
 			}
 		}
 	}

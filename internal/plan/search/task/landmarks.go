@@ -26,12 +26,12 @@ func (t *Task) Landmarks(given []int32, achievers Index, banned []bool) []int32 
 }
 
 // CommonNeeds appends to out[:0] the tests that all of the actions need, but for
-// the banned ones.
+// the banned ones, if any.
 func (t *Task) CommonNeeds(actions []int32, banned []bool, out []int32) []int32 {
 	out, first := out[:0], true
 	for _, a := range actions {
 		switch needs := t.Actions[a].Needs; {
-		case banned[a]:
+		case banned != nil && banned[a]:
 		case first:
 			out, first = append(out, needs...), false
 		case len(out) == 0:

@@ -73,14 +73,14 @@ func (t *Task) emptyParts(part []int32, n int32) []*Task {
 
 // components numbers the groups of variables that actions tie together.
 func (t *Task) components() (part []int32, n int32) {
-	sets := newUnionFind(len(t.Vars))
+	sets := NewUnionFind(len(t.Vars))
 	for i := range t.Actions {
 		a := &t.Actions[i]
 		for _, e := range a.Effects[1:] {
-			sets.join(a.Effects[0].Var, e.Var)
+			sets.Join(a.Effects[0].Var, e.Var)
 		}
 		for _, test := range a.Needs {
-			sets.join(a.Effects[0].Var, t.Tests[test].Var)
+			sets.Join(a.Effects[0].Var, t.Tests[test].Var)
 		}
 	}
 	return sets.number(func(int32) bool { return false })
