@@ -26,11 +26,11 @@ type contender struct {
 // BenchmarkFiveSteps gives each contender one turn in each iteration, so that a change in the machine's load falls on
 // all of them. It reports the median of each one's turns.
 func BenchmarkFiveSteps(b *testing.B) {
-	for _, load := range []struct{ atOnce, runs int }{{1, 200}, {100, 1000}} {
+	for _, load := range []struct{ atOnce, runs int }{{1, 100}, {100, 1000}} {
 		b.Run(fmt.Sprint(load.atOnce, " at once"), func(b *testing.B) {
 			server := postgrestest.Start(b, postgrestest.WithFsync())
 			contenders := []contender{
-				dbosWorkflow(b, server, 8), dbosWorkflow(b, server, dbosDefaultPool), dbosWorkflow(b, server, 100),
+				dbosWorkflow(b, server, dbosDefaultPool), dbosWorkflow(b, server, 100),
 				goapherInvoke(b, server), goapherWorker(b, server, load.atOnce),
 			}
 			for _, c := range contenders { // opens the connections, and prepares the statements
@@ -45,7 +45,7 @@ func BenchmarkFiveSteps(b *testing.B) {
 			}
 			b.ReportMetric(0, "ns/op")
 			for i, c := range contenders {
-				b.Logf("%-14s %5.0f", c.name, rates[i])
+				b.Logf("%-14s %.0f", c.name, rates[i])
 				slices.Sort(rates[i])
 				b.ReportMetric(rates[i][len(rates[i])/2], c.name+"-runs/s")
 			}
