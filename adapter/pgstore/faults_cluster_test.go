@@ -68,7 +68,7 @@ func (c *cluster) join(url string) *replica {
 	return r
 }
 
-// place adds an order, which stops halfway through the step hold, if that is not empty.
+// place adds an order, which stops at the point hold, if that is not empty.
 func (c *cluster) place(hold string) *order {
 	o := &order{id: fmt.Sprint("order", len(c.orders)+1), hold: hold, early: len(c.orders)%2 == 1}
 	c.orders = append(c.orders, o)

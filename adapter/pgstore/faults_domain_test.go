@@ -77,29 +77,43 @@ func orderActions(book ledger) []goap.ActionSpec {
 	}
 }
 
-// perform has its effect in the middle of its time, so that a fault may come on either side. The step that the state
-// names under "hold" then stays until it is released or cut.
+// latency is the time for a request to reach the outside world, and for its reply to come back.
+const latency = 20 * time.Millisecond
+
+// before names the point at which a step has begun, and has had no effect. The step's own name is the point after it.
+func before(step string) string { return "before_" + step }
+
+// perform has its effect in the middle of its time, so that a fault may come on either side.
 func perform(book ledger, step string) func(context.Context, goap.State) (goap.State, error) {
-	const latency = 20 * time.Millisecond
 	return func(ctx context.Context, s goap.State) (goap.State, error) {
 		order := s["order"].(string)
+		if err := holdAt(ctx, book, s, before(step)); err != nil {
+			return nil, err
+		}
 		time.Sleep(latency) // a request on its way cannot be called back
 		book.add(order, step, called)
 		if !book.read().happened(order, step) {
 			return nil, qos.NotApplied(errors.New("the request was voided"))
 		}
-		if s["hold"] == step {
-			book.add(order, step, held)
-			for !book.read().has(line{order: order, step: step, what: released}) {
-				select {
-				case <-ctx.Done():
-					book.add(order, step, cut)
-					return nil, ctx.Err()
-				case <-time.After(latency):
-				}
-			}
-		}
 		time.Sleep(latency)
-		return goap.State{receipt(step): true}, nil
+		return goap.State{receipt(step): true}, holdAt(ctx, book, s, step)
 	}
+}
+
+// holdAt keeps an order at the point that its state names under "hold", until it is released or cut.
+func holdAt(ctx context.Context, book ledger, s goap.State, point string) error {
+	if s["hold"] != point {
+		return nil
+	}
+	order := s["order"].(string)
+	book.add(order, point, held)
+	for !book.read().has(line{order: order, step: point, what: released}) {
+		select {
+		case <-ctx.Done():
+			book.add(order, point, cut)
+			return ctx.Err()
+		case <-time.After(latency):
+		}
+	}
+	return nil
 }

@@ -18,8 +18,8 @@ import (
 // holdEverywhere returns an order in the middle of each step that calls the outside world.
 func (c *cluster) holdEverywhere() []*order {
 	var orders []*order
-	for _, step := range []string{reserve, charge, weigh, label, ship} {
-		orders = append(orders, c.place(step))
+	for _, point := range []string{reserve, before(charge), charge, weigh, before(label), label, before(ship), ship} {
+		orders = append(orders, c.place(point))
 	}
 	c.awaitHeld(orders...)
 	return orders
@@ -58,7 +58,11 @@ func TestFaultsAKilledReplicasRunsGoOnElsewhere(t *testing.T) {
 	first.kill()
 	c.releaseAll(orders)
 	c.audit()
-	assert.True(t, c.saw(line{step: answerRequest, what: acknowledged}), "a person was asked about the step with no Reconcile")
+	for _, o := range orders {
+		for _, step := range unsafeSteps() {
+			assert.Equal(t, o.hold != before(step), o.result.State[receipt(step)], "whether %s happened after a kill at %s", step, o.hold)
+		}
+	}
 }
 
 func TestFaultsAFrozenReplicaChangesNothingWhenItWakes(t *testing.T) {
@@ -87,19 +91,19 @@ func TestFaultsAReplicaThatIsCutOffStopsBeforeAnotherBegins(t *testing.T) {
 	c := newCluster(t, shared.Server(t))
 	network := c.server.Proxy(t)
 	first := c.join(network.URL())
-	beforeCharge := c.place(reserve)
+	late := c.place(reserve)
 	orders := c.holdEverywhere()
-	c.awaitHeld(beforeCharge)
+	c.awaitHeld(late)
 	second := c.join(c.server.URL())
 
 	restore := network.BlackHole()
 	first.unreachable = true
-	c.release(beforeCharge) // its intent to charge goes into the hole, and arrives when the run has long been taken over
+	c.release(late) // its intent to charge goes into the hole, and arrives when the run has long been taken over
 	for _, o := range orders {
 		c.awaitCut(first, o)
 		about := c.book.read().matching(line{order: o.id, step: o.hold})
-		before := about[:slices.IndexFunc(about, line{what: cut}.matches)]
-		assert.Empty(t, before.matching(line{writer: second.name}), "what the other replica did while the attempt went on")
+		meanwhile := about[:slices.IndexFunc(about, line{what: cut}.matches)]
+		assert.Empty(t, meanwhile.matching(line{writer: second.name}), "what the other replica did while the attempt went on")
 	}
 	c.releaseAll(orders)
 	c.awaitEnd()
@@ -108,7 +112,7 @@ func TestFaultsAReplicaThatIsCutOffStopsBeforeAnotherBegins(t *testing.T) {
 	first.unreachable = false
 	c.proveAlone(first)
 	c.audit()
-	assert.False(t, c.saw(line{first.name, beforeCharge.id, charge, called}), "it charged with no stored intent")
+	assert.False(t, c.saw(line{first.name, late.id, charge, called}), "it charged with no stored intent")
 }
 
 func TestFaultsReplicasOutliveTheirDatabase(t *testing.T) {
@@ -174,7 +178,7 @@ func TestFaultsAtRandom(t *testing.T) {
 		}
 		c.pass(time.Duration(random.Int64N(int64(400 * time.Millisecond))))
 		victim := c.nextToCall()
-		time.Sleep(time.Duration(random.Int64N(int64(30 * time.Millisecond))))
+		time.Sleep(time.Duration(random.Int64N(int64(latency))))
 		if random.IntN(2) == 0 {
 			victim.kill()
 		} else {
@@ -210,10 +214,10 @@ func TestFaultsAtRandom(t *testing.T) {
 
 // nextToCall returns the next replica to call the outside world, as soon as it has.
 func (c *cluster) nextToCall() (next *replica) {
-	before := len(c.book.read())
+	known := len(c.book.read())
 	c.place("") // so that there is such a call
 	c.await("a replica calls the outside world", func() bool {
-		since := c.book.read()[before:]
+		since := c.book.read()[known:]
 		for _, r := range c.answering() {
 			if since.has(line{writer: r.name, what: called}) {
 				next = r
