@@ -44,6 +44,9 @@ type ActionSpec struct {
 	Uses Resources
 	// UsesKeys names, for further resources, the key that holds the amount.
 	UsesKeys map[string]string
+	// Duration is how long the action is expected to take. Where any action has
+	// one, plans have a schedule. It is no limit: that is Qos.Timeout.
+	Duration time.Duration
 
 	// Qos says how the action is retried, and whether that is safe.
 	Qos qos.ActionQos

@@ -24,6 +24,8 @@ const (
 	CauseBudget Cause = "budget"
 	// CauseNumeric means that the numbers cannot work out.
 	CauseNumeric Cause = "numeric"
+	// CauseDeadline means that no plan has a schedule within [PlanOptions.MaxMakespan].
+	CauseDeadline Cause = "deadline"
 )
 
 // NoPlanError says that no plan exists, which is proven, and why.

@@ -1,5 +1,7 @@
 package goap
 
+import "time"
+
 // PlanOptions adjust one call of [Planner.Plan]. The zero value works.
 type PlanOptions struct {
 	// Exclude names actions that the plan must not use: the blacklist. Names
@@ -18,6 +20,19 @@ type PlanOptions struct {
 	// often fail: an action weighs its cost divided by its rate. Where no
 	// action has a cost, it weighs 1 divided by its rate.
 	SuccessRates map[string]float64
+
+	// Minimize lists the objectives, the first the most important. Each is
+	// "cost", "time" or a resource. The default is cost alone.
+	Minimize []string
+	// SoftBudget adds to the cost for what a plan uses beyond a maximum.
+	SoftBudget map[string]SoftLimit
+	// MaxMakespan, if set, is the time that a plan's schedule must fit in.
+	MaxMakespan time.Duration
+	// Parallel is how many steps a schedule may have under way at once, and
+	// Concurrency how many of each group that it names. Zero means 1 for
+	// Parallel, and no limit for a group. A run sets both from its own settings.
+	Parallel    int
+	Concurrency map[string]int
 
 	// Optimal searches until the plan is proven cheapest, whatever Effort says.
 	Optimal bool
@@ -40,4 +55,10 @@ type SoftGoal struct {
 	Name       string     `json:"name"`
 	Conditions Conditions `json:"conditions"`
 	Weight     float64    `json:"weight"`
+}
+
+// SoftLimit is a soft budget for one resource: each unit that a plan uses beyond Max is charged Weight.
+type SoftLimit struct {
+	Max    float64 `json:"max"`
+	Weight float64 `json:"weight"`
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"strings"
+	"time"
 
 	"github.com/goapher/goapher/internal/plan/compile"
 	"github.com/goapher/goapher/internal/plan/search"
@@ -22,9 +23,12 @@ type Plan struct {
 	// Objective is what was minimised: the costs (1 for each step, where no
 	// action has one), each divided by its success rate and by the chance of
 	// the outcomes that it assumes, plus the weights of
-	// the unmet soft goals.
+	// the unmet soft goals and the charges of the soft budget. Under
+	// [PlanOptions.Minimize], it is the first of Objectives.
 	Objective float64 `json:"objective"`
-	// Optimal says that no plan has a lower Objective.
+	// Objectives has a value for each of [PlanOptions.Minimize]. Time is in seconds.
+	Objectives []float64 `json:"objectives,omitempty"`
+	// Optimal says that no plan has a lower Objective, or is better by the later Objectives.
 	Optimal bool `json:"optimal"`
 	// LowerBound is an Objective that no plan is below.
 	LowerBound float64 `json:"lower_bound"`
@@ -36,6 +40,10 @@ type Plan struct {
 	// plan, and those that do not.
 	SoftMet   []string `json:"soft_met,omitempty"`
 	SoftUnmet []string `json:"soft_unmet,omitempty"`
+	// Schedule has a slot for each step, where actions have durations. The steps
+	// are then in the order in which they start, and Makespan is when the last ends.
+	Schedule []Slot        `json:"schedule,omitempty"`
+	Makespan time.Duration `json:"makespan_ns,omitempty"`
 
 	domain  *compile.Domain
 	goal    []compile.Subgoal
@@ -52,6 +60,13 @@ type Step struct {
 	Cost   float64 `json:"cost"`
 	// Template is set where the action is an instance of one.
 	Template string `json:"template,omitempty"`
+}
+
+// Slot is when a step is expected to run, counted from the start of its plan.
+type Slot struct {
+	Action string        `json:"action"`
+	Start  time.Duration `json:"start_ns"`
+	End    time.Duration `json:"end_ns"`
 }
 
 // String returns the action and its cost: "fetch (0.5)".
