@@ -50,7 +50,7 @@ func (c *portfolio) findSymmetries() {
 	if c.symmetryEffort == 0 || c.proving < 4*c.symmetryEffort && !c.tuning.Eager || c.best.Proven() {
 		return
 	}
-	group, complete := symmetry.Find(c.task, c.meter, min(c.limit, c.meter.Spent+c.symmetryEffort))
+	group, complete := symmetry.Find(c.task, c.meter, c.symmetryEffort, c.meter.Spent+min((c.limit-c.meter.Spent)/4, 16*c.symmetryEffort))
 	if c.symmetryEffort *= 4; complete {
 		c.symmetryEffort = 0
 	}

@@ -12,7 +12,7 @@ const (
 	firstTurn       = 100
 	firstRefinement = 600
 	firstBranching  = 1000
-	firstSymmetry   = 1000
+	firstSymmetry   = 500
 	firstFactoring  = 700
 	rankEffort      = 100
 	mutexEffort     = 2000

@@ -14,17 +14,18 @@ type colouring []uint64
 // maxMisses is how many exchanges within one colour may fail in a row.
 const maxMisses = 3
 
-// Find returns the symmetries of a task, leaving aside its budget, or nil if it finds none. It reports whether it has
-// looked everywhere before the meter reached limit.
+// Find returns the symmetries of a task, leaving aside its budget, or nil if it finds none. It stops at limit, or after so
+// much work as patience with nothing found, and reports whether it had looked everywhere.
 //
 // It tries to exchange each fact with the next of its colour. For identical objects that gives the exchanges of
 // neighbours, by which they can be sorted.
-func Find(t *task.Task, meter *work.Meter, limit int64) (_ *Group, complete bool) {
-	g := newGraph(t, meter, limit)
+func Find(t *task.Task, meter *work.Meter, patience, limit int64) (_ *Group, complete bool) {
+	f := finder{patience: patience, end: limit, limit: min(limit, meter.Spent+patience), seen: map[uint64]struct{}{}}
+	g := newGraph(t, meter, f.limit)
 	if g == nil {
 		return nil, false
 	}
-	f := finder{graph: g, limit: limit, orbits: task.NewUnionFind(len(g.kinds)), seen: map[uint64]struct{}{}}
+	f.graph, f.orbits = g, task.NewUnionFind(len(g.kinds))
 	base := make(colouring, len(g.kinds))
 	for v, kind := range g.kinds {
 		base[v] = mix(uint64(kind))
@@ -33,15 +34,16 @@ func Find(t *task.Task, meter *work.Meter, limit int64) (_ *Group, complete bool
 	for _, class := range f.classes(base) {
 		f.exchangeWithin(class, base)
 	}
-	return newGroup(g, f.found, f.orbits), meter.Before(limit)
+	return newGroup(g, f.found, f.orbits), meter.Before(f.limit)
 }
 
 type finder struct {
 	*graph
-	limit  int64
-	orbits task.UnionFind
-	found  [][]int32 // automorphisms, on the facts and the variables
-	seen   map[uint64]struct{}
+	// limit is patience after the latest find, and at most end.
+	limit, patience, end int64
+	orbits               task.UnionFind
+	found                [][]int32 // automorphisms, on the facts and the variables
+	seen                 map[uint64]struct{}
 }
 
 func mix(x uint64) uint64 {
@@ -121,7 +123,7 @@ func (f *finder) exchangeWithin(class []int32, base colouring) {
 		for v, to := range image {
 			f.orbits.Join(int32(v), to)
 		}
-		f.found = append(f.found, slices.Clone(image))
+		f.found, f.limit = append(f.found, slices.Clone(image)), min(f.end, f.meter.Spent+f.patience)
 	}
 }
 
