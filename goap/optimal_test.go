@@ -28,6 +28,7 @@ func tunings() []search.Tuning {
 		{Without: shortcuts | search.Cuts | search.Greedy | search.Patterns | search.Pricing, Eager: true},
 		{Without: shortcuts | search.Tables | search.Greedy | search.Patterns | search.Mutexes, Eager: true},
 		{Without: shortcuts | search.Tables | search.Stubborn | search.Mutexes, Eager: true},
+		{Without: search.Tiny, Eager: true, MaxPairs: 1},
 	}
 }
 
@@ -113,14 +114,14 @@ func (m *model) checkReason(t *testing.T, p *goap.Planner, task task, none *goap
 }
 
 func TestEveryTechniqueAgreesWithDijkstra(t *testing.T) {
-	const models, lanes = 3600, 4
+	const models, lanes = 4200, 4
 	verdicts := make([][]verdict, lanes)
 	t.Run("seeds", func(t *testing.T) {
 		for lane := range uint64(lanes) {
 			t.Run(fmt.Sprint(lane), func(t *testing.T) {
 				t.Parallel()
 				for seed := lane; seed < models; seed += lanes {
-					if v, judged := judge(t, seed, 300, tunings()[seed%6:][:1]); judged {
+					if v, judged := judge(t, seed, 300, tunings()[seed%7:][:1]); judged {
 						verdicts[lane] = append(verdicts[lane], v)
 					}
 				}

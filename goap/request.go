@@ -19,7 +19,7 @@ type request struct {
 }
 
 func (r *request) prepare(state State, goal Conditions) (err error) {
-	r.State, r.Budget = initialState(state), r.opts.Budget
+	r.State, r.Budget, r.MaxPairs = initialState(state), r.opts.Budget, r.tuning.MaxPairs
 	if r.Goal, err = subgoals(goal); err != nil {
 		return fmt.Errorf("goal: %w", err)
 	}

@@ -119,6 +119,7 @@ func (b *Builder) test(k int32, c value.Condition) int32 {
 			return known
 		}
 		b.predicates[id] = next
+		key.predicates++
 	} else {
 		t.index = key.intern(t.Literal)
 		if known := key.Values[t.index].test; known != noTest {

@@ -27,17 +27,17 @@ type Counter struct {
 	plain  map[float64]int32 // the same for ordinary numbers, and faster
 	meter  *work.Meter       // charged for the values that a search adds; may be nil
 
-	listed   int
-	open     bool
-	whole    bool          // it only ever holds integers
-	stock    bool          // see task.Counter
-	reach    task.Interval // holds every number that it can take
-	relevant task.Interval // no test tells numbers beyond it from its ends
-	maps     []task.Map    // for key.Adds
+	listed     int
+	open, wide bool
+	whole      bool          // it only ever holds integers
+	stock      bool          // see task.Counter
+	reach      task.Interval // holds every number that it can take
+	relevant   task.Interval // no test tells numbers beyond it from its ends
+	maps       []task.Map    // for key.Adds
 }
 
-func (p *Problem) newCounter(k int32) *Counter {
-	c := &Counter{key: &p.Keys[k], tests: p.Tests, ids: map[value.Value]int32{}, plain: map[float64]int32{}, meter: p.Meter}
+func (p *Problem) newCounter(k int32, wide bool) *Counter {
+	c := &Counter{wide: wide, key: &p.Keys[k], tests: p.Tests, ids: map[value.Value]int32{}, plain: map[float64]int32{}, meter: p.Meter}
 	c.id(p.Start[k])
 	for _, l := range c.key.Values {
 		if l.Written {
@@ -99,7 +99,7 @@ func (c *Counter) list() {
 		c.maps[i].Change = task.Nothing()
 	}
 	for limit := max(min(maxListed, maxTable/len(adds)), len(c.values)); c.listed < len(c.values); c.listed++ {
-		if len(c.values) > limit && c.listed > 0 {
+		if (len(c.values) > limit || c.wide) && c.listed > 0 {
 			c.open = true
 			break
 		}
@@ -149,7 +149,7 @@ func (c *Counter) variable() task.Var {
 	if !slices.ContainsFunc(c.values, func(v value.Value) bool { return !v.Numeric() || math.Abs(v.Num.Float) > 1e12 }) {
 		counter.Level, counter.Stock = c.level, c.stock
 	}
-	return task.Var{Size: int32(c.listed), Counter: counter}
+	return task.Var{Size: int32(c.listed), Counter: counter, Wide: c.wide}
 }
 
 func (c *Counter) set(cond *value.Condition) *task.Set {

@@ -13,6 +13,8 @@ type Key struct {
 	index  map[value.Value]int32 // of values, once they are many
 	Tests  []int32
 	Adds   []Addition
+	// predicates counts the Tests that are not for a literal.
+	predicates int
 }
 
 // Literal is a value that some precondition asks for or some effect writes.

@@ -1,11 +1,15 @@
 package compile
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/goapher/goapher/internal/plan/search/task"
 	"github.com/goapher/goapher/internal/plan/value"
 )
+
+// maxPairs bounds the predicates on a key times what actions do to it. Past that, its variable is wide.
+const maxPairs = 1 << 18
 
 // Problem is a request as a [task.Task], without its budget. The task's first
 // variables, tests and actions are the domain's keys, tests and actions.
@@ -95,15 +99,16 @@ func (p *Problem) addVars() {
 			continue
 		}
 		p.Start[k] = p.State.Value(key.Name)
+		wide := key.predicates*(len(key.Values)+len(key.Adds)) > cmp.Or(p.MaxPairs, maxPairs)
 		if len(key.Adds) > 0 {
 			if p.Counters == nil {
 				p.Counters = map[int32]*Counter{}
 			}
-			p.Counters[k] = p.newCounter(k)
+			p.Counters[k] = p.newCounter(k, wide)
 			*v = p.Counters[k].variable()
 			continue
 		}
-		v.Size = int32(len(key.Values))
+		v.Size, v.Wide = int32(len(key.Values)), wide
 		p.Task.Start[k] = key.find(p.Start[k])
 		if p.Task.Start[k] < 0 {
 			p.Task.Start[k] = v.Size
@@ -122,6 +127,14 @@ func (p *Problem) resolve(t *Test) task.Test {
 	if t.Predicate == nil && t.index >= 0 &&
 		(!t.Literal.Zero() || p.Start[t.Key].Kind != value.KindAbsent && key.find(value.Value{}) < 0) {
 		return task.Test{Var: t.Key, Val: t.index}
+	}
+	if v.Wide {
+		return task.Test{Var: t.Key, Set: &task.Set{Beyond: func(i int32) bool {
+			if int(i) < len(key.Values) {
+				return t.Holds(key.Values[i].Value)
+			}
+			return t.Holds(p.Start[t.Key])
+		}}}
 	}
 	has := make([]bool, v.Size)
 	for i := range key.Values {

@@ -17,6 +17,8 @@ type Request struct {
 	Excluded []int32
 	Weights  Weights
 	Meter    *work.Meter // nil until there is a full search
+	// MaxPairs, if not 0, lets a test make small variables wide.
+	MaxPairs int
 }
 
 // State is the initial state.

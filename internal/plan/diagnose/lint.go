@@ -91,7 +91,7 @@ func (p problem) essential(usable, relevant []bool) []bool {
 	achievers, seen := t.Achievers(), make([]bool, len(t.Tests))
 	for needed := slices.Clone(t.Goal); len(needed) > 0; needed = needed[1:] {
 		id := needed[0]
-		if test := t.Tests[id]; seen[id] || test.Passes(t.Start[test.Var]) {
+		if test := t.Tests[id]; seen[id] || test.Passes(t.Start[test.Var]) || t.Assumed(id) {
 			continue
 		}
 		seen[id] = true

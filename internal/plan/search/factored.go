@@ -46,7 +46,7 @@ type branch struct {
 }
 
 func (s *solver) mayFactor(t *task.Task) bool {
-	return s.tuning.Uses(Factoring) && s.nesting < maxNesting && (s.tuning.Eager || len(t.Actions) > TinyActions)
+	return s.tuning.Uses(Factoring) && s.nesting < maxNesting && !t.Wide() && (s.tuning.Eager || len(t.Actions) > TinyActions)
 }
 
 // verdict is what has come of factoring.

@@ -10,6 +10,9 @@ import (
 // on a variable agree, and no test that they undo matters. A test that is only
 // undone by actions which do nothing else, as in "if not done, do it", does not.
 func monotone(t *task.Task) bool {
+	if t.Wide() {
+		return false
+	}
 	written := slices.Clone(t.Start)
 	for i := range t.Actions {
 		for _, e := range t.Actions[i].Effects {

@@ -63,7 +63,7 @@ func (s *solver) runPortfolio(t *task.Task, best *Result, prices []price, limit 
 	if factoring == cutShort {
 		c.factoringEffort = 8 * firstFactoring * c.size
 	}
-	if s.tuning.Uses(Symmetry) && len(t.Budget) == 0 {
+	if s.tuning.Uses(Symmetry) && len(t.Budget) == 0 && !t.Wide() {
 		c.symmetryEffort = firstSymmetry * c.size
 	}
 	if s.tuning.Uses(Tables) {

@@ -57,8 +57,10 @@ const (
 // value is the best for all other uses.
 type Tuning struct {
 	Without Technique
-	Eager   bool       // use everything else from the start
-	Seen    *Technique // if not nil, gains each technique that has had an effect
+	Eager   bool // use everything else from the start
+	// MaxPairs is that of package compile, which reads it.
+	MaxPairs int
+	Seen     *Technique // if not nil, gains each technique that has had an effect
 }
 
 // Note records that a technique has had an effect.

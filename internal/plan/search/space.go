@@ -153,13 +153,13 @@ func (s *space) allows(r *rule, packed []uint64) bool {
 }
 
 // applicable appends to out[:0] the actions that can run in a state, given in
-// both forms. It also returns how many it had to look at.
+// both forms. It also returns about how many tests that took.
 func (s *space) applicable(packed []uint64, values, out []int32) (_ []int32, tried int) {
 	out = out[:0]
 	try := func(actions []int32) {
 		tried += len(actions)
 		for _, a := range actions {
-			if s.allows(&s.rules[a], packed) {
+			if tried += 4 * len(s.rules[a].tests); s.allows(&s.rules[a], packed) {
 				out = append(out, a)
 			}
 		}

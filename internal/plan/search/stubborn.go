@@ -135,7 +135,9 @@ func (s *stubborn) addEnablingSet(tests, state []int32) (failed bool) {
 
 func (s *stubborn) addAchievers(test int32) {
 	s.enabled[test] = true
-	s.add(s.achievers.At(test))
+	if s.add(s.achievers.At(test)); s.task.Assumed(test) {
+		s.add(s.writers.At(s.task.Tests[test].Var))
+	}
 }
 
 // addInterfering adds the actions that e might disable, or that write something else

@@ -9,7 +9,7 @@ import (
 
 // tiny solves t as a [TinyTask], if it is one. The result is proven or says nothing.
 func (s *solver) tiny(t *task.Task) Result {
-	if s.tinyFailed || !s.tuning.Uses(Tiny) || len(t.Actions) > TinyActions || len(t.Tests) > TinyTests || t.Counted() {
+	if s.tinyFailed || !s.tuning.Uses(Tiny) || len(t.Actions) > TinyActions || len(t.Tests) > TinyTests || t.Counted() || t.Wide() {
 		return Result{Cost: task.Infinite}
 	}
 	if s.small == nil {

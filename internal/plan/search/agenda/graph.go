@@ -151,12 +151,15 @@ func (g *graph) distance(test, value int32) float64 {
 
 func (g *graph) measure(id, value int32) float64 {
 	test := g.task.Tests[id]
-	if g.task.Vars[test.Var].Counter == nil {
+	if g.tabulated(id) {
 		g.distances[id] = g.shortestWays(test)
 		return g.distances[id][value]
 	}
 	if test.Passes(value) {
 		return 0
+	}
+	if g.task.Assumed(id) {
+		return g.unit
 	}
 	gap, least := g.gap(test, value), never
 	g.meter.Spend(10 * len(g.fromAny(test.Var)))
@@ -168,16 +171,21 @@ func (g *graph) measure(id, value int32) float64 {
 	return least
 }
 
-// gap returns how much a counter's value lacks of passing a test. It is 0 only for one that passes.
+// tabulated reports whether a test has a table of distances.
+func (g *graph) tabulated(test int32) bool {
+	return g.task.Vars[g.task.Tests[test].Var].Counter == nil && !g.task.Assumed(test)
+}
+
+// gap returns how much a value lacks of passing a test that is not tabulated. It is 0 only for one that passes.
 func (g *graph) gap(test task.Test, value int32) float64 {
-	level := g.task.Vars[test.Var].Counter.Level
+	counter := g.task.Vars[test.Var].Counter
 	switch {
 	case test.Passes(value):
 		return 0
-	case level == nil:
+	case counter == nil || counter.Level == nil:
 		return 1
 	}
-	return max(test.Set.Range.Lo-level(value), level(value)-test.Set.Range.Hi, 1e-9)
+	return max(test.Set.Range.Lo-counter.Level(value), counter.Level(value)-test.Set.Range.Hi, 1e-9)
 }
 
 // after returns the value that an action makes of a variable's.

@@ -50,7 +50,7 @@ func (p *pursuit) advance(test int32) bool {
 		return false
 	}
 	var room [maxTries]setback
-	for tried := room[:0]; len(tried) < maxTries && p.choices > 0 && p.setbacks > 0; p.setbacks-- {
+	for tried := room[:0]; len(tried) < maxTries && p.choices > 0 && p.setbacks > 0 && (p.choices%8 > 0 || !p.meter.Halted()); p.setbacks-- {
 		p.choices--
 		best := p.choose(test, tried)
 		if best.action == none {
@@ -117,8 +117,8 @@ func (p *pursuit) choose(id int32, tried []setback) option {
 			best = option{a, length}
 		}
 	}
-	if p.task.Vars[test.Var].Counter != nil {
-		p.chooseForCounter(id, consider)
+	if !p.tabulated(id) {
+		p.chooseByGap(id, consider)
 		return best
 	}
 	now, table := p.distance(id, value), p.distances[id]
@@ -133,7 +133,7 @@ func (p *pursuit) choose(id int32, tried []setback) option {
 	return best
 }
 
-func (p *pursuit) chooseForCounter(id int32, consider func(a int32, rest float64)) {
+func (p *pursuit) chooseByGap(id int32, consider func(a int32, rest float64)) {
 	test := p.task.Tests[id]
 	value := p.state[test.Var]
 	gap := p.gap(test, value)

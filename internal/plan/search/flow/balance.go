@@ -62,7 +62,7 @@ func fits(t *task.Task) bool {
 			counters++
 		}
 	}
-	return counters > 0 && (2*counters+len(t.Goal))*len(t.Actions) <= maxCells
+	return counters > 0 && !t.Wide() && (2*counters+len(t.Goal))*len(t.Actions) <= maxCells
 }
 
 // Learn finds the best prices for a state, and reports whether they raise its

@@ -47,7 +47,7 @@ func Find(t *task.Task, meter *work.Meter, limit int64) *Pairs {
 	p := &Pairs{task: t, first: make([]int32, len(t.Vars)+1), possible: make([]bool, len(t.Actions)+1)}
 	for v, variable := range t.Vars {
 		p.first[v+1] = p.first[v]
-		if variable.Counter == nil {
+		if variable.Plain() {
 			p.first[v+1] += variable.Size
 		}
 	}

@@ -33,7 +33,7 @@ func propagate(t *task.Task, meter *work.Meter) labels {
 		}
 	}
 	for test := range int32(len(t.Tests)) {
-		if reached[test] = t.Initially(test); reached[test] {
+		if reached[test] = t.Initially(test) || t.Assumed(test); reached[test] {
 			l.row(test)[test>>6] = 1 << (test & 63)
 		}
 	}

@@ -74,7 +74,7 @@ func NewLearner(t *task.Task, pairs *h2.Pairs, meter *work.Meter) *Learner {
 		}
 	}
 	for _, i := range t.Goal {
-		if v := t.Tests[i].Var; !t.Vars[v].Open() {
+		if v := t.Tests[i].Var; tabulates(t.Vars[v]) {
 			l.goals = append(l.goals, v)
 		}
 	}
@@ -187,3 +187,6 @@ func (l *Learner) count(c partition, change int) {
 		s.uses, s.trials = s.uses+change, 0
 	}
 }
+
+// tabulates reports whether a variable may be in a pattern.
+func tabulates(v task.Var) bool { return !v.Open() && !v.Wide }

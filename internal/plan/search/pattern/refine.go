@@ -59,7 +59,7 @@ func (l *Learner) flaws(p *projection, from []int32, maxWeight int, merge bool) 
 		l.meter.Spend(10 + 3*len(tests))
 		for _, i := range tests {
 			test := &t.Tests[i]
-			if v := t.Vars[test.Var]; int(v.Size) <= room && !v.Open() &&
+			if v := t.Vars[test.Var]; int(v.Size) <= room && tabulates(v) &&
 				!test.Passes(state[test.Var]) && !slices.Contains(p.vars, test.Var) {
 				out = append(out, test.Var)
 			}
@@ -92,7 +92,7 @@ func (l *Learner) flaws(p *projection, from []int32, maxWeight int, merge bool) 
 			return flaws
 		}
 		for _, e := range t.Actions[nearest].Effects {
-			if !t.Vars[e.Var].Open() {
+			if tabulates(t.Vars[e.Var]) {
 				state[e.Var] = e.After(state[e.Var])
 			}
 		}

@@ -22,6 +22,7 @@ type Graph struct {
 	needs, gives         task.Index // by action
 	consumers, achievers task.Index // by test
 	ready                []int32    // the actions that need nothing
+	assumed              []bool     // by test
 
 	actions []action
 	blank   []action // actions, before any exploration
@@ -68,6 +69,10 @@ func New(t *task.Task, meter *work.Meter) *Graph {
 			g.ready = append(g.ready, int32(a))
 		}
 	}
+	g.assumed = make([]bool, len(t.Tests))
+	for test := range g.assumed {
+		g.assumed[test] = t.Assumed(int32(test))
+	}
 	meter.Spend(30 * g.size)
 	return g
 }
@@ -89,7 +94,7 @@ func (g *Graph) start(state []int32) {
 	g.heap.Reset()
 	for i, test := range g.task.Tests {
 		g.price[i] = task.Infinite
-		if test.Passes(state[test.Var]) {
+		if g.assumed[i] || test.Passes(state[test.Var]) {
 			g.price[i], g.via[i] = 0, none
 			g.heap.Push(0, int32(i))
 		}

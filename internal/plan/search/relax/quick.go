@@ -40,7 +40,7 @@ func (q *Quick) Plan(state []int32, costs []int64, rough bool, plan []int32) ([]
 	q.queue = q.queue[:0]
 	for i := range q.task.Tests {
 		q.price[i] = task.Infinite
-		if test := &q.task.Tests[i]; test.Passes(state[test.Var]) {
+		if test := &q.task.Tests[i]; q.assumed[i] || test.Passes(state[test.Var]) {
 			q.price[i], q.via[i], q.queue = 0, none, append(q.queue, int32(i))
 		}
 	}

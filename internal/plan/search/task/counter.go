@@ -19,7 +19,7 @@ type Counter struct {
 // Set is a set of values of one variable.
 type Set struct {
 	Has    []bool               // for each listed value
-	Beyond func(val int32) bool // for the other values of an open counter
+	Beyond func(val int32) bool // for the others, of an open counter or a wide variable
 	Range  Interval             // for a counter, holds every number in the set
 }
 

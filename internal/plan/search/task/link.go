@@ -11,7 +11,7 @@ func (t *Task) Link() {
 		for i, test := range t.Tests {
 			if test.Set == nil {
 				add(first[test.Var]+test.Val, int32(i))
-			} else {
+			} else if !t.Vars[test.Var].Wide {
 				add(facts+test.Var, int32(i))
 			}
 		}

@@ -22,7 +22,7 @@ func (t *Task) Reach() (tests, actions []bool) {
 	}
 
 	for i, test := range t.Tests {
-		if test.Passes(t.Start[test.Var]) {
+		if test.Passes(t.Start[test.Var]) || t.Assumed(int32(i)) {
 			reach(int32(i))
 		}
 	}
@@ -62,7 +62,7 @@ func (t *Task) Relevant(usable []bool) (tests, actions []bool) {
 	}
 
 	achievers, writers := t.Achievers(), Index{}
-	if t.Counted() {
+	if t.Counted() || t.Wide() {
 		writers = t.Writers()
 	}
 	counted := make([]bool, len(t.Vars))
@@ -70,7 +70,7 @@ func (t *Task) Relevant(usable []bool) (tests, actions []bool) {
 	for i := 0; i < len(queue); i++ { //nolint:intrange // The queue grows.
 		helpers := achievers.At(queue[i])
 		// Any change to a counter may be a step on the way to the test.
-		if v := t.Tests[queue[i]].Var; t.Vars[v].Counter != nil && !counted[v] {
+		if v := t.Tests[queue[i]].Var; (t.Vars[v].Counter != nil || t.Assumed(queue[i])) && !counted[v] {
 			counted[v], helpers = true, writers.At(v)
 		}
 		for _, a := range helpers {

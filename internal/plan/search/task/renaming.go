@@ -31,7 +31,7 @@ func newRenaming(t *Task, tests, actions []bool) *renaming {
 	}
 	for a := range t.Actions {
 		for _, e := range t.Actions[a].Effects {
-			if actions[a] && t.Vars[e.Var].Counter == nil {
+			if actions[a] && t.Vars[e.Var].Plain() {
 				r.newVal[r.first[e.Var]+e.Val] = 0
 			}
 		}
@@ -46,8 +46,8 @@ func newRenaming(t *Task, tests, actions []bool) *renaming {
 				kept = append(kept, test)
 			}
 		}
-		if len(kept) > 0 && t.Vars[v].Counter != nil {
-			r.addCounter(t, v, kept)
+		if len(kept) > 0 && !t.Vars[v].Plain() {
+			r.addUnchanged(t, v, kept)
 		} else if len(kept) > 0 {
 			scratch = r.addVar(t, v, kept, scratch)
 		}
@@ -55,12 +55,12 @@ func newRenaming(t *Task, tests, actions []bool) *renaming {
 	return r
 }
 
-func (r *renaming) addCounter(t *Task, v int32, tests []int32) {
+func (r *renaming) addUnchanged(t *Task, v int32, tests []int32) {
 	r.newVar[v] = int32(len(r.vars))
 	r.vars, r.start = append(r.vars, t.Vars[v]), append(r.start, t.Start[v])
 	for _, test := range tests {
 		r.newTest[test] = int32(len(r.tests))
-		r.tests = append(r.tests, Test{Var: r.newVar[v], Set: t.Tests[test].Set})
+		r.tests = append(r.tests, Test{r.newVar[v], t.Tests[test].Val, t.Tests[test].Set})
 	}
 }
 
@@ -158,7 +158,7 @@ func (r *renaming) appendTests(to, old []int32) []int32 {
 
 func (r *renaming) effect(e Effect) (_ Effect, kept bool) {
 	v := r.newVar[e.Var]
-	if v >= 0 && r.vars[v].Counter == nil {
+	if v >= 0 && r.vars[v].Plain() {
 		e.Val = r.newVal[r.first[e.Var]+e.Val]
 	}
 	e.Var = v

@@ -23,7 +23,13 @@ type Task struct {
 type Var struct {
 	Size    int32
 	Counter *Counter // set if actions add to the variable
+	// Wide says that it has so many values and so many tests on sets of them that no table of the two would be linear in
+	// size. Those sets are functions. No action Gives such a test, and whatever ignores undoing takes it to pass.
+	Wide bool
 }
+
+// Plain reports whether the variable's values may be told apart, merged and paired by tables of its tests.
+func (v Var) Plain() bool { return v.Counter == nil && !v.Wide }
 
 // Open reports whether the variable also has values from Size upwards, which
 // are numbered as the search meets them.
@@ -85,6 +91,11 @@ func (t *Task) Holds(tests, state []int32) bool {
 // Initially reports whether a test passes at the start.
 func (t *Task) Initially(test int32) bool { return t.Tests[test].Passes(t.Start[t.Tests[test].Var]) }
 
+// Assumed reports whether a test is one on a set of a wide variable's values.
+func (t *Task) Assumed(test int32) bool {
+	return t.Tests[test].Set != nil && t.Vars[t.Tests[test].Var].Wide
+}
+
 // Apply changes state as the action does.
 func (a *Action) Apply(state []int32) {
 	for _, e := range a.Effects {
@@ -136,6 +147,11 @@ func (t *Task) Priced(costs []int64) *Task {
 // Counted reports whether t has a counter.
 func (t *Task) Counted() bool {
 	return slices.ContainsFunc(t.Vars, func(v Var) bool { return v.Counter != nil })
+}
+
+// Wide reports whether t has a wide variable.
+func (t *Task) Wide() bool {
+	return slices.ContainsFunc(t.Vars, func(v Var) bool { return v.Wide })
 }
 
 // Endless reports whether t may have no end of states.
