@@ -102,13 +102,24 @@ BEGIN
         WHERE o.id = owner AND greatest(o.renewed + o.lease, pg_postmaster_start_time() + o.lease / 2) > clock_timestamp());
 END $$;
 
-CREATE FUNCTION tally(changed text, more bigint) RETURNS void LANGUAGE plpgsql SET enable_seqscan = on AS $$
+-- It counts runs out of some statuses and into others, with one write for each status.
+CREATE FUNCTION tally(departures text[], arrivals text[]) RETURNS void LANGUAGE plpgsql SET enable_seqscan = on AS $$
+DECLARE
+    changed text;
+    more bigint;
 BEGIN
-    UPDATE counts SET runs = runs + more
-    WHERE ctid = (SELECT ctid FROM counts WHERE status = changed LIMIT 1 FOR UPDATE SKIP LOCKED);
-    IF NOT FOUND THEN
-        INSERT INTO counts VALUES (changed, more);
-    END IF;
+    LOOP
+        changed := coalesce(departures[1], arrivals[1]);
+        EXIT WHEN changed IS NULL;
+        more := cardinality(array_positions(arrivals, changed)) - cardinality(array_positions(departures, changed));
+        UPDATE counts SET runs = runs + more
+        WHERE ctid = (SELECT ctid FROM counts WHERE status = changed LIMIT 1 FOR UPDATE SKIP LOCKED);
+        IF NOT FOUND THEN
+            INSERT INTO counts VALUES (changed, more);
+        END IF;
+        departures := array_remove(departures, changed);
+        arrivals := array_remove(arrivals, changed);
+    END LOOP;
 END $$;
 
 CREATE FUNCTION fold_counts() RETURNS void LANGUAGE plpgsql SET search_path FROM CURRENT SET enable_seqscan = on AS $$
@@ -146,31 +157,48 @@ BEGIN
     RETURN true;
 END $$;
 
--- It returns false if the run does not exist. Its caller has locked the run's lease.
-CREATE FUNCTION extend_run(a addition) RETURNS boolean LANGUAGE plpgsql AS $$
+-- It returns the ids that no run has. Its caller has locked the leases of all.
+--
+-- To start a statement costs more than to write a row, so one statement writes all the runs. It has no join, and so only
+-- one plan, which locks the rows in the order of their ids.
+CREATE FUNCTION extend_runs(ids text[], items addition[]) RETURNS text[] LANGUAGE plpgsql AS $$
 DECLARE
-    was record;
+    e record;
+    missing text[] := ids;
+    departures text[] := '{}';
+    arrivals text[] := '{}';
 BEGIN
-    UPDATE runs r SET status = a.status, reason = a.reason, attempts = a.attempts, replans = a.replans, updated = a.updated,
-        due = a.due, entries = r.entries + a.entries, format = greatest(r.format, a.format)
-    FROM runs o WHERE r.id = a.id AND o.id = a.id
-    RETURNING o.number, o.root, o.status, o.due, o.entries INTO was;
-    IF NOT FOUND THEN
-        RETURN false;
+    FOR e IN
+        WITH extended AS (
+            UPDATE runs r SET (status, reason, attempts, replans, updated, due, entries, format) = (
+                SELECT (a).status, (a).reason, (a).attempts, (a).replans, (a).updated, (a).due,
+                    r.entries + (a).entries, greatest(r.format, (a).format)
+                FROM (SELECT items[array_position(ids, r.id)] AS a OFFSET 0) item)
+            WHERE id = ANY (ids)
+            RETURNING id, number, root, status, updated, due, items[array_position(ids, id)] AS a,
+                (SELECT o FROM runs o WHERE o.id = r.id) AS was -- a subquery sees the row as it was before the statement
+        ), written AS (
+            INSERT INTO entries
+            SELECT number, (was).entries + 1, (a).lines, CASE WHEN root = '' THEN pg_current_xact_id() END FROM extended WHERE (a).entries > 0
+        )
+        SELECT id, root, status, updated, due, (was).status AS old_status, (was).due AS old_due FROM extended
+    LOOP
+        missing := array_remove(missing, e.id);
+        IF e.due = 0 AND e.old_due > 0 THEN
+            DELETE FROM queue WHERE run = e.id;
+        ELSIF e.due > 1 OR e.due <> e.old_due THEN
+            INSERT INTO queue VALUES (e.id, e.due, CASE WHEN e.due > e.updated THEN e.updated END)
+            ON CONFLICT (run) DO UPDATE SET due = excluded.due, parked = excluded.parked;
+        END IF;
+        IF e.status <> e.old_status AND e.root = '' THEN
+            departures := departures || e.old_status;
+            arrivals := arrivals || e.status;
+        END IF;
+    END LOOP;
+    IF arrivals <> '{}' THEN
+        PERFORM tally(departures, arrivals);
     END IF;
-    IF a.entries > 0 THEN
-        INSERT INTO entries VALUES (was.number, was.entries + 1, a.lines, CASE WHEN was.root = '' THEN pg_current_xact_id() END);
-    END IF;
-    IF a.due = 0 AND was.due > 0 THEN
-        DELETE FROM queue WHERE run = a.id;
-    ELSIF a.due > 1 OR a.due <> was.due THEN
-        INSERT INTO queue VALUES (a.id, a.due, CASE WHEN a.due > a.updated THEN a.updated END)
-        ON CONFLICT (run) DO UPDATE SET due = excluded.due, parked = excluded.parked;
-    END IF;
-    IF a.status <> was.status AND was.root = '' THEN
-        PERFORM tally(was.status, -1), tally(a.status, 1);
-    END IF;
-    RETURN true;
+    RETURN missing;
 END $$;
 
 -- A program's transaction may be starting a run with the same id. To wait for it would hold up a batch and a connection.
@@ -180,11 +208,18 @@ BEGIN
 END $$;
 
 CREATE FUNCTION append(batch json) RETURNS SETOF reply LANGUAGE plpgsql
-SET search_path FROM CURRENT SET enable_seqscan = off SET jit = off SET lock_timeout = '1s' AS $$
+SET search_path FROM CURRENT SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off
+SET plan_cache_mode = force_generic_plan SET lock_timeout = '1s' AS $$
 DECLARE
     a addition;
     held record;
     r reply;
+    living bigint;
+    created text[] := '{}';
+    -- The additions to runs that exist. No id comes twice, since only one of its items can pass the fence.
+    ids text[] := '{}';
+    items addition[] := '{}';
+    missing text;
 BEGIN
     FOR a IN SELECT * FROM json_populate_recordset(NULL::addition, batch) LOOP
         UPDATE leases SET writes = a.writes WHERE id = a.id AND token = a.token AND writes < a.writes
@@ -195,19 +230,34 @@ BEGIN
             IF NOT FOUND THEN
                 r.outcome := 'refused';
             END IF;
-        ELSIF a.first OR NOT extend_run(a) THEN
-            IF NOT create_run_at_once(a) THEN
-                UPDATE leases SET writes = a.writes - 1 WHERE id = a.id;
-                r.outcome := 'exists';
-            ELSIF a.root = '' THEN
-                PERFORM tally(a.status, 1);
-            END IF;
+        ELSIF NOT a.first THEN
+            ids := array_append(ids, a.id);
+            items := array_append(items, a);
+        ELSIF NOT create_run_at_once(a) THEN
+            UPDATE leases SET writes = a.writes - 1 WHERE id = a.id;
+            r.outcome := 'exists';
+        ELSIF a.root = '' THEN
+            created := array_append(created, a.status);
         END IF;
         IF r.outcome = 'done' THEN
-            r := (CASE WHEN live(held.owner) THEN 'done' ELSE 'expired' END, held.signal, 0);
+            living := CASE WHEN held.owner = living OR live(held.owner) THEN held.owner END;
+            r := (CASE WHEN living IS NULL THEN 'expired' ELSE 'done' END, held.signal, 0);
         END IF;
         RETURN NEXT r;
     END LOOP;
+    IF ids <> '{}' THEN
+        FOREACH missing IN ARRAY extend_runs(ids, items) LOOP
+            a := items[array_position(ids, missing)];
+            IF NOT create_run_at_once(a) THEN
+                RAISE serialization_failure; -- it has come to exist meanwhile, and the next try extends it
+            ELSIF a.root = '' THEN
+                created := array_append(created, a.status);
+            END IF;
+        END LOOP;
+    END IF;
+    IF created <> '{}' THEN
+        PERFORM tally('{}', created);
+    END IF;
 END $$;
 
 -- This runs in a program's own transaction, so it changes no row that another could want.
@@ -363,7 +413,7 @@ BEGIN
             DELETE FROM runs WHERE id = item.id AND updated = item.updated AND entries = item.entries RETURNING number, status INTO gone;
             IF FOUND THEN
                 r.outcome := 'done';
-                PERFORM tally(gone.status, -1), forget_run(item.id, gone.number);
+                PERFORM tally(ARRAY[gone.status], '{}'), forget_run(item.id, gone.number);
                 FOR gone IN DELETE FROM runs WHERE root = item.id AND root <> '' RETURNING id, number LOOP
                     PERFORM forget_run(gone.id, gone.number);
                 END LOOP;
