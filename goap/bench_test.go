@@ -2,8 +2,12 @@ package goap_test
 
 import (
 	"fmt"
+	"runtime"
+	"slices"
+	"sync"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/goapher/goapher/goap"
@@ -25,14 +29,13 @@ func BenchmarkPlan(b *testing.B) {
 	for _, a := range counted.actions {
 		a.Preconditions["credits"], a.Effects["credits"] = goap.Gte(1), goap.Add(-1)
 	}
-	for _, t := range []namedTask{
-		{"game-11", hunter()},
+	for _, t := range append(characters(), []namedTask{
 		{"five-steps", pipeline(5, 2)},
 		{"five-steps-with-a-counter", counted},
 		{"five-steps-tight-budget", budgeted},
 		{"no-plan-blacklisted", blocked},
 		{"no-plan-blacklisted-game", cornered},
-	} {
+	}...) {
 		b.Run(t.name, func(b *testing.B) {
 			p := t.planner(b)
 			_, err := t.planOn(p)
@@ -42,6 +45,29 @@ func BenchmarkPlan(b *testing.B) {
 				_, _ = t.planOn(p)
 			}
 		})
+	}
+}
+
+// BenchmarkCrowd has 10,000 characters in different states decide at once, on one planner and on every core.
+func BenchmarkCrowd(b *testing.B) {
+	const crowd = 10_000
+	job, r := villager(), seeded()
+	p, states := job.planner(b), make([]goap.State, crowd)
+	for i := range states {
+		states[i] = goap.State{"energy": 10 * r.IntN(11), "hunger": 10 * r.IntN(11), "coins": r.IntN(6), "food": r.IntN(2)}
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		var cores sync.WaitGroup
+		for some := range slices.Chunk(states, crowd/runtime.GOMAXPROCS(0)) {
+			cores.Go(func() {
+				for _, state := range some {
+					_, err := p.Plan(b.Context(), state, job.goal, job.opts)
+					assert.NoError(b, err)
+				}
+			})
+		}
+		cores.Wait()
 	}
 }
 

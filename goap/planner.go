@@ -15,7 +15,7 @@ import (
 type Planner struct {
 	domain    *compile.Domain
 	costFuncs []costFunc
-	searches  sync.Pool // of *search.TinyTask
+	searches  sync.Pool // of *compile.Tiny
 	tuning    search.Tuning
 	// open holds the actions, in place of domain, where they can be compiled only for a given state.
 	open   []ActionSpec
@@ -79,17 +79,16 @@ func (r *request) planTiny() (plan *Plan, decided bool) {
 	if !r.FitsTiny() || !r.tuning.Uses(search.Tiny) {
 		return nil, false
 	}
-	t, ok := r.planner.searches.Get().(*search.TinyTask)
+	t, ok := r.planner.searches.Get().(*compile.Tiny)
 	if !ok {
-		t = new(search.TinyTask)
+		t = new(compile.Tiny)
 	}
 	defer r.planner.searches.Put(t)
-	sums, ok := r.LoadTiny(t)
-	if !ok {
+	if !t.Load(&r.Request) {
 		return nil, false
 	}
 
-	// It knows nothing of sums, budgets and single uses. They can only rule
+	// It knows nothing of budgets and single uses. They can only rule
 	// plans out, so a plan that they allow is still the cheapest.
 	result := t.Solve()
 	if !result.Proven() {
@@ -98,7 +97,7 @@ func (r *request) planTiny() (plan *Plan, decided bool) {
 	if !result.Found() {
 		return nil, result.Proven()
 	}
-	if len(r.Repeated(result.Plan)) > 0 || sums && !r.SumsHold(result.Plan) {
+	if len(r.Repeated(result.Plan)) > 0 {
 		return nil, false
 	}
 	plan = r.newPlan(result)

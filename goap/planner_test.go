@@ -105,9 +105,10 @@ func TestLargeTasksOfAgentsAreProvenWithLittleWork(t *testing.T) {
 }
 
 func TestASmallPlanTakesFewAllocations(t *testing.T) {
-	job := hunter()
-	p := job.planner(t)
-	assert.LessOrEqual(t, testing.AllocsPerRun(200, func() { _, _ = job.planOn(p) }), 10.0)
+	for _, job := range characters() {
+		p := job.planner(t)
+		assert.LessOrEqual(t, testing.AllocsPerRun(200, func() { _, _ = job.planOn(p) }), 30.0, job.name)
+	}
 }
 
 func TestATaskTooHardToProveStillGetsAPlanAndABound(t *testing.T) {

@@ -23,6 +23,7 @@ func (r *request) prepare(state State, goal Conditions) (err error) {
 	if r.Goal, err = subgoals(goal); err != nil {
 		return fmt.Errorf("goal: %w", err)
 	}
+	r.Soft = slices.Grow(r.Soft, len(r.opts.Soft))
 	for _, soft := range r.opts.Soft {
 		conditions, err := subgoals(soft.Conditions)
 		if err != nil {

@@ -234,3 +234,36 @@ func checklist(items int) (t task) {
 	}
 	return t
 }
+
+// villager is a game character's decision among ten actions, with numbers in its state.
+func villager() (t task) {
+	t.state, t.goal = goap.State{"energy": 40, "hunger": 70, "coins": 1}, needs{"hunger": goap.Lte(20), "energy": goap.Gte(30)}
+	tires := func(by float64) goap.Increment { return goap.Add(-by).Min(0) }
+	t.add("go_home", 2, nil, gives{"at": "home"})
+	t.add("go_wood", 3, nil, gives{"at": "wood"})
+	t.add("go_market", 2, nil, gives{"at": "market"})
+	t.add("sleep", 4, needs{"at": "home"}, gives{"energy": goap.Add(50).Max(100)})
+	t.add("chop", 2, needs{"at": "wood", "energy": goap.Gte(20)}, gives{"logs": goap.Add(1).Max(3), "energy": tires(20)})
+	t.add("forage", 5, needs{"at": "wood", "energy": goap.Gte(10)}, gives{"food": goap.Add(1).Max(3), "energy": tires(10)})
+	t.add("sell", 1, needs{"at": "market", "logs": goap.Gte(1)}, gives{"logs": goap.Add(-1), "coins": goap.Add(3)})
+	t.add("buy", 1, needs{"at": "market", "coins": goap.Gte(2)}, gives{"coins": goap.Add(-2), "food": goap.Add(1).Max(3)})
+	t.add("eat", 1, needs{"food": goap.Gte(1)}, gives{"food": goap.Add(-1), "hunger": goap.Add(-30).Min(0)})
+	t.add("light", 2, needs{"at": "home", "logs": goap.Gte(1)}, gives{"logs": goap.Add(-1), "warm": true})
+	return t
+}
+
+// wishing adds three soft goals.
+func (t task) wishing(a, b, c needs) task {
+	t.opts.Soft = []goap.SoftGoal{{Name: "a", Conditions: a, Weight: 6}, {Name: "b", Conditions: b, Weight: 3}, {Name: "c", Conditions: c, Weight: 1}}
+	return t
+}
+
+// characters are the decisions of games: with booleans, with numbers, and each again with soft goals.
+func characters() []namedTask {
+	return []namedTask{
+		{"game-11", hunter()},
+		{"game-numbers", villager()},
+		{"game-soft-goals", hunter().wishing(needs{"hidden": true}, needs{"bow": true}, needs{"arrow": true})},
+		{"game-both", villager().wishing(needs{"warm": true}, needs{"at": "home"}, needs{"coins": goap.Gte(1)})},
+	}
+}

@@ -11,10 +11,7 @@ import (
 // tinyForm is a small set of actions compiled for [search.TinyTask].
 type tinyForm struct {
 	actions []search.TinyAction
-	tested  []int32 // the keys that actions test, but none adds to
-	// A bit cannot follow a sum, so the search takes these tests to pass, and
-	// its plan has to be checked.
-	assumed uint64
+	tested  []int32 // the keys that actions test
 }
 
 // newTinyForm returns nil unless the actions and their conditions are few.
@@ -29,45 +26,52 @@ func newTinyForm(d *Domain) *tinyForm {
 		}
 	}
 	for i := range d.Tests {
-		if !d.trackBit(f.actions, &d.Tests[i].Condition, d.Tests[i].Key, 1<<i) {
-			f.assumed |= 1 << i
-		}
+		d.trackBit(f.actions, &d.Tests[i].Condition, d.Tests[i].Key, 1<<i)
 	}
 	for k := range d.Keys {
-		if key := &d.Keys[k]; len(key.Tests) > 0 && len(key.Adds) == 0 {
+		if len(d.Keys[k].Tests) > 0 {
 			f.tested = append(f.tested, int32(k))
 		}
 	}
 	return f
 }
 
-// trackBit makes the actions keep a bit up to date with a condition on key k. It
-// reports false if effects alone do not say whether the condition holds.
-func (d *Domain) trackBit(actions []search.TinyAction, c *value.Condition, k int32, bit uint64) bool {
+// trackBit makes the actions keep a bit up to date with a condition on key k.
+func (d *Domain) trackBit(actions []search.TinyAction, c *value.Condition, k int32, bit uint64) {
 	key := &d.Keys[k]
-	if len(key.Adds) > 0 {
-		return false
-	}
 	for i := range actions {
 		for _, e := range d.Actions[i].Effects {
 			if e.Key != k {
 				continue
 			}
 			actions[i].Clears |= bit
-			if c.Holds(key.Values[e.Index].Value) {
+			if len(key.Adds) > 0 {
+				actions[i].Sums |= bit
+			}
+			if len(key.Adds) > 0 || c.Holds(key.Values[e.Index].Value) {
 				actions[i].Sets |= bit
 			}
 		}
 	}
-	return true
 }
 
-// FitsTiny reports whether the request may be small enough for [Request.LoadTiny].
-func (r *Request) FitsTiny() bool { return r.tiny != nil && len(r.Soft) == 0 }
+// Tiny is a request as a [search.TinyTask]. It can be loaded again, and then allocates nothing.
+type Tiny struct {
+	search.TinyTask
+	domain *Domain
+	// conditions holds that of each bit, up to free.
+	conditions [search.TinyTests]*value.Condition
+	free       int
+	sums       []sum
+}
 
-// LoadTiny sets up t, if the goal fits too. It reports whether it leaves out conditions on sums.
-func (r *Request) LoadTiny(t *search.TinyTask) (sums, ok bool) {
-	t.Actions, t.Start, t.Goal = append(t.Actions[:0], r.tiny.actions...), r.tiny.assumed, 0
+// FitsTiny reports whether the request may be small enough for [Tiny.Load].
+func (r *Request) FitsTiny() bool { return r.tiny != nil }
+
+// Load sets t up for a request, and reports whether its goals and its sums fit too.
+func (t *Tiny) Load(r *Request) bool {
+	t.Actions, t.Soft, t.Start, t.Adder = append(t.Actions[:0], r.tiny.actions...), t.Soft[:0], 0, nil
+	t.domain, t.sums, t.free = r.Domain, t.sums[:0], len(r.Tests)
 	for i := range t.Actions {
 		t.Actions[i].Cost = r.Weights.Units[i]
 	}
@@ -77,65 +81,53 @@ func (r *Request) LoadTiny(t *search.TinyTask) (sums, ok bool) {
 	for _, k := range r.tiny.tested {
 		v := r.State.Value(r.Keys[k].Name)
 		for _, i := range r.Keys[k].Tests {
-			if r.Tests[i].Holds(v) {
-				t.Start |= 1 << i
-			}
+			t.setBit(int(i), &r.Tests[i].Condition, k, v)
 		}
 	}
+	var fits bool
+	t.Goal, fits = t.bitsOf(r, r.Goal)
+	for i := 0; fits && i < len(r.Soft); i++ {
+		soft := search.TinySoftGoal{Weight: r.Weights.Units[len(r.Actions)+i]}
+		soft.Tests, fits = t.bitsOf(r, r.Soft[i].Subgoals)
+		t.Soft = append(t.Soft, soft)
+	}
+	return fits && t.startSums()
+}
 
-	sums, free := r.tiny.assumed != 0, len(r.Tests)
-	for i := range r.Goal {
-		g := &r.Goal[i]
+// bitsOf returns the bits of a goal, which it adds where no action has the same condition.
+func (t *Tiny) bitsOf(r *Request, goal []Subgoal) (bits uint64, fits bool) {
+	for i := range goal {
+		g := &goal[i]
 		k, known := r.keyIndex[g.Key]
-		if known && len(r.Keys[k].Adds) > 0 {
-			sums = true
-			continue
-		}
 		if known {
 			tests := r.Keys[k].Tests
 			if j := slices.IndexFunc(tests, func(j int32) bool { return r.Tests[j].Condition == g.Condition }); j >= 0 {
-				t.Goal |= 1 << tests[j]
+				bits |= 1 << tests[j]
 				continue
 			}
 		}
-		if free == search.TinyTests {
-			return sums, false
+		if t.free == search.TinyTests {
+			return 0, false
 		}
 		if known {
-			r.trackBit(t.Actions, &g.Condition, k, 1<<free)
+			r.trackBit(t.Actions, &g.Condition, k, 1<<t.free)
+		} else {
+			k = -1
 		}
-		t.Goal |= 1 << free
-		if g.Holds(r.State.Value(g.Key)) {
-			t.Start |= 1 << free
-		}
-		free++
+		t.setBit(t.free, &g.Condition, k, r.State.Value(g.Key))
+		bits |= 1 << t.free
+		t.free++
 	}
-	return sums, true
+	return bits, true
 }
 
-// SumsHold reports whether the steps and the goal find the sums that they need.
-func (r *Request) SumsHold(steps []int32) bool {
-	for k := range int32(len(r.Keys)) {
-		key := &r.Keys[k]
-		if len(key.Adds) == 0 {
-			continue
-		}
-		v := r.State.Value(key.Name)
-		for _, a := range steps {
-			for _, i := range r.Actions[a].Needs {
-				if r.Tests[i].Key == k && !r.Tests[i].Holds(v) {
-					return false
-				}
-			}
-			for _, e := range r.Actions[a].Effects {
-				if e.Key == k {
-					v = key.after(e, v)
-				}
-			}
-		}
-		if slices.ContainsFunc(r.Goal, func(g Subgoal) bool { return g.Key == key.Name && !g.Holds(v) }) {
-			return false
-		}
+// setBit gives a bit its condition, on a key that has a value at the start. The key is -1 if no action knows it.
+func (t *Tiny) setBit(bit int, c *value.Condition, k int32, start value.Value) {
+	if c.Holds(start) {
+		t.Start |= 1 << bit
 	}
-	return true
+	if k >= 0 && len(t.domain.Keys[k].Adds) > 0 {
+		t.conditions[bit] = c
+		t.sumOf(k, start).tests |= 1 << bit
+	}
 }

@@ -21,7 +21,7 @@ const leastRate = 1e-6
 
 // Weigh divides each cost by its success rate and by the chance of what it assumes, and scales the results with the weights of the soft goals.
 func (d *Domain) Weigh(costs []float64, rates map[string]float64, soft []SoftGoal) Weights {
-	w := Weights{Costs: costs, Expected: slices.Clone(costs)}
+	w := Weights{Costs: costs, Expected: append(make([]float64, 0, len(costs)+len(soft)), costs...)}
 	if !slices.ContainsFunc(costs, func(cost float64) bool { return cost > 0 }) {
 		for i := range w.Expected {
 			w.Expected[i] = 1

@@ -1,5 +1,7 @@
 package search
 
+import "github.com/goapher/goapher/internal/plan/search/task"
+
 // This file decides when the portfolio leaves the proof to look for plans.
 
 // moment is the work for which a caller would not mind having no plan yet.
@@ -9,14 +11,18 @@ const moment = 1 << 22
 // same, and if not, a plan comes before a proof.
 func (c *portfolio) putOffPreprocessing() {
 	cost := mutexEffort * c.size
-	if cost < 4*moment || c.tuning.Eager {
+	if cost < moment || cost < 4*moment && !c.solver.anytime || c.tuning.Eager {
 		return
 	}
 	end := c.meter.Spent + min(cost, (c.limit-c.meter.Spent)/2)
 	if c.solver.anytime {
 		c.seek(leastSeeking * c.size)
 	}
-	c.run(c.lmcut, 2*firstTurn*c.size)
+	for nearest := task.Infinite; c.lmcut != nil && !c.best.Proven() && c.meter.Before(end); nearest = c.lmcut.nearest {
+		if c.run(c.lmcut, firstTurn*c.size); c.lmcut.nearest >= nearest { // it no longer heads straight for the goal
+			break
+		}
+	}
 	c.run(c.cheap, firstTurn*c.size)
 	for c.solver.anytime && !c.best.Found() && !c.best.Proven() && c.tuning.Uses(Greedy) && c.meter.Before(end) {
 		c.seek(leastSeeking * c.size)

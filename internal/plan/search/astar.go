@@ -18,6 +18,7 @@ type astar struct {
 	likes *likes // nil unless it uses symmetry
 
 	bound      int64 // no plan is cheaper
+	nearest    int64 // the least estimate of a node that it has expanded
 	spent      int64
 	bytes      int64
 	milestones []milestone
@@ -50,7 +51,7 @@ const noteCut = 1
 
 func newAstar(c *searchContext, cut *lmCut) *astar {
 	a := &astar{
-		searchContext: c, lmCut: cut, open: newOpenList(c.meter),
+		searchContext: c, lmCut: cut, nearest: task.Infinite, open: newOpenList(c.meter),
 		nodes:  newStore(c.space.words, labelWords(c.task), c.meter),
 		packed: make([]uint64, c.space.words), next: make([]uint64, c.space.words),
 		state: make([]int32, len(c.task.Vars)), left: make([]int64, len(c.task.Budget)),
@@ -119,6 +120,7 @@ func (a *astar) visit(r rank, it item) {
 	switch {
 	case h == r.h:
 		a.recent.add(a.state)
+		a.nearest = min(a.nearest, h)
 		a.expand(it.node, r)
 	case g+h < a.best.Cost:
 		a.open.push(rank{g + h, h}, it)

@@ -11,17 +11,38 @@ const (
 	TinyActions = 64
 	// TinyTests is the most tests: one for each bit of a word.
 	TinyTests = 64
-	// tinyNodes bounds a tiny search to about the time that setting up any
-	// other would take.
-	tinyNodes = 255
-	tinySlots = 512
+	// TinySums is the most sums: one for each byte of a word.
+	TinySums = 8
+	// tinyNodes bounds a tiny search to about the time that setting up any other would take. That is longer for a task
+	// with sums or soft goals, which may have richNodes. Each is one less than a power of two.
+	tinyNodes = 1<<8 - 1
+	richNodes = 1<<nodeBits - 1
+	nodeBits  = 11
 )
 
 // TinyAction is an action on a state of one word, in which each bit says
 // whether some test passes.
 type TinyAction struct {
 	Needs, Clears, Sets uint64
-	Cost                int64 // task.Infinite if it must not be used
+	// Sums has the tests on the sums that it changes. They are among those that it Clears and Sets, as it may do either.
+	Sums uint64
+	Cost int64 // task.Infinite if it must not be used
+}
+
+// TinySoftGoal is tests that cost Weight unless all pass at the end.
+type TinySoftGoal struct {
+	Tests  uint64
+	Weight int64
+}
+
+// TinyState says which tests pass, and has a byte for the value of each sum. Those are 0 at the start.
+type TinyState struct{ Tests, Sums uint64 }
+
+// An Adder works out the sums of a [TinyTask].
+type Adder interface {
+	// Add puts right, in the state after an action, the sums that have any of some tests. It reports false if one has
+	// too many values.
+	Add(s TinyState, action int32, tests uint64) (_ TinyState, ok bool)
 }
 
 // TinyTask is a task small enough for A* with the plainest of estimates to be the
@@ -29,6 +50,8 @@ type TinyAction struct {
 type TinyTask struct {
 	Actions     []TinyAction
 	Start, Goal uint64
+	Soft        []TinySoftGoal
+	Adder       Adder // nil unless an action has Sums
 
 	budget []int64
 	uses   [][]int64 // by action, if there is a budget
@@ -36,91 +59,132 @@ type TinyTask struct {
 
 	testsOn []uint64 // by variable, while a task is loaded
 
-	useful [TinyActions]TinyAction
-	ids    [TinyActions]int32
-	nodes  [tinyNodes + 1]tinyNode // the first is unused
-	slots  [tinySlots]uint8
-	shares [64]int64 // by goal bit: what meeting it costs at least, on top of the others
-	heap   []int64   // of (cost+estimate)<<8 | node
-	plan   []int32
+	relevant uint64 // the tests that can pass and can matter
+	useful   [TinyActions]TinyAction
+	ids      [TinyActions]int32
+	nodes    []tinyNode // the first is unused
+	slots    []uint16
+	shares   [64]int64 // by goal bit: what meeting it costs at least, on top of the others
+	heap     []int64   // of (cost+estimate)<<nodeBits | node
+	cheapest int64     // of the useful actions
+	last     tinyNode  // of the best plan
+	plan     []int32
+	rest     []int32
 }
 
 type tinyNode struct {
-	state          uint64
-	cost           int64
-	parent, action uint8
-	closed         bool
+	TinyState
+	cost   int64
+	parent uint16
+	action uint8
+	closed bool
 }
 
 // Solve returns a proven result, or an unproven one without a plan if the task
 // is not so small after all. The plan is valid until the next call.
 func (t *TinyTask) Solve() Result {
-	actions, relevant := t.selectUseful()
-	r := Result{Cost: task.Infinite}
-	if relevant&t.Goal != t.Goal {
+	actions := t.selectUseful()
+	r, start := Result{Cost: task.Infinite}, tinyNode{TinyState: TinyState{Tests: t.Start & t.relevant}}
+	if t.relevant&t.Goal != t.Goal {
 		r.Bound = task.Infinite
 		return r
 	}
-	if t.Start&t.Goal == t.Goal {
-		return Result{}
+	if r.Cost = t.finalCost(start.Tests); r.Cost == 0 {
+		return r
 	}
-	cheapest := t.shareCosts(actions)
-
-	clear(t.slots[:])
-	start := t.Start & relevant
-	t.nodes[1], *t.slot(start) = tinyNode{state: start}, 1
-	t.heap, t.left = append(t.heap[:0], 1), append(append(t.left[:0], t.budget...), t.budget...)
-	count, last := uint8(1), tinyNode{}
-	for len(t.heap) > 0 && t.heap[0]>>8 < r.Cost {
-		id := uint8(t.pop())
-		n := t.nodes[id]
-		if n.closed {
+	t.cheapest, t.last = t.shareCosts(actions), start
+	for t.begin(start); len(t.heap) > 0 && t.heap[0]>>nodeBits < r.Cost; {
+		id := uint16(t.pop() & richNodes)
+		if t.nodes[id].closed {
 			continue
 		}
 		t.nodes[id].closed = true
 		r.Expanded++
-		for i := range actions {
-			a := &actions[i]
-			next, cost := n.state&^a.Clears|a.Sets, n.cost+a.Cost
-			// A step that makes no further test pass cannot help.
-			if a.Needs&^n.state != 0 || next&^n.state == 0 || cost >= r.Cost || len(t.budget) > 0 && !t.affords(id, i, count) {
-				continue
-			}
-			child := tinyNode{state: next, cost: cost, parent: id, action: uint8(i)}
-			if next&t.Goal == t.Goal {
-				r.Cost, last = cost, child
-				continue
-			}
-			slot := t.slot(next)
-			if len(t.budget) > 0 {
-				slot = t.labelSlot(child)
-			}
-			switch {
-			case *slot != 0 && t.nodes[*slot].cost <= cost:
-				continue
-			case *slot == 0 && count == tinyNodes:
-				return Result{Cost: task.Infinite, Expanded: r.Expanded}
-			case *slot == 0:
-				count++
-				*slot = count
-			}
-			t.nodes[*slot] = child
-			t.push((cost+max(t.estimate(next), cheapest))<<8 | int64(*slot))
+		if !t.expand(id, actions, &r.Cost) {
+			return Result{Cost: task.Infinite, Expanded: r.Expanded}
 		}
 	}
 	r.Bound = r.Cost
 	if r.Found() {
-		r.Plan = t.path(last)
+		r.Plan = t.path(t.last, r.Cost)
 	}
 	return r
 }
 
-func tinyHash(state uint64) uint64 { return state * 0x9e3779b97f4a7c15 >> 55 }
+// expand opens the children of a node, and lowers the best cost. It reports false if there is no room.
+func (t *TinyTask) expand(id uint16, actions []TinyAction, best *int64) bool {
+	from, spent := t.nodes[id].TinyState, t.nodes[id].cost
+	for i := range actions {
+		a := &actions[i]
+		next, cost := TinyState{from.Tests&^a.Clears | a.Sets, from.Sums}, spent+a.Cost
+		// A step that makes no further test pass cannot help.
+		if a.Needs&^from.Tests != 0 || next.Tests&^from.Tests|a.Sums == 0 || cost >= *best || len(t.budget) > 0 && !t.affords(id, i) {
+			continue
+		}
+		if a.Sums != 0 {
+			var ok bool
+			if next, ok = t.Adder.Add(next, t.ids[i], t.relevant); !ok {
+				return false
+			}
+		}
+		if next.Tests&t.Goal == t.Goal && cost+t.finalCost(next.Tests) < *best {
+			if *best, t.last = cost+t.finalCost(next.Tests), (tinyNode{next, cost, id, uint8(i), false}); *best == cost {
+				continue
+			}
+		}
+		slot := t.slot(next)
+		if len(t.budget) > 0 {
+			slot = t.labelSlot(next, cost)
+		}
+		switch {
+		case *slot != 0 && t.nodes[*slot].cost <= cost:
+			continue
+		case *slot == 0 && 2*len(t.nodes) == len(t.slots):
+			return false
+		case *slot == 0:
+			*slot, t.nodes = uint16(len(t.nodes)), t.nodes[:len(t.nodes)+1]
+		}
+		n := &t.nodes[*slot]
+		n.TinyState, n.cost, n.parent, n.action, n.closed = next, cost, id, uint8(i), false
+		t.push((cost+max(t.estimate(next.Tests), t.cheapest))<<nodeBits | int64(*slot))
+	}
+	return true
+}
+
+// begin empties the search but for its first node. It has room for half as many as it has slots.
+func (t *TinyTask) begin(start tinyNode) {
+	most := tinyNodes
+	if t.Adder != nil || len(t.Soft) > 0 {
+		most = richNodes
+	}
+	t.nodes = append(slices.Grow(t.nodes[:0], most+1), tinyNode{}, start)
+	t.slots = slices.Grow(t.slots[:0], 2*(most+1))[:2*(most+1)]
+	clear(t.slots)
+	*t.slot(start.TinyState) = 1
+	t.heap, t.left = append(t.heap[:0], 1), append(append(t.left[:0], t.budget...), t.budget...)
+}
+
+// finalCost returns what it costs to end where some tests pass, which is Infinite short of the goal.
+func (t *TinyTask) finalCost(tests uint64) (cost int64) {
+	if tests&t.Goal != t.Goal {
+		return task.Infinite
+	}
+	for _, soft := range t.Soft {
+		if tests&soft.Tests != soft.Tests {
+			cost += soft.Weight
+		}
+	}
+	return cost
+}
+
+func (s TinyState) hash() int {
+	return int((s.Tests + s.Sums*0xd6e8feb86659fd93) * 0x9e3779b97f4a7c15 >> 48)
+}
 
 // slot returns the place in the hash table for a state's node.
-func (t *TinyTask) slot(state uint64) *uint8 {
-	for i := tinyHash(state); ; i++ {
-		if slot := &t.slots[i%tinySlots]; *slot == 0 || t.nodes[*slot].state == state {
+func (t *TinyTask) slot(state TinyState) *uint16 {
+	for i := state.hash(); ; i++ {
+		if slot := &t.slots[i&(len(t.slots)-1)]; *slot == 0 || t.nodes[*slot].TinyState == state {
 			return slot
 		}
 	}
@@ -149,35 +213,4 @@ func (t *TinyTask) pop() int64 {
 	}
 	heap[i], t.heap = key, heap[:n]
 	return least
-}
-
-// path returns the plan that ends in n, without free steps that it can spare.
-func (t *TinyTask) path(n tinyNode) []int32 {
-	t.plan = t.plan[:0]
-	for ; n.parent != 0; n = t.nodes[n.parent] {
-		t.plan = append(t.plan, t.ids[n.action])
-	}
-	slices.Reverse(t.plan)
-	for i := 0; i < len(t.plan); i++ {
-		if t.Actions[t.plan[i]].Cost == 0 && t.skip(i) {
-			i = -1
-		}
-	}
-	return t.plan
-}
-
-// skip removes a step, and those that then cannot run, if the goal is still met.
-func (t *TinyTask) skip(step int) bool {
-	var buf [tinyNodes + 1]int32
-	state, rest := t.Start, buf[:0]
-	for i, id := range t.plan {
-		if a := &t.Actions[id]; i != step && a.Needs&^state == 0 {
-			state, rest = state&^a.Clears|a.Sets, append(rest, id)
-		}
-	}
-	if state&t.Goal != t.Goal {
-		return false
-	}
-	t.plan = append(t.plan[:0], rest...)
-	return true
 }

@@ -6,9 +6,8 @@ import (
 	"github.com/goapher/goapher/internal/plan/search/task"
 )
 
-// selectUseful returns the actions that can run and can help, cut down to the
-// tests that can pass and can matter, and those tests.
-func (t *TinyTask) selectUseful() (actions []TinyAction, relevant uint64) {
+// selectUseful returns the actions that can run and can help, cut down to the relevant tests.
+func (t *TinyTask) selectUseful() (actions []TinyAction) {
 	reached, usable := t.Start, uint64(0)
 	for before := ^usable; before != usable; {
 		before = usable
@@ -19,11 +18,14 @@ func (t *TinyTask) selectUseful() (actions []TinyAction, relevant uint64) {
 		}
 	}
 	relevant, helpful := t.Goal, uint64(0)
+	for _, soft := range t.Soft {
+		relevant |= soft.Tests
+	}
 	for before := ^helpful; before != helpful; {
 		before = helpful
 		for rest := usable &^ helpful; rest != 0; rest &= rest - 1 {
 			i := bits.TrailingZeros64(rest)
-			if a := &t.Actions[i]; a.Sets&^a.Needs&relevant != 0 {
+			if a := &t.Actions[i]; (a.Sets&^a.Needs|a.Sums)&relevant != 0 {
 				relevant, helpful = relevant|a.Needs, helpful|1<<i
 			}
 		}
@@ -32,10 +34,11 @@ func (t *TinyTask) selectUseful() (actions []TinyAction, relevant uint64) {
 	for ; helpful != 0; helpful &= helpful - 1 {
 		i := bits.TrailingZeros64(helpful)
 		a := t.Actions[i]
-		a.Sets &= relevant
+		a.Sets, a.Sums = a.Sets&relevant, a.Sums&relevant
 		t.ids[len(actions)], actions = int32(i), append(actions, a)
 	}
-	return actions, relevant & reached
+	t.relevant = relevant & reached
+	return actions
 }
 
 // shareCosts shares out the actions' costs among the goal bits that they set, and
