@@ -103,7 +103,7 @@ func (m *model) checkReason(t *testing.T, p *goap.Planner, task task, none *goap
 	require.NotEmpty(t, none.Chain, where)
 	switch none.Cause {
 	case goap.CauseBudget:
-		task.opts.Budget = none.LeastBudget
+		task.opts.Budget, task.opts.Optimal = none.LeastBudget, true
 		_, err := task.planOn(p)
 		require.NoError(t, err, "%s: the least budget must do", where)
 	case goap.CauseExcluded:

@@ -7,6 +7,9 @@ import "github.com/goapher/goapher/internal/plan/search/task"
 // moment is the work for which a caller would not mind having no plan yet.
 const moment = 1 << 22
 
+// hopeless is the work, for each unit of a task's size, after which a plan is no longer likely to be found by looking.
+const hopeless = 50_000
+
 // putOffPreprocessing is for a task so large that preprocessing would keep its caller waiting. It may be easy all the
 // same, and if not, a plan comes before a proof.
 func (c *portfolio) putOffPreprocessing() {
@@ -51,11 +54,15 @@ func (c *portfolio) seek(effort int64) {
 func (c *portfolio) seekingAfter(proving int64) int64 {
 	switch spent := c.meter.Spent - c.began; {
 	case c.tuning.Eager:
-		return proving
+		return proving / 4
 	case !c.solver.anytime, spent < moment: // a plan then merely prunes the search for the proof
 		return proving / 32
+	case !c.best.Found() && spent > hopeless*c.size: // there may be none, which only the proof can tell
+		return proving / 2
 	case !c.best.Found():
 		return 6 * proving
+	case spent < (c.limit-c.began)/8: // most proofs that come at all come soon
+		return proving / 2
 	case c.meter.Spent-c.improved < spent/2:
 		return 4 * proving
 	case c.best.Bound < c.best.Cost/4*3:

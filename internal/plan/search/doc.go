@@ -9,8 +9,9 @@
 // their order, and goes to a branch-and-bound search (cover.go). Any other part
 // goes to A* (astar.go), which starts blind and gets help in proportion to the
 // work that it has already spent (portfolio.go): stubborn sets, mutexes, pattern
-// databases, flow bounds for counters, and a second A* with LM-cut. Where the
-// proof takes too long, a greedy search (anytime.go) supplies a plan.
+// databases, flow bounds for counters, symmetries, and a second A* with LM-cut.
+// Where the proof takes long (anytime.go), a seeker finds a plan and goes on
+// improving it, by whichever of its methods pays (seeker.go, methods.go).
 //
 // Nothing here reads a clock, iterates over a map or depends on the machine.
 package search

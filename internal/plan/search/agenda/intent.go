@@ -88,7 +88,7 @@ func (s *Search) purposeOf(step int) (purpose want, was int32) {
 		}
 		if s.goalOf[c.variable] == none {
 			rank += 1 << 27
-			w.means = w.means || s.grain != everyStep && !prevails
+			w.means = w.means || s.grain >= withoutMoves && !prevails
 		}
 		if w.means {
 			rank += 1 << 28

@@ -44,7 +44,7 @@ func Find(t *task.Task, meter *work.Meter) *Set {
 		add(goal).goal = true
 	}
 	var common []int32
-	for i := 0; i < len(tests); i++ { //nolint:intrange // The list grows.
+	for i := 0; i < len(tests); i++ { // the list grows
 		test := tests[i]
 		if t.Initially(test) {
 			continue
