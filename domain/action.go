@@ -149,6 +149,8 @@ func specKeys() []key[goap.ActionSpec] {
 		field("cost", "What the planner minimises. Default: 0.", orKey(amount()),
 			func(s *s, n operand[float64]) { s.Cost, s.CostKey = n.value, n.key }),
 		field("uses", "What one attempt takes from the budget.", mapOf(orKey(amount())), setUses),
+		field("duration", "How long it is expected to take. Plans then have a schedule. It is no limit: that is qos.timeout.", duration(),
+			func(s *s, d time.Duration) { s.Duration = d }),
 		field("qos", "How it is retried, and whether that is safe.", actionQos(), func(s *s, q qos.ActionQos) { s.Qos = q }),
 		field("group", "The provider that it calls. A group's actions are blacklisted together, and share its settings in groups.", text(), func(s *s, v string) { s.Group = v }),
 		field("repeatable", "Lets an unsafe action be planned more than once.", boolean(), func(s *s, b bool) { s.Repeatable = b }),

@@ -30,6 +30,7 @@ func fileTable(opts Options) *table[fileKeys] {
 		func(f *f, form *form) { f.inputs = form }))
 	rows = append(rows, within(func(f *f) *goalKeys { return &f.goal },
 		conditionsKey(), anyOfKey(), firstOfKey(), sequenceKey(), softGoalsKey(), replanKey())...)
+	rows = append(rows, within(func(f *f) *goap.PlanOptions { return &f.Config.Planning }, objectiveKeys()...)...)
 	rows = append(rows, sharedKeys[f]()...)
 	rows = append(rows,
 		onNoPlanKey(),
@@ -78,6 +79,7 @@ func readFile(d *decoder, root *document.Node, opts Options) *Domain {
 	dom.checkStandIns(d, root)
 	dom.checkMentions(d)
 	dom.checkGroups(d, root)
+	dom.checkObjectives(d, root)
 	dom.checkFaults(d, keys.failureAware)
 	dom.adoptSimulated()
 	return dom

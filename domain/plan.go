@@ -94,13 +94,23 @@ func planLeg(ctx context.Context, finder perform.Planner, question engine.FindPl
 
 // planning returns the domain's options, adjusted by opts.
 func (dom *Domain) planning(opts goap.PlanOptions) goap.PlanOptions {
-	own := dom.Config.Planning
+	own := perform.Scheduling(dom.Config.Planning, dom.Actions, cmp.Or(opts.Parallel, dom.Config.Parallel), dom.Config.Groups)
 	own.Exclude = slices.Concat(own.Exclude, opts.Exclude)
 	own.Effort, own.MaxMemory = cmp.Or(opts.Effort, own.Effort), cmp.Or(opts.MaxMemory, own.MaxMemory)
 	own.Optimal = own.Optimal || opts.Optimal
 	if opts.SuccessRates != nil {
 		own.SuccessRates = opts.SuccessRates
 	}
+	if opts.Minimize != nil {
+		own.Minimize = opts.Minimize
+	}
+	if opts.SoftBudget != nil {
+		own.SoftBudget = opts.SoftBudget
+	}
+	if opts.Concurrency != nil {
+		own.Concurrency = opts.Concurrency
+	}
+	own.MaxMakespan = cmp.Or(opts.MaxMakespan, own.MaxMakespan)
 	return own
 }
 

@@ -3,10 +3,12 @@ package domain
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/policy"
 )
 
 // A position is where a run would stand if its steps had done what they declare.
@@ -17,15 +19,18 @@ type position struct {
 	excluded []string
 	// left is the rest of the run's budget, and stageSpent what counts against that of the stage's goals.
 	left, stageSpent goap.Resources
+	// timeLeft is the rest of the run's time by its schedules, or 0 for no limit.
+	timeLeft time.Duration
 }
 
 func (dom *Domain) start() position {
-	return position{state: dom.State, left: dom.Config.Planning.Budget}
+	limit, _ := policy.TimeLimit(dom.Config.Policy)
+	return position{state: dom.State, left: dom.Config.Planning.Budget, timeLeft: limit}
 }
 
 // question asks for a plan from here to one of the stage's goals.
 func (at position) question(choices []goals.GoalSpec) engine.FindPlan {
-	question := engine.FindPlan{State: at.state, Exclude: at.excluded, Goals: slices.Clone(choices)}
+	question := engine.FindPlan{State: at.state, Exclude: at.excluded, Goals: slices.Clone(choices), Within: at.timeLeft}
 	for i, goal := range choices {
 		question.Goals[i].Budget = engine.Tighter(engine.Less(goal.Budget, at.stageSpent), at.left)
 	}
@@ -67,6 +72,13 @@ func (dom *Domain) after(at position, plan *goap.Plan, steps int) position {
 		spent[resource] += amount
 	}
 	at.stageSpent = spent
+	if at.timeLeft > 0 && plan.Schedule != nil {
+		var took time.Duration
+		for _, slot := range plan.Schedule[:steps] {
+			took = max(took, slot.End)
+		}
+		at.timeLeft = max(at.timeLeft-took, time.Nanosecond)
+	}
 	return at
 }
 

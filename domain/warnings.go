@@ -16,7 +16,8 @@ import (
 func (dom *Domain) Warnings(planner *goap.Planner) []*Error {
 	all := dom.RunWarnings()
 	indexes := dom.indexes()
-	for _, w := range slices.Concat(dom.plannerWarnings(planner), dom.resourceWarnings(), dom.capacityWarnings(), dom.variableWarnings(), dom.undoWarnings()) {
+	for _, w := range slices.Concat(dom.plannerWarnings(planner), dom.resourceWarnings(), dom.capacityWarnings(), dom.variableWarnings(), dom.undoWarnings(),
+		dom.durationWarnings()) {
 		line := 0
 		if i, ok := indexes[w.Action]; ok {
 			line = dom.line(i)
@@ -102,13 +103,8 @@ func (dom *Domain) resourceWarnings() []goap.Warning {
 	for _, goal := range slices.Concat(dom.Goal.Stages()...) {
 		maps.Copy(unused, goal.Budget)
 	}
-	for _, a := range dom.Actions {
-		for resource := range a.Uses {
-			delete(unused, resource)
-		}
-		for resource := range a.UsesKeys {
-			delete(unused, resource)
-		}
+	for _, resource := range dom.resources() {
+		delete(unused, resource)
 	}
 	var warnings []goap.Warning
 	for _, resource := range slices.Sorted(maps.Keys(unused)) {

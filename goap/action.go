@@ -21,9 +21,9 @@ type ActionSpec struct {
 	// list, or for each combination of items of several. An instance is named
 	// upgrade/web1, and has its own attempts, bans, idempotency keys and undo.
 	ForEach []Variable
-	// PerItem, if set, computes an instance's preconditions, effects, cost and
-	// uses from its items. It gets a copy of the template, whose maps it may
-	// change. It is called often, and must depend on nothing but the items.
+	// PerItem, if set, computes an instance's preconditions, effects, cost, uses
+	// and duration from its items. It gets a copy of the template, whose maps it
+	// may change. It is called often, and must depend on nothing but the items.
 	PerItem func(instance *ActionSpec, items Items)
 
 	// Preconditions must hold before the action can run.
@@ -40,6 +40,10 @@ type ActionSpec struct {
 	// CostFunc, if set, replaces Cost. It is called once for each plan, with
 	// the state in which planning starts, and must not change that state.
 	CostFunc func(State) float64
+	// CostKeys, if set, makes the cost depend on the state at the action's own
+	// step. CostFunc then gets only these keys, once for each combination of the
+	// values that they can have, and must depend on nothing else.
+	CostKeys []string
 	// Uses is what one attempt takes from a budget.
 	Uses Resources
 	// UsesKeys names, for further resources, the key that holds the amount.
@@ -101,6 +105,6 @@ type ActionSpec struct {
 func (a *ActionSpec) clone() ActionSpec {
 	c := *a
 	c.ForEach, c.Preconditions, c.Effects = slices.Clone(a.ForEach), maps.Clone(a.Preconditions), maps.Clone(a.Effects)
-	c.Uses, c.UsesKeys = maps.Clone(a.Uses), maps.Clone(a.UsesKeys)
+	c.Uses, c.UsesKeys, c.CostKeys = maps.Clone(a.Uses), maps.Clone(a.UsesKeys), slices.Clone(a.CostKeys)
 	return c
 }

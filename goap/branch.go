@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/goapher/goapher/internal/plan/causal"
+	"github.com/goapher/goapher/internal/plan/compile"
 	"github.com/goapher/goapher/internal/plan/value"
 )
 
@@ -57,11 +58,9 @@ func (b Branch) String() string {
 // arrange takes the items one by one, and moves each step that finds something out before those that are of use only if
 // it comes out as assumed. Then it ends the plan at the first step that gives a list, and lists the branches.
 func (p *Plan) arrange(start State) {
-	if slices.ContainsFunc(p.variants, func(v plannedVariant) bool { return v.item > 0 }) {
-		p.reorder(p.causal().ItemByItem(func(counter string) float64 { return valueOf(start[counter]).Num.Float }))
-	}
-	if slices.ContainsFunc(p.variants, func(v plannedVariant) bool { return len(v.branches) > 0 }) {
-		p.reorder(p.causal().FindOutFirst())
+	if p.Schedule == nil { // a schedule was made from such an order
+		p.takeItemByItem(initialState(start))
+		p.findOutFirst()
 	}
 	for i, v := range p.variants {
 		for _, b := range v.branches {
@@ -72,6 +71,18 @@ func (p *Plan) arrange(start State) {
 			p.endAt(i)
 			return
 		}
+	}
+}
+
+func (p *Plan) takeItemByItem(start compile.State) {
+	if slices.ContainsFunc(p.variants, func(v plannedVariant) bool { return v.item > 0 }) {
+		p.reorder(p.causal().ItemByItem(func(counter string) float64 { return start.Value(counter).Num.Float }))
+	}
+}
+
+func (p *Plan) findOutFirst() {
+	if slices.ContainsFunc(p.variants, func(v plannedVariant) bool { return len(v.branches) > 0 }) {
+		p.reorder(p.causal().FindOutFirst())
 	}
 }
 
@@ -89,6 +100,9 @@ func (p *Plan) endAt(last int) {
 		actions[i], p.Cost = p.variants[i].index, value.DecimalSum(p.Cost, step.Cost)
 	}
 	p.Uses = p.domain.UsesOf(actions)
+	if p.Schedule != nil {
+		p.setSchedule(p.Schedule[:last+1])
+	}
 }
 
 // plannedVariant is the variant of a step, with its place in the compiled domain.

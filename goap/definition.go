@@ -61,6 +61,9 @@ func (v *validator) fields(a *ActionSpec) {
 	if a.PerItem != nil && len(a.ForEach) == 0 {
 		v.check("PerItem", "", errors.New("it needs ForEach"))
 	}
+	if len(a.CostKeys) > 0 && a.CostFunc == nil {
+		v.check("CostKeys", "", errors.New("it needs CostFunc"))
+	}
 	v.amounts(a)
 	v.waits(a)
 	v.check("Qos", "", a.Qos.Validate())
@@ -70,6 +73,7 @@ func (v *validator) fields(a *ActionSpec) {
 
 func (v *validator) amounts(a *ActionSpec) {
 	v.check("Cost", "", validateAmount(a.Cost))
+	v.check("Duration", "", validateDuration(a.Duration))
 	for resource, amount := range a.Uses {
 		v.check("Uses", resource, validateAmount(amount))
 	}

@@ -26,6 +26,9 @@ func (g *Grounding) collectFields() {
 	for _, in := range g.all() {
 		g.copyFields(g.mentioned, in.Preconditions)
 		g.copyFields(g.mentioned, in.Effects)
+		for _, key := range in.CostKeys {
+			g.copyFields(g.mentioned, State{key: nil})
+		}
 	}
 }
 

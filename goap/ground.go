@@ -27,6 +27,7 @@ type Grounding struct {
 	sources  map[string]bool       // the keys that some action takes a value from
 	kinds    map[string]sourceKind // what each of those must hold
 	compared map[string]bool       // the keys that are compared with a source that is an outcome
+	priced   map[string]bool       // the keys that some action's CostKeys name
 	tests    map[string][]any      // the preconditions on each key of either kind
 	byKey    map[string]*Item      // the items of all lists
 	// mentioned holds the starting values of the items' keys that the actions mention.
@@ -43,7 +44,7 @@ const maxConditions = 5_000_000
 func Ground(actions []ActionSpec, state State) (*Grounding, error) {
 	g := &Grounding{
 		items: map[string][]Item{}, outcomes: map[string]bool{}, sources: map[string]bool{}, kinds: map[string]sourceKind{},
-		compared: map[string]bool{}, tests: map[string][]any{},
+		compared: map[string]bool{}, priced: map[string]bool{}, tests: map[string][]any{},
 	}
 	if err := g.readLists(actions, state); err != nil {
 		return nil, err
@@ -104,7 +105,7 @@ func (a *ActionSpec) keys() []string {
 	for _, s := range a.sources() {
 		keys = append(keys, s.key)
 	}
-	return keys
+	return append(keys, a.CostKeys...)
 }
 
 // reserve counts the instances before any is made.
@@ -183,6 +184,9 @@ func (g *Grounding) spellOut() error {
 		}
 		for _, s := range in.sources() {
 			g.sources[s.key], g.kinds[s.key] = true, max(g.kinds[s.key], s.kind)
+		}
+		for _, key := range in.CostKeys {
+			g.priced[key] = true
 		}
 	}
 	for _, in := range all {
@@ -315,7 +319,7 @@ func passesWhenMissing(want any) bool {
 func (g *Grounding) Alike(key string, a, b any, goals ...Conditions) bool {
 	x, y := valueOf(a), valueOf(b)
 	differs := func(want any) bool { return referencesOf(want) != nil || meets(x, want, nil) != meets(y, want, nil) }
-	if x == y || g.sources[key] || slices.ContainsFunc(g.tests[key], differs) {
+	if x == y || g.sources[key] || g.priced[key] || slices.ContainsFunc(g.tests[key], differs) {
 		return x == y
 	}
 	return !slices.ContainsFunc(goals, func(goal Conditions) bool {

@@ -67,7 +67,7 @@ func (in *Instance) compute(perItem func(*ActionSpec, Items)) (err error) {
 	maps.Copy(own.Uses, in.Uses)
 	perItem(&own, in.Items)
 	in.Preconditions, in.Effects, in.Cost, in.Uses = own.Preconditions, own.Effects, own.Cost, own.Uses
-	in.CostKey, in.UsesKeys = own.CostKey, own.UsesKeys
+	in.CostKey, in.UsesKeys, in.Duration = own.CostKey, own.UsesKeys, own.Duration
 	return nil
 }
 
@@ -87,6 +87,7 @@ func (in *Instance) substitute() error {
 	}
 	in.Preconditions, in.Effects, in.CostKey, in.UsesKeys = preconditions, effects, rename(in.CostKey), maps.Clone(in.UsesKeys)
 	in.Await.Event = rename(in.Await.Event)
+	in.renameCostKeys(rename)
 	for resource, key := range in.UsesKeys {
 		in.UsesKeys[resource] = rename(key)
 	}

@@ -73,7 +73,7 @@ func (p *Planner) close(state State, goal Conditions, opts PlanOptions) (*closed
 		if c.planner, err = compileVariants(variants); err != nil {
 			return nil, err
 		}
-		c.planner.tuning, c.given = p.tuning, given
+		c.planner.tuning, c.planner.without, c.given = p.tuning, p.without, given
 		p.latest.Store(&c)
 	}
 	r.planner = c.planner
@@ -137,7 +137,7 @@ func compileVariants(variants []variant) (*Planner, error) {
 		t.begin(i, &spec)
 		t.amounts(&spec)
 		t.action(&spec, v.chance)
-		if v.CostFunc != nil {
+		if v.CostFunc != nil && len(v.CostKeys) == 0 {
 			p.costFuncs = append(p.costFuncs, costFunc{i, v.CostFunc})
 		}
 	}
@@ -145,6 +145,7 @@ func compileVariants(variants []variant) (*Planner, error) {
 		return nil, err
 	}
 	p.domain = t.Domain()
+	p.timings = timingsOf(len(variants), func(i int) *ActionSpec { return &variants[i].ActionSpec })
 	return p, nil
 }
 
@@ -197,10 +198,10 @@ func better(a, b *Plan) *Plan {
 	if a == nil {
 		return b
 	}
-	if b.Objective < a.Objective {
+	if cmp.Or(cmp.Compare(b.Objective, a.Objective), slices.Compare(b.Objectives, a.Objectives)) < 0 {
 		a, b = b, a
 	}
 	a.LowerBound = min(a.LowerBound, b.LowerBound)
-	a.Optimal = a.Optimal && (b.Optimal || b.LowerBound >= a.Objective)
+	a.Optimal = a.Optimal && (b.Optimal || b.LowerBound > a.Objective || b.LowerBound == a.Objective && len(a.Objectives) < 2)
 	return a
 }

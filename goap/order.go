@@ -43,7 +43,13 @@ func (p *Plan) Graph() graph.Directed {
 // CriticalPath returns the dearest chain of steps in which each must follow the
 // one before; of equally dear chains, the longest. If costs are durations, it
 // is what the plan takes however many steps run at once.
+//
+// Of a plan with a schedule, it returns the chain that makes up the makespan:
+// each step starts as the one before ends, for which or for whose place it waited.
 func (p *Plan) CriticalPath() []int {
+	if p.Makespan > 0 && len(p.Schedule) == len(p.Steps) {
+		return p.criticalSlots()
+	}
 	type chain struct {
 		cost         float64
 		length, last int

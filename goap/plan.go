@@ -40,6 +40,8 @@ type Plan struct {
 	// plan, and those that do not.
 	SoftMet   []string `json:"soft_met,omitempty"`
 	SoftUnmet []string `json:"soft_unmet,omitempty"`
+	// SoftCharge is what [PlanOptions.SoftBudget] charges for the plan's Uses.
+	SoftCharge float64 `json:"soft_charge,omitempty"`
 	// Schedule has a slot for each step, where actions have durations. The steps
 	// are then in the order in which they start, and Makespan is when the last ends.
 	Schedule []Slot        `json:"schedule,omitempty"`
@@ -52,6 +54,7 @@ type Plan struct {
 	// variants is set where the actions were open.
 	variants []plannedVariant
 	capacity Resources
+	timings  []timing
 }
 
 // Step is one action in a plan, with its declared cost.
@@ -76,7 +79,7 @@ func (r *request) newPlan(result search.Result) *Plan {
 	plan := &Plan{
 		Steps: make([]Step, len(result.Plan)), Uses: r.UsesOf(result.Plan),
 		Optimal: result.Proven(), Expanded: result.Expanded, domain: r.planner.domain, goal: r.Goal,
-		capacity: maps.Clone(r.opts.Capacity),
+		capacity: maps.Clone(r.opts.Capacity), timings: r.planner.timings,
 	}
 	for i, a := range result.Plan {
 		plan.Steps[i] = Step{Action: r.Actions[a].Name, Cost: r.Weights.Costs[a]}

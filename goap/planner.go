@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/goapher/goapher/internal/plan/compile"
+	"github.com/goapher/goapher/internal/plan/optimize"
 	"github.com/goapher/goapher/internal/plan/search"
 )
 
@@ -17,6 +18,7 @@ type Planner struct {
 	costFuncs []costFunc
 	searches  sync.Pool // of *compile.Tiny
 	tuning    search.Tuning
+	without   optimize.Method // for tests, as tuning is
 	// open holds the actions, in place of domain, where they can be compiled only for a given state.
 	open   []ActionSpec
 	latest atomic.Pointer[compiled]
@@ -24,6 +26,8 @@ type Planner struct {
 	bounded atomic.Pointer[boundedDomain]
 	// variants is set, for each action of domain, in a planner that was compiled for one state.
 	variants []variant
+	// timings has one for each action of domain, unless none has a duration.
+	timings []timing
 }
 
 type costFunc struct {
@@ -39,6 +43,9 @@ type costFunc struct {
 // gives ends at that step. Of an [Outcome] it assumes the value with the cheapest
 // way on; where there are chances, the step weighs its cost divided by that
 // value's chance.
+//
+// Where actions have durations, the plan has a schedule. Under opts.Minimize, the
+// best plan by those objectives takes the place of the cheapest.
 //
 // If proving that a plan is the cheapest takes more than opts.Effort, Plan
 // returns the best that it has found, with Optimal false. So it does when ctx
@@ -65,6 +72,13 @@ func (p *Planner) planClosed(ctx context.Context, state State, goal Conditions, 
 	if err := r.prepare(state, goal); err != nil {
 		return nil, err
 	}
+	if p.timings != nil || opts.hasObjectives() {
+		return r.planWithObjectives(ctx)
+	}
+	return r.planCheapest(ctx)
+}
+
+func (r *request) planCheapest(ctx context.Context) (*Plan, error) {
 	if plan, decided := r.planTiny(); plan != nil {
 		return plan, nil
 	} else if decided {

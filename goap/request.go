@@ -112,5 +112,5 @@ func (o *PlanOptions) validate() error {
 			return fmt.Errorf("the success rate of %q must be between 0 and 1, not %v", name, rate)
 		}
 	}
-	return nil
+	return o.validateObjectives()
 }

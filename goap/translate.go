@@ -59,7 +59,7 @@ func NewPlanner(actions []ActionSpec) (*Planner, error) {
 		}
 		t.fields(spec)
 		t.action(spec, 1)
-		t.open = t.open || len(spec.ForEach) > 0 || spec.CostKey != "" || len(spec.UsesKeys) > 0
+		t.open = t.open || len(spec.ForEach) > 0 || spec.CostKey != "" || len(spec.UsesKeys)+len(spec.CostKeys) > 0
 		if spec.CostFunc != nil {
 			p.costFuncs = append(p.costFuncs, costFunc{i, spec.CostFunc})
 		}
@@ -72,6 +72,7 @@ func NewPlanner(actions []ActionSpec) (*Planner, error) {
 	}
 	if !t.open {
 		p.domain = t.Domain()
+		p.timings = timingsOf(len(order), func(i int) *ActionSpec { return &actions[order[i].index] })
 		return p, nil
 	}
 	p = &Planner{open: make([]ActionSpec, len(actions))}

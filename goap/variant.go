@@ -41,6 +41,7 @@ type determiniser struct {
 func (g *Grounding) given(state State, goals []Conditions) string {
 	var text strings.Builder
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(g.sources)), maps.Keys(g.compared))
+	keys = slices.AppendSeq(keys, maps.Keys(g.priced))
 	for _, goal := range goals {
 		for _, key := range slices.Sorted(maps.Keys(goal)) {
 			if references := referencesOf(goal[key]); references != nil || g.outcomes[key] {
@@ -81,7 +82,7 @@ func (g *Grounding) variants(state State, goals []Conditions) ([]variant, error)
 			return nil, fmt.Errorf("action %q: %w", in.Name, err)
 		}
 	}
-	return variants, nil
+	return priceByKeys(variants, state)
 }
 
 // optimistic leaves out what depends on the items of a list that is still to come.
@@ -91,6 +92,7 @@ func (d *determiniser) optimistic(v variant) variant {
 		return found
 	}
 	in := *v.Instance
+	in.Duration, in.Sleep = 0, 0 // the list may be empty
 	in.Repeatable, in.Effects, in.UsesKeys = true, Effects{}, maps.Clone(in.UsesKeys)
 	for key, effect := range v.effects {
 		if i, ok := effect.(Increment); ok && i.refers && unknown(i.key) {
@@ -301,7 +303,7 @@ func (d *determiniser) assumptions(key string, effect any) []assumption {
 	for _, v := range values {
 		chance, given := outcome.Chance(v)
 		class := value.Signature(conditions, valueOf(v))
-		if i, known := classes[class]; known && !isSource {
+		if i, known := classes[class]; known && !isSource && !d.priced[key] {
 			assumptions[i].chance += chance
 			continue
 		}

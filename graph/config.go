@@ -30,6 +30,7 @@ type Config struct {
 	PauseOnNoPlan bool
 	// Planning sets the planner's effort, memory limit and success rates, the capacities, and actions that no run may use.
 	// Its Budget limits each run as a whole, across the goals of a sequence. Its Soft is ignored: that belongs to a goal.
+	// It also has the objectives. Its Parallel and Concurrency are ignored, for Parallel and Groups below.
 	Planning goap.PlanOptions
 
 	// Groups gives settings to the groups that actions name in [goap.ActionSpec.Group]. They hold for all who share the

@@ -26,8 +26,9 @@ func MaxCost(limit float64) Policy {
 }
 
 // MaxWallClock stops a run that has been running for limit, and begins no wait that would last until then.
+// Where actions have durations, each plan must fit in the time that is left.
 func MaxWallClock(limit time.Duration) Policy {
-	return Func(func(p Progress) (string, bool) {
+	return timeLimited{limit: limit, Func: func(p Progress) (string, bool) {
 		switch {
 		case p.Elapsed >= limit:
 			return fmt.Sprintf("MaxWallClock(%v): the time is up", limit), true
@@ -36,7 +37,29 @@ func MaxWallClock(limit time.Duration) Policy {
 				limit, p.Next.Wait.Round(time.Millisecond), p.Next.Action), true
 		}
 		return "", false
-	})
+	}}
+}
+
+// timeLimited is a policy that is sure to stop a run which has been running for limit.
+type timeLimited struct {
+	Func
+	limit time.Duration
+}
+
+// TimeLimit returns how long a policy lets a run take, if it is [MaxWallClock], or [FirstOf] or [AllOf] make it so.
+func TimeLimit(p Policy) (limit time.Duration, limited bool) {
+	t, limited := p.(timeLimited)
+	return t.limit, limited
+}
+
+// timeLimits returns those of the policies that have one.
+func timeLimits(policies []Policy) (limits []time.Duration) {
+	for _, p := range policies {
+		if limit, limited := TimeLimit(p); limited {
+			limits = append(limits, limit)
+		}
+	}
+	return limits
 }
 
 // MaxSpend limits the use of a resource, such as dollars, tokens or model calls.

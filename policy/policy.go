@@ -61,7 +61,7 @@ func (f Func) Check(p Progress) (reason string, stop bool) { return f(p) }
 // FirstOf stops a run as soon as one of the policies does. Nil policies are passed over.
 func FirstOf(policies ...Policy) Policy {
 	policies = withoutNil(policies)
-	return Func(func(p Progress) (string, bool) {
+	first := Func(func(p Progress) (string, bool) {
 		for _, policy := range policies {
 			if reason, stop := policy.Check(p); stop {
 				return reason, true
@@ -69,12 +69,16 @@ func FirstOf(policies ...Policy) Policy {
 		}
 		return "", false
 	})
+	if limits := timeLimits(policies); len(limits) > 0 {
+		return timeLimited{first, slices.Min(limits)}
+	}
+	return first
 }
 
 // AllOf stops a run only when all of the policies do. Nil policies are passed over, and with none it never stops.
 func AllOf(policies ...Policy) Policy {
 	policies = withoutNil(policies)
-	return Func(func(p Progress) (string, bool) {
+	all := Func(func(p Progress) (string, bool) {
 		var reasons []string
 		for _, policy := range policies {
 			reason, stop := policy.Check(p)
@@ -85,6 +89,10 @@ func AllOf(policies ...Policy) Policy {
 		}
 		return strings.Join(reasons, "; "), len(reasons) > 0
 	})
+	if limits := timeLimits(policies); len(limits) > 0 && len(limits) == len(policies) {
+		return timeLimited{all, slices.Max(limits)}
+	}
+	return all
 }
 
 func withoutNil(policies []Policy) []Policy {

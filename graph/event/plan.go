@@ -40,6 +40,8 @@ type Planned struct {
 	Took    time.Duration `json:"took_ns"`
 	// Ordered says that the steps may run in parallel, each after those that it lists.
 	Ordered bool `json:"ordered,omitempty"`
+	// Makespan is set where the plan has a schedule. Its steps then begin in their order.
+	Makespan time.Duration `json:"makespan_ns,omitempty"`
 	// Breakers is set where the best plan would have used a group whose breaker was open.
 	Breakers *Breakers `json:"breakers,omitempty"`
 }
@@ -55,12 +57,15 @@ type PlanStep struct {
 	// Assumes holds the value that the plan takes each of the step's outcomes to have. For a list that is nil, and the
 	// plan ends at this step.
 	Assumes goap.State `json:"assumes,omitempty"`
+	// Start and End are the step's slot in the schedule, if there is one, from the time of the plan.
+	Start time.Duration `json:"start_ns,omitempty"`
+	End   time.Duration `json:"end_ns,omitempty"`
 }
 
 // Equal reports whether two steps are the same in every field.
 func (s PlanStep) Equal(other PlanStep) bool {
 	return s.Action == other.Action && s.Cost == other.Cost && slices.Equal(s.After, other.After) &&
-		s.Template == other.Template && maps.EqualFunc(s.Assumes, other.Assumes, goap.Equal)
+		s.Start == other.Start && s.End == other.End && s.Template == other.Template && maps.EqualFunc(s.Assumes, other.Assumes, goap.Equal)
 }
 
 // Deviated says that the rest of the plan cannot be used.

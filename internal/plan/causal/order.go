@@ -35,6 +35,17 @@ func (p *Plan) dependencies(capacity map[string]float64) [][]int {
 	return after
 }
 
+// Conflicts returns a function that reports whether steps of two actions must follow each other, for a key that they share.
+func Conflicts(d *compile.Domain, capacity map[string]float64) func(a, b int32) bool {
+	var first, second []keyAccess
+	return func(a, b int32) bool {
+		first, second = accesses(first[:0], d, &d.Actions[a], capacity), accesses(second[:0], d, &d.Actions[b], capacity)
+		return slices.ContainsFunc(first, func(x keyAccess) bool {
+			return slices.ContainsFunc(second, func(y keyAccess) bool { return x.key == y.key && (x.access != y.access || x.access == exclusive) })
+		})
+	}
+}
+
 // access is the way in which a step touches a key: it reads it, or only adds to it within a capacity, or only writes
 // the literal with that index, or does something that cannot be shared.
 type access int32

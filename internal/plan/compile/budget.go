@@ -50,6 +50,17 @@ func (d *Domain) Amounts(resource string) []float64 {
 	return amounts
 }
 
+// Resources returns the names of those that the actions use, in order.
+func (d *Domain) Resources() []string {
+	names := map[string]bool{}
+	for i := range d.Actions {
+		for _, u := range d.Actions[i].uses {
+			names[u.resource] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(names))
+}
+
 // Limited returns t, which has no budget, under the given one.
 func (d *Domain) Limited(t *task.Task, budget map[string]float64) *task.Task {
 	if len(budget) == 0 {

@@ -35,6 +35,11 @@ type Report struct {
 	Uses        goap.Resources    `json:"uses,omitempty"`
 	SoftMet     []string          `json:"soft_met,omitempty"`
 	SoftUnmet   []string          `json:"soft_unmet,omitempty"`
+	Schedule    []goap.Slot       `json:"schedule,omitempty"`
+	Makespan    time.Duration     `json:"makespan_ns,omitempty"`
+	Minimize    []string          `json:"minimize,omitempty"`
+	Objectives  []float64         `json:"objectives,omitempty"`
+	SoftCharge  float64           `json:"soft_charge,omitempty"`
 	Explanation string            `json:"explanation"`
 	NoPlan      *goap.NoPlanError `json:"no_plan,omitempty"`
 	Compile     time.Duration     `json:"compile_ns"`
@@ -72,6 +77,8 @@ func New(dom *domain.Domain, legs []domain.Leg, err error) (*Report, error) {
 				r.Waits[dom.Actions[i].Name] = waits
 			}
 		}
+		r.Minimize = dom.Config.Planning.Minimize
+		r.Objectives = make([]float64, len(r.Minimize))
 		var sentences []string
 		for stage, leg := range legs {
 			r.add(leg.Plan)
@@ -103,6 +110,14 @@ func (r *Report) add(plan *goap.Plan) {
 		r.Timeouts = append(r.Timeouts, t)
 	}
 	r.Steps = append(r.Steps, plan.Names()...)
+	for _, slot := range plan.Schedule {
+		r.Schedule = append(r.Schedule, goap.Slot{Action: slot.Action, Start: r.Makespan + slot.Start, End: r.Makespan + slot.End})
+	}
+	for i := range min(len(plan.Objectives), len(r.Objectives)) {
+		r.Objectives[i] += plan.Objectives[i]
+	}
+	r.Makespan += plan.Makespan
+	r.SoftCharge += plan.SoftCharge
 	r.Cost += plan.Cost
 	r.LowerBound += plan.LowerBound
 	r.Expanded += plan.Expanded

@@ -1,11 +1,10 @@
 package plantext
 
 import (
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/text/printable"
 )
 
 // Waits returns a few words for each thing that an action waits for: "awaits paid for 48h".
@@ -29,10 +28,10 @@ func Waits(a *goap.ActionSpec) (waits []string) {
 // RunsOut reports whether an action has a time after which it is banned.
 func RunsOut(a *goap.ActionSpec) bool { return a.Approval.Timeout+a.Await.Timeout+a.Until.For > 0 }
 
-// optional writes a duration after a word, as a person would: 48h, and not 48h0m0s. It writes nothing for 0.
+// optional writes a duration after a word. It writes nothing for 0.
 func optional(word string, d time.Duration) string {
 	if d == 0 {
 		return ""
 	}
-	return word + strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(fmt.Sprint(d))
+	return word + printable.Span(d)
 }

@@ -21,6 +21,8 @@ type catalog struct {
 	watched map[string][]any
 	// sensitive marks the keys of which any change may make a plan possible: counters, lists, and those in a reference.
 	sensitive map[string]bool
+	// timed says that some action has a duration.
+	timed bool
 }
 
 func newCatalog(specs []goap.ActionSpec, lists goap.State) (*catalog, error) {
@@ -45,7 +47,7 @@ func newCatalog(specs []goap.ActionSpec, lists goap.State) (*catalog, error) {
 }
 
 func (c *catalog) add(a *Action) {
-	c.actions[a.Name] = a
+	c.actions[a.Name], c.timed = a, c.timed || a.Duration > 0
 	if a.Group != "" {
 		c.groups[a.Group] = append(c.groups[a.Group], a.Name)
 	}

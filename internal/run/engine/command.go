@@ -38,6 +38,8 @@ type FindPlan struct {
 	Exclude []string
 	// Ordered asks for the dependencies between the steps.
 	Ordered bool
+	// Within, if set, is the time that the plan must fit in.
+	Within time.Duration `json:",omitempty"`
 }
 
 // Sense asks for the sensors to be read.

@@ -38,10 +38,12 @@ func (s *step) stopWaitByPolicy(t *Task, at time.Time) {
 func (s *step) progress(next policy.Attempt, at time.Time) policy.Progress {
 	next.Uses, next.Wait = maps.Clone(next.Uses), max(at.Sub(s.now), 0)
 	return policy.Progress{
-		Attempts: s.Attempts - s.Spared, Replans: s.Replans, Cost: s.Cost, Elapsed: s.now.Sub(s.Began) - s.Idle,
+		Attempts: s.Attempts - s.Spared, Replans: s.Replans, Cost: s.Cost, Elapsed: s.elapsed(),
 		Spend: maps.Clone(s.Spend), Overspend: maps.Clone(s.Overspend), State: stateView(s.World.State), Next: next,
 	}
 }
+
+func (s *step) elapsed() time.Duration { return s.now.Sub(s.Began) - s.Idle }
 
 func (s *step) obey(progress policy.Progress) (stopped bool) {
 	reason, stop := check(s.Policy, progress)

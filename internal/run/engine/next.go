@@ -9,6 +9,9 @@ import (
 // beginNext begins the first step of the plan that is free to begin. One at a time, steps keep to the plan's order, but
 // for going past those that wait. A wait for an event or a time needs no place.
 func (s *step) beginNext() bool {
+	if s.Plan.Scheduled && s.Plan.Ordered {
+		return s.beginOnSchedule()
+	}
 	banker, single, places := s.newBanker(), s.width() == 1, s.width()-s.busy()
 	for i := s.Plan.First; i < len(s.Plan.Steps); i++ {
 		if s.Plan.Progress[i] == NotBegun {

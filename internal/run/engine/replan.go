@@ -88,7 +88,7 @@ func (s *step) findPlan() {
 	if search.phase != avoidingNothing {
 		choices = Tier(choices, search.tier)
 	}
-	s.ask(FindPlan{State: s.forPlanner(state), Goals: choices, Exclude: exclude, Ordered: s.Parallel > 1 || s.waits})
+	s.ask(FindPlan{State: s.forPlanner(state), Goals: choices, Exclude: exclude, Ordered: s.Parallel > 1 || s.waits, Within: s.timeLeft()})
 }
 
 func (in PlanAnswer) feed(s *step) {
@@ -207,6 +207,9 @@ func (s *step) endWithoutPlan(answer PlanAnswer) {
 	status, reason := event.NoPlan, answer.Fault.Message
 	if answer.Proven == goap.CauseBudget && len(s.Spend) > 0 {
 		status, reason = event.Terminated, "Budget: too little is left: "+reason
+	}
+	if answer.Proven == goap.CauseDeadline && s.Attempts > 0 {
+		status, reason = event.Terminated, "MaxWallClock: too little time is left: "+reason
 	}
 	if spent := s.spent(); len(spent) > 0 {
 		reason += fmt.Sprintf("; %s may not run again, being unsafe and done", phrase.List(spent))

@@ -28,6 +28,8 @@ type Config struct {
 	Capacity goap.Resources
 	// Groups marks those that have settings.
 	Groups map[string]bool
+	// Concurrency holds that of each group which has one.
+	Concurrency map[string]int
 	// Parallel is how many steps may be in flight. Below 2, they run in the plan's order.
 	Parallel int
 	// BoundChecks says that no more waits than that may have their results checked at once, though they take no places.
@@ -59,7 +61,7 @@ func New(actions []goap.ActionSpec, cfg Config) *Rules {
 	for i := range r.specs {
 		a := &r.specs[i]
 		a.ForEach, a.Preconditions, a.Effects = slices.Clone(a.ForEach), maps.Clone(a.Preconditions), maps.Clone(a.Effects)
-		a.Uses, a.UsesKeys = maps.Clone(a.Uses), maps.Clone(a.UsesKeys)
+		a.Uses, a.UsesKeys, a.CostKeys = maps.Clone(a.Uses), maps.Clone(a.UsesKeys), slices.Clone(a.CostKeys)
 		r.waits = r.waits || waitKind(a) != ""
 		if len(a.ForEach) > 0 {
 			r.templates[a.Name] = newAction(&goap.Instance{ActionSpec: *a})
@@ -112,6 +114,9 @@ func (r *Rules) digest() string {
 			a.Name, a.Preconditions, map[string]any(a.Effects), a.Cost, a.Uses, a.Qos.Unsafe(), a.Repeatable)
 		if len(a.ForEach)+len(a.CostKey)+len(a.UsesKeys) > 0 {
 			_, _ = fmt.Fprintf(sum, "%q %q %q\n", a.ForEach, a.CostKey, a.UsesKeys)
+		}
+		if a.Duration > 0 || len(a.CostKeys) > 0 {
+			_, _ = fmt.Fprintf(sum, "%v %q\n", a.Duration, a.CostKeys)
 		}
 		if kind := waitKind(&a); kind != "" {
 			_, _ = fmt.Fprintln(sum, kind)

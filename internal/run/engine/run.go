@@ -121,6 +121,8 @@ type Plan struct {
 	First int
 	// Ordered says that each step lists those that it must follow. Otherwise each follows the one before.
 	Ordered bool
+	// Scheduled says that the steps are to begin in their order.
+	Scheduled bool
 	// Stale, if set, is why the run needs a new plan, and Why says it in words.
 	Stale event.Cause
 	Why   string

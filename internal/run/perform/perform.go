@@ -63,6 +63,7 @@ const DefaultGrace = 5 * time.Second
 
 // New returns the performer, with the rules, for actions from which planner was made.
 func New[Sensor ~sensorFunc, Guard ~guardFunc](planner *goap.Planner, actions []goap.ActionSpec, s Settings[Sensor, Guard]) *Performer {
+	s.Planning = Scheduling(s.Planning, actions, s.Parallel, s.Groups)
 	return newPerformer(planner, actions, s.Plain(), newGroups(actions, s.Groups, s.GroupStore))
 }
 
@@ -74,7 +75,7 @@ func newPerformer(planner *goap.Planner, actions []goap.ActionSpec, s Settings[s
 	}
 	p.Rules = engine.New(actions, engine.Config{
 		Policy: s.Policy, Budget: s.Planning.Budget, Capacity: maps.Clone(s.Planning.Capacity),
-		Sensors: len(s.Sensors) > 0, Guards: len(s.Guards) > 0, Groups: groups.names(),
+		Sensors: len(s.Sensors) > 0, Guards: len(s.Guards) > 0, Groups: groups.names(), Concurrency: s.Planning.Concurrency,
 		Parallel: s.Parallel, BoundChecks: s.MaxState > 0, Resumable: s.Stored, Handler: s.Handler != nil, PauseOnNoPlan: s.PauseOnNoPlan,
 	})
 	return p

@@ -1,9 +1,11 @@
 package perform
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/goapher/goapher/goap"
@@ -25,6 +27,9 @@ func (p Planner) FindPlan(ctx context.Context, c engine.FindPlan) (engine.PlanAn
 	began := time.Now()
 	opts := p.Options
 	opts.Exclude = append(c.Exclude[:len(c.Exclude):len(c.Exclude)], opts.Exclude...)
+	if c.Within > 0 {
+		opts.MaxMakespan = min(c.Within, cmp.Or(opts.MaxMakespan, c.Within))
+	}
 
 	var best *goap.Plan
 	var answer engine.PlanAnswer
@@ -34,14 +39,14 @@ func (p Planner) FindPlan(ctx context.Context, c engine.FindPlan) (engine.PlanAn
 		opts.Budget, opts.Soft = goal.Budget, goal.Soft
 		plan, err := p.Planner.Plan(ctx, c.State, goal.Conditions, opts)
 		if err == nil {
-			if best == nil || better(plan, best, goal.Value, c.Goals[answer.Plan.Choice].Value) {
+			if best == nil || p.better(plan, best, goal.Value, c.Goals[answer.Plan.Choice].Value) {
 				best, answer.Plan.Choice = plan, choice
 			}
 			continue
 		}
 		if none, ok := errors.AsType[*goap.NoPlanError](err); !ok {
 			proven = false
-		} else if answer.Proven != goap.CauseBudget {
+		} else if answer.Proven != goap.CauseBudget && answer.Proven != goap.CauseDeadline {
 			answer.Proven = none.Cause
 		}
 		if len(c.Goals) > 1 {
@@ -63,22 +68,41 @@ func (p Planner) FindPlan(ctx context.Context, c engine.FindPlan) (engine.PlanAn
 	}
 	planned := event.Planned{
 		Choice: answer.Plan.Choice, Steps: planSteps(best, c.Ordered), Cost: best.Cost, Optimal: best.Optimal && proven,
-		Ordered: c.Ordered, Took: time.Since(began),
+		Ordered: c.Ordered, Makespan: best.Makespan, Took: time.Since(began),
 	}
 	return engine.PlanAnswer{Plan: planned}, best
 }
 
 // better compares the plans for two goals, of the given values. On a tie, a plan wins only by being free and shorter.
-func better(plan, rival *goap.Plan, worth, rivalWorth float64) bool {
-	// Each side bears the other's value, which keeps the sums of short decimals exact.
-	own, other := value.DecimalSum(plan.Objective, rivalWorth), value.DecimalSum(rival.Objective, worth)
-	return own < other || own == other && plan.Objective == 0 && len(plan.Steps) < len(rival.Steps)
+// Values are set against cost alone, so the other objectives decide only between goals that this leaves equal, or of one value.
+func (p Planner) better(plan, rival *goap.Plan, worth, rivalWorth float64) bool {
+	order := slices.Compare(plan.Objectives, rival.Objectives)
+	if order == 0 || worth != rivalWorth {
+		// Each side bears the other's value, which keeps the sums of short decimals exact.
+		own, other := value.DecimalSum(p.cost(plan), rivalWorth), value.DecimalSum(p.cost(rival), worth)
+		order = cmp.Or(cmp.Compare(own, other), order)
+	}
+	return order < 0 || order == 0 && plan.Objective == 0 && len(plan.Steps) < len(rival.Steps)
+}
+
+// cost returns a plan's objective of that name or, where that is not one of those to minimize, its declared cost.
+func (p Planner) cost(plan *goap.Plan) float64 {
+	if len(plan.Objectives) == 0 {
+		return plan.Objective
+	}
+	if i := slices.Index(p.Options.Minimize, goap.ObjectiveCost); i >= 0 {
+		return plan.Objectives[i]
+	}
+	return plan.Cost
 }
 
 func planSteps(plan *goap.Plan, ordered bool) []event.PlanStep {
 	steps := make([]event.PlanStep, len(plan.Steps))
 	for i, step := range plan.Steps {
 		steps[i] = event.PlanStep{Action: step.Action, Cost: step.Cost, Template: step.Template}
+	}
+	for i, slot := range plan.Schedule {
+		steps[i].Start, steps[i].End = slot.Start, slot.End
 	}
 	for _, b := range plan.Branches {
 		steps[b.Step].Assumes = steps[b.Step].Assumes.Clone()

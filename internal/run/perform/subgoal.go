@@ -75,6 +75,7 @@ func (p *Performer) Child(action string) *Child {
 	if !known {
 		settings := subgoal.Settings
 		settings.Stored, settings.MaxState, settings.Recoverer = p.stored, p.maxState, cmp.Or(settings.Recoverer, p.recoverer)
+		settings.Planning.Parallel, settings.Planning.Concurrency = settings.Parallel, p.Options.Concurrency
 		child, _ = p.children.LoadOrStore(subgoal, &Child{newPerformer(subgoal.Planner, subgoal.Specs, settings, p.groups), subgoal})
 	}
 	return child.(*Child)

@@ -58,6 +58,7 @@ func (p *plans) recall(q engine.FindPlan, find func() engine.Input) engine.Input
 
 // hash does not depend on the order of the keys.
 func (p *plans) hash(q engine.FindPlan) (sum uint64) {
+	sum = maphash.Comparable(p.seed, q.Within)
 	for key, value := range q.State {
 		h := maphash.String(p.seed, key)
 		switch value.(type) {
@@ -78,7 +79,7 @@ func (p *plans) hash(q engine.FindPlan) (sum uint64) {
 }
 
 func same(a, b engine.FindPlan) bool {
-	return slices.Equal(a.Exclude, b.Exclude) &&
+	return a.Within == b.Within && slices.Equal(a.Exclude, b.Exclude) &&
 		slices.EqualFunc(a.Goals, b.Goals, sameGoal) &&
 		maps.EqualFunc(a.State, b.State, func(a, b any) bool { return !engine.Differs(a, b) })
 }
