@@ -167,14 +167,18 @@ func (s *Search) reroute(i int, limit int64) {
 	s.try(s.random.IntN(first+1), limit, slack)
 }
 
-// avoid tries the agenda without the action of one step, which is more likely a dear one.
+// avoid tries the agenda without the actions of a few steps, which are more likely dear ones. One other may then do for all.
 func (s *Search) avoid(limit int64) {
-	at, cost := 0, s.random.Int64N(s.price+1)
-	for ; at < len(s.taken)-1 && cost >= s.task.Actions[s.taken[at]].Cost; at++ {
-		cost -= s.task.Actions[s.taken[at]].Cost
+	first := len(s.taken)
+	for range 1 + s.random.IntN(3) {
+		at, cost := 0, s.random.Int64N(s.price+1)
+		for ; at < len(s.taken)-1 && cost >= s.task.Actions[s.taken[at]].Cost; at++ {
+			cost -= s.task.Actions[s.taken[at]].Cost
+		}
+		first = min(first, at)
+		defer s.ban(s.taken[at])() //nolint:gocritic // The bans last until the try is over.
 	}
-	defer s.ban(s.taken[at])()
-	from, _ := slices.BinarySearchFunc(s.agenda, at+1, func(it intent, step int) int { return int(it.from) - step })
+	from, _ := slices.BinarySearchFunc(s.agenda, first+1, func(it intent, step int) int { return int(it.from) - step })
 	s.try(from-1, limit, 0)
 }
 
