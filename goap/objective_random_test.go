@@ -195,7 +195,7 @@ func (task timedTask) replay(t *testing.T, plan *goap.Plan) []float64 {
 		if plan.Schedule != nil {
 			require.GreaterOrEqual(t, plan.Schedule[i].Start, now)
 			now = plan.Schedule[i].Start
-			require.Equal(t, goap.Slot{Action: name, Start: now, End: now + a.Duration}, plan.Schedule[i])
+			require.Equal(t, goap.Slot{Action: name, Start: now, End: now + a.Duration, Group: a.Group}, plan.Schedule[i])
 		}
 		require.True(t, task.mayStart(a, steps, levelOfDown(state), now), "%s starts too early", name)
 		steps, state = append(steps, timedStep{a, now + a.Duration}), task.after(a, state)

@@ -54,7 +54,6 @@ type Plan struct {
 	// variants is set where the actions were open.
 	variants []plannedVariant
 	capacity Resources
-	timings  []timing
 }
 
 // Step is one action in a plan, with its declared cost.
@@ -70,6 +69,8 @@ type Slot struct {
 	Action string        `json:"action"`
 	Start  time.Duration `json:"start_ns"`
 	End    time.Duration `json:"end_ns"`
+	// Group is set where the step takes some of that group's concurrency.
+	Group string `json:"group,omitempty"`
 }
 
 // String returns the action and its cost: "fetch (0.5)".
@@ -79,7 +80,7 @@ func (r *request) newPlan(result search.Result) *Plan {
 	plan := &Plan{
 		Steps: make([]Step, len(result.Plan)), Uses: r.UsesOf(result.Plan),
 		Optimal: result.Proven(), Expanded: result.Expanded, domain: r.planner.domain, goal: r.Goal,
-		capacity: maps.Clone(r.opts.Capacity), timings: r.planner.timings,
+		capacity: maps.Clone(r.opts.Capacity),
 	}
 	for i, a := range result.Plan {
 		plan.Steps[i] = Step{Action: r.Actions[a].Name, Cost: r.Weights.Costs[a]}

@@ -129,8 +129,11 @@ func (r *request) newScheduledPlan(found optimize.Plan) *Plan {
 	if r.planner.timings != nil {
 		slots := make([]Slot, len(found.Steps))
 		for i, a := range found.Steps {
-			start := time.Duration(found.Starts[i])
-			slots[i] = Slot{plan.Steps[i].Action, start, start + r.planner.timings[a].duration}
+			start, timing := time.Duration(found.Starts[i]), r.planner.timings[a]
+			slots[i] = Slot{Action: plan.Steps[i].Action, Start: start, End: start + timing.duration}
+			if r.opts.Concurrency[timing.group] > 0 {
+				slots[i].Group = timing.group
+			}
 		}
 		plan.setSchedule(slots)
 	}
@@ -162,8 +165,8 @@ func (p *Plan) criticalSlots() []int {
 		if start == 0 && cause < 0 {
 			break
 		}
-		if group := p.groupOf(step); cause < 0 && group != "" {
-			cause = slices.IndexFunc(candidates, func(i int) bool { return p.groupOf(i) == group })
+		if group := p.Schedule[step].Group; cause < 0 && group != "" {
+			cause = slices.IndexFunc(candidates, func(i int) bool { return p.Schedule[i].Group == group })
 		}
 		if cause >= 0 {
 			candidates = candidates[:cause+1]
@@ -171,17 +174,6 @@ func (p *Plan) criticalSlots() []int {
 	}
 	slices.Reverse(path)
 	return path
-}
-
-func (p *Plan) groupOf(step int) string {
-	if p.timings == nil {
-		return ""
-	}
-	a, known := p.domain.Find(p.Steps[step].Action)
-	if !known {
-		return ""
-	}
-	return p.timings[a].group
 }
 
 // lateError says why the fastest plan that was found will not do. No plan is faster than least.

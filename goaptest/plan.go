@@ -11,6 +11,7 @@ import (
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/text/printable"
+	"github.com/goapher/goapher/policy"
 )
 
 // PlanAssertions makes assertions about a plan. A failure shows the plan found, and why each step is in it.
@@ -29,7 +30,8 @@ type plannedStep struct {
 
 // Plan finds the plan that a run would follow if nothing failed. For a sequence of goals it is their plans, one after
 // another. Where a step gives a list, or a stand-in makes an outcome other than the plan assumed, it goes on with the
-// plan that is made then. The scenario's policy, sensors and guards play no part.
+// plan that is made then. The scenario's sensors and guards play no part, nor does its policy but for a time
+// limit that durations must fit in.
 func Plan(t T, s Scenario) *PlanAssertions {
 	t.Helper()
 	a := &PlanAssertions{checker: checker{t: t}}
@@ -42,7 +44,7 @@ func Plan(t T, s Scenario) *PlanAssertions {
 }
 
 func (a *PlanAssertions) find(s Scenario) error {
-	s.Config = graph.Config{Planning: s.Config.Planning}
+	s.Config = planningOnly(s)
 	h, err := newHarness(s, newScriptInjector(&Script{}))
 	a.names = h.names
 	if err != nil {
@@ -67,6 +69,19 @@ func (a *PlanAssertions) find(s Scenario) error {
 	}
 	a.join(h.trial.Journal, plans)
 	return nil
+}
+
+// planningOnly returns what of a scenario's settings bears on its plans.
+func planningOnly(s Scenario) graph.Config {
+	cfg := graph.Config{Planning: s.Config.Planning}
+	if !slices.ContainsFunc(s.Actions, func(a goap.ActionSpec) bool { return a.Duration > 0 }) {
+		return cfg
+	}
+	cfg.Parallel, cfg.Groups = s.Config.Parallel, s.Config.Groups
+	if limit, limited := policy.TimeLimit(s.Config.Policy); limited {
+		cfg.Planning.MaxMakespan = min(limit, cmp.Or(cfg.Planning.MaxMakespan, limit))
+	}
+	return cfg
 }
 
 // join makes one plan of those in a journal, which plans holds by the place at which each was found.

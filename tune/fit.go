@@ -19,6 +19,8 @@ type Fitted struct {
 	Model fault.Model
 	// Attempts counts the attempts that each profile rests on.
 	Attempts map[string]int
+	// Durations holds the median time of each action's successful attempts.
+	Durations map[string]time.Duration
 }
 
 // Fit estimates the faults of actions from the journals of recorded runs, whose entries may come in any order.
@@ -30,7 +32,7 @@ type Fitted struct {
 // chance explains, outages are fitted by maximum likelihood; so the runs' clocks must agree, and the runs should call
 // the same service. A rate limit shows as refusals with a RetryAfter. Figures are rounded to three digits.
 func Fit(actions []goap.ActionSpec, entries []event.Entry) Fitted {
-	fitted := Fitted{Model: fault.Model{}, Attempts: map[string]int{}}
+	fitted := Fitted{Model: fault.Model{}, Attempts: map[string]int{}, Durations: map[string]time.Duration{}}
 	for _, line := range timeLines(actions, entries) {
 		outages := fitOutages(line)
 		byAction := map[string][]observation{}
@@ -41,6 +43,9 @@ func Fit(actions []goap.ActionSpec, entries []event.Entry) Fitted {
 			profile := fitProfile(own)
 			profile.Outages = outages
 			fitted.Model[action], fitted.Attempts[action] = profile, len(own)
+			if d := fitDuration(own); d > 0 {
+				fitted.Durations[action] = d
+			}
 		}
 	}
 	return fitted

@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
@@ -14,11 +15,14 @@ var errNeverComes = errors.New("the simulated event never comes")
 // Open draws how long an event takes. With any error, it never comes.
 func (w *world) Open(now time.Time, action *engine.Action, _ engine.Call) sim.Reply {
 	a := w.faultsOf(action)
-	if a == nil || action.Await.Event == "" {
+	if action.Await.Event == "" {
 		return sim.Reply{}
 	}
+	if a == nil {
+		return sim.Reply{Took: declaredTime(action)}
+	}
 	d := w.draw(a, action)
-	reply := sim.Reply{Took: a.LatencyAt(d.uniform())}
+	reply := sim.Reply{Took: cmp.Or(a.LatencyAt(d.uniform()), declaredTime(action))}
 	if kind, _ := w.drawFault(a, now.Sub(w.epoch), d.uniform()); kind != "" {
 		reply.Err = errNeverComes
 	}

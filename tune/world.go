@@ -72,6 +72,7 @@ func (w *world) nextDraw(stream uint64) rng {
 }
 
 func (w *world) Execute(now time.Time, action *engine.Action, call engine.Call) (reply sim.Reply) {
+	reply.Took = declaredTime(action)
 	if a := w.faultsOf(action); a != nil {
 		reply = w.attempt(now, a, action, call)
 	}
@@ -80,6 +81,14 @@ func (w *world) Execute(now time.Time, action *engine.Action, call engine.Call) 
 	}
 	w.traffic.count(now, w.trial.Member(), action, reply.Err != nil)
 	return reply
+}
+
+// declaredTime is what a call or an awaited event takes where its faults give no latency. A poll's duration is that of all its calls.
+func declaredTime(action *engine.Action) time.Duration {
+	if action.Until.For > 0 {
+		return 0
+	}
+	return min(action.Duration, cmp.Or(action.Qos.Timeout, action.Duration))
 }
 
 // faultsOf returns those of an action of the run that is being asked about, or nil.
@@ -99,7 +108,7 @@ func (w *world) draw(a *faultyAction, action *engine.Action) rng {
 // attempt draws how long an attempt takes, and its error.
 func (w *world) attempt(now time.Time, a *faultyAction, action *engine.Action, call engine.Call) sim.Reply {
 	d := w.draw(a, action)
-	reply := sim.Reply{Took: a.LatencyAt(d.uniform())}
+	reply := sim.Reply{Took: cmp.Or(a.LatencyAt(d.uniform()), declaredTime(action))}
 	kind, wait := w.drawFault(a, now.Sub(w.epoch), d.uniform())
 
 	timeout := action.Qos.Timeout

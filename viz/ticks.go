@@ -1,9 +1,6 @@
 package viz
 
-import (
-	"strings"
-	"time"
-)
+import "time"
 
 // tickStep returns a round step that divides a length into at most eight parts.
 func tickStep(length time.Duration) time.Duration {
@@ -24,8 +21,4 @@ func tickStep(length time.Duration) time.Duration {
 			}
 		}
 	}
-}
-
-func tickLabel(at time.Duration) string {
-	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(at.String())
 }

@@ -79,7 +79,7 @@ func (r *relaxation) counted(test int32) bool {
 }
 
 func (r *relaxation) holds(test int32, state []int32) bool {
-	return r.Task.Tests[test].Passes(state[r.Task.Tests[test].Var])
+	return r.Task.Assumed(test) || r.Task.Tests[test].Passes(state[r.Task.Tests[test].Var])
 }
 
 // makespan returns a bound on when the goal is reached from a state, which the running jobs have yet to bring about.

@@ -111,7 +111,8 @@ func (r *Report) add(plan *goap.Plan) {
 	}
 	r.Steps = append(r.Steps, plan.Names()...)
 	for _, slot := range plan.Schedule {
-		r.Schedule = append(r.Schedule, goap.Slot{Action: slot.Action, Start: r.Makespan + slot.Start, End: r.Makespan + slot.End})
+		slot.Start, slot.End = r.Makespan+slot.Start, r.Makespan+slot.End
+		r.Schedule = append(r.Schedule, slot)
 	}
 	for i := range min(len(plan.Objectives), len(r.Objectives)) {
 		r.Objectives[i] += plan.Objectives[i]

@@ -11,13 +11,14 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/goapher/goapher/domain"
+	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/text/printable"
 	"github.com/goapher/goapher/tune"
 )
 
-// evidence is the flags that name recorded runs, from which faults are fitted.
+// evidence is the flags that name recorded runs, from which faults and durations are fitted.
 type evidence struct {
 	stored   bool
 	db       database
@@ -35,13 +36,14 @@ const (
 )
 
 func (e *evidence) attach(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&e.stored, "fit", false, "estimate the faults from the domain's stored runs")
-	cmd.Flags().StringArrayVar(&e.journals, "fit-from", nil, "estimate the faults from the exported runs in this JSONL `FILE` (repeatable)")
+	cmd.Flags().BoolVar(&e.stored, "fit", false, "estimate faults and durations from the domain's stored runs")
+	cmd.Flags().StringArrayVar(&e.journals, "fit-from", nil, "estimate faults and durations from the exported runs in this JSONL `FILE` (repeatable)")
 	e.db.attach(cmd)
 	e.cluster.attach(cmd)
 }
 
-// fit replaces the faults of each action of dom that the recorded runs have attempted.
+// fit replaces the faults of each action of dom that the recorded runs have attempted. Where dom has durations, it
+// replaces those too; elsewhere they would change which plans a run may follow.
 func (e *evidence) fit(ctx context.Context, a *app, dom *domain.Domain) (fitted tune.Fitted, err error) {
 	if e.db.flag != "" && !e.stored {
 		return fitted, errors.New("--db is read only with --fit")
@@ -62,11 +64,27 @@ func (e *evidence) fit(ctx context.Context, a *app, dom *domain.Domain) (fitted 
 	if len(fitted.Model) == 0 {
 		return fitted, fmt.Errorf("there is nothing to fit: no recorded run has attempted an action of %q", dom.Name)
 	}
+	if slices.ContainsFunc(dom.Actions, func(a goap.ActionSpec) bool { return a.Duration > 0 }) {
+		dom.Actions = fitted.WithDurations(dom.Actions)
+	}
 	dom.Faults = dom.Faults.Updated(dom.Actions, fitted.Model)
 	if dom.Config.Planning.SuccessRates != nil {
 		dom.Config.Planning.SuccessRates, err = dom.Faults.SuccessRates(dom.Actions)
 	}
 	return fitted, err
+}
+
+// fitForPlan is fit that gives durations to a domain without any too, and says what they are.
+func (e *evidence) fitForPlan(ctx context.Context, a *app, dom *domain.Domain) error {
+	fitted, err := e.fit(ctx, a, dom)
+	if err != nil || len(fitted.Durations) == 0 {
+		return err
+	}
+	dom.Actions = fitted.WithDurations(dom.Actions)
+	for _, action := range slices.Sorted(maps.Keys(fitted.Durations)) {
+		page{a.stderr}.linef("%s duration: %s", fittedTo(action, fitted.Attempts[action]), printable.Span(fitted.Durations[action]))
+	}
+	return nil
 }
 
 func (e *evidence) read(ctx context.Context, a *app, name string) (entries []event.Entry, _ error) {
@@ -124,14 +142,18 @@ func finishedAttempts(journal []event.Entry) (attempts []event.Entry) {
 
 func writeFitted(p page, fitted tune.Fitted) {
 	for _, action := range slices.Sorted(maps.Keys(fitted.Model)) {
-		n, caveat := fitted.Attempts[action], ""
-		if n < fewAttempts {
-			caveat = ", too few to rely on"
-		}
-		p.linef("%s, fitted to %s%s:", action, printable.Count(n, "attempt"), caveat)
+		p.linef("%s", fittedTo(action, fitted.Attempts[action]))
 		p.linef("  faults: %v", fitted.Model[action])
 	}
 	if len(fitted.Model) > 0 {
 		p.linef("")
 	}
+}
+
+func fittedTo(action string, attempts int) string {
+	var caveat string
+	if attempts < fewAttempts {
+		caveat = ", too few to rely on"
+	}
+	return fmt.Sprintf("%s, fitted to %s%s:", action, printable.Count(attempts, "attempt"), caveat)
 }

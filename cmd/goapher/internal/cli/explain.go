@@ -25,6 +25,7 @@ func (a *app) explainCommand() *cobra.Command {
 		},
 	}
 	flags.attach(cmd)
+	flags.evidence.attach(cmd)
 	a.addJSONFlag(cmd)
 	return cmd
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -33,6 +34,7 @@ func (a *app) planCommand() *cobra.Command {
 		},
 	}
 	flags.attach(cmd)
+	flags.evidence.attach(cmd)
 	a.addJSONFlag(cmd)
 	cmd.Flags().IntVar(&repeat, "repeat", 1, "compile and plan `N` times, and print the median times")
 	return cmd
@@ -44,10 +46,34 @@ func writeSteps(p page, plan *goap.Plan, first int) {
 	for _, step := range plan.Steps {
 		width = min(max(width, printable.Width(printable.Line(step.Action))), widest)
 	}
+	figures := stepFigures(plan)
 	for i, step := range plan.Steps {
-		p.linef("%3d. %s  %s", first+i, printable.Pad(printable.Line(step.Action), width), printable.Amount(step.Cost))
+		p.linef("%3d. %s  %s", first+i, printable.Pad(printable.Line(step.Action), width), figures[i])
 		writeBranches(p, plan, i)
 	}
+}
+
+// stepFigures returns each step's cost and, in a schedule, its slot.
+func stepFigures(plan *goap.Plan) []string {
+	figures := make([]string, len(plan.Steps))
+	var costs, starts, ends int
+	for i, step := range plan.Steps {
+		figures[i] = printable.Amount(step.Cost)
+		costs = max(costs, len(figures[i]))
+	}
+	if plan.Schedule == nil {
+		return figures
+	}
+	for _, slot := range plan.Schedule {
+		starts, ends = max(starts, printable.Width(printable.Span(slot.Start))), max(ends, printable.Width(printable.Span(slot.End)))
+	}
+	for i, slot := range plan.Schedule {
+		figures[i] = fmt.Sprintf("%-*s  %*s to %s", costs, figures[i], starts, printable.Span(slot.Start), printable.Span(slot.End))
+	}
+	for _, i := range plan.CriticalPath() {
+		figures[i] = printable.Pad(figures[i], costs+starts+ends+len("   to ")) + "  critical"
+	}
+	return figures
 }
 
 func writeBranches(p page, plan *goap.Plan, step int) {

@@ -3,8 +3,10 @@ package cli
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goap"
@@ -66,11 +68,10 @@ func writeFailure(p page, r *planreport.Report) {
 }
 
 func writeSummary(p page, r *planreport.Report) {
-	proof := "proven cheapest"
-	if !r.Optimal {
-		proof = fmt.Sprintf("not proven cheapest (lower bound %s; try --optimal)", printable.Amount(r.LowerBound))
+	proof, steps, cost := proofOf(r), printable.Count(len(r.Steps), "step"), printable.Amount(r.Cost)
+	if r.Schedule != nil {
+		steps += " in " + printable.Span(r.Makespan)
 	}
-	steps, cost := printable.Count(len(r.Steps), "step"), printable.Amount(r.Cost)
 	switch last := len(r.Branches) - 1; {
 	case len(r.Steps) == 0:
 		p.linef("nothing to do: the goal already holds")
@@ -84,12 +85,30 @@ func writeSummary(p page, r *planreport.Report) {
 	if len(r.Uses) > 0 {
 		p.linef("uses %s", resources(r.Uses))
 	}
+	if r.SoftCharge > 0 {
+		p.linef("the soft budget charges %s", printable.Amount(r.SoftCharge))
+	}
 	if len(r.SoftMet) > 0 {
 		p.linef("soft goals met: %s", strings.Join(r.SoftMet, ", "))
 	}
 	if len(r.SoftUnmet) > 0 {
 		p.linef("soft goals not met: %s", strings.Join(r.SoftUnmet, ", "))
 	}
+}
+
+// proofOf says what is known of better plans.
+func proofOf(r *planreport.Report) string {
+	quality, bound := "cheapest", printable.Amount(r.LowerBound)
+	if len(r.Minimize) > 0 {
+		quality = "best by " + strings.Join(r.Minimize, ", then ")
+		if r.Minimize[0] == goap.ObjectiveTime {
+			bound = printable.Span(time.Duration(math.Round(r.LowerBound * float64(time.Second))))
+		}
+	}
+	if r.Optimal {
+		return "proven " + quality
+	}
+	return fmt.Sprintf("not proven %s (lower bound %s; try --optimal)", quality, bound)
 }
 
 func resources(r goap.Resources) string {

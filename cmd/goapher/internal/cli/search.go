@@ -21,6 +21,8 @@ type search struct {
 	timeout     time.Duration
 	optimal     bool
 	without     []string
+	// evidence is attached only where the command has no other use for a store.
+	evidence evidence
 }
 
 func (s *search) attach(cmd *cobra.Command) {
@@ -64,6 +66,9 @@ func (s *search) report(ctx context.Context, a *app, path string, times int) (*p
 		return nil, err
 	}
 	if err := s.goalRequest.apply(ctx, a, dom); err != nil {
+		return nil, err
+	}
+	if err := s.evidence.fitForPlan(ctx, a, dom); err != nil {
 		return nil, err
 	}
 	var planner *goap.Planner

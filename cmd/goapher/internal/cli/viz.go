@@ -17,6 +17,8 @@ import (
 	"github.com/goapher/goapher/viz"
 )
 
+var errNoTimes = errors.New("svg draws the timeline of a run, or the schedule of a plan with durations; for another plan or a domain, pipe --format dot to dot -Tsvg")
+
 func (a *app) vizCommand() *cobra.Command {
 	var (
 		flags                  search
@@ -53,8 +55,8 @@ func (a *app) vizCommand() *cobra.Command {
 					return fmt.Errorf("%s holds more than one run: export the one to draw", args[0])
 				}
 				picture = drawRun(entries, format)
-			case format == "svg":
-				err = errors.New("svg draws the timeline of a run; for a plan or a domain, pipe --format dot to dot -Tsvg")
+			case whole && format == "svg":
+				err = errNoTimes
 			case whole:
 				picture, err = a.drawDomain(args[0], flags.source, format)
 			default:
@@ -68,7 +70,7 @@ func (a *app) vizCommand() *cobra.Command {
 	}
 	flags.attach(cmd)
 	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"yaml", "yml", "json", "jsonl"}, cobra.ShellCompDirectiveFilterFileExt)
-	cmd.Flags().StringVarP(&format, "format", "f", "text", "text, mermaid, dot or, for a run, svg")
+	cmd.Flags().StringVarP(&format, "format", "f", "text", "text, mermaid, dot or, for a run or a schedule, svg")
 	cmd.Flags().BoolVar(&whole, "domain", false, "draw every action and key, not the plan")
 	cmd.Flags().BoolVar(&journal, "journal", false, "FILE is the exported journal of a run (implied by .jsonl)")
 	cmd.Flags().BoolVar(&stored, "run", false, "draw the stored run with this id")
@@ -103,7 +105,18 @@ func (a *app) drawPlan(ctx context.Context, path string, flags search, format st
 			writeGoal(page{a.stderr}, leg)
 		}
 	}
-	return draw(viz.Plan(plans...), format), nil
+	switch gantt := viz.NewGantt(plans...); {
+	case gantt == nil && format == "svg":
+		return "", errNoTimes
+	case gantt == nil || format == "dot":
+		return draw(viz.Plan(plans...), format), nil
+	case format == "svg":
+		return gantt.SVG(), nil
+	case format == "mermaid":
+		return gantt.Mermaid(), nil
+	default:
+		return viz.Plan(plans...).Text() + "\n" + gantt.Text(), nil
+	}
 }
 
 func drawStoredRun(ctx context.Context, db database, on cluster, id, format string) (string, error) {
