@@ -49,6 +49,9 @@ func newTimedTask(seed uint64) timedTask {
 		}
 		task.actions = append(task.actions, a)
 	}
+	if r.IntN(4) == 0 {
+		task.makeRolling(r)
+	}
 	task.actions[0].Cost++
 	names := []string{"time", "cost", "usd", "kg"}
 	for _, i := range r.Perm(4)[:r.IntN(4)] {
@@ -70,6 +73,29 @@ func newTimedTask(seed uint64) timedTask {
 		}
 	}
 	return task
+}
+
+// makeRolling has pairs of actions take some of the capacity and give it back. The others work in between.
+func (task *timedTask) makeRolling(r *rand.Rand) {
+	task.goal = goap.Conditions{}
+	for i := range task.actions {
+		a, item := &task.actions[i], fmt.Sprint("out", i%2)
+		a.Preconditions = goap.Conditions{item: true}
+		switch {
+		case i < 2:
+			a.Preconditions, a.Effects = nil, goap.Effects{item: true, "down": goap.Add(1)}
+		case i < 4:
+			a.Effects = goap.Effects{item: false, "down": goap.Add(-1)}
+		default:
+			a.Effects, task.goal["done"+item] = goap.Effects{"done" + item: true}, true
+		}
+		if i >= 2 && r.IntN(5) == 0 {
+			a.Effects["done"+item], a.Effects[item] = true, r.IntN(2) == 0
+		}
+		if r.IntN(4) == 0 {
+			task.goal[item] = false
+		}
+	}
 }
 
 // clash is the manual's rule for when one step follows another.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -90,9 +91,15 @@ func (r *request) changes(action int, counters []string) (changes []optimize.Cha
 		key := &r.Keys[e.Key]
 		switch counter, bounded := slices.BinarySearch(counters, key.Name); {
 		case bounded && e.Add:
-			changes = append(changes, optimize.Change{Counter: counter, Apply: key.Adds[e.Index].At})
+			add := key.Adds[e.Index]
+			change := optimize.Change{Counter: counter, Amount: add.Delta, Apply: add.At}
+			if add.HasFloor || add.HasCeiling {
+				change.Amount = math.NaN()
+			}
+			changes = append(changes, change)
 		case bounded:
-			changes = append(changes, optimize.Change{Counter: counter, Apply: func(float64) float64 { return key.Values[e.Index].Num.Float }})
+			set := func(float64) float64 { return key.Values[e.Index].Num.Float }
+			changes = append(changes, optimize.Change{Counter: counter, Amount: math.NaN(), Apply: set})
 		}
 	}
 	return changes
@@ -179,14 +186,10 @@ func (p *Plan) criticalSlots() []int {
 // lateError says why the fastest plan that was found will not do. No plan is faster than least.
 func (r *request) lateError(fastest *Plan, least time.Duration) *NoPlanError {
 	const longest = 8
-	limit := r.opts.MaxMakespan
-	if limit > time.Second {
-		limit = limit.Truncate(time.Millisecond)
-	}
-	chain := []string{fmt.Sprintf("the fastest plan takes %s, but the time limit is %s", printable.Span(fastest.Makespan), printable.Span(limit))}
+	chain := []string{fmt.Sprintf("the fastest plan takes %s, but the time limit is %s", printable.Span(fastest.Makespan), r.timeLimit())}
 	if least < fastest.Makespan {
 		chain[0] = fmt.Sprintf("every plan takes longer than the time limit of %s, and the fastest that was found takes %s",
-			printable.Span(limit), printable.Span(fastest.Makespan))
+			r.timeLimit(), printable.Span(fastest.Makespan))
 	}
 	path, text := fastest.CriticalPath(), "its critical path is "
 	for i, step := range path[:min(len(path), longest)] {
@@ -209,4 +212,9 @@ func (r *request) lateError(fastest *Plan, least time.Duration) *NoPlanError {
 // deadline returns the time that a plan must fit in.
 func (r *request) deadline() int64 {
 	return min(cmp.Or(int64(r.opts.MaxMakespan), scheduling.Horizon), scheduling.Horizon)
+}
+
+// timeLimit writes it for a message. What is left of a run's time is seldom round.
+func (r *request) timeLimit() string {
+	return printable.Span(r.opts.MaxMakespan.Truncate(time.Millisecond))
 }

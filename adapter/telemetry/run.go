@@ -132,6 +132,9 @@ func (r *run) plan(ctx context.Context, e event.Planned) {
 	if e.Goal != "" {
 		span.SetAttributes(attribute.String(goalKey, readable(e.Goal)))
 	}
+	if e.Makespan > 0 {
+		span.SetAttributes(attribute.Float64("goapher.plan.makespan", e.Makespan.Seconds()))
+	}
 	r.meters.planned(ctx, e)
 	r.end(span, "")
 }

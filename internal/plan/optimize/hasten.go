@@ -10,7 +10,7 @@ import (
 // hasten looks for faster plans, and raises the bound on time. Unless the fastest is wanted, it stops at one that is in time.
 func (o *optimizer) hasten(fastest bool) {
 	forced, actions := o.relaxation.forced(o.ends)
-	o.leastTime = max(o.leastTime, forced.LowerBound())
+	o.leastTime = max(o.leastTime, forced.LowerBound(), scheduling.RoundUp(o.relaxation.holdingBound(), o.grain))
 
 	weights, _ := o.inUnits(o.relaxation.durations)
 	o.narrow(fastest, o.part(2), func(horizon, limit int64) (refuted bool, reached int64) {

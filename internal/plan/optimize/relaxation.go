@@ -152,7 +152,7 @@ func (r *relaxation) reach(lengths []int64, now int64, given func(test int32) (a
 	return goal
 }
 
-// findLandmarks goes back from the goal, through each failing test that only one action gives.
+// findLandmarks goes back from the goal, through the failing tests that all givers of one need.
 func (r *relaxation) findLandmarks(state []int32) {
 	clear(r.marked)
 	r.landmarks = r.landmarks[:0]
@@ -165,10 +165,24 @@ func (r *relaxation) findLandmarks(state []int32) {
 	}
 	add(r.Task.Goal)
 	for i := 0; i < len(r.landmarks); i++ {
-		if givers := r.givers[r.landmarks[i]]; len(givers) == 1 {
-			add(r.Task.Actions[givers[0]].Needs)
-		}
+		add(r.sharedNeeds(r.landmarks[i]))
 	}
+}
+
+// sharedNeeds returns tests that every giver of a test needs.
+func (r *relaxation) sharedNeeds(test int32) []int32 {
+	const mostCompared = 16
+	givers := r.givers[test]
+	if len(givers) == 0 {
+		return nil
+	}
+	needs := r.Task.Actions[givers[0]].Needs
+	if len(givers) == 1 {
+		return needs
+	}
+	return slices.DeleteFunc(slices.Clone(needs[:min(len(needs), mostCompared)]), func(need int32) bool {
+		return slices.ContainsFunc(givers[1:], func(a int32) bool { return !slices.Contains(r.Task.Actions[a].Needs, need) })
+	})
 }
 
 // landmarkWeight shares the actions' weights out among the landmarks, and returns what those come to.

@@ -81,34 +81,55 @@ func (o *optimizer) lighten(objective *Objective, horizon int64, ranked bool) (b
 		}
 		return o.part(8)
 	}
+	var found [][]int32
 	for _, form := range objective.forms() {
 		r := o.cheapest(form.weights, nil, horizon, limit())
 		if r.Bound >= task.Infinite && o.late(o.best) {
 			o.leastTime = max(o.leastTime, scheduling.RoundUp(horizon+1, o.grain))
 			return 0
 		}
-		bound = max(bound, r.Bound-form.limit)
+		if bound = max(bound, r.Bound-form.limit); r.Found() {
+			found = append(found, r.Plan)
+		}
 	}
-	if len(objective.Charges) == 0 {
+	if len(objective.Charges) == 0 || len(found) < 2 {
 		return bound
 	}
-
-	// The best plan often uses just what is free, or a little more.
-	var free []budget
+	var free []budget // the best plan often uses just that, or a little more
 	for _, c := range objective.Charges {
 		free = append(free, budget{c.Weights, c.Free})
 	}
 	o.cheapest(objective.Weights, free, horizon, o.part(4))
-	const scale = 16
-	for low, high := int64(0), int64(scale); high-low > 1; {
-		rate := (low + high) / 2
+	return max(bound, o.priceCharges(objective, found[0], found[len(found)-1], horizon))
+}
+
+// priceCharges looks for the rate of the charges that gives the best Lagrangian bound, from a plan that goes beyond what
+// is free and one that does not. It tries the rate at which they weigh the same, and puts the plan found in place of one.
+func (o *optimizer) priceCharges(objective *Objective, over, under []int32, horizon int64) (bound int64) {
+	const rounds, mostWeight = 6, 1 << 44
+	whole := objective.form(objective.Charges, 1, 1)
+	beyond := func(steps []int32) int64 {
+		return sum(whole.weights, steps) - sum(objective.Weights, steps) - whole.limit
+	}
+	finest := mostWeight / max(slices.Max(whole.weights), whole.limit, 1)
+	for range rounds {
+		rate, scale := sum(objective.Weights, under)-sum(objective.Weights, over), beyond(over)-beyond(under)
+		for scale > finest {
+			rate, scale = rate/2, scale/2
+		}
+		if beyond(over) <= 0 || beyond(under) > 0 || rate <= 0 || rate >= scale {
+			break
+		}
 		form := objective.form(objective.Charges, rate, scale)
 		r := o.cheapest(form.weights, nil, horizon, o.part(8))
 		bound = max(bound, (r.Bound-form.limit+scale-1)/scale)
-		if slices.ContainsFunc(free, func(b budget) bool { return sum(b.weights, r.Plan) > b.limit }) {
-			low = rate
+		if r.Cost >= min(sum(form.weights, over), sum(form.weights, under)) {
+			break
+		}
+		if beyond(r.Plan) > 0 {
+			over = r.Plan
 		} else {
-			high = rate
+			under = r.Plan
 		}
 	}
 	return bound

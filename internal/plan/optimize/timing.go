@@ -24,7 +24,9 @@ type Timing struct {
 // Change is an effect on a counter with a capacity.
 type Change struct {
 	Counter int
-	Apply   func(level float64) float64
+	// Amount is what it adds, or NaN where that depends on the level.
+	Amount float64
+	Apply  func(level float64) float64
 }
 
 // Plan is a sequence of actions, in the order in which they start.

@@ -1,36 +1,55 @@
 package scheduling
 
+import "slices"
+
 // LowerBound returns a makespan that no schedule is below: the longest chain, or the work of the places or of one group.
 func (p *Problem) LowerBound() int64 {
-	type usage struct{ head, work, tail int64 }
 	heads, tails := p.chains((*Job).duration)
-	usages := make([]usage, len(p.Groups)+1)
-	use := func(u *usage, job int) {
-		if u.work == 0 {
-			u.head, u.tail = heads[job], tails[job]
-		}
-		*u = usage{min(u.head, heads[job]), u.work + p.Jobs[job].Duration, min(u.tail, tails[job])}
-	}
+	places, groups := usage{}, make([]usage, len(p.Groups))
 	var bound int64
 	for i, job := range p.Jobs {
 		bound = max(bound, heads[i]+job.Duration)
 		if !job.Passive {
-			use(&usages[len(p.Groups)], i)
+			places.add(heads[i], job.Duration, tails[i])
 		}
 		if job.Group != NoGroup {
-			use(&usages[job.Group], i)
+			groups[job.Group].add(heads[i], job.Duration, tails[i])
 		}
 	}
-	for g, u := range usages {
-		limit := p.Places
-		if g < len(p.Groups) {
-			limit = p.Groups[g]
-		}
-		if u.work > 0 {
-			bound = max(bound, u.head+Share(u.work, limit)+u.tail)
-		}
+	bound = max(bound, places.bound(p.Places))
+	for g, limit := range p.Groups {
+		bound = max(bound, groups[g].bound(limit))
 	}
 	return RoundUp(bound, Grain(p.Jobs))
+}
+
+// usage is what jobs ask of a resource, with the least time before any of them and after any.
+type usage struct {
+	head, tail int64
+	durations  []int64
+}
+
+func (u *usage) add(head, duration, tail int64) {
+	if duration == 0 {
+		return
+	}
+	if u.durations == nil {
+		u.head, u.tail = head, tail
+	}
+	u.head, u.tail, u.durations = min(u.head, head), min(u.tail, tail), append(u.durations, duration)
+}
+
+// bound is for that many units of the resource. One of them has at least its share of the work, and one of the jobs.
+func (u *usage) bound(units int) int64 {
+	slices.Sort(u.durations)
+	var all, shortest int64
+	for i, d := range u.durations {
+		all += d
+		if int64(i) < Share(int64(len(u.durations)), units) {
+			shortest = all
+		}
+	}
+	return u.head + max(Share(all, units), shortest) + u.tail
 }
 
 // Share returns the least time that some work takes, with that many doing it.

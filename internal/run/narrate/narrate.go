@@ -161,7 +161,11 @@ func narratePlan(e event.Planned) []Note {
 	if e.Goal != "" {
 		word += " for " + e.Goal
 	}
-	notes := say(Accent, "▸", "%s: %s (cost %s)", word, strings.Join(names, " → "), printable.Amount(e.Cost))
+	figures := "cost " + printable.Amount(e.Cost)
+	if e.Makespan > 0 {
+		figures += ", in " + printable.Span(e.Makespan)
+	}
+	notes := say(Accent, "▸", "%s: %s (%s)", word, strings.Join(names, " → "), figures)
 	if detour := WentRound(e); detour != "" {
 		return append(say(Caution, "!", "%s", detour), notes...)
 	}

@@ -12,6 +12,9 @@ func why(e event.Event) string {
 		if e.Breakers != nil && e.Breakers.Avoided != nil {
 			return "This is the best way that needs no group whose breaker is open, as far as there is one."
 		}
+		if e.Optimal && e.Makespan > 0 {
+			return whyPlanned(e.Cause) + "This is the best way to the goal in the time that there is."
+		}
 		if e.Optimal {
 			return whyPlanned(e.Cause) + "This is the cheapest way to the goal."
 		}
