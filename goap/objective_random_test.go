@@ -16,13 +16,17 @@ import (
 	"github.com/goapher/goapher/qos"
 )
 
-// timedTask is small enough to try every order of its actions, each of which may run once. Its amounts are whole numbers.
+// timedTask is small enough to try every order of its actions, each of which may run once unless it repeats. Its amounts are whole numbers.
 type timedTask struct {
 	actions []goap.ActionSpec
 	state   goap.State
 	goal    goap.Conditions
 	opts    goap.PlanOptions
+	repeats bool
 }
+
+// mostRepeating is the length of the longest plans that are tried where actions repeat.
+const mostRepeating = 5
 
 func newTimedTask(seed uint64) timedTask {
 	r := rand.New(rand.NewPCG(seed, 19))
@@ -51,6 +55,9 @@ func newTimedTask(seed uint64) timedTask {
 	}
 	if r.IntN(4) == 0 {
 		task.makeRolling(r)
+	}
+	if r.IntN(4) == 0 {
+		task.makeRepeating(r)
 	}
 	task.actions[0].Cost++
 	names := []string{"time", "cost", "usd", "kg"}
@@ -98,6 +105,18 @@ func (task *timedTask) makeRolling(r *rand.Rand) {
 	}
 }
 
+// makeRepeating keeps four actions, and has them count towards the goal.
+func (task *timedTask) makeRepeating(r *rand.Rand) {
+	task.repeats, task.actions, task.goal = true, task.actions[:4], goap.Conditions{[]string{"made", "down"}[r.IntN(2)]: goap.Gte(2), "a": r.IntN(2) == 0}
+	for i := range task.actions {
+		a := &task.actions[i]
+		a.Repeatable = r.IntN(4) > 0
+		if r.IntN(2) == 0 {
+			a.Effects["made"] = goap.Add(1)
+		}
+	}
+}
+
 // clash is the manual's rule for when one step follows another.
 func clash(a, b *goap.ActionSpec) bool {
 	writesInto := func(a, b *goap.ActionSpec) bool {
@@ -106,13 +125,13 @@ func clash(a, b *goap.ActionSpec) bool {
 			other, written := b.Effects[key]
 			_, adds := effect.(goap.Increment)
 			_, alsoAdds := other.(goap.Increment)
-			if read || written && (adds != alsoAdds || !adds && effect != other) {
+			if read || written && (adds != alsoAdds || key == "made" || !adds && effect != other) {
 				return true
 			}
 		}
 		return false
 	}
-	return writesInto(a, b) || writesInto(b, a)
+	return a == b || writesInto(a, b) || writesInto(b, a)
 }
 
 func addedDown(a *goap.ActionSpec) float64 {
@@ -192,7 +211,8 @@ func (task timedTask) bruteForce(steps []timedStep, state goap.State, now time.D
 	best := task.rate(steps, state)
 	for i := range task.actions {
 		a := &task.actions[i]
-		if slices.ContainsFunc(steps, func(s timedStep) bool { return s.ActionSpec == a }) {
+		used := slices.ContainsFunc(steps, func(s timedStep) bool { return s.ActionSpec == a })
+		if used && !a.Repeatable || task.repeats && len(steps) == mostRepeating {
 			continue
 		}
 		next, start := task.after(a, state), now
@@ -251,6 +271,9 @@ func checkTimedTask(t *testing.T, seed uint64) (proofs map[optimize.Method]bool)
 		}
 		got := task.replay(t, plan)
 		require.InDelta(t, got[0], plan.Objective, 1e-9, about)
+		if task.repeats && len(plan.Steps) > mostRepeating && (want == nil || slices.Compare(got, want) < 0) {
+			continue
+		}
 		require.LessOrEqual(t, plan.LowerBound, want[0], about)
 		require.True(t, plan.Optimal || !complete, about)
 		if plan.Optimal {

@@ -92,6 +92,9 @@ func (a args) config() engine.Config {
 	if a.has("limited") {
 		cfg.Groups = map[string]bool{a.text("limited"): true}
 	}
+	if a.has("concurrency") {
+		cfg.Concurrency = map[string]int{a.text("limited"): int(a.number("concurrency"))}
+	}
 	if a.has("capacity") {
 		cfg.Capacity = goap.Resources{"down": a.number("capacity")}
 	}
@@ -163,6 +166,7 @@ func (a args) action(text string) goap.ActionSpec {
 	action.CompensateQos = qos.ActionQos{MaxAttempts: int(a.number("undo-attempts")), BackoffInitial: a.duration("undo-backoff")}
 	action.ReconcileQos.MaxAttempts = int(a.number("reconcile-attempts"))
 	action.Cost, action.Uses, action.Group = max(a.number("cost"), 1), a.resources("usd"), a.text("group")
+	action.Duration = a.duration("takes")
 	a.wait(&action)
 	if variable := a.text("each"); variable != "" {
 		action.ForEach = []goap.Variable{{Name: variable, List: variable + "s"}}

@@ -73,7 +73,9 @@ func newPlayer(t *testing.T, d *datadriven.TestData) *player {
 func (p *player) define(actions []goap.ActionSpec) {
 	planner, err := goap.NewPlanner(actions)
 	require.NoError(p.t, err)
-	p.rules, p.planner = engine.New(actions, p.config), perform.Planner{Planner: planner, Options: goap.PlanOptions{Capacity: p.config.Capacity}}
+	p.rules, p.planner = engine.New(actions, p.config), perform.Planner{Planner: planner, Options: goap.PlanOptions{
+		Capacity: p.config.Capacity, Parallel: p.config.Parallel, Concurrency: p.config.Concurrency,
+	}}
 }
 
 func (p *player) play(verb string, a args, declarations string) {

@@ -14,8 +14,8 @@ import (
 	"github.com/goapher/goapher/graph/event"
 )
 
-// Jobs returns the rows with outcomes, lists, capacities and numbers from the state.
-func Jobs() []Job { return slices.Concat(outcomes(), lists(), capacities(), numbers()) }
+// Jobs returns the rows with outcomes, lists, capacities, numbers from the state and schedules.
+func Jobs() []Job { return slices.Concat(outcomes(), lists(), capacities(), numbers(), schedules()) }
 
 func outcomes() []Job {
 	// The plan assumes support, which is cheaper.

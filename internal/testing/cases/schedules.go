@@ -1,0 +1,43 @@
+package cases
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/policy"
+)
+
+func schedules() []Job {
+	timed := func(l *Ledger, name string, cost float64, minutes time.Duration, gives string, needs ...string) goap.ActionSpec {
+		a := goap.ActionSpec{Name: name, Cost: cost, Duration: minutes * time.Minute, Preconditions: goap.Conditions{}, Effects: goap.Effects{gives: true}}
+		for _, key := range needs {
+			a.Preconditions[key] = true
+		}
+		return l.idempotent(a, returning())
+	}
+	// archive is free to begin at once, but would take the place that left or right needs.
+	fork := func(l *Ledger) []goap.ActionSpec {
+		return []goap.ActionSpec{
+			timed(l, "archive", 1, 8, "archived"), timed(l, "first", 1, 1, "first"), timed(l, "join", 1, 9, "joined", "left", "right"),
+			timed(l, "left", 1, 5, "left", "first"), timed(l, "right", 1, 5, "right", "first"),
+		}
+	}
+	routes := func(l *Ledger) []goap.ActionSpec {
+		return []goap.ActionSpec{timed(l, "walk", 1, 90, "there"), timed(l, "taxi", 9, 20, "there")}
+	}
+	return []Job{
+		{
+			Name: "steps begin in the schedule's order", Actions: fork, Goal: want("joined archived"), Config: graph.Config{Parallel: 2},
+			Status: graph.GoalAchieved, Entries: "archive first join left right",
+			Also: func(t *testing.T, entries []string, _ *graph.Result) { assert.Contains(t, entries[2:], "archive") },
+		},
+		{
+			Name: "a dearer route meets the deadline", Actions: routes, Goal: want("there"),
+			Config: graph.Config{Policy: policy.MaxWallClock(time.Hour)}, Status: graph.GoalAchieved, Entries: "taxi",
+		},
+	}
+}
