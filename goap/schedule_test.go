@@ -15,8 +15,8 @@ import (
 	"github.com/goapher/goapher/qos"
 )
 
-func timedAction(name string, cost float64, minutes time.Duration, gives string, needs ...string) goap.ActionSpec {
-	a := goap.ActionSpec{Name: name, Cost: cost, Duration: minutes * time.Minute, Preconditions: goap.Conditions{}, Effects: goap.Effects{gives: true}}
+func timedAction(name string, cost float64, minutes int, gives string, needs ...string) goap.ActionSpec {
+	a := goap.ActionSpec{Name: name, Cost: cost, Duration: time.Duration(minutes) * time.Minute, Preconditions: goap.Conditions{}, Effects: goap.Effects{gives: true}}
 	for _, key := range needs {
 		a.Preconditions[key] = true
 	}
@@ -46,7 +46,7 @@ func jobShopTask(jobs, machines int, naming uint64) timedTask {
 		var needs []string
 		for _, machine := range r.Perm(machines) {
 			name := fmt.Sprint("op", names[len(task.actions)])
-			a := timedAction(name, 0, time.Duration(1+r.IntN(99)), name, needs...)
+			a := timedAction(name, 0, 1+r.IntN(99), name, needs...)
 			a.Group = fmt.Sprint("machine", machine)
 			task.actions, task.opts.Concurrency[a.Group], needs = append(task.actions, a), 1, []string{name}
 		}

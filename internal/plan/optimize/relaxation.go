@@ -164,8 +164,8 @@ func (r *relaxation) findLandmarks(state []int32) {
 		}
 	}
 	add(r.Task.Goal)
-	for i := 0; i < len(r.landmarks); i++ {
-		add(r.sharedNeeds(r.landmarks[i]))
+	for done := 0; done != len(r.landmarks); done++ { // the list grows meanwhile
+		add(r.sharedNeeds(r.landmarks[done]))
 	}
 }
 

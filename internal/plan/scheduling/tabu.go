@@ -118,8 +118,8 @@ func (s *shop) evaluate() {
 			s.sorted = append(s.sorted, i)
 		}
 	}
-	for k := 0; k < len(s.sorted); k++ {
-		i := s.sorted[k]
+	for done := 0; done != len(s.sorted); done++ { // the list grows meanwhile
+		i := s.sorted[done]
 		s.heads[i] = max(s.released(i), s.end(s.ahead[i]))
 		s.makespan = max(s.makespan, s.end(i))
 		for _, j := range s.next[i] {

@@ -12,8 +12,8 @@ import (
 )
 
 func schedules() []Job {
-	timed := func(l *Ledger, name string, cost float64, minutes time.Duration, gives string, needs ...string) goap.ActionSpec {
-		a := goap.ActionSpec{Name: name, Cost: cost, Duration: minutes * time.Minute, Preconditions: goap.Conditions{}, Effects: goap.Effects{gives: true}}
+	timed := func(l *Ledger, name string, cost float64, minutes int, gives string, needs ...string) goap.ActionSpec {
+		a := goap.ActionSpec{Name: name, Cost: cost, Duration: time.Duration(minutes) * time.Minute, Preconditions: goap.Conditions{}, Effects: goap.Effects{gives: true}}
 		for _, key := range needs {
 			a.Preconditions[key] = true
 		}
