@@ -25,7 +25,7 @@ type Leg struct {
 // Plan returns the plans that a run would follow if nothing failed. The planner must be made from dom.Actions.
 //
 // It plans under dom.Config.Planning, as a run does. What opts sets takes the place of that, but its Exclude adds to it,
-// and the budget and the soft goals are the domain's whatever opts says of them.
+// and the budgets and the soft goals are the domain's whatever opts says of them.
 //
 // A plan that needs a list which a step gives ends at that step, and the later stages then have no legs.
 //
@@ -103,9 +103,6 @@ func (dom *Domain) planning(opts goap.PlanOptions) goap.PlanOptions {
 	}
 	if opts.Minimize != nil {
 		own.Minimize = opts.Minimize
-	}
-	if opts.SoftBudget != nil {
-		own.SoftBudget = opts.SoftBudget
 	}
 	if opts.Concurrency != nil {
 		own.Concurrency = opts.Concurrency

@@ -19,18 +19,19 @@ type position struct {
 	excluded []string
 	// left is the rest of the run's budget, and stageSpent what counts against that of the stage's goals.
 	left, stageSpent goap.Resources
+	softBudget       map[string]goap.SoftLimit
 	// timeLeft is the rest of the run's time by its schedules, or 0 for no limit.
 	timeLeft time.Duration
 }
 
 func (dom *Domain) start() position {
 	limit, _ := policy.TimeLimit(dom.Config.Policy)
-	return position{state: dom.State, left: dom.Config.Planning.Budget, timeLeft: limit}
+	return position{state: dom.State, left: dom.Config.Planning.Budget, softBudget: dom.Config.Planning.SoftBudget, timeLeft: limit}
 }
 
 // question asks for a plan from here to one of the stage's goals.
 func (at position) question(choices []goals.GoalSpec) engine.FindPlan {
-	question := engine.FindPlan{State: at.state, Exclude: at.excluded, Goals: slices.Clone(choices), Within: at.timeLeft}
+	question := engine.FindPlan{State: at.state, Exclude: at.excluded, Goals: slices.Clone(choices), Within: at.timeLeft, SoftBudget: at.softBudget}
 	for i, goal := range choices {
 		question.Goals[i].Budget = engine.Tighter(engine.Less(goal.Budget, at.stageSpent), at.left)
 	}
@@ -67,7 +68,7 @@ func (dom *Domain) after(at position, plan *goap.Plan, steps int) position {
 			at.excluded = append(at.excluded, action.Name)
 		}
 	}
-	at.state, at.left = state, engine.Less(at.left, spent)
+	at.state, at.left, at.softBudget = state, engine.Less(at.left, spent), engine.SoftLess(at.softBudget, spent)
 	for resource, amount := range at.stageSpent {
 		spent[resource] += amount
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/plan/optimize"
+	"github.com/goapher/goapher/internal/plan/search"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -258,6 +259,9 @@ func checkTimedTask(t *testing.T, seed uint64) (proofs map[optimize.Method]bool)
 	want := task.bruteForce(nil, task.state, 0)
 	planner, err := goap.NewPlanner(task.actions)
 	require.NoError(t, err)
+	if seed%4 == 0 {
+		planner.Tune(search.Tuning{MaxPairs: -1}) // every key is wide
+	}
 	proofs = map[optimize.Method]bool{}
 	for _, without := range []optimize.Method{0, optimize.Stages, optimize.Exact, optimize.Stages | optimize.Exact} {
 		planner.Forgo(without)

@@ -40,6 +40,8 @@ type FindPlan struct {
 	Ordered bool
 	// Within, if set, is the time that the plan must fit in.
 	Within time.Duration `json:",omitempty"`
+	// SoftBudget is what is left of the run's.
+	SoftBudget map[string]goap.SoftLimit `json:",omitempty"`
 }
 
 // Sense asks for the sensors to be read.

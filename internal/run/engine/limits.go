@@ -127,6 +127,16 @@ func Less(budget, spent goap.Resources) goap.Resources {
 	return left
 }
 
+// SoftLess returns what is left of a soft budget.
+func SoftLess(budget map[string]goap.SoftLimit, spent goap.Resources) map[string]goap.SoftLimit {
+	left := maps.Clone(budget)
+	for resource, limit := range left {
+		limit.Max = max(difference(limit.Max, spent[resource]), 0)
+		left[resource] = limit
+	}
+	return left
+}
+
 // Tighter returns the budget that keeps to both a and b.
 func Tighter(a, b goap.Resources) goap.Resources {
 	if len(b) == 0 {

@@ -88,7 +88,10 @@ func (s *step) findPlan() {
 	if search.phase != avoidingNothing {
 		choices = Tier(choices, search.tier)
 	}
-	s.ask(FindPlan{State: s.forPlanner(state), Goals: choices, Exclude: exclude, Ordered: s.Parallel > 1 || s.waits, Within: s.timeLeft()})
+	s.ask(FindPlan{
+		State: s.forPlanner(state), Goals: choices, Exclude: exclude, Ordered: s.Parallel > 1 || s.waits,
+		Within: s.timeLeft(), SoftBudget: SoftLess(s.SoftBudget, s.Spend),
+	})
 }
 
 func (in PlanAnswer) feed(s *step) {

@@ -24,6 +24,8 @@ type Config struct {
 	Handler, PauseOnNoPlan bool
 	// Budget limits the whole run, beside each goal's own.
 	Budget goap.Resources
+	// SoftBudget charges plans for what they would take the whole run beyond.
+	SoftBudget map[string]goap.SoftLimit
 	// Capacity keeps each counter that it names from 0 to its number.
 	Capacity goap.Resources
 	// Groups marks those that have settings.

@@ -74,7 +74,7 @@ func newPerformer(planner *goap.Planner, actions []goap.ActionSpec, s Settings[s
 		grace: s.Grace, stored: s.Stored, maxState: s.MaxState,
 	}
 	p.Rules = engine.New(actions, engine.Config{
-		Policy: s.Policy, Budget: s.Planning.Budget, Capacity: maps.Clone(s.Planning.Capacity),
+		Policy: s.Policy, Budget: s.Planning.Budget, SoftBudget: maps.Clone(s.Planning.SoftBudget), Capacity: maps.Clone(s.Planning.Capacity),
 		Sensors: len(s.Sensors) > 0, Guards: len(s.Guards) > 0, Groups: groups.names(), Concurrency: s.Planning.Concurrency,
 		Parallel: s.Parallel, BoundChecks: s.MaxState > 0, Resumable: s.Stored, Handler: s.Handler != nil, PauseOnNoPlan: s.PauseOnNoPlan,
 	})

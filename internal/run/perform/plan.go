@@ -27,6 +27,7 @@ func (p Planner) FindPlan(ctx context.Context, c engine.FindPlan) (engine.PlanAn
 	began := time.Now()
 	opts := p.Options
 	opts.Exclude = append(c.Exclude[:len(c.Exclude):len(c.Exclude)], opts.Exclude...)
+	opts.SoftBudget = c.SoftBudget
 	if c.Within > 0 {
 		opts.MaxMakespan = min(c.Within, cmp.Or(opts.MaxMakespan, c.Within))
 	}

@@ -70,6 +70,9 @@ func (p *plans) hash(q engine.FindPlan) (sum uint64) {
 	for _, action := range q.Exclude {
 		sum += ^maphash.String(p.seed, action)
 	}
+	for resource, limit := range q.SoftBudget {
+		sum += ^maphash.String(p.seed, resource) * (maphash.Comparable(p.seed, limit) | 1)
+	}
 	for _, goal := range q.Goals {
 		for resource, left := range goal.Budget {
 			sum += maphash.String(p.seed, resource) * (maphash.Comparable(p.seed, left) | 1)
@@ -79,7 +82,7 @@ func (p *plans) hash(q engine.FindPlan) (sum uint64) {
 }
 
 func same(a, b engine.FindPlan) bool {
-	return a.Within == b.Within && slices.Equal(a.Exclude, b.Exclude) &&
+	return a.Within == b.Within && maps.Equal(a.SoftBudget, b.SoftBudget) && slices.Equal(a.Exclude, b.Exclude) &&
 		slices.EqualFunc(a.Goals, b.Goals, sameGoal) &&
 		maps.EqualFunc(a.State, b.State, func(a, b any) bool { return !engine.Differs(a, b) })
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/policy"
@@ -29,7 +30,18 @@ func schedules() []Job {
 	routes := func(l *Ledger) []goap.ActionSpec {
 		return []goap.ActionSpec{timed(l, "walk", 1, 90, "there"), timed(l, "taxi", 9, 20, "there")}
 	}
+	// The first stage leaves too little of the soft budget for the taxi to be the cheaper way.
+	outing := func(l *Ledger) []goap.ActionSpec {
+		actions := []goap.ActionSpec{timed(l, "eat", 1, 0, "fed"), timed(l, "taxi", 1, 0, "there"), timed(l, "walk", 3, 0, "there")}
+		actions[0].Uses, actions[1].Uses = goap.Resources{"usd": 15}, goap.Resources{"usd": 10}
+		return actions
+	}
 	return []Job{
+		{
+			Name: "a soft budget is for the whole run", Actions: outing, Goal: goals.Sequence(want("fed"), want("there")),
+			Config: graph.Config{Planning: goap.PlanOptions{SoftBudget: map[string]goap.SoftLimit{"usd": {Max: 20, Weight: 1}}}},
+			Status: graph.GoalAchieved, Entries: "eat walk",
+		},
 		{
 			Name: "steps begin in the schedule's order", Actions: fork, Goal: want("joined archived"), Config: graph.Config{Parallel: 2},
 			Status: graph.GoalAchieved, Entries: "archive first join left right",
