@@ -58,7 +58,7 @@ func (b Branch) String() string {
 // arrange takes the items one by one, and moves each step that finds something out before those that are of use only if
 // it comes out as assumed. Then it ends the plan at the first step that gives a list, and lists the branches.
 func (p *Plan) arrange(start State) {
-	if p.Schedule == nil { // a schedule was made from such an order
+	if p.Schedule == nil && !p.arranged { // a schedule was made from such an order
 		p.takeItemByItem(initialState(start))
 		p.findOutFirst()
 	}

@@ -31,6 +31,11 @@ const (
 // hasObjectives reports whether the options ask for more than the cheapest plan.
 func (o *PlanOptions) hasObjectives() bool { return len(o.Minimize)+len(o.SoftBudget) > 0 }
 
+// onlyCost reports whether they ask for the cheapest plan, if only in so many words.
+func (o *PlanOptions) onlyCost() bool {
+	return len(o.SoftBudget) == 0 && !slices.ContainsFunc(o.Minimize, func(name string) bool { return name != ObjectiveCost })
+}
+
 func (o *PlanOptions) validateObjectives() error {
 	if o.MaxMakespan < 0 || o.Parallel < 0 {
 		return fmt.Errorf("MaxMakespan and Parallel must not be negative, but are %v and %d", o.MaxMakespan, o.Parallel)
@@ -78,7 +83,7 @@ func (r *request) planWithObjectives(ctx context.Context) (*Plan, error) {
 	if err := r.checkObjectives(); err != nil {
 		return nil, err
 	}
-	onlyCost := len(r.opts.SoftBudget) == 0 && !slices.ContainsFunc(r.opts.Minimize, func(name string) bool { return name != ObjectiveCost })
+	onlyCost := r.opts.onlyCost()
 	first := *r
 	first.opts.Optimal = r.opts.Optimal && onlyCost
 	cheapest, err := first.planCheapest(ctx)

@@ -137,6 +137,7 @@ func compileVariants(variants []variant) (*Planner, error) {
 		t.begin(i, &spec)
 		t.amounts(&spec)
 		t.action(&spec, v.chance)
+		p.chances = p.chances || v.byChance
 		if v.CostFunc != nil && len(v.CostKeys) == 0 {
 			p.costFuncs = append(p.costFuncs, costFunc{i, v.CostFunc})
 		}
@@ -198,8 +199,12 @@ func better(a, b *Plan) *Plan {
 	if a == nil {
 		return b
 	}
-	if cmp.Or(cmp.Compare(b.Objective, a.Objective), slices.Compare(b.Objectives, a.Objectives)) < 0 {
+	if cmp.Or(cmp.Compare(a.SuccessChance, b.SuccessChance), cmp.Compare(b.Objective, a.Objective), slices.Compare(b.Objectives, a.Objectives)) < 0 {
 		a, b = b, a
+	}
+	if a.SuccessChance > b.SuccessChance {
+		a.Optimal = a.Optimal && b.Optimal
+		return a
 	}
 	a.LowerBound = min(a.LowerBound, b.LowerBound)
 	a.Optimal = a.Optimal && (b.Optimal || b.LowerBound > a.Objective || b.LowerBound == a.Objective && len(a.Objectives) < 2)

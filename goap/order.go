@@ -15,9 +15,10 @@ import (
 // unless both only write the same literal. Nor do steps follow each other that
 // only add to a counter with a capacity: whoever runs them must keep to that. A
 // step that is unsafe or has an undo also follows the outcomes without which it
-// would be in vain. In a plan that was decoded rather than planned, each step follows the one before.
+// would be in vain. Each step follows the one before in a plan that was decoded rather
+// than planned, and in one whose chance of success depends on its order.
 func (p *Plan) Dependencies() [][]int {
-	if c := p.causal(); c != nil {
+	if c := p.causal(); c != nil && !p.sequential {
 		return c.Order()[:len(p.Steps)]
 	}
 	after := make([][]int, len(p.Steps))

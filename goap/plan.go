@@ -20,15 +20,22 @@ type Plan struct {
 	Timeouts []Timeout `json:"timeouts,omitempty"`
 	// Cost is the sum of the steps' declared costs.
 	Cost float64 `json:"cost"`
+	// SuccessChance and ExpectedCost are set where outcomes have chances. They are
+	// those of a run that plans on after each outcome, and that stops once the goal is
+	// out of reach. They are exact, unless the states are so many that they are Sampled.
+	SuccessChance float64 `json:"success_chance,omitempty"`
+	ExpectedCost  float64 `json:"expected_cost,omitempty"`
+	Sampled       bool    `json:"sampled,omitempty"`
 	// Objective is what was minimised: the costs (1 for each step, where no
-	// action has one), each divided by its success rate and by the chance of
-	// the outcomes that it assumes, plus the weights of
-	// the unmet soft goals and the charges of the soft budget. Under
+	// action has one), each divided by its success rate, plus the weights of
+	// the unmet soft goals and the charges of the soft budget. Where outcomes
+	// have chances, it is the expected value of that. Under
 	// [PlanOptions.Minimize], it is the first of Objectives.
 	Objective float64 `json:"objective"`
 	// Objectives has a value for each of [PlanOptions.Minimize]. Time is in seconds.
 	Objectives []float64 `json:"objectives,omitempty"`
-	// Optimal says that no plan has a lower Objective, or is better by the later Objectives.
+	// Optimal says that no plan has a lower Objective, or is better by the later Objectives. Where outcomes have
+	// chances, it says that none is likelier to succeed, and compares those that are as likely.
 	Optimal bool `json:"optimal"`
 	// LowerBound is an Objective that no plan is below.
 	LowerBound float64 `json:"lower_bound"`
@@ -54,6 +61,8 @@ type Plan struct {
 	// variants is set where the actions were open.
 	variants []plannedVariant
 	capacity Resources
+	// arranged says that its order is settled, and sequential that its steps must keep to it.
+	arranged, sequential bool
 }
 
 // Step is one action in a plan, with its declared cost.

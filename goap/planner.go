@@ -26,6 +26,8 @@ type Planner struct {
 	bounded atomic.Pointer[boundedDomain]
 	// variants is set, for each action of domain, in a planner that was compiled for one state.
 	variants []variant
+	// chances says that some variant has an outcome with chances.
+	chances bool
 	// timings has one for each action of domain, unless none has a duration.
 	timings []timing
 }
@@ -41,8 +43,9 @@ type costFunc struct {
 // Templates are planned for the lists in state, where an item's field is the
 // value of a key that state does not have. A plan that needs a list which a step
 // gives ends at that step. Of an [Outcome] it assumes the value with the cheapest
-// way on; where there are chances, the step weighs its cost divided by that
-// value's chance.
+// way on. Where outcomes have chances, it first makes the goal as likely as it
+// can, and then the expected cost as low: see [Plan.SuccessChance]. Such a plan
+// may have a step that is of use only if another comes out badly.
 //
 // Where actions have durations, the plan has a schedule. Under opts.Minimize, the
 // best plan by those objectives takes the place of the cheapest.
@@ -72,7 +75,15 @@ func (p *Planner) planClosed(ctx context.Context, state State, goal Conditions, 
 	if err := r.prepare(state, goal); err != nil {
 		return nil, err
 	}
-	if p.timings != nil || opts.hasObjectives() {
+	if p.chances {
+		return r.planByChance(ctx)
+	}
+	return r.planAssuming(ctx)
+}
+
+// planAssuming returns the plan that is best if its outcomes come as it assumes.
+func (r *request) planAssuming(ctx context.Context) (*Plan, error) {
+	if r.planner.timings != nil || r.opts.hasObjectives() {
 		return r.planWithObjectives(ctx)
 	}
 	return r.planCheapest(ctx)

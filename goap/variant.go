@@ -20,6 +20,9 @@ type variant struct {
 	uses          Resources
 	// chance is that of the assumed outcomes, where they have chances, and otherwise 1.
 	chance   float64
+	byChance bool
+	// choice numbers what it assumes of the outcomes that have no chances, which a plan is free to pick.
+	choice   int
 	branches []Branch
 	// item numbers the item of its first variable, from 1.
 	item int
@@ -228,8 +231,13 @@ func (d *determiniser) appendVariants(variants []variant, v variant) ([]variant,
 		}
 		variants = variants[:first]
 		for _, v := range before {
-			for _, a := range assumptions {
-				variants = append(variants, v.assuming(key, a))
+			outcome, _ := v.effects[key].(Outcome)
+			for i, a := range assumptions {
+				next := v.assuming(key, a)
+				if next.byChance = v.byChance || outcome.chances != nil; outcome.chances == nil {
+					next.choice = v.choice*len(assumptions) + i
+				}
+				variants = append(variants, next)
 			}
 		}
 	}
@@ -318,6 +326,9 @@ func (d *determiniser) assumptions(key string, effect any) []assumption {
 	}
 	for _, a := range assumptions {
 		a.branch.Outcomes = distinct
+	}
+	if len(assumptions) == 1 { // whatever the chances add up to
+		assumptions[0].chance = 1
 	}
 	return assumptions
 }

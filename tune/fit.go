@@ -21,6 +21,8 @@ type Fitted struct {
 	Attempts map[string]int
 	// Durations holds the median time of each action's successful attempts.
 	Durations map[string]time.Duration
+	// Chances holds those of each outcome that lists its values and has come.
+	Chances []FittedChances
 }
 
 // Fit estimates the faults of actions from the journals of recorded runs, whose entries may come in any order.
@@ -33,6 +35,7 @@ type Fitted struct {
 // the same service. A rate limit shows as refusals with a RetryAfter. Figures are rounded to three digits.
 func Fit(actions []goap.ActionSpec, entries []event.Entry) Fitted {
 	fitted := Fitted{Model: fault.Model{}, Attempts: map[string]int{}, Durations: map[string]time.Duration{}}
+	fitted.Chances = fitChances(actions, entries)
 	for _, line := range timeLines(actions, entries) {
 		outages := fitOutages(line)
 		byAction := map[string][]observation{}
@@ -62,18 +65,22 @@ type observation struct {
 	down float64
 }
 
+// place tells an entry from all others.
+type place struct {
+	run  string
+	seq  int
+	time int64
+}
+
+func placeOf(entry event.Entry) place { return place{entry.Run, entry.Seq, entry.Time.UnixNano()} }
+
 // timeLines returns the attempts on each service, in the order in which they began.
 func timeLines(actions []goap.ActionSpec, entries []event.Entry) map[string][]observation {
 	names := sim.NewNames(actions)
-	type place struct {
-		run  string
-		seq  int
-		time int64
-	}
 	lines, seen := map[string][]observation{}, map[place]bool{}
 	for _, entry := range entries {
 		e, finished := entry.Event.(event.AttemptFinished)
-		action, at := names.Declared(e.Action), place{entry.Run, entry.Seq, entry.Time.UnixNano()}
+		action, at := names.Declared(e.Action), placeOf(entry)
 		if !finished || action == nil || seen[at] || cutShort(e) || !fittable(action) || names.Owner(e.Action) != "" {
 			continue
 		}

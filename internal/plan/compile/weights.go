@@ -43,6 +43,11 @@ func (d *Domain) Weigh(costs []float64, rates map[string]float64, soft []SoftGoa
 	return w
 }
 
+// Certain returns the weight of an action as it would be if its outcomes were sure.
+func (r *Request) Certain(action int) float64 {
+	return r.Weights.Expected[action] * max(r.Actions[action].Chance, leastRate)
+}
+
 // Scaled is a list of amounts in whole units. Integers add up alike in any
 // order, so that equally cheap plans tie exactly.
 type Scaled struct {

@@ -22,28 +22,31 @@ const (
 
 // A Report is the answer of a search.
 type Report struct {
-	Status      string            `json:"status"`
-	Steps       []string          `json:"steps"`
-	Branches    []goap.Branch     `json:"branches,omitempty"`
-	Timeouts    []goap.Timeout    `json:"timeouts,omitempty"`
-	Goals       []Choice          `json:"goals,omitempty"`
-	Fallback    bool              `json:"fallback,omitempty"`
-	Cost        float64           `json:"cost"`
-	Optimal     bool              `json:"optimal"`
-	LowerBound  float64           `json:"lower_bound"`
-	Expanded    int               `json:"expanded"`
-	Uses        goap.Resources    `json:"uses,omitempty"`
-	SoftMet     []string          `json:"soft_met,omitempty"`
-	SoftUnmet   []string          `json:"soft_unmet,omitempty"`
-	Schedule    []goap.Slot       `json:"schedule,omitempty"`
-	Makespan    time.Duration     `json:"makespan_ns,omitempty"`
-	Minimize    []string          `json:"minimize,omitempty"`
-	Objectives  []float64         `json:"objectives,omitempty"`
-	SoftCharge  float64           `json:"soft_charge,omitempty"`
-	Explanation string            `json:"explanation"`
-	NoPlan      *goap.NoPlanError `json:"no_plan,omitempty"`
-	Compile     time.Duration     `json:"compile_ns"`
-	Plan        time.Duration     `json:"plan_ns"`
+	Status        string            `json:"status"`
+	Steps         []string          `json:"steps"`
+	Branches      []goap.Branch     `json:"branches,omitempty"`
+	Timeouts      []goap.Timeout    `json:"timeouts,omitempty"`
+	Goals         []Choice          `json:"goals,omitempty"`
+	Fallback      bool              `json:"fallback,omitempty"`
+	Cost          float64           `json:"cost"`
+	SuccessChance *float64          `json:"success_chance,omitempty"`
+	ExpectedCost  *float64          `json:"expected_cost,omitempty"`
+	Sampled       bool              `json:"sampled,omitempty"`
+	Optimal       bool              `json:"optimal"`
+	LowerBound    float64           `json:"lower_bound"`
+	Expanded      int               `json:"expanded"`
+	Uses          goap.Resources    `json:"uses,omitempty"`
+	SoftMet       []string          `json:"soft_met,omitempty"`
+	SoftUnmet     []string          `json:"soft_unmet,omitempty"`
+	Schedule      []goap.Slot       `json:"schedule,omitempty"`
+	Makespan      time.Duration     `json:"makespan_ns,omitempty"`
+	Minimize      []string          `json:"minimize,omitempty"`
+	Objectives    []float64         `json:"objectives,omitempty"`
+	SoftCharge    float64           `json:"soft_charge,omitempty"`
+	Explanation   string            `json:"explanation"`
+	NoPlan        *goap.NoPlanError `json:"no_plan,omitempty"`
+	Compile       time.Duration     `json:"compile_ns"`
+	Plan          time.Duration     `json:"plan_ns"`
 
 	Goal goals.Goal   `json:"-"`
 	Legs []domain.Leg `json:"-"`
@@ -117,6 +120,7 @@ func (r *Report) add(plan *goap.Plan) {
 	for i := range min(len(plan.Objectives), len(r.Objectives)) {
 		r.Objectives[i] += plan.Objectives[i]
 	}
+	r.addOdds(plan)
 	r.Makespan += plan.Makespan
 	r.SoftCharge += plan.SoftCharge
 	r.Cost += plan.Cost
@@ -128,6 +132,19 @@ func (r *Report) add(plan *goap.Plan) {
 	for resource, used := range plan.Uses {
 		r.Uses[resource] += used
 	}
+}
+
+// addOdds counts a stage's cost as far as a run is likely to get to it.
+func (r *Report) addOdds(plan *goap.Plan) {
+	if plan.SuccessChance == 0 && !plan.Sampled {
+		return
+	}
+	if r.SuccessChance == nil {
+		r.SuccessChance, r.ExpectedCost = new(1.0), new(0.0)
+	}
+	*r.ExpectedCost += *r.SuccessChance * plan.ExpectedCost
+	*r.SuccessChance *= plan.SuccessChance
+	r.Sampled = r.Sampled || plan.Sampled
 }
 
 func (r *Report) addChoice(stage int, leg domain.Leg) {

@@ -77,6 +77,12 @@ func (p Planner) FindPlan(ctx context.Context, c engine.FindPlan) (engine.PlanAn
 // better compares the plans for two goals, of the given values. On a tie, a plan wins only by being free and shorter.
 // Values are set against cost alone, so the other objectives decide only between goals that this leaves equal, or of one value.
 func (p Planner) better(plan, rival *goap.Plan, worth, rivalWorth float64) bool {
+	if plan.SuccessChance != rival.SuccessChance && worth == rivalWorth {
+		return plan.SuccessChance > rival.SuccessChance
+	}
+	if plan.SuccessChance+rival.SuccessChance > 0 { // a goal's value counts as far as it is likely
+		worth, rivalWorth = worth*plan.SuccessChance, rivalWorth*rival.SuccessChance
+	}
 	order := slices.Compare(plan.Objectives, rival.Objectives)
 	if order == 0 || worth != rivalWorth {
 		// Each side bears the other's value, which keeps the sums of short decimals exact.

@@ -18,7 +18,7 @@ import (
 	"github.com/goapher/goapher/tune"
 )
 
-// evidence is the flags that name recorded runs, from which faults and durations are fitted.
+// evidence is the flags that name recorded runs, from which faults, durations and chances are fitted.
 type evidence struct {
 	stored   bool
 	db       database
@@ -36,13 +36,13 @@ const (
 )
 
 func (e *evidence) attach(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&e.stored, "fit", false, "estimate faults and durations from the domain's stored runs")
-	cmd.Flags().StringArrayVar(&e.journals, "fit-from", nil, "estimate faults and durations from the exported runs in this JSONL `FILE` (repeatable)")
+	cmd.Flags().BoolVar(&e.stored, "fit", false, "estimate faults, durations and chances from the domain's stored runs")
+	cmd.Flags().StringArrayVar(&e.journals, "fit-from", nil, "estimate faults, durations and chances from the exported runs in this JSONL `FILE` (repeatable)")
 	e.db.attach(cmd)
 	e.cluster.attach(cmd)
 }
 
-// fit replaces the faults of each action of dom that the recorded runs have attempted. Where dom has durations, it
+// fit replaces the faults of each action of dom that the recorded runs have attempted. Where dom has durations or chances, it
 // replaces those too; elsewhere they would change which plans a run may follow.
 func (e *evidence) fit(ctx context.Context, a *app, dom *domain.Domain) (fitted tune.Fitted, err error) {
 	if e.db.flag != "" && !e.stored {
@@ -67,6 +67,9 @@ func (e *evidence) fit(ctx context.Context, a *app, dom *domain.Domain) (fitted 
 	if slices.ContainsFunc(dom.Actions, func(a goap.ActionSpec) bool { return a.Duration > 0 }) {
 		dom.Actions = fitted.WithDurations(dom.Actions)
 	}
+	if slices.ContainsFunc(dom.Actions, hasChances) {
+		dom.Actions = fitted.WithChances(dom.Actions)
+	}
 	dom.Faults = dom.Faults.Updated(dom.Actions, fitted.Model)
 	if dom.Config.Planning.SuccessRates != nil {
 		dom.Config.Planning.SuccessRates, err = dom.Faults.SuccessRates(dom.Actions)
@@ -74,13 +77,25 @@ func (e *evidence) fit(ctx context.Context, a *app, dom *domain.Domain) (fitted 
 	return fitted, err
 }
 
-// fitForPlan is fit that gives durations to a domain without any too, and says what they are.
+func hasChances(a goap.ActionSpec) bool {
+	for _, effect := range a.Effects {
+		if outcome, ok := effect.(goap.Outcome); ok {
+			if _, given := outcome.Chance(nil); given {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// fitForPlan is fit that gives durations and chances to a domain without any too, and says what they are.
 func (e *evidence) fitForPlan(ctx context.Context, a *app, dom *domain.Domain) error {
 	fitted, err := e.fit(ctx, a, dom)
-	if err != nil || len(fitted.Durations) == 0 {
+	if err != nil {
 		return err
 	}
-	dom.Actions = fitted.WithDurations(dom.Actions)
+	dom.Actions = fitted.WithChances(fitted.WithDurations(dom.Actions))
+	defer writeChances(page{a.stderr}, fitted)
 	for _, action := range slices.Sorted(maps.Keys(fitted.Durations)) {
 		page{a.stderr}.linef("%s duration: %s", fittedTo(action, fitted.Attempts[action]), printable.Span(fitted.Durations[action]))
 	}
@@ -135,12 +150,26 @@ func finishedAttempts(journal []event.Entry) (attempts []event.Entry) {
 	for _, entry := range journal {
 		if _, finished := entry.Event.(event.AttemptFinished); finished {
 			attempts = append(attempts, entry)
+		} else if e, completed := entry.Event.(event.Completed); completed && len(e.Found) > 0 {
+			found := event.Completed{Action: e.Action, Found: e.Found, Changes: goap.State{}}
+			for _, key := range e.Found {
+				found.Changes[key] = e.Changes[key]
+			}
+			entry.Event = found
+			attempts = append(attempts, entry)
 		}
 	}
 	return attempts
 }
 
+func writeChances(p page, fitted tune.Fitted) {
+	for _, c := range fitted.Chances {
+		p.linef("%s %s: %v", fittedTo(c.Action, c.Steps), c.Key, c.Outcome)
+	}
+}
+
 func writeFitted(p page, fitted tune.Fitted) {
+	defer writeChances(p, fitted)
 	for _, action := range slices.Sorted(maps.Keys(fitted.Model)) {
 		p.linef("%s", fittedTo(action, fitted.Attempts[action]))
 		p.linef("  faults: %v", fitted.Model[action])

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -82,6 +83,9 @@ func writeSummary(p page, r *planreport.Report) {
 	default:
 		p.linef("%s, cost %s if all comes as assumed, %s", steps, cost, strings.Replace(proof, "cheapest", "best", 1))
 	}
+	if r.SuccessChance != nil && len(r.Steps) > 0 {
+		p.linef("%s", odds(r))
+	}
 	if len(r.Uses) > 0 {
 		p.linef("uses %s", resources(r.Uses))
 	}
@@ -108,7 +112,23 @@ func proofOf(r *planreport.Report) string {
 	if r.Optimal {
 		return "proven " + quality
 	}
+	if r.SuccessChance != nil && r.LowerBound == 0 {
+		return "not proven " + quality
+	}
 	return fmt.Sprintf("not proven %s (lower bound %s; try --optimal)", quality, bound)
+}
+
+// odds says what comes of the plan on average. It never rounds a chance up to certainty.
+func odds(r *planreport.Report) string {
+	percent := strconv.FormatFloat(100**r.SuccessChance, 'g', 4, 64)
+	if percent == "100" && *r.SuccessChance < 1 {
+		percent = "over 99.99"
+	}
+	text := fmt.Sprintf("reaches the goal in %s%% of runs, at an expected cost of %s", percent, printable.Amount(*r.ExpectedCost))
+	if r.Sampled {
+		text += " (sampled)"
+	}
+	return text
 }
 
 func resources(r goap.Resources) string {

@@ -14,11 +14,7 @@ const heat = 0.3
 // Improve changes a plan by simulated annealing until the meter has spent limit. It returns the cheapest that it has
 // met, or nil if none was cheaper.
 func (s *Search) Improve(plan []int32, limit int64) (best []int32) {
-	s.back(0)
-	for _, a := range plan {
-		s.take(a)
-	}
-	s.adopt()
+	s.Study(plan)
 	s.shake(1.0 / 64)
 	record, began := s.price, s.meter.Spent
 	hottest := heat * float64(s.price) / float64(1+len(plan)) * [...]float64{0.5, 1, 2}[s.random.IntN(3)]

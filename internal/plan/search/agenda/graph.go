@@ -81,7 +81,7 @@ func newGraph(t *task.Task, meter *work.Meter) *graph {
 func meanCost(t *task.Task) float64 {
 	var sum, count float64
 	for i := range t.Actions {
-		if cost := t.Actions[i].Cost; cost > 0 && !t.Actions[i].Closing {
+		if cost := t.Actions[i].Cost; cost > 0 && cost < task.Infinite && !t.Actions[i].Closing {
 			sum, count = sum+float64(cost), count+1
 		}
 	}
@@ -115,6 +115,9 @@ func (g *graph) listEdges(file func(from, to, a, before, after int32) (list int3
 	each := func(visit func(list int32, e edge)) {
 		for a := range int32(len(t.Actions)) {
 			for _, e := range t.Actions[a].Effects {
+				if t.Actions[a].Cost >= task.Infinite {
+					break
+				}
 				from, to, before := facts+e.Var, facts+e.Var, int32(none)
 				if t.Vars[e.Var].Counter == nil {
 					to = g.first[e.Var] + e.Val

@@ -1,0 +1,210 @@
+package goap_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/goapher/goapher/goap"
+)
+
+// A board is a game of chance with rules of its own. Place 0 is the start, and the last is the goal.
+type board [][]throw
+
+type throw struct {
+	cost    float64
+	chances map[int]float64
+}
+
+func randomBoard(r *rand.Rand) board {
+	b := make(board, 3+r.IntN(4))
+	for place := range len(b) - 1 {
+		for range r.IntN(3) + 1 - min(place, r.IntN(2)) {
+			t := throw{float64(r.IntN(4)), map[int]float64{}}
+			for _, chance := range [][]float64{{1}, {0.5, 0.5}, {0.8, 0.2}, {0.7, 0.2, 0.1}}[r.IntN(4)] {
+				t.chances[r.IntN(len(b))] += chance
+			}
+			b[place] = append(b[place], t)
+		}
+	}
+	b[0][0].cost++ // or every step would count as 1
+	b[0][0].chances = map[int]float64{1: 0.6, 2: 0.4}
+	return b
+}
+
+func (b board) task() (t task) {
+	t.state, t.goal = goap.State{"at": 0}, needs{"at": len(b) - 1}
+	for place, throws := range b {
+		for i, throw := range throws {
+			for to, chance := range throw.chances {
+				throw.chances[to] = min(chance, 1)
+			}
+			t.add(id("throw", place, i), throw.cost, needs{"at": place}, gives{"at": goap.Chances(throw.chances)})
+		}
+	}
+	return t
+}
+
+// value is plain iteration on one policy, which has a throw for each place or -1 to stop there.
+func (b board) value(policy []int) (success, cost float64) {
+	successes, costs := make([]float64, len(b)), make([]float64, len(b))
+	successes[len(b)-1] = 1
+	for range 2000 {
+		for place, i := range policy {
+			if i >= 0 {
+				success, cost := 0.0, b[place][i].cost
+				for to := range b {
+					success, cost = success+b[place][i].chances[to]*successes[to], cost+b[place][i].chances[to]*costs[to]
+				}
+				successes[place], costs[place] = success, cost
+			}
+		}
+	}
+	return successes[0], costs[0]
+}
+
+// best tries every policy.
+func (b board) best() (success, cost float64) {
+	var try func(policy []int)
+	try = func(policy []int) {
+		if len(policy) < len(b)-1 {
+			for i := range len(b[len(policy)]) + 1 {
+				try(append(policy, i-1))
+			}
+		} else if s, c := b.value(policy); s > success+1e-7 || s > success-1e-7 && c < cost {
+			success, cost = s, c
+		}
+	}
+	try(nil)
+	return success, cost
+}
+
+func TestChancesAgreeWithTryingEveryPolicy(t *testing.T) {
+	t.Parallel()
+	risky := 0
+	for seed := range uint64(150) {
+		b := randomBoard(rand.New(rand.NewPCG(seed, 5)))
+		job := b.task()
+		success, cost := b.best()
+		plan, err := job.planOn(job.planner(t))
+		if success == 0 {
+			require.ErrorAs(t, err, new(*goap.NoPlanError), "seed %d", seed)
+			continue
+		}
+		require.NoError(t, err, "seed %d", seed)
+		assert.InDelta(t, success, plan.SuccessChance, 1e-6, "seed %d", seed)
+		assert.InDelta(t, cost, plan.ExpectedCost, 1e-4, "seed %d", seed)
+		assert.True(t, plan.Optimal && !plan.Sampled, "seed %d", seed)
+		assert.Equal(t, plan.Objective, plan.LowerBound, "seed %d", seed)
+		if success < 0.999 {
+			risky++
+		}
+	}
+	assert.Greater(t, risky, 15)
+}
+
+func migration() actions {
+	return actions{
+		act("migrate", 1, nil, gives{"data": goap.Chances(map[string]float64{"new": 0.9, "lost": 0.1})}),
+		act("back_up", 3, needs{"data": nil}, gives{"copy": true}),
+		act("restore", 2, needs{"data": "lost", "copy": true}, gives{"data": nil}),
+	}
+}
+
+func TestAPrecautionComesFirstThoughThePlanAssumesThatItIsNotNeeded(t *testing.T) {
+	list := migration()
+	list[1].Preconditions, list[2].Preconditions = needs{"started": false}, needs{"data": "lost", "copy": true}
+	list[0].Effects["started"] = true
+	plan := planOf(t, list, nil, needs{"data": "new"})
+	assert.Equal(t, []string{"back_up", "migrate"}, plan.Names())
+	assert.Equal(t, 1.0, plan.SuccessChance)
+	assert.InDelta(t, 3+(1+0.1*2)/0.9, plan.ExpectedCost, 1e-6)
+}
+
+func TestOnlyAnOrderThatTheChanceDependsOnIsKept(t *testing.T) {
+	gamble := func(name string) goap.ActionSpec {
+		return act(name, 1, nil, gives{name: goap.Chances(map[bool]float64{true: 0.5, false: 0.5})})
+	}
+	plan := planOf(t, actions{gamble("a"), gamble("b")}, nil, needs{"a": true, "b": true})
+	assert.Equal(t, []any{0.25, 1.5}, []any{plan.SuccessChance, plan.ExpectedCost})
+	assert.Equal(t, [][]int{nil, nil}, plan.Dependencies())
+
+	// Cover can be had only before an accident, which the plan assumes will not happen.
+	plan = planOf(t, actions{
+		act("drive", 1, nil, gives{"trip": goap.Chances(map[string]float64{"made": 0.9, "crashed": 0.1})}),
+		act("insure", 1, needs{"trip": nil}, gives{"covered": true}),
+		act("claim", 1, needs{"trip": "crashed", "covered": true}, gives{"trip": "made"}),
+	}, nil, needs{"trip": "made"})
+	assert.Equal(t, []string{"insure", "drive"}, plan.Names())
+	assert.Equal(t, [][]int{nil, {0}}, plan.Dependencies())
+}
+
+func TestChancesHeedWhatLimitsAnotherTry(t *testing.T) {
+	roll := act("roll", 1, needs{"six": goap.Not(true)}, gives{"six": goap.Chances(map[bool]float64{true: 0.5, false: 0.5})})
+	roll.Uses = goap.Resources{"usd": 1}
+	state, goal := goap.State{"six": false}, needs{"six": true}
+	odds := func(plan *goap.Plan) []float64 { return []float64{plan.SuccessChance, plan.ExpectedCost} }
+	assert.Equal(t, []float64{1, 2}, odds(planOf(t, actions{roll}, state, goal)))
+	assert.Equal(t, []float64{0.875, 1.75}, odds(planOf(t, actions{roll}, state, goal, goap.PlanOptions{Budget: goap.Resources{"usd": 3}})))
+	assert.Equal(t, []float64{0.5, 1}, odds(planOf(t, actions{unsafely(roll)}, state, goal)))
+
+	for weight, steps := range map[float64]int{1.5: 0, 2.5: 1} {
+		plan := planOf(t, actions{roll}, state, nil, goap.PlanOptions{Soft: []goap.SoftGoal{{Name: "six", Conditions: goal, Weight: weight}}})
+		assert.Len(t, plan.Steps, steps)
+		assert.Equal(t, min(weight, 2), plan.Objective)
+	}
+}
+
+// patching has a quick way to patch each host, which may break it, and a sure one. A broken host can be repaired, unless
+// fatal is its chance of being dead.
+func patching(hosts int, repair, fatal float64) (t task) {
+	t.state, t.goal = goap.State{"hosts": []any{}}, needs{"hosts.*.state": "patched"}
+	for h := range hosts {
+		t.state["hosts"] = append(t.state["hosts"].([]any), fmt.Sprint("h", h))
+	}
+	t.add("quick", 1, nil, gives{"host.state": goap.Chances(map[string]float64{"patched": 0.8 - fatal, "broken": 0.2, "dead": fatal})})
+	t.add("sure", 4, needs{"host.state": nil}, gives{"host.state": "patched"})
+	t.add("repair", repair, needs{"host.state": "broken"}, gives{"host.state": "patched"})
+	for i := range t.actions {
+		t.actions[i].ForEach = []goap.Variable{{Name: "host", List: "hosts"}}
+	}
+	return t
+}
+
+func TestManyStatesAreSampled(t *testing.T) {
+	const hosts = 40
+	plan := func(job task) *goap.Plan { return planOf(t, job.actions, job.state, job.goal, job.opts) }
+
+	worthIt := plan(patching(hosts, 5, 0))
+	assert.Equal(t, "quick", worthIt.Steps[0].Template)
+	assert.True(t, worthIt.Sampled && !worthIt.Optimal)
+	assert.Equal(t, 1.0, worthIt.SuccessChance)
+	assert.InEpsilon(t, hosts*(1+0.2*5), worthIt.ExpectedCost, 0.03)
+	assert.Equal(t, worthIt, plan(patching(hosts, 5, 0)), "the samples are seeded")
+
+	for name, job := range map[string]task{"dear to repair": patching(hosts, 20, 0), "may be fatal": patching(hosts, 5, 0.01)} {
+		sure := plan(job)
+		assert.Equal(t, []any{"sure", false, 1.0, 4.0 * hosts}, []any{sure.Steps[0].Template, sure.Sampled, sure.SuccessChance, sure.ExpectedCost}, name)
+	}
+
+	cornered := patching(hosts, 5, 0.01)
+	cornered.opts.Exclude = []string{"sure"}
+	assert.InDelta(t, math.Pow(0.99, hosts), plan(cornered).SuccessChance, 0.08)
+}
+
+func BenchmarkChances(b *testing.B) {
+	for _, hosts := range []int{5, 40, 1000} {
+		b.Run(fmt.Sprint("hosts-", hosts), func(b *testing.B) {
+			job := patching(hosts, 5, 0)
+			p := job.planner(b)
+			for b.Loop() {
+				_, err := job.planOn(p)
+				require.NoError(b, err)
+			}
+		})
+	}
+}

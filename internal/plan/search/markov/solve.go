@@ -1,0 +1,166 @@
+package markov
+
+import (
+	"math"
+	"slices"
+
+	"github.com/goapher/goapher/internal/plan/search/task"
+	"github.com/goapher/goapher/internal/plan/search/work"
+)
+
+// An iteration has settled once no value changes by more than a part of itself. Values within a far greater part of
+// each other count as equal.
+const settled, equal = 1e-13, 1e-9
+
+// Stop is the choice of a state from which the goal cannot be reached.
+const Stop = -1
+
+// A Solution has, for each state, the best choice, with the chance of the goal and the expected cost from there.
+type Solution struct {
+	*Process
+	Policy        []int32
+	Success, Cost []float64
+
+	meter *work.Meter
+	limit int64
+	cost  func(action int32) float64
+	into  task.Index
+	// order lists the states that can reach the goal, the nearest first.
+	order []int32
+}
+
+// Solve returns nil if the meter reaches limit first. No cost may be negative.
+func (p *Process) Solve(cost func(action int32) float64, meter *work.Meter, limit int64) *Solution {
+	s := &Solution{
+		Process: p, Policy: slices.Repeat([]int32{Stop}, int(p.states())), Success: make([]float64, p.states()),
+		meter: meter, limit: limit, cost: cost, into: p.into(),
+	}
+	if !s.maximiseSuccess() || !s.minimiseCost() {
+		return nil
+	}
+	return s
+}
+
+// leadToGoal gives each state that can reach the goal by allowed choices one that may lead nearer, and lists those states.
+func (s *Solution) leadToGoal(allowed func(choice int32) bool) (order []int32, listed []bool) {
+	order, listed = []int32{Goal}, make([]bool, s.states())
+	listed[Goal] = true
+	for i := 0; i < len(order); i++ { //nolint:intrange // The list grows.
+		for _, choice := range s.into.At(order[i]) {
+			if state := s.stateOf[choice]; !listed[state] && allowed(choice) {
+				order, listed[state], s.Policy[state] = append(order, state), true, choice
+			}
+		}
+	}
+	s.meter.Spend(8 * len(s.all))
+	return order[1:], listed
+}
+
+// maximiseSuccess finds the states that are sure of the goal by the graph alone, and iterates on the others from below.
+func (s *Solution) maximiseSuccess() bool {
+	hopeful, sure := s.leadToGoal(func(int32) bool { return true })
+	s.order = hopeful
+	for before, now := -1, len(hopeful); now != before; {
+		if !s.meter.Before(s.limit) {
+			return false
+		}
+		var order []int32
+		within := sure
+		order, sure = s.leadToGoal(func(choice int32) bool {
+			return !slices.ContainsFunc(s.Outcomes(choice), func(o Outcome) bool { return !within[o.To] })
+		})
+		before, now = now, len(order)
+	}
+	for state, is := range sure {
+		if is {
+			s.Success[state] = 1
+		}
+	}
+	risky := slices.DeleteFunc(slices.Clone(hopeful), func(state int32) bool { return sure[state] })
+	return s.iterate(risky, s.Success, func(state int32) (best float64) {
+		for choice, end := s.Choices(state); choice < end; choice++ {
+			if chance, leaves := s.mean(choice, s.Success, nil); leaves {
+				best = max(best, min(chance, math.Nextafter(1, 0)))
+			}
+			s.meter.Spend(4 + 3*len(s.Outcomes(choice)))
+		}
+		return best
+	})
+}
+
+// iterate updates the values of states until they settle.
+func (s *Solution) iterate(states []int32, values []float64, update func(state int32) float64) bool {
+	for moving := len(states) > 0; moving; {
+		if moving = false; !s.meter.Before(s.limit) {
+			return false
+		}
+		for _, state := range states {
+			value := update(state)
+			moving, values[state] = moving || math.Abs(value-values[state]) > settled*value, value
+		}
+	}
+	return true
+}
+
+// Safe reports whether a choice loses no chance of the goal.
+func (s *Solution) Safe(choice int32) bool {
+	have := s.Success[s.stateOf[choice]]
+	if have == 1 {
+		return !slices.ContainsFunc(s.Outcomes(choice), func(o Outcome) bool { return s.Success[o.To] < 1 })
+	}
+	chance, leaves := s.mean(choice, s.Success, nil)
+	return !leaves || chance >= have*(1-equal)
+}
+
+// Best reports whether a choice is as good as that of the policy.
+func (s *Solution) Best(choice int32) bool {
+	cost, leaves := s.mean(choice, s.Cost, s.cost)
+	return leaves && s.Safe(choice) && cost <= s.Cost[s.stateOf[choice]]*(1+equal)
+}
+
+// minimiseCost is policy iteration among the safe choices. It begins with a policy that ends, and changes a choice only
+// for a cheaper one. So it never comes to go round a loop that is safe and free, but leads nowhere.
+func (s *Solution) minimiseCost() bool {
+	safe := make([]bool, len(s.stateOf))
+	for choice := range safe {
+		safe[choice] = s.Safe(int32(choice))
+	}
+	order, _ := s.leadToGoal(func(choice int32) bool { return safe[choice] })
+	if len(order) < len(s.order) { // the chances have not really settled
+		return false
+	}
+	s.order, s.Cost = order, make([]float64, s.states())
+	for improved := true; improved; {
+		if improved = false; !s.evaluate(s.Cost, s.cost) {
+			return false
+		}
+		for _, state := range s.order {
+			for choice, end := s.Choices(state); choice < end; choice++ {
+				if cost, leaves := s.mean(choice, s.Cost, s.cost); leaves && safe[choice] && cost < s.Cost[state]*(1-equal) {
+					s.Policy[state], s.Cost[state], improved = choice, cost, true
+				}
+			}
+		}
+		s.meter.Spend(6 * len(s.all))
+	}
+	return true
+}
+
+func (s *Solution) evaluate(values []float64, cost func(action int32) float64) bool {
+	return s.iterate(s.order, values, func(state int32) float64 {
+		s.meter.Spend(6 + 4*len(s.Outcomes(s.Policy[state])))
+		value, _ := s.mean(s.Policy[state], values, cost)
+		if value < 1e-100 { // on its way to 0, it would never settle
+			return 0
+		}
+		return value
+	})
+}
+
+// Expect returns the expected sum, from a state, of another cost of the policy's steps. It reports false if the meter
+// reaches the limit first.
+func (s *Solution) Expect(state int32, cost func(action int32) float64) (float64, bool) {
+	values := make([]float64, s.states())
+	ok := s.evaluate(values, cost)
+	return values[state], ok
+}
