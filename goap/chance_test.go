@@ -2,6 +2,7 @@ package goap_test
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -17,14 +18,14 @@ type board [][]throw
 
 type throw struct {
 	cost    float64
-	chances map[int]float64
+	chances [6]float64 // by place
 }
 
 func randomBoard(r *rand.Rand) board {
 	b := make(board, 3+r.IntN(4))
 	for place := range len(b) - 1 {
 		for range r.IntN(3) + 1 - min(place, r.IntN(2)) {
-			t := throw{float64(r.IntN(4)), map[int]float64{}}
+			t := throw{cost: float64(r.IntN(4))}
 			for _, chance := range [][]float64{{1}, {0.5, 0.5}, {0.8, 0.2}, {0.7, 0.2, 0.1}}[r.IntN(4)] {
 				t.chances[r.IntN(len(b))] += chance
 			}
@@ -32,7 +33,7 @@ func randomBoard(r *rand.Rand) board {
 		}
 	}
 	b[0][0].cost++ // or every step would count as 1
-	b[0][0].chances = map[int]float64{1: 0.6, 2: 0.4}
+	b[0][0].chances = [6]float64{1: 0.6, 2: 0.4}
 	return b
 }
 
@@ -40,10 +41,12 @@ func (b board) task() (t task) {
 	t.state, t.goal = goap.State{"at": 0}, needs{"at": len(b) - 1}
 	for place, throws := range b {
 		for i, throw := range throws {
-			for to, chance := range throw.chances {
-				throw.chances[to] = min(chance, 1)
+			chances := map[int]float64{}
+			for to, chance := range throw.chances[:len(b)] {
+				chances[to] = min(chance, 1)
 			}
-			t.add(id("throw", place, i), throw.cost, needs{"at": place}, gives{"at": goap.Chances(throw.chances)})
+			maps.DeleteFunc(chances, func(_ int, chance float64) bool { return chance == 0 })
+			t.add(id("throw", place, i), throw.cost, needs{"at": place}, gives{"at": goap.Chances(chances)})
 		}
 	}
 	return t
@@ -53,7 +56,7 @@ func (b board) task() (t task) {
 func (b board) value(policy []int) (success, cost float64) {
 	successes, costs := make([]float64, len(b)), make([]float64, len(b))
 	successes[len(b)-1] = 1
-	for range 2000 {
+	for range 6000 {
 		for place, i := range policy {
 			if i >= 0 {
 				success, cost := 0.0, b[place][i].cost
@@ -107,22 +110,16 @@ func TestChancesAgreeWithTryingEveryPolicy(t *testing.T) {
 	assert.Greater(t, risky, 15)
 }
 
-func migration() actions {
-	return actions{
+func TestAPrecautionComesFirstThoughThePlanAssumesThatItIsNotNeeded(t *testing.T) {
+	plan := planOf(t, actions{
 		act("migrate", 1, nil, gives{"data": goap.Chances(map[string]float64{"new": 0.9, "lost": 0.1})}),
 		act("back_up", 3, needs{"data": nil}, gives{"copy": true}),
 		act("restore", 2, needs{"data": "lost", "copy": true}, gives{"data": nil}),
-	}
-}
-
-func TestAPrecautionComesFirstThoughThePlanAssumesThatItIsNotNeeded(t *testing.T) {
-	list := migration()
-	list[1].Preconditions, list[2].Preconditions = needs{"started": false}, needs{"data": "lost", "copy": true}
-	list[0].Effects["started"] = true
-	plan := planOf(t, list, nil, needs{"data": "new"})
+	}, nil, needs{"data": "new"})
 	assert.Equal(t, []string{"back_up", "migrate"}, plan.Names())
 	assert.Equal(t, 1.0, plan.SuccessChance)
 	assert.InDelta(t, 3+(1+0.1*2)/0.9, plan.ExpectedCost, 1e-6)
+	assert.Contains(t, plan.Explain()[0], "in case")
 }
 
 func TestOnlyAnOrderThatTheChanceDependsOnIsKept(t *testing.T) {
@@ -133,13 +130,12 @@ func TestOnlyAnOrderThatTheChanceDependsOnIsKept(t *testing.T) {
 	assert.Equal(t, []any{0.25, 1.5}, []any{plan.SuccessChance, plan.ExpectedCost})
 	assert.Equal(t, [][]int{nil, nil}, plan.Dependencies())
 
-	// Cover can be had only before an accident, which the plan assumes will not happen.
+	// The money must not go on a before it is known whether b will need it. No key says so.
+	a, b := act("a", 1, needs{"cash": true}, gives{"a": true, "cash": false}), gamble("b")
 	plan = planOf(t, actions{
-		act("drive", 1, nil, gives{"trip": goap.Chances(map[string]float64{"made": 0.9, "crashed": 0.1})}),
-		act("insure", 1, needs{"trip": nil}, gives{"covered": true}),
-		act("claim", 1, needs{"trip": "crashed", "covered": true}, gives{"trip": "made"}),
-	}, nil, needs{"trip": "made"})
-	assert.Equal(t, []string{"insure", "drive"}, plan.Names())
+		a, b, act("mend_b", 1, needs{"b": false, "cash": true}, gives{"b": true, "cash": false}), act("make_a", 9, nil, gives{"a": true}),
+	}, goap.State{"cash": true}, needs{"a": true, "b": true})
+	assert.Equal(t, []string{"b", "a"}, plan.Names())
 	assert.Equal(t, [][]int{nil, {0}}, plan.Dependencies())
 }
 

@@ -45,8 +45,7 @@ func TestAPlanGoesThroughTheMostPromisingOutcome(t *testing.T) {
 		outcomes []any
 	}{
 		"the cheapest way on":  {goap.Outcomes("billing", "support", "spam"), "support", []any{"billing", "support", "spam"}},
-		"a far likelier one":   {goap.Chances(map[string]float64{"billing": 0.9, "support": 0.1}), "billing", []any{"billing", "support"}},
-		"a little likelier":    {goap.Chances(map[string]float64{"billing": 0.6, "support": 0.4}), "support", []any{"billing", "support"}},
+		"the likelier one":     {goap.Chances(map[string]float64{"billing": 0.6, "support": 0.4}), "billing", []any{"billing", "support"}},
 		"one that has a route": {goap.Chances(map[string]float64{"spam": 0.99, "billing": 0.01}), "billing", []any{"spam", "billing"}},
 		"any value":            {goap.AnyOutcome(), "support", []any{"billing", "support", "<other>"}},
 	} {

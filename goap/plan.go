@@ -137,8 +137,15 @@ func (p *Plan) String() string {
 // Explain says for each step why it is there: "gives fetched, which publish
 // needs". The reasons are empty in a plan that was decoded rather than planned.
 func (p *Plan) Explain() []string {
-	if c := p.causal(); c != nil {
-		return c.Reasons()[:len(p.Steps)]
+	c := p.causal()
+	if c == nil {
+		return make([]string, len(p.Steps))
 	}
-	return make([]string, len(p.Steps))
+	reasons := c.Reasons()[:len(p.Steps)]
+	for i, reason := range reasons {
+		if reason == "" && p.SuccessChance > 0 {
+			reasons[i] = "is a precaution, in case a later step comes out otherwise"
+		}
+	}
+	return reasons
 }

@@ -63,6 +63,9 @@ func fold(plan *goap.Plan) foldedPlan {
 // end returns the node at which the plan ends: its goal, or a list.
 func (f foldedPlan) end(goal string) node {
 	n := node{label: goal, detail: "cost " + printable.Amount(f.Cost), form: milestoneForm, look: succeeded()}
+	if f.SuccessChance > 0 {
+		n.detail += "; " + printable.Chance(f.SuccessChance) + " of runs, " + printable.Mean(f.ExpectedCost) + " expected"
+	}
 	if list := f.list(); list != nil {
 		n.label, n.look = list.Key+" is known", neutral()
 	}

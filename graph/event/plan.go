@@ -42,6 +42,9 @@ type Planned struct {
 	Ordered bool `json:"ordered,omitempty"`
 	// Makespan is set where the plan has a schedule. Its steps then begin in their order.
 	Makespan time.Duration `json:"makespan_ns,omitempty"`
+	// SuccessChance and ExpectedCost are the plan's, where outcomes have chances.
+	SuccessChance float64 `json:"success_chance,omitempty"`
+	ExpectedCost  float64 `json:"expected_cost,omitempty"`
 	// Breakers is set where the best plan would have used a group whose breaker was open.
 	Breakers *Breakers `json:"breakers,omitempty"`
 }

@@ -165,6 +165,9 @@ func narratePlan(e event.Planned) []Note {
 	if e.Makespan > 0 {
 		figures += ", in " + printable.Span(e.Makespan)
 	}
+	if 0 < e.SuccessChance && e.SuccessChance < 1 {
+		figures += ", " + printable.Chance(e.SuccessChance) + " to succeed"
+	}
 	notes := say(Accent, "▸", "%s: %s (%s)", word, strings.Join(names, " → "), figures)
 	if detour := WentRound(e); detour != "" {
 		return append(say(Caution, "!", "%s", detour), notes...)

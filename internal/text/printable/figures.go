@@ -2,6 +2,7 @@ package printable
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -44,4 +45,20 @@ func Percent(share float64) string {
 		decimals++
 	}
 	return strconv.FormatFloat(100*share, 'f', decimals, 64) + "%"
+}
+
+// Chance writes one as a percentage. It never rounds up to certainty.
+func Chance(chance float64) string {
+	if 0.9999 < chance && chance < 1 {
+		return "over 99.99%"
+	}
+	return strconv.FormatFloat(100*chance, 'g', 4, 64) + "%"
+}
+
+// Mean writes an amount that is an average, to two places or else to three digits.
+func Mean(amount float64) string {
+	if amount >= 1 {
+		return Amount(math.Round(100*amount) / 100)
+	}
+	return strconv.FormatFloat(amount, 'g', 3, 64)
 }

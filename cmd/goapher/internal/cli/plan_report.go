@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -118,13 +117,9 @@ func proofOf(r *planreport.Report) string {
 	return fmt.Sprintf("not proven %s (lower bound %s; try --optimal)", quality, bound)
 }
 
-// odds says what comes of the plan on average. It never rounds a chance up to certainty.
+// odds says what comes of the plan on average.
 func odds(r *planreport.Report) string {
-	percent := strconv.FormatFloat(100**r.SuccessChance, 'g', 4, 64)
-	if percent == "100" && *r.SuccessChance < 1 {
-		percent = "over 99.99"
-	}
-	text := fmt.Sprintf("reaches the goal in %s%% of runs, at an expected cost of %s", percent, printable.Amount(*r.ExpectedCost))
+	text := fmt.Sprintf("reaches the goal in %s of runs, at an expected cost of %s", printable.Chance(*r.SuccessChance), printable.Mean(*r.ExpectedCost))
 	if r.Sampled {
 		text += " (sampled)"
 	}

@@ -56,10 +56,11 @@ func (s *Solution) leadToGoal(allowed func(choice int32) bool) (order []int32, l
 	return order[1:], listed
 }
 
-// maximiseSuccess finds the states that are sure of the goal by the graph alone, and iterates on the others from below.
+// maximiseSuccess finds the states that are sure of the goal by the graph alone, and improves the policy of the others.
 func (s *Solution) maximiseSuccess() bool {
 	hopeful, sure := s.leadToGoal(func(int32) bool { return true })
 	s.order = hopeful
+	toward := slices.Clone(s.Policy)
 	for before, now := -1, len(hopeful); now != before; {
 		if !s.meter.Before(s.limit) {
 			return false
@@ -77,26 +78,57 @@ func (s *Solution) maximiseSuccess() bool {
 		}
 	}
 	risky := slices.DeleteFunc(slices.Clone(hopeful), func(state int32) bool { return sure[state] })
-	return s.iterate(risky, s.Success, func(state int32) (best float64) {
-		for choice, end := s.Choices(state); choice < end; choice++ {
-			if chance, leaves := s.mean(choice, s.Success, nil); leaves {
-				best = max(best, min(chance, math.Nextafter(1, 0)))
-			}
-			s.meter.Spend(4 + 3*len(s.Outcomes(choice)))
-		}
-		return best
-	})
+	s.Policy = toward
+	ok := s.improve(risky, s.Success, nil, func(_ int32, chance, have float64) bool { return chance > have*(1+equal) })
+	for _, state := range risky {
+		s.Success[state] = min(max(s.Success[state], math.SmallestNonzeroFloat64), math.Nextafter(1, 0))
+	}
+	return ok
 }
 
-// iterate updates the values of states until they settle.
-func (s *Solution) iterate(states []int32, values []float64, update func(state int32) float64) bool {
+// improve is policy iteration. It begins with a policy that ends, and changes a choice only for a better one. So it
+// never comes to go round a loop that loses nothing, but leads nowhere.
+func (s *Solution) improve(states []int32, values []float64, cost func(int32) float64, better func(choice int32, value, have float64) bool) bool {
+	for improved := true; improved; {
+		if improved = false; !s.evaluate(states, values, cost) {
+			return false
+		}
+		for _, state := range states {
+			for choice, end := s.Choices(state); choice < end; choice++ {
+				if value, leaves := s.mean(choice, values, cost); leaves && better(choice, value, values[state]) {
+					s.Policy[state], values[state], improved = choice, value, true
+				}
+			}
+		}
+		s.meter.Spend(6 * len(s.all))
+	}
+	return true
+}
+
+// evaluate updates the values of states under the policy until they settle. Where the changes shrink at a steady rate,
+// it adds up all that are to come (Aitken's method).
+func (s *Solution) evaluate(states []int32, values []float64, cost func(int32) float64) bool {
+	changes, rate := make([]float64, len(states)), 0.0
 	for moving := len(states) > 0; moving; {
 		if moving = false; !s.meter.Before(s.limit) {
 			return false
 		}
-		for _, state := range states {
-			value := update(state)
-			moving, values[state] = moving || math.Abs(value-values[state]) > settled*value, value
+		var along, before float64
+		for i, state := range states {
+			value, _ := s.mean(s.Policy[state], values, cost)
+			if value < 1e-200 { // on its way to 0, it would never settle
+				value = 0
+			}
+			change := value - values[state]
+			along, before = along+float64(change*changes[i]), before+float64(changes[i]*changes[i])
+			moving, values[state], changes[i] = moving || math.Abs(change) > settled*value, value, change
+			s.meter.Spend(8 + 4*len(s.Outcomes(s.Policy[state])))
+		}
+		last := rate
+		if rate = along / before; moving && 0 < rate && math.Abs(rate-last) < (1-rate)/256 {
+			for i, state := range states {
+				values[state], changes[i] = values[state]+float64(changes[i]*(rate/(1-rate))), 0
+			}
 		}
 	}
 	return true
@@ -118,8 +150,7 @@ func (s *Solution) Best(choice int32) bool {
 	return leaves && s.Safe(choice) && cost <= s.Cost[s.stateOf[choice]]*(1+equal)
 }
 
-// minimiseCost is policy iteration among the safe choices. It begins with a policy that ends, and changes a choice only
-// for a cheaper one. So it never comes to go round a loop that is safe and free, but leads nowhere.
+// minimiseCost chooses among the safe choices.
 func (s *Solution) minimiseCost() bool {
 	safe := make([]bool, len(s.stateOf))
 	for choice := range safe {
@@ -130,37 +161,13 @@ func (s *Solution) minimiseCost() bool {
 		return false
 	}
 	s.order, s.Cost = order, make([]float64, s.states())
-	for improved := true; improved; {
-		if improved = false; !s.evaluate(s.Cost, s.cost) {
-			return false
-		}
-		for _, state := range s.order {
-			for choice, end := s.Choices(state); choice < end; choice++ {
-				if cost, leaves := s.mean(choice, s.Cost, s.cost); leaves && safe[choice] && cost < s.Cost[state]*(1-equal) {
-					s.Policy[state], s.Cost[state], improved = choice, cost, true
-				}
-			}
-		}
-		s.meter.Spend(6 * len(s.all))
-	}
-	return true
-}
-
-func (s *Solution) evaluate(values []float64, cost func(action int32) float64) bool {
-	return s.iterate(s.order, values, func(state int32) float64 {
-		s.meter.Spend(6 + 4*len(s.Outcomes(s.Policy[state])))
-		value, _ := s.mean(s.Policy[state], values, cost)
-		if value < 1e-100 { // on its way to 0, it would never settle
-			return 0
-		}
-		return value
-	})
+	return s.improve(order, s.Cost, s.cost, func(choice int32, cost, have float64) bool { return safe[choice] && cost < have*(1-equal) })
 }
 
 // Expect returns the expected sum, from a state, of another cost of the policy's steps. It reports false if the meter
 // reaches the limit first.
 func (s *Solution) Expect(state int32, cost func(action int32) float64) (float64, bool) {
-	values := make([]float64, s.states())
-	ok := s.evaluate(values, cost)
+	values := slices.Clone(s.Cost) // which is most often the same
+	ok := s.evaluate(s.order, values, cost)
 	return values[state], ok
 }
