@@ -161,7 +161,7 @@ func (e *explorer) explore(limit int64) (complete bool) {
 	e.nodes.intern(e.next)
 	packed := make([]uint64, len(e.next))
 	var actions []int32
-	for id := int32(0); id < e.nodes.count; id++ {
+	for id := int32(0); id < e.nodes.count; id++ { //nolint:intrange // The store grows.
 		if !e.Meter.Before(limit) {
 			return false
 		}

@@ -172,7 +172,7 @@ func (s *Search) avoid(limit int64) {
 			cost -= s.task.Actions[s.taken[at]].Cost
 		}
 		first = min(first, at)
-		defer s.ban(s.taken[at])() //nolint:gocritic // The bans last until the try is over.
+		defer s.ban(s.taken[at])()
 	}
 	from, _ := slices.BinarySearchFunc(s.agenda, first+1, func(it intent, step int) int { return int(it.from) - step })
 	s.try(from-1, limit, 0)

@@ -45,7 +45,7 @@ func (p *Process) Solve(cost func(action int32) float64, meter *work.Meter, limi
 func (s *Solution) leadToGoal(allowed func(choice int32) bool) (order []int32, listed []bool) {
 	order, listed = []int32{Goal}, make([]bool, s.states())
 	listed[Goal] = true
-	for i := 0; i < len(order); i++ { //nolint:intrange // The list grows.
+	for i := 0; i < len(order); i++ { // the list grows
 		for _, choice := range s.into.At(order[i]) {
 			if state := s.stateOf[choice]; !listed[state] && allowed(choice) {
 				order, listed[state], s.Policy[state] = append(order, state), true, choice
