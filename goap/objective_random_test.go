@@ -263,11 +263,15 @@ func checkTimedTask(t *testing.T, seed uint64) (proofs map[optimize.Method]bool)
 		planner.Tune(search.Tuning{MaxPairs: -1}) // every key is wide
 	}
 	proofs = map[optimize.Method]bool{}
-	for _, without := range []optimize.Method{0, optimize.Stages, optimize.Exact, optimize.Stages | optimize.Exact} {
+	const hurried = optimize.Neighbourhoods // the search without these also gets too little effort
+	for _, without := range []optimize.Method{0, optimize.Stages, optimize.Exact, optimize.Stages | optimize.Exact, hurried} {
 		planner.Forgo(without)
+		if without == hurried {
+			task.opts.Effort = 1000 << (seed % 7)
+		}
 		task.opts.Optimal = without == optimize.Stages
 		plan, err := planner.Plan(t.Context(), task.state, task.goal, task.opts)
-		about, complete := fmt.Sprintf("seed %d without %d: %v", seed, without, plan), without&optimize.Exact == 0
+		about, complete := fmt.Sprintf("seed %d without %d: %v", seed, without, plan), without&(optimize.Exact|hurried) == 0
 		if err != nil {
 			none := errors.As(err, new(*goap.NoPlanError))
 			require.True(t, none && want == nil || !complete && errors.Is(err, goap.ErrSearchLimit), "%s: %v", about, err)

@@ -66,7 +66,10 @@ func (s *steps) adopt(e event.Planned) {
 		step := s.plan[i]
 		step.rest()
 		step.Plan, step.Abandoned, step.Reason, step.DependsOn = s.plans, false, "", []string{}
-		step.Assumes = planned.Assumes
+		step.Assumes, step.Slot = planned.Assumes, nil
+		if e.Makespan > 0 {
+			step.Slot = &Slot{planned.Start.Seconds(), planned.End.Seconds()}
+		}
 		switch {
 		case s.outline.Ordered:
 			step.DependsOn = append(step.DependsOn, s.outline.About[step.Action].DependsOn...)

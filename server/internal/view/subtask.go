@@ -50,6 +50,7 @@ type Subtask struct {
 	Action      string     `json:"action"`
 	Template    string     `json:"template,omitempty" doc:"Set where the action is an instance of one."`
 	Assumes     goap.State `json:"assumes,omitempty" doc:"The value that its plan takes each of its outcomes to have; null for a list."`
+	Slot        *Slot      `json:"slot,omitempty" doc:"When it is to run, where its plan has a schedule."`
 	Title       string     `json:"title"`
 	Description string     `json:"description,omitempty"`
 	Status      Progress   `json:"status" enum:"pending,in_progress,retrying,waiting,awaiting_approval,in_doubt,completed,failed,skipped,undoing,undone,undo_failed"`
@@ -69,6 +70,12 @@ type Subtask struct {
 	dormant bool
 	// attempts and undos index the spans of the read model.
 	attempts, undos []int
+}
+
+// Slot is a step's place in a schedule.
+type Slot struct {
+	Start float64 `json:"start" doc:"In seconds from when its plan was made."`
+	End   float64 `json:"end"`
 }
 
 // Attempt is one call of an action, or of its undo.
