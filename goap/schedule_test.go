@@ -102,6 +102,16 @@ func TestRollingWorkIsProvenByItsCapacity(t *testing.T) {
 	plan := task.mustPlan(t)
 	assert.Equal(t, 7*6*time.Minute, plan.Makespan)
 	assert.True(t, plan.Optimal)
+
+	// Where the work itself gives the capacity back, nothing comes after it.
+	slow := task.actions[2]
+	slow.Name, slow.Duration, slow.Effects["host.done"] = "slow", 7*time.Minute, true
+	fast := slow
+	fast.Name, fast.Duration, fast.Cost = "fast", 4*time.Minute, 1
+	task.actions = []goap.ActionSpec{task.actions[0], slow, fast}
+	plan = task.mustPlan(t)
+	assert.Equal(t, 7*5*time.Minute, plan.Makespan)
+	assert.True(t, plan.Optimal)
 }
 
 func TestOnlyAsManyStepsAreDearAsTheDeadlineAsksFor(t *testing.T) {
