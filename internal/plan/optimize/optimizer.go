@@ -54,6 +54,9 @@ func Solve(p *Problem, seed []int32, effort Effort, without Method) Result {
 		}
 		o.searchExactly(limit)
 	}
+	if o.settled(p.Ranked) { // only ties are left to break
+		o.limit = o.part(32)
+	}
 	if without&Neighbourhoods == 0 && !o.settled(len(p.Objectives)) {
 		o.searchNeighbourhoods()
 	}
