@@ -16,7 +16,7 @@ import (
 	"github.com/goapher/goapher/internal/plan/optimize"
 	"github.com/goapher/goapher/internal/plan/search"
 	"github.com/goapher/goapher/internal/plan/value"
-	"github.com/goapher/goapher/internal/text/printable"
+	"github.com/goapher/goapher/internal/text/phrase"
 	"github.com/goapher/goapher/internal/text/suggest"
 )
 
@@ -148,7 +148,7 @@ func (s *solver) optimize(ctx context.Context, timing *optimize.Timing, cheapest
 		return nil, s.lateError(plan, time.Duration(result.Bound))
 	case result.Late && !s.Meter.Halted():
 		return nil, fmt.Errorf("%w: no plan found that fits in %s, and none ruled out; the fastest that was found takes %s",
-			ErrSearchLimit, s.timeLimit(), printable.Span(plan.Makespan))
+			ErrSearchLimit, s.timeLimit(), phrase.Span(plan.Makespan))
 	case result.Late:
 		s.limit = search.Unlimited
 		return s.interrupted(ctx, nil)

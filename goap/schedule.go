@@ -13,7 +13,7 @@ import (
 	"github.com/goapher/goapher/internal/plan/optimize"
 	"github.com/goapher/goapher/internal/plan/scheduling"
 	"github.com/goapher/goapher/internal/plan/search"
-	"github.com/goapher/goapher/internal/text/printable"
+	"github.com/goapher/goapher/internal/text/phrase"
 )
 
 // maxDuration keeps sums of durations from overflowing.
@@ -186,10 +186,10 @@ func (p *Plan) criticalSlots() []int {
 // lateError says why the fastest plan that was found will not do. No plan is faster than least.
 func (r *request) lateError(fastest *Plan, least time.Duration) *NoPlanError {
 	const longest = 8
-	chain := []string{fmt.Sprintf("the fastest plan takes %s, but the time limit is %s", printable.Span(fastest.Makespan), r.timeLimit())}
+	chain := []string{fmt.Sprintf("the fastest plan takes %s, but the time limit is %s", phrase.Span(fastest.Makespan), r.timeLimit())}
 	if least < fastest.Makespan {
 		chain[0] = fmt.Sprintf("every plan takes longer than the time limit of %s, and the fastest that was found takes %s",
-			r.timeLimit(), printable.Span(fastest.Makespan))
+			r.timeLimit(), phrase.Span(fastest.Makespan))
 	}
 	path, text := fastest.CriticalPath(), "its critical path is "
 	for i, step := range path[:min(len(path), longest)] {
@@ -197,7 +197,7 @@ func (r *request) lateError(fastest *Plan, least time.Duration) *NoPlanError {
 			text += " → "
 		}
 		slot := fastest.Schedule[step]
-		text += fmt.Sprintf("%s (%s)", slot.Action, printable.Span(slot.End-slot.Start))
+		text += fmt.Sprintf("%s (%s)", slot.Action, phrase.Span(slot.End-slot.Start))
 	}
 	if len(path) > longest {
 		text += fmt.Sprintf(" and %d more", len(path)-longest)
@@ -216,5 +216,5 @@ func (r *request) deadline() int64 {
 
 // timeLimit writes it for a message. What is left of a run's time is seldom round.
 func (r *request) timeLimit() string {
-	return printable.Span(r.opts.MaxMakespan.Truncate(time.Millisecond))
+	return phrase.Span(r.opts.MaxMakespan.Truncate(time.Millisecond))
 }

@@ -91,6 +91,8 @@ type RunOptions struct {
 	Seed uint64
 	// Name says what the run is, for people. Source says where its actions are defined, for whoever resumes it.
 	Name, Source string
+	// Title tells the run from others of its name, in lists and searches: "Order 1033".
+	Title string
 	// Attachment is any JSON that the caller wants kept with the run. The run does not read it, and the first entry of
 	// its journal has it.
 	Attachment json.RawMessage

@@ -71,7 +71,7 @@ func (g *Graph) draft(goal goals.Goal, state goap.State, all []RunOptions) (id s
 	}
 
 	created = event.Created{
-		Name: opts.Name, Source: opts.Source, State: state.Clone(), Seed: cmp.Or(opts.Seed, rand.Uint64()),
+		Name: opts.Name, Source: opts.Source, Title: opts.Title, State: state.Clone(), Seed: cmp.Or(opts.Seed, rand.Uint64()),
 		ManualRollback: g.cfg.ManualRollback, Attachment: opts.Attachment,
 	}
 	if goal != nil {

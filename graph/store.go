@@ -130,6 +130,15 @@ type RunInfo struct {
 	// Root is set for the child of a sub-goal, to its ancestor that is no child. An [EventStore] lists a child only where
 	// it is asked to, does not count it, and prunes it together with that run.
 	Root string `json:"root,omitempty"`
+
+	// Only a [SearchStore] needs to keep the rest.
+	Title string `json:"title,omitempty"`
+	// FailedAction is the action, or the template, on which the run has failed or is stuck for now. Cause is its error
+	// without secrets, numbers and quotations, so that like failures share one. A run that had no plan has only a Cause.
+	FailedAction string `json:"failed_action,omitempty"`
+	Cause        string `json:"cause,omitempty"`
+	// NeedsAttention is as in [Result].
+	NeedsAttention bool `json:"needs_attention,omitempty"`
 }
 
 // Filter selects stored runs. The zero value selects them all.

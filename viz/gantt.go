@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/text/phrase"
 	"github.com/goapher/goapher/internal/text/printable"
 )
 
@@ -84,7 +85,7 @@ func (g *Gantt) lanes(name func(ganttBar) string, overlapping bool) []ganttRow {
 }
 
 func (g *Gantt) title() string {
-	return fmt.Sprintf("%s in %s", printable.Count(len(g.bars), "step"), printable.Span(g.makespan))
+	return fmt.Sprintf("%s in %s", printable.Count(len(g.bars), "step"), phrase.Span(g.makespan))
 }
 
 func (r ganttRow) label() string { return printable.Cut(printable.Line(r.name), 28) }
@@ -102,7 +103,7 @@ func (r ganttRow) criticalLast() []ganttBar {
 	return slices.Concat(slices.DeleteFunc(slices.Clone(r.bars), critical), slices.DeleteFunc(slices.Clone(r.bars), func(b ganttBar) bool { return !critical(b) }))
 }
 
-func (b ganttBar) times() string { return printable.Span(b.Start) + " to " + printable.Span(b.End) }
+func (b ganttBar) times() string { return phrase.Span(b.Start) + " to " + phrase.Span(b.End) }
 
 func (g *Gantt) widths() (labels, summaries int) {
 	for _, r := range g.rows {

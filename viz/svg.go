@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/goapher/goapher/internal/text/phrase"
 	"github.com/goapher/goapher/internal/text/printable"
 )
 
@@ -72,7 +73,7 @@ func (c *canvas) axis() {
 	for i := range int(c.length/step) + 1 {
 		at := step * time.Duration(i)
 		c.printf(`<path d="M%.1f %dV%.1f" stroke="#e1e4e8"/>`, c.x(at), plotTop, c.bottom+4)
-		c.text(c.x(at), c.bottom+18, "middle", faintInk, printable.Span(at))
+		c.text(c.x(at), c.bottom+18, "middle", faintInk, phrase.Span(at))
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/codec"
+	"github.com/goapher/goapher/internal/run/finding"
 )
 
 // dueSinceCreation is the column due of a run that waits for no time, and so is due by any replica's clock.
@@ -35,6 +36,12 @@ type addition struct {
 	Entries  int          `json:"entries"`
 	Format   int          `json:"format"`
 	Lines    string       `json:"lines"`
+
+	Title        string `json:"title"`
+	FailedAction string `json:"failed_action"`
+	Cause        string `json:"cause"`
+	Attention    bool   `json:"attention"`
+	Text         string `json:"text,omitempty"`
 }
 
 func newAddition(encoder *codec.Codec, entries []event.Entry, info graph.RunInfo) (addition, error) {
@@ -43,6 +50,10 @@ func newAddition(encoder *codec.Codec, entries []event.Entry, info graph.RunInfo
 		Status: info.Status, Reason: escape(info.Reason), Attempts: info.Attempts, Replans: info.Replans,
 		Created: nanoseconds(info.Created), Updated: nanoseconds(info.Updated),
 		First: len(entries) > 0 && entries[0].Seq == 1, Entries: len(entries), Format: 1,
+		Title: escape(info.Title), FailedAction: escape(info.FailedAction), Cause: escape(info.Cause), Attention: info.NeedsAttention,
+	}
+	if info.Root == "" {
+		a.Text = finding.Text(entries)
 	}
 	switch {
 	case info.Due.IsZero():

@@ -12,6 +12,7 @@ import (
 
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/run/codec"
+	"github.com/goapher/goapher/internal/run/finding"
 	"github.com/goapher/goapher/qos"
 )
 
@@ -130,7 +131,7 @@ func readRun(ctx context.Context, from graph.Store, info graph.RunInfo) (run imp
 	if err != nil {
 		return run, err
 	}
-	if run.Run, err = newAddition(&codec.Codec{}, journal, info); err != nil {
+	if run.Run, err = newAddition(&codec.Codec{}, journal, finding.Complete(info, journal)); err != nil {
 		return run, runError(info.ID, err)
 	}
 	store, keepsEvents := from.(graph.EventStore)

@@ -1,6 +1,7 @@
 package pgstore
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -15,12 +16,13 @@ import (
 // maxBriefList is the longest list whose delay is put down to the connection, and not to its length.
 const maxBriefList = 10_000
 
-const runColumns = "id, name, source, status, reason, attempts, replans, created, updated, due, root"
+const runColumns = "id, name, source, status, reason, attempts, replans, created, updated, due, root, title, failed_action, cause, attention"
 
 func scanRun(row pgx.CollectableRow) (r graph.RunInfo, err error) {
 	var created, updated, due int64
-	err = row.Scan(&r.ID, &r.Name, &r.Source, &r.Status, &r.Reason, &r.Attempts, &r.Replans, &created, &updated, &due, &r.Root)
-	for _, text := range []*string{&r.ID, &r.Name, &r.Source, &r.Reason, &r.Root} {
+	err = row.Scan(&r.ID, &r.Name, &r.Source, &r.Status, &r.Reason, &r.Attempts, &r.Replans, &created, &updated, &due, &r.Root,
+		&r.Title, &r.FailedAction, &r.Cause, &r.NeedsAttention)
+	for _, text := range []*string{&r.ID, &r.Name, &r.Source, &r.Reason, &r.Root, &r.Title, &r.FailedAction, &r.Cause} {
 		*text = unescape(*text)
 	}
 	r.Created, r.Updated = timeOf(created), timeOf(updated)
@@ -35,17 +37,11 @@ func scanRun(row pgx.CollectableRow) (r graph.RunInfo, err error) {
 // List returns the runs that match a filter, the newest first. Only with a Search does its time grow with the number
 // of stored runs: it reads one stretch of an index for each status, with children apart, and merges them.
 func (s *Store) List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo, error) {
-	var before, limit int64 = math.MaxInt64, math.MaxInt64
-	if filter.After != "" {
-		numbers, err := query(ctx, s, brief, pgx.RowTo[int64], "SELECT number FROM @.runs WHERE id = $1", escape(filter.After))
-		if err != nil {
-			return nil, err
-		}
-		if len(numbers) == 0 {
-			return nil, runError(filter.After, graph.ErrNotFound)
-		}
-		before = numbers[0]
+	before, err := s.numberOf(ctx, filter.After)
+	if err != nil {
+		return nil, err
 	}
+	limit := int64(math.MaxInt64)
 	if filter.Limit > 0 {
 		limit = int64(filter.Limit)
 	}
@@ -67,6 +63,18 @@ func (s *Store) List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo,
 			ORDER BY number DESC LIMIT $3
 		) page ORDER BY number DESC LIMIT $3`,
 		statusNames(filter.Statuses), before, limit, tops, escape(filter.Name), escapePart(filter.Search))
+}
+
+// numberOf returns the number of the run after which a page begins. Without one, it is above all numbers.
+func (s *Store) numberOf(ctx context.Context, after string) (int64, error) {
+	if after == "" {
+		return math.MaxInt64, nil
+	}
+	numbers, err := query(ctx, s, brief, pgx.RowTo[int64], "SELECT number FROM @.runs WHERE id = $1", escape(after))
+	if len(numbers) == 0 {
+		return 0, cmp.Or(err, runError(after, graph.ErrNotFound))
+	}
+	return numbers[0], nil
 }
 
 // statusNames returns each status once.

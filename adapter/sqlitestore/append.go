@@ -10,6 +10,7 @@ import (
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
 	"github.com/goapher/goapher/internal/run/codec"
+	"github.com/goapher/goapher/internal/run/finding"
 )
 
 // dueSinceCreation is the column due of a run that waits for no time, and so is due even if the clock is set back.
@@ -20,6 +21,9 @@ type row struct {
 	key, entries int
 	status       graph.Status
 	due          int64
+
+	failedAction, cause string
+	attention           bool
 }
 
 func (l *lease) Append(ctx context.Context, entries []event.Entry, info graph.RunInfo) error {
@@ -39,13 +43,20 @@ func (l *lease) Append(ctx context.Context, entries []event.Entry, info graph.Ru
 	}
 
 	var written row
+	text := ""
+	if info.Root == "" {
+		text = finding.Text(entries)
+	}
 	err = l.write(func(w *writer, signal graph.Signal) (err error) {
 		l.tell(signal)
 		written, err = l.writeRow(w, info, len(encoded), format)
 		for i := 0; err == nil && i < len(encoded); i++ {
 			err = w.exec("INSERT INTO entries (run, seq, entry) VALUES (?, ?, ?)", written.key, written.entries-len(encoded)+i+1, encoded[i])
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		return addText(w, written.key, text)
 	})
 	if err != nil {
 		l.stored, l.encoder = row{}, nil // a commit that failed may have been made
@@ -77,6 +88,7 @@ func (l *lease) encoderFor(ctx context.Context, entries []event.Entry) (codec.Co
 // columns out: SQLite rewrites an index for any column that is set.
 func (l *lease) writeRow(w *writer, info graph.RunInfo, added, format int) (row, error) {
 	next := row{key: l.stored.key, entries: l.stored.entries + added, status: info.Status}
+	next.failedAction, next.cause, next.attention = info.FailedAction, info.Cause, info.NeedsAttention
 	switch {
 	case info.Due.IsZero():
 	case info.Due.Equal(info.Created):
@@ -84,18 +96,22 @@ func (l *lease) writeRow(w *writer, info graph.RunInfo, added, format int) (row,
 	default:
 		next.due = info.Due.Sub(time.Unix(0, 0)).Nanoseconds() // which saturates, where UnixNano overflows
 	}
-	if next.key != 0 && next.status == l.stored.status && next.due == l.stored.due {
+	indexed := l.stored
+	if indexed.entries = next.entries; next.key != 0 && next == indexed {
 		return next, w.exec("UPDATE runs SET reason = ?, attempts = ?, replans = ?, entries = ?, updated = ?, format = max(format, ?) WHERE pk = ?",
 			info.Reason, info.Attempts, info.Replans, next.entries, info.Updated.UnixNano(), format, next.key)
 	}
 	// Unless due_writes rises, a trigger takes this for a write of the first release, and derives due from the status.
-	_, err := w.get(`INSERT INTO runs (id, name, source, status, reason, attempts, replans, entries, created, updated, due, format, root, due_writes)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1)
+	_, err := w.get(`INSERT INTO runs (id, name, source, status, reason, attempts, replans, entries, created, updated, due, format, root,
+			title, failed_action, cause, attention, due_writes)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1)
 		ON CONFLICT (id) DO UPDATE SET status = excluded.status, reason = excluded.reason, attempts = excluded.attempts,
 			replans = excluded.replans, entries = entries + excluded.entries, updated = excluded.updated, due = excluded.due,
-			format = max(format, excluded.format), due_writes = due_writes + 1
+			format = max(format, excluded.format), due_writes = due_writes + 1,
+			failed_action = excluded.failed_action, cause = excluded.cause, attention = excluded.attention
 		RETURNING pk, entries`,
 		[]any{l.id, info.Name, info.Source, string(info.Status), info.Reason, info.Attempts, info.Replans, added,
-			info.Created.UnixNano(), info.Updated.UnixNano(), next.due, format, info.Root}, &next.key, &next.entries)
+			info.Created.UnixNano(), info.Updated.UnixNano(), next.due, format, info.Root,
+			info.Title, info.FailedAction, info.Cause, info.NeedsAttention}, &next.key, &next.entries)
 	return next, err
 }

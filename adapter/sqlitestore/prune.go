@@ -99,6 +99,7 @@ func (s *Store) deleteRun(chosen candidate, before time.Time) (bool, error) {
 	for _, query := range []string{
 		"DELETE FROM entries WHERE run = ?1 OR run IN (SELECT pk FROM runs WHERE root = ?2 AND root <> '')",
 		"DELETE FROM runs WHERE pk = ?1 OR root = ?2 AND root <> ''",
+		"DELETE FROM texts WHERE rowid = ?1 AND ?2 <> ''",
 		"DELETE FROM posted WHERE run = ?2",
 	} {
 		if err := w.exec(query, run, id); err != nil {

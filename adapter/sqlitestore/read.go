@@ -86,20 +86,14 @@ func (s *Store) Journal(ctx context.Context, id string) ([]event.Entry, error) {
 // List returns the runs that match a filter, the newest first. Only with a Search does its time grow with the number
 // of stored runs.
 func (s *Store) List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo, error) {
-	var before int64 = math.MaxInt64
-	if filter.After != "" {
-		err := s.readers.QueryRowContext(ctx, "SELECT pk FROM runs WHERE id = ?", filter.After).Scan(&before)
-		if errors.Is(err, sql.ErrNoRows) {
-			err = fmt.Errorf("run %q: %w", filter.After, graph.ErrNotFound)
-		}
-		if err != nil {
-			return nil, s.explain(err)
-		}
+	before, err := s.keyOf(ctx, filter.After)
+	if err != nil {
+		return nil, err
 	}
 	selection, args := selectRuns(filter, before)
 
 	var page []graph.RunInfo
-	err := s.each(ctx, func(rows *sql.Rows) error {
+	err = s.each(ctx, func(rows *sql.Rows) error {
 		run, err := scanRun(rows)
 		page = append(page, run)
 		return err
@@ -107,12 +101,24 @@ func (s *Store) List(ctx context.Context, filter graph.Filter) ([]graph.RunInfo,
 	return page, err
 }
 
-const runColumns = "runs.id, name, source, status, reason, attempts, replans, created, updated, due, root"
+// keyOf returns the key of the run after which a page begins. Without one, it is above all keys.
+func (s *Store) keyOf(ctx context.Context, after string) (key int64, err error) {
+	if after == "" {
+		return math.MaxInt64, nil
+	}
+	if err = s.readers.QueryRowContext(ctx, "SELECT pk FROM runs WHERE id = ?", after).Scan(&key); errors.Is(err, sql.ErrNoRows) {
+		err = fmt.Errorf("run %q: %w", after, graph.ErrNotFound)
+	}
+	return key, s.explain(err)
+}
+
+const runColumns = "runs.id, name, source, status, reason, attempts, replans, created, updated, due, root, title, failed_action, cause, attention"
 
 // scanRun reads [runColumns], and then any more.
 func scanRun(rows *sql.Rows, more ...any) (r graph.RunInfo, err error) {
 	var created, updated, due int64
-	err = rows.Scan(append([]any{&r.ID, &r.Name, &r.Source, &r.Status, &r.Reason, &r.Attempts, &r.Replans, &created, &updated, &due, &r.Root}, more...)...)
+	err = rows.Scan(append([]any{&r.ID, &r.Name, &r.Source, &r.Status, &r.Reason, &r.Attempts, &r.Replans, &created, &updated, &due, &r.Root,
+		&r.Title, &r.FailedAction, &r.Cause, &r.NeedsAttention}, more...)...)
 	r.Created, r.Updated = time.Unix(0, created).UTC(), time.Unix(0, updated).UTC()
 	if due == dueSinceCreation {
 		r.Due = r.Created

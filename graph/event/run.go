@@ -13,6 +13,8 @@ type Created struct {
 	// Name says what the run is, for people. Source says where its actions are defined, such as a domain file's path.
 	Name   string `json:"name,omitempty"`
 	Source string `json:"source,omitempty"`
+	// Title tells the run from others of its name.
+	Title string `json:"title,omitempty"`
 	// Goal holds the stages of the run's goal.
 	Goal  [][]goals.GoalSpec `json:"goal"`
 	State goap.State         `json:"state"`

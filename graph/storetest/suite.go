@@ -24,6 +24,7 @@ func Run(t *testing.T, open func(*testing.T) graph.Store) {
 		{"a signal reaches the driver", suite.signals},
 		{"a signal stands until it is honoured", suite.standingSignals},
 		{"runs are listed, filtered and paged", suite.list},
+		{"runs are found by their text and their failures", suite.search},
 		{"runs are counted as they change", suite.count},
 		{"only old final runs are pruned", suite.prune},
 		{"concurrent runs do not mix", suite.concurrent},

@@ -21,11 +21,25 @@ CREATE TABLE runs (
     updated  bigint NOT NULL,
     due      bigint NOT NULL, -- 0 is never, and 1 is since it was created
     entries  bigint NOT NULL,
-    format   integer NOT NULL -- the least format that can read the journal
+    format   integer NOT NULL, -- the least format that can read the journal
+
+    title         text NOT NULL DEFAULT '',
+    failed_action text COLLATE "C" NOT NULL DEFAULT '',
+    cause         text COLLATE "C" NOT NULL DEFAULT '',
+    attention     boolean NOT NULL DEFAULT false
 ) WITH (fillfactor = 80);
 CREATE INDEX ON runs (status, (root = ''), number);
 CREATE INDEX ON runs (name, status, (root = ''), number);
 CREATE INDEX ON runs (root) WHERE root <> '';
+CREATE INDEX ON runs (number) WHERE cause <> '';
+CREATE INDEX ON runs (number) WHERE attention;
+
+-- The text by which a run is found, folded. It is apart, since a row of runs is written anew with every step.
+CREATE TABLE texts (
+    run  bigint PRIMARY KEY,
+    id   text COLLATE "C" NOT NULL,
+    text text COLLATE "C" NOT NULL
+) WITH (toast_tuple_target = 8160);
 
 -- A row has the entries of one append, as lines of JSON. The type jsonb would refuse a NUL.
 CREATE TABLE entries (
@@ -87,7 +101,8 @@ CREATE TABLE groups (
 -- A run's summary, with more entries.
 CREATE TYPE addition AS (
     id text, token bigint, writes bigint, first boolean, name text, source text, root text, status text, reason text,
-    attempts bigint, replans bigint, created bigint, updated bigint, due bigint, entries bigint, format integer, lines text
+    attempts bigint, replans bigint, created bigint, updated bigint, due bigint, entries bigint, format integer, lines text,
+    title text, failed_action text, cause text, attention boolean, text text
 );
 
 -- The signal that stands for a run, and the number of its latest posted event, go with the outcome.
@@ -142,14 +157,19 @@ CREATE FUNCTION create_run(a addition, streamed boolean) RETURNS boolean LANGUAG
 DECLARE
     run bigint;
 BEGIN
-    INSERT INTO runs (id, name, source, root, status, reason, attempts, replans, created, updated, due, entries, format)
-    VALUES (a.id, a.name, a.source, a.root, a.status, a.reason, a.attempts, a.replans, a.created, a.updated, a.due, a.entries, a.format)
+    INSERT INTO runs (id, name, source, root, status, reason, attempts, replans, created, updated, due, entries, format,
+        title, failed_action, cause, attention)
+    VALUES (a.id, a.name, a.source, a.root, a.status, a.reason, a.attempts, a.replans, a.created, a.updated, a.due, a.entries, a.format,
+        a.title, a.failed_action, a.cause, a.attention)
     ON CONFLICT DO NOTHING RETURNING number INTO run;
     IF NOT FOUND THEN
         RETURN false;
     END IF;
     IF a.entries > 0 THEN
         INSERT INTO entries VALUES (run, 1, a.lines, CASE WHEN streamed AND a.root = '' THEN pg_current_xact_id() END);
+    END IF;
+    IF a.text <> '' THEN
+        INSERT INTO texts VALUES (run, a.id, a.text);
     END IF;
     IF a.due > 0 THEN
         INSERT INTO queue VALUES (a.id, a.due, CASE WHEN a.due > a.updated THEN a.updated END);
@@ -170,9 +190,9 @@ DECLARE
 BEGIN
     FOR e IN
         WITH extended AS (
-            UPDATE runs r SET (status, reason, attempts, replans, updated, due, entries, format) = (
+            UPDATE runs r SET (status, reason, attempts, replans, updated, due, entries, format, failed_action, cause, attention) = (
                 SELECT (a).status, (a).reason, (a).attempts, (a).replans, (a).updated, (a).due,
-                    r.entries + (a).entries, greatest(r.format, (a).format)
+                    r.entries + (a).entries, greatest(r.format, (a).format), (a).failed_action, (a).cause, (a).attention
                 FROM (SELECT items[array_position(ids, r.id)] AS a OFFSET 0) item)
             WHERE id = ANY (ids)
             RETURNING id, number, root, status, updated, due, items[array_position(ids, id)] AS a,
@@ -181,9 +201,12 @@ BEGIN
             INSERT INTO entries
             SELECT number, (was).entries + 1, (a).lines, CASE WHEN root = '' THEN pg_current_xact_id() END FROM extended WHERE (a).entries > 0
         )
-        SELECT id, root, status, updated, due, (was).status AS old_status, (was).due AS old_due FROM extended
+        SELECT id, number, root, status, updated, due, (a).text, (was).status AS old_status, (was).due AS old_due FROM extended
     LOOP
         missing := array_remove(missing, e.id);
+        IF e.text <> '' THEN -- 8192 is twice finding.MaxText
+            UPDATE texts t SET text = t.text || e.text WHERE run = e.number AND octet_length(t.text) < 8192 AND strpos(t.text, e.text) = 0;
+        END IF;
         IF e.due = 0 AND e.old_due > 0 THEN
             DELETE FROM queue WHERE run = e.id;
         ELSIF e.due > 1 OR e.due <> e.old_due THEN
@@ -428,6 +451,7 @@ END $$;
 CREATE FUNCTION forget_run(run_id text, run_number bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM entries WHERE run = run_number;
+    DELETE FROM texts WHERE run = run_number;
     DELETE FROM queue WHERE run = run_id;
     DELETE FROM posted WHERE run = run_id;
     DELETE FROM leases WHERE id = run_id;
@@ -481,7 +505,7 @@ BEGIN
         WHERE NOT coalesce((SELECT owner FROM leases WHERE id = run) = ANY (living), false) GROUP BY run
     )
     SELECT r.id, r.number, r.name, r.source, r.root, r.status, r.reason, r.attempts, r.replans, r.created, r.updated,
-        free.due, r.entries, r.format
+        free.due, r.entries, r.format, r.title, r.failed_action, r.cause, r.attention
     FROM free, LATERAL (SELECT * FROM runs WHERE id = free.run OFFSET 0) r
     WHERE r.format <= latest_format AND r.root = '' ORDER BY r.number;
 END $$;

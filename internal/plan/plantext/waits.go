@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/goap"
-	"github.com/goapher/goapher/internal/text/printable"
+	"github.com/goapher/goapher/internal/text/phrase"
 )
 
 // Waits returns a few words for each thing that an action waits for: "awaits paid for 48h".
@@ -33,5 +33,5 @@ func optional(word string, d time.Duration) string {
 	if d == 0 {
 		return ""
 	}
-	return word + printable.Span(d)
+	return word + phrase.Span(d)
 }

@@ -68,6 +68,7 @@ func (r *Run) attemptFinished(e event.AttemptFinished) {
 		record.Unknown = record.Unknown || e.Failure.Unknown
 		record.Risked = record.Risked || t.Latest.Unsafe && !leftNothing(e)
 		record.Last = new(e)
+		r.LastFailure = record.Last
 		r.Past.failed(record.Last)
 		if e.Spared {
 			t.Offset, record.Spared, r.Spared = t.Offset-1, record.Spared+1, r.Spared+1
@@ -109,6 +110,9 @@ func (r *Run) completed(e event.Completed) {
 	*record = Record{Generation: record.Generation + 1, Standing: record.Standing, Blacklisted: record.Blacklisted}
 	if t.unsafe() {
 		record.Standing++
+	}
+	if r.LastFailure != nil && r.LastFailure.Action == e.Action {
+		r.LastFailure = nil
 	}
 	r.Past.completed(e.Action)
 	r.happened(t)

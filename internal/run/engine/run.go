@@ -72,6 +72,8 @@ type Run struct {
 	// NeedsAttention says that an undo has failed, and that nobody has dealt with that.
 	// ChildNeedsAttention says that it was a child's, which no rollback of this run tries again.
 	NeedsAttention, ChildNeedsAttention bool
+	// LastFailure is the latest attempt that failed, until its action is done.
+	LastFailure *event.AttemptFinished
 	// MaybeApplied lists the attempts from which the run has moved on without knowing whether they happened.
 	MaybeApplied []event.AttemptStarted
 

@@ -76,6 +76,9 @@ type Info struct {
 	Attempts, Replans     int
 	Created, Updated, Due time.Time
 	Root                  string
+
+	Title, FailedAction, Cause string
+	NeedsAttention             bool
 }
 
 // InfoOf sums up a run.
@@ -83,7 +86,9 @@ func InfoOf(run *engine.Run) Info {
 	info := Info{
 		ID: run.ID, Name: run.Created.Name, Source: run.Created.Source, Status: run.Status, Reason: run.Reason,
 		Attempts: run.Attempts, Replans: run.Replans, Created: run.Began, Updated: run.Now, Due: run.Due(),
+		Title: run.Created.Title, NeedsAttention: run.NeedsAttention,
 	}
+	info.FailedAction, info.Cause = troubleOf(run)
 	if parent := run.Created.Parent; parent != nil {
 		info.Root = parent.Root
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/text/phrase"
 	"github.com/goapher/goapher/internal/text/printable"
 )
 
@@ -163,7 +164,7 @@ func narratePlan(e event.Planned) []Note {
 	}
 	figures := "cost " + printable.Amount(e.Cost)
 	if e.Makespan > 0 {
-		figures += ", in " + printable.Span(e.Makespan)
+		figures += ", in " + phrase.Span(e.Makespan)
 	}
 	if 0 < e.SuccessChance && e.SuccessChance < 1 {
 		figures += ", " + printable.Chance(e.SuccessChance) + " to succeed"

@@ -1,2 +1,2 @@
-// Package phrase puts lists of names into English sentences.
+// Package phrase puts lists of names and durations into English sentences.
 package phrase

@@ -3,6 +3,7 @@ package phrase
 import (
 	"fmt"
 	"strings"
+	"time"
 )
 
 // List joins items for a sentence, naming only the first few.
@@ -24,4 +25,9 @@ func Agree(subjects []string, singular, plural string) string {
 		return singular
 	}
 	return plural
+}
+
+// Span writes a duration as a person would: 48h, and not 48h0m0s.
+func Span(d time.Duration) string {
+	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.String())
 }

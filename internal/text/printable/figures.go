@@ -28,11 +28,6 @@ func Duration(d time.Duration) time.Duration {
 	return d.Round(unit)
 }
 
-// Span writes a duration as a person would: 48h, and not 48h0m0s.
-func Span(d time.Duration) string {
-	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.String())
-}
-
 // Collapse puts the lines of text on one.
 func Collapse(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' }), " | ")

@@ -14,6 +14,7 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/text/phrase"
 	"github.com/goapher/goapher/internal/text/printable"
 	"github.com/goapher/goapher/tune"
 )
@@ -97,7 +98,7 @@ func (e *evidence) fitForPlan(ctx context.Context, a *app, dom *domain.Domain) e
 	dom.Actions = fitted.WithChances(fitted.WithDurations(dom.Actions))
 	defer writeChances(page{a.stderr}, fitted)
 	for _, action := range slices.Sorted(maps.Keys(fitted.Durations)) {
-		page{a.stderr}.linef("%s duration: %s", fittedTo(action, fitted.Attempts[action]), printable.Span(fitted.Durations[action]))
+		page{a.stderr}.linef("%s duration: %s", fittedTo(action, fitted.Attempts[action]), phrase.Span(fitted.Durations[action]))
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/plan/plantext"
+	"github.com/goapher/goapher/internal/text/phrase"
 	"github.com/goapher/goapher/internal/text/printable"
 )
 
@@ -65,10 +66,10 @@ func stepFigures(plan *goap.Plan) []string {
 		return figures
 	}
 	for _, slot := range plan.Schedule {
-		starts, ends = max(starts, printable.Width(printable.Span(slot.Start))), max(ends, printable.Width(printable.Span(slot.End)))
+		starts, ends = max(starts, printable.Width(phrase.Span(slot.Start))), max(ends, printable.Width(phrase.Span(slot.End)))
 	}
 	for i, slot := range plan.Schedule {
-		figures[i] = fmt.Sprintf("%-*s  %*s to %s", costs, figures[i], starts, printable.Span(slot.Start), printable.Span(slot.End))
+		figures[i] = fmt.Sprintf("%-*s  %*s to %s", costs, figures[i], starts, phrase.Span(slot.Start), phrase.Span(slot.End))
 	}
 	for _, i := range plan.CriticalPath() {
 		figures[i] = printable.Pad(figures[i], costs+starts+ends+len("   to ")) + "  critical"

@@ -11,6 +11,7 @@ import (
 	"github.com/goapher/goapher/domain"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/plan/planreport"
+	"github.com/goapher/goapher/internal/text/phrase"
 	"github.com/goapher/goapher/internal/text/printable"
 )
 
@@ -70,7 +71,7 @@ func writeFailure(p page, r *planreport.Report) {
 func writeSummary(p page, r *planreport.Report) {
 	proof, steps, cost := proofOf(r), printable.Count(len(r.Steps), "step"), printable.Amount(r.Cost)
 	if r.Schedule != nil {
-		steps += " in " + printable.Span(r.Makespan)
+		steps += " in " + phrase.Span(r.Makespan)
 	}
 	switch last := len(r.Branches) - 1; {
 	case len(r.Steps) == 0:
@@ -105,7 +106,7 @@ func proofOf(r *planreport.Report) string {
 	if len(r.Minimize) > 0 {
 		quality = "best by " + strings.Join(r.Minimize, ", then ")
 		if r.Minimize[0] == goap.ObjectiveTime {
-			bound = printable.Span(time.Duration(math.Round(r.LowerBound * float64(time.Second))))
+			bound = phrase.Span(time.Duration(math.Round(r.LowerBound * float64(time.Second))))
 		}
 	}
 	if r.Optimal {
