@@ -3,10 +3,7 @@ package goap
 import (
 	"cmp"
 	"context"
-	"errors"
-	"maps"
 	"math"
-	"slices"
 	"strconv"
 
 	"github.com/goapher/goapher/internal/plan/optimize"
@@ -18,9 +15,6 @@ const (
 	listingEffort = 200
 	leastListing  = 1 << 23
 )
-
-// maxAvoided is how many of a plan's gambles are tried without, where plans are sampled.
-const maxAvoided = 3
 
 // planByChance makes the goal as likely as it can, and then the expected cost as low. It is exact if it can list the
 // states. Otherwise it samples a few plans.
@@ -35,18 +29,17 @@ func (r *request) planByChance(ctx context.Context) (*Plan, error) {
 		return plan, err
 	}
 	effort := min(max(listingEffort*int64(g.Task.Size()), leastListing), r.effort()/8)
-	if r.opts.onlyCost() {
-		listing, solving := effort, r.effort()/2
-		if r.opts.Optimal {
-			listing, solving = search.Unlimited, search.Unlimited
+	switch policy := s.findPolicy(s.byFirstObjective(g), effort); {
+	case policy == nil && r.opts.Optimal && s.Meter.Halted():
+		return s.interrupted(ctx, nil)
+	case policy == nil || policy.Success == 0:
+	case !r.opts.onlyCost():
+		if plan, err := s.planSafely(ctx, g, policy, effort); plan != nil || err != nil {
+			return plan, err
 		}
-		switch policy := g.Policy(listing, solving); {
-		case policy == nil && r.opts.Optimal && s.Meter.Halted():
-			return s.interrupted(ctx, nil)
-		case policy != nil && policy.Success > 0:
-			if plan := s.follow(policy); plan != nil {
-				return plan, nil
-			}
+	default:
+		if plan := s.follow(policy); plan != nil {
+			return plan, nil
 		}
 	}
 	return r.planBySampling(ctx, g, effort)
@@ -58,14 +51,23 @@ func (s *solver) newGambling() *search.Gambling {
 		of     *Instance
 		number int
 	}
-	g, gambles := &search.Gambling{Odds: make([]search.Odds, len(s.Actions)), PerOne: s.Weights.PerOne, Meter: s.Meter}, map[choice]int32{}
+	g := &search.Gambling{Odds: make([]search.Odds, len(s.Actions)), Meter: s.Meter}
+	for _, goal := range s.Soft {
+		if goal.Weight > 0 {
+			g.Penalties = append(g.Penalties, goal.Weight)
+		}
+	}
+	gambles, kinds := map[choice]int32{}, map[string]int32{}
 	var once []int32
 	for i, v := range s.planner.variants {
 		c, a := choice{v.Instance, v.choice}, &s.Actions[i]
 		if _, known := gambles[c]; !known {
 			gambles[c] = int32(len(gambles))
 		}
-		g.Odds[i] = search.Odds{Gamble: gambles[c], Chance: a.Chance, Weight: s.Certain(i), Cost: s.Weights.Costs[i]}
+		if _, known := kinds[v.declared()]; !known {
+			kinds[v.declared()] = int32(len(kinds))
+		}
+		g.Odds[i] = search.Odds{Gamble: gambles[c], Kind: kinds[v.declared()], Chance: a.Chance, Weight: s.Certain(i), Cost: s.Weights.Costs[i]}
 		if a.Once && int(a.First) == i {
 			once = append(once, int32(i))
 		}
@@ -75,16 +77,16 @@ func (s *solver) newGambling() *search.Gambling {
 }
 
 // follow returns the plan of a policy, or nil if that takes too long.
-func (s *solver) follow(policy *search.Policy) *Plan {
+func (s *solver) follow(policy *timelyPolicy) *Plan {
 	plan := s.newPlan(search.Result{Plan: policy.Plan})
 	plan.takeItemByItem(s.State)
 	if plan.findOutFirst(); !policy.Best(plan.actions()) {
 		plan = s.newPlan(search.Result{Plan: policy.Plan})
 	}
-	sequential := !plan.safeInAnyOrder(policy)
+	sequential := !s.safeInAnyOrder(plan, policy)
 	if timing := s.newTiming(); timing != nil {
 		found, ok := timing.Schedule(plan.actions(), s.Meter, s.Meter.Spent+s.effort()/optimize.Polishing)
-		if sequential {
+		if sequential || ok && s.oneAtATime() && !policy.Best(found.Steps) {
 			found = s.backToBack(plan.actions())
 		}
 		if !ok || found.Makespan > s.deadline() {
@@ -92,34 +94,31 @@ func (s *solver) follow(policy *search.Policy) *Plan {
 		}
 		plan = s.newScheduledPlan(found)
 	}
-	plan.arranged, plan.sequential, plan.Optimal, plan.Expanded = true, sequential, true, policy.States
+	plan.arranged, plan.sequential, plan.Expanded = true, sequential, policy.States
+	plan.Optimal, plan.LowerBound, plan.Sampled = false, 0, true
+	if !s.opts.onlyCost() {
+		s.rate(plan)
+		plan.forecast(policy.Forecast)
+		return plan
+	}
 	plan.forecast(policy.Forecast)
-	if plan.LowerBound = plan.Objective; len(s.opts.Minimize) > 0 {
+	if len(s.opts.Minimize) > 0 {
 		plan.Objectives = []float64{plan.Objective}
+	}
+	if !policy.estimated {
+		plan.Optimal, plan.LowerBound, plan.Sampled = true, plan.Objective, false
 	}
 	return plan
 }
 
-// safeInAnyOrder reports whether each step loses no chance of the goal if it is taken as early as its dependencies allow.
-// One that is only a precaution, such as a backup, has none that would keep it before the gamble.
-func (p *Plan) safeInAnyOrder(policy *search.Policy) bool {
-	after, actions := p.Dependencies(), p.actions()
-	for last := range actions {
-		var steps []int32
-		needed := map[int]bool{last: true}
-		for i := last; i >= 0; i-- {
-			if needed[i] {
-				steps = append(steps, actions[i])
-				for _, earlier := range after[i] {
-					needed[earlier] = true
-				}
-			}
-		}
-		if slices.Reverse(steps); !policy.Safe(steps) {
-			return false
-		}
+// safeInAnyOrder reports whether the steps lose no chance of the goal if each is taken as early as its dependencies
+// allow. One that is only a precaution, such as a backup, has none that would keep it before the gamble.
+func (s *solver) safeInAnyOrder(plan *Plan, policy *timelyPolicy) bool {
+	steps, after, effort := plan.actions(), plan.Dependencies(), s.effort()/8
+	if policy.untimed != nil && policy.untimed.Safe(steps) {
+		return policy.untimed.SafeAtOnce(steps, after, effort)
 	}
-	return true
+	return policy.SafeAtOnce(steps, after, effort)
 }
 
 func (r *request) backToBack(steps []int32) optimize.Plan {
@@ -134,98 +133,15 @@ func (r *request) backToBack(steps []int32) optimize.Plan {
 func (p *Plan) forecast(f search.Forecast) {
 	round := func(x float64) float64 {
 		x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 8, 64), 64)
-		return x
+		return min(x, math.MaxFloat64)
 	}
 	p.SuccessChance, p.ExpectedCost = round(f.Success), round(f.Cost)
+	if p.SuccessChance == 1 { // which is said only of what is sure
+		p.SuccessChance = f.Success
+	}
 	if len(p.Objectives) == 0 {
 		p.Objective = round(f.Weight)
 	}
-}
-
-// planBySampling begins with the plan that is best if all comes as assumed. It then tries without that plan's likeliest
-// sources of surprise, one after another, and keeps what samples better.
-func (r *request) planBySampling(ctx context.Context, g *search.Gambling, effort int64) (*Plan, error) {
-	r.opts.Optimal = false
-	best, err := r.planAssuming(ctx)
-	if err != nil {
-		return nil, err
-	}
-	sampler, tried := g.Sampler(), map[string]bool{}
-	rehearsals := r.sample(best, sampler, effort)
-	r.opts.Effort = max(int(r.effort()/8), 1)
-	for len(tried) < maxAvoided && ctx.Err() == nil {
-		name := best.likeliestSurprise(tried)
-		if name == "" {
-			break
-		}
-		tried[name] = true
-		other := *r
-		other.Excluded = slices.Clip(other.Excluded)
-		for i, v := range r.planner.variants {
-			if v.declared() == name {
-				other.Excluded = append(other.Excluded, int32(i))
-			}
-		}
-		if plan, err := other.planQuietly(ctx); err == nil {
-			if r.sample(plan, sampler, effort); plan.samplesBetter(best, rehearsals, r.opts.onlyCost()) {
-				best, r.Excluded = plan, other.Excluded
-			}
-		}
-	}
-	if errors.Is(ctx.Err(), context.Canceled) {
-		return r.newSolver(ctx).interrupted(ctx, nil)
-	}
-	return best, nil
-}
-
-// planQuietly is planAssuming, but spares itself an explanation where it is evident that there is no plan.
-func (r *request) planQuietly(ctx context.Context) (*Plan, error) {
-	t := r.NewProblem(nil, nil).Task
-	if reached, _ := t.Reach(); slices.ContainsFunc(t.Goal, func(test int32) bool { return !reached[test] }) {
-		return nil, &NoPlanError{}
-	}
-	return r.planAssuming(ctx)
-}
-
-// sample arranges a plan and forecasts it, and returns from how many rehearsals.
-func (r *request) sample(plan *Plan, sampler *search.Sampler, effort int64) int {
-	if plan.Schedule == nil {
-		plan.takeItemByItem(r.State)
-		plan.findOutFirst()
-	}
-	plan.arranged, plan.Optimal, plan.LowerBound = true, false, 0
-	if plan.Sampled = plan.likeliestSurprise(nil) != ""; !plan.Sampled {
-		plan.SuccessChance, plan.ExpectedCost = 1, plan.Cost
-		return math.MaxInt
-	}
-	forecast, rehearsals := sampler.Forecast(plan.actions(), effort)
-	plan.forecast(forecast)
-	return rehearsals
-}
-
-// likeliestSurprise names the declared action whose steps are expected to come out otherwise most often, or is empty.
-func (p *Plan) likeliestSurprise(except map[string]bool) (name string) {
-	surprises := map[string]float64{}
-	for _, v := range p.variants {
-		if v.chance < 1 && !except[v.declared()] {
-			surprises[v.declared()] += 1 - v.chance
-		}
-	}
-	for _, other := range slices.Sorted(maps.Keys(surprises)) {
-		if surprises[other] > surprises[name] {
-			name = other
-		}
-	}
-	return name
-}
-
-// samplesBetter compares chances that differ by more than their error, and otherwise the objectives, if those are costs.
-func (p *Plan) samplesBetter(rival *Plan, rehearsals int, byCost bool) bool {
-	failure := 1 - (p.SuccessChance+rival.SuccessChance)/2
-	if gain := p.SuccessChance - rival.SuccessChance; gain*gain > 2*failure*(1-failure)/float64(rehearsals) || !p.Sampled && gain > 0 {
-		return gain > 0
-	}
-	return byCost && (rival.Sampled || p.SuccessChance == 1) && p.Objective < rival.Objective
 }
 
 // declared returns the name of the action, or of its template.

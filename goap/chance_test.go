@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -153,6 +154,64 @@ func TestChancesHeedWhatLimitsAnotherTry(t *testing.T) {
 		assert.Len(t, plan.Steps, steps)
 		assert.Equal(t, min(weight, 2), plan.Objective)
 	}
+}
+
+func toss(heads float64) goap.Outcome {
+	return goap.Chances(map[string]float64{"heads": heads, "tails": 1 - heads})
+}
+
+func TestGamblesThatAreEachSafeAloneDoNotRunTogether(t *testing.T) {
+	plan := planOf(t, actions{
+		act("a", 1, nil, gives{"a": toss(0.5)}), act("b", 1, nil, gives{"b": toss(0.5)}),
+		act("mend_a", 9, needs{"a": "tails", "b": nil}, gives{"a": "heads", "b": "heads"}),
+		act("mend_b", 9, needs{"b": "tails", "a": goap.Not("tails")}, gives{"a": "heads", "b": "heads"}),
+	}, nil, needs{"a": "heads", "b": "heads"})
+	assert.Equal(t, 1.0, plan.SuccessChance)
+	assert.Equal(t, [][]int{nil, {0}}, plan.Dependencies())
+}
+
+func TestARunThatWouldBeLateCountsAsFailed(t *testing.T) {
+	roll, buy := act("roll", 1, needs{"coin": goap.Not("heads")}, gives{"coin": toss(0.5)}), act("buy", 5, nil, gives{"coin": "heads"})
+	roll.Duration, buy.Duration = 10*time.Minute, 20*time.Minute
+	within := func(limit time.Duration, parallel int, all ...goap.ActionSpec) []any {
+		plan := planOf(t, all, goap.State{"coin": "tails"}, needs{"coin": "heads"}, goap.PlanOptions{MaxMakespan: limit, Parallel: parallel})
+		return []any{plan.Steps[0].Action, plan.SuccessChance, plan.ExpectedCost, plan.Optimal, plan.Sampled}
+	}
+	assert.Equal(t, []any{"roll", 0.75, 1.5, true, false}, within(25*time.Minute, 1, roll))
+	assert.Equal(t, []any{"buy", 1.0, 5.0, true, false}, within(25*time.Minute, 1, roll, buy))
+	assert.Equal(t, []any{"roll", 1.0, 3.5, true, false}, within(30*time.Minute, 1, roll, buy))
+	assert.Equal(t, []any{"roll", 1.0, 2.0, true, false}, within(1000*time.Hour, 2, roll, buy))
+	assert.Equal(t, []any{"roll", 0.75, 1.5, false, true}, within(25*time.Minute, 2, roll), "steps that may overlap are only estimated")
+}
+
+func TestTheGoalIsMadeLikeliestUnderAnyObjectives(t *testing.T) {
+	all := actions{
+		act("migrate", 1, nil, gives{"data": toss(0.9)}),
+		act("back_up", 3, needs{"data": nil}, gives{"copy": true}),
+		act("restore", 2, needs{"data": "tails", "copy": true}, gives{"data": nil}),
+	}
+	for i := range all {
+		all[i].Duration, all[i].Uses = time.Minute, goap.Resources{"usd": 1}
+	}
+	for _, opts := range []goap.PlanOptions{
+		{Minimize: []string{"time"}, Parallel: 2}, {Minimize: []string{"usd", "cost"}}, {SoftBudget: map[string]goap.SoftLimit{"usd": {Weight: 1}}},
+	} {
+		plan := planOf(t, all, nil, needs{"data": "heads"}, opts)
+		assert.Equal(t, []any{[]string{"back_up", "migrate"}, 1.0, false}, []any{plan.Names(), plan.SuccessChance, plan.Optimal})
+	}
+}
+
+func TestChancesNearZeroAndOne(t *testing.T) {
+	goal := needs{"coin": "heads"}
+	assert.Less(t, planOf(t, actions{act("toss", 1, nil, gives{"coin": toss(1 - 1e-9)})}, nil, goal).SuccessChance, 1.0)
+
+	soft := goap.PlanOptions{Soft: []goap.SoftGoal{{Name: "rich", Conditions: needs{"rich": true}, Weight: 3}}}
+	plan := planOf(t, actions{act("toss", 1, nil, gives{"coin": toss(0.5)}), act("wish", 1e9, nil, gives{"coin": toss(0)})}, nil, goal, soft)
+	assert.Equal(t, 1+0.5*3, plan.Objective, "a weight is not rounded by the price of what cannot come")
+
+	job := patching(40, 5, 0)
+	job.actions[0].Cost, job.actions[0].Effects["host.state"] = 0, goap.Chances(map[string]float64{"patched": 0, "dead": 1})
+	assert.Equal(t, 1.0, planOf(t, job.actions, job.state, job.goal).SuccessChance)
 }
 
 // patching has a quick way to patch each host, which may break it, and a sure one. A broken host can be repaired, unless

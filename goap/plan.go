@@ -22,7 +22,7 @@ type Plan struct {
 	Cost float64 `json:"cost"`
 	// SuccessChance and ExpectedCost are set where outcomes have chances. They are
 	// those of a run that plans on after each outcome, and that stops once the goal is
-	// out of reach. They are exact, unless the states are so many that they are Sampled.
+	// out of reach or out of time. They are exact, unless Sampled says that they are estimates.
 	SuccessChance float64 `json:"success_chance,omitempty"`
 	ExpectedCost  float64 `json:"expected_cost,omitempty"`
 	Sampled       bool    `json:"sampled,omitempty"`

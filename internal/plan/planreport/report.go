@@ -142,6 +142,7 @@ func (r *Report) addOdds(plan *goap.Plan) {
 	if r.SuccessChance == nil {
 		r.SuccessChance, r.ExpectedCost = new(1.0), new(0.0)
 	}
+	r.Sampled = r.Sampled || len(r.Branches) > len(plan.Branches) // the stages before may end in another state
 	*r.ExpectedCost += *r.SuccessChance * plan.ExpectedCost
 	*r.SuccessChance *= plan.SuccessChance
 	r.Sampled = r.Sampled || plan.Sampled

@@ -15,6 +15,8 @@ import (
 type Odds struct {
 	// Gamble numbers the choice. The actions of one that can run in a state are its outcomes there.
 	Gamble int32
+	// Kind is the same for the gambles that differ only in their items.
+	Kind   int32
 	Chance float64
 	// Weight is what is minimised, and Cost what is reported.
 	Weight, Cost float64
@@ -24,9 +26,9 @@ type Odds struct {
 type Gambling struct {
 	Task *task.Task
 	Odds []Odds
-	// PerOne is how many of the task's units a weight of 1 has.
-	PerOne float64
-	Meter  *work.Meter
+	// Penalties has the weight of each soft goal that has closing actions.
+	Penalties []float64
+	Meter     *work.Meter
 }
 
 // Risks reports whether any action that may help has an outcome by chance.
@@ -39,6 +41,19 @@ func (g *Gambling) Risks() bool {
 		}
 	}
 	return false
+}
+
+// Within returns the task with one more budget, of which each action uses what the function says.
+func (g *Gambling) Within(limit int64, uses func(action int32) int64) *Gambling {
+	out, t := *g, *g.Task
+	t.Actions, t.Budget, out.Task = slices.Clone(t.Actions), append(slices.Clip(t.Budget), limit), &t
+	for a := range t.Actions {
+		t.Actions[a].Uses = append(slices.Clip(t.Actions[a].Uses), 0)
+		if a < len(g.Odds) {
+			t.Actions[a].Uses[len(g.Task.Budget)] = uses(int32(a))
+		}
+	}
+	return &out
 }
 
 // chanceError is how far from 1 the chances of a gamble may add up to.
@@ -54,6 +69,7 @@ type Policy struct {
 	Plan     []int32
 	States   int
 	solution *markov.Solution
+	gambling *Gambling
 }
 
 // start is the first state of a process after the goal.
@@ -87,35 +103,12 @@ func (g *Gambling) Policy(listing, solving int64) *Policy {
 	if !ok {
 		return nil
 	}
-	p := &Policy{Forecast: Forecast{s.Success[start], s.Cost[start], cost}, States: int(e.nodes.count), solution: s}
+	p := &Policy{Forecast: Forecast{s.Success[start], s.Cost[start], cost}, States: int(e.nodes.count), solution: s, gambling: g}
 	if p.Success > 0 {
 		p.Plan = s.Likeliest(start)
 		p.Plan = p.Plan[:len(p.Plan)-1]
 	}
 	return p
-}
-
-// Safe reports whether steps, if they come out as assumed, lose no chance of the goal.
-func (p *Policy) Safe(steps []int32) bool { return p.allows(steps, p.solution.Safe) }
-
-// Best reports whether each of the steps is as good a choice as any.
-func (p *Policy) Best(steps []int32) bool { return p.allows(steps, p.solution.Best) }
-
-func (p *Policy) allows(steps []int32, good func(choice int32) bool) bool {
-	state := int32(start)
-next:
-	for _, a := range steps {
-		for choice, end := p.solution.Choices(state); choice < end; choice++ {
-			for _, o := range p.solution.Outcomes(choice) {
-				if o.Action == a && good(choice) {
-					state = o.To
-					continue next
-				}
-			}
-		}
-		return false
-	}
-	return true
 }
 
 // An explorer lists the states of a task breadth first. What has been used of the budget is part of a state.
@@ -149,7 +142,7 @@ func (g *Gambling) newExplorer() *explorer {
 			t.Actions[a].Effects = slices.DeleteFunc(slices.Clone(t.Actions[a].Effects), idle)
 		}
 	}
-	e.goal = t.Goal[:len(t.Goal)-(len(t.Actions)-len(g.Odds))/2]
+	e.goal = t.Goal[:len(t.Goal)-len(g.Penalties)]
 	e.space = newSpace(&t)
 	e.nodes, e.next = newStore(e.space.words+len(t.Budget), 0, g.Meter), make([]uint64, e.space.words+len(t.Budget))
 	g.Meter.Spend(30 * t.Size())
@@ -177,6 +170,9 @@ func (e *explorer) explore(limit int64) (complete bool) {
 		actions = slices.DeleteFunc(actions, func(a int32) bool {
 			return int(a) >= len(e.Odds) || e.Task.Actions[a].Cost >= task.Infinite || !e.matters[e.Odds[a].Gamble]
 		})
+		if id == 0 && e.leastStates(actions)*stateEffort > float64(limit-e.Meter.Spent) {
+			return false
+		}
 		slices.SortFunc(actions, func(a, b int32) int {
 			return cmp.Or(cmp.Compare(e.Odds[a].Gamble, e.Odds[b].Gamble), cmp.Compare(a, b))
 		})
@@ -190,11 +186,45 @@ func (e *explorer) explore(limit int64) (complete bool) {
 	return true
 }
 
+// stateEffort is the least work of listing a state.
+const stateEffort = 80
+
+// leastStates estimates from below how many states there are, given the actions that can run in the one at hand. Those
+// that change it and touch nothing in common lead to another for each subset of them.
+func (e *explorer) leastStates(actions []int32) float64 {
+	t, states := e.space.task, 1.0
+	read, written, left := make([]bool, len(t.Vars)), make([]bool, len(t.Vars)), slices.Clone(t.Budget)
+	for _, i := range actions {
+		a := &t.Actions[i]
+		apart := e.Odds[i].Chance > 0 &&
+			slices.ContainsFunc(a.Effects, func(f task.Effect) bool { return f.After(e.state[f.Var]) != e.state[f.Var] }) &&
+			!slices.ContainsFunc(a.Effects, func(f task.Effect) bool { return read[f.Var] || written[f.Var] }) &&
+			!slices.ContainsFunc(a.Needs, func(test int32) bool { return written[t.Tests[test].Var] })
+		for r := range left {
+			apart = apart && a.Uses[r] <= left[r]
+		}
+		if !apart {
+			continue
+		}
+		for r := range left {
+			left[r] -= a.Uses[r]
+		}
+		for _, f := range a.Effects {
+			written[f.Var] = true
+		}
+		for _, test := range a.Needs {
+			read[t.Tests[test].Var] = true
+		}
+		states *= 2
+	}
+	return states
+}
+
 // addEnding adds the choice to end in the state at hand, and returns what its soft goals then cost.
 func (e *explorer) addEnding() (penalty float64) {
-	for pair := range slices.Chunk(e.Task.Actions[len(e.Odds):], 2) { // one is free where the goal holds, and the other pays
-		if !e.Task.Holds(pair[0].Needs, e.state) {
-			penalty += float64(pair[1].Cost) / e.PerOne
+	for i, weight := range e.Penalties { // of its two actions, the first is free where the goal holds, and the other pays
+		if !e.Task.Holds(e.Task.Actions[len(e.Odds)+2*i].Needs, e.state) {
+			penalty += weight
 		}
 	}
 	e.process.AddChoice(markov.Outcome{To: markov.Goal, Chance: 1, Action: int32(len(e.Odds) + len(e.penalties))})
@@ -229,6 +259,6 @@ func (e *explorer) addChoice(actions []int32, packed []uint64) {
 		e.outcomes = append(e.outcomes, markov.Outcome{To: start + id, Chance: e.Odds[a].Chance / sum, Action: a})
 	}
 	e.process.AddChoice(e.outcomes...)
-	e.Meter.Spend(len(actions) * (80 + 4*len(e.next)))
+	e.Meter.Spend(len(actions) * (stateEffort + 4*len(e.next)))
 	e.Meter.Hold(40 * len(actions))
 }

@@ -13,6 +13,10 @@ import (
 // A forecast rests on up to maxRehearsals, and on no fewer than minRehearsals unless the meter halts.
 const minRehearsals, maxRehearsals = 16, 1000
 
+// It ends sooner where none has failed, once the rarest outcome of each kind of step should have come so many times, and
+// the standard error of the weight is so small a part of it.
+const enoughSurprises, enoughPrecision = 50, 0.01
+
 // rescueEffort is the work of a search for the way on, for each unit of a task's size.
 const rescueEffort = 500
 
@@ -21,7 +25,7 @@ const rescueEffort = 500
 type Sampler struct {
 	*Gambling
 	agenda   *agenda.Search
-	outcomes map[int32][]int32 // by gamble
+	outcomes [][]int32 // by gamble
 	random   *rand.Rand
 	// usable is the task without its excluded actions, whose IDs it keeps. space and relaxed are nil until needed.
 	usable  task.Task
@@ -32,11 +36,41 @@ type Sampler struct {
 
 // Sampler returns one for the task.
 func (g *Gambling) Sampler() *Sampler {
-	s := &Sampler{Gambling: g, agenda: agenda.New(g.Task, g.Meter), outcomes: map[int32][]int32{}}
+	possible, t := *g, *g.Task
+	t.Actions, possible.Task = slices.Clone(t.Actions), &t
+	s := &Sampler{Gambling: &possible, outcomes: make([][]int32, len(g.Odds))}
 	for a, odds := range g.Odds {
-		s.outcomes[odds.Gamble] = append(s.outcomes[odds.Gamble], int32(a))
+		if odds.Chance == 0 { // a rehearsal would wait for it in vain
+			t.Actions[a].Cost = task.Infinite
+		} else {
+			s.outcomes[odds.Gamble] = append(s.outcomes[odds.Gamble], int32(a))
+		}
 	}
+	s.agenda = agenda.New(&t, g.Meter)
 	return s
+}
+
+// enough returns how many rehearsals show what the plan's surprises lead to. Where they draw on a budget or a counter,
+// only a run of bad luck may show it.
+func (s *Sampler) enough(plan []int32) float64 {
+	if len(s.Task.Budget) > 0 || s.Task.Counted() {
+		return maxRehearsals
+	}
+	surprises := map[int32]float64{}
+	for _, a := range plan {
+		if odds := s.Odds[a]; odds.Chance < 1 {
+			rarest := 1.0
+			for _, outcome := range s.outcomes[odds.Gamble] {
+				rarest = min(rarest, s.Odds[outcome].Chance)
+			}
+			surprises[odds.Kind] += rarest
+		}
+	}
+	enough := 2.0 * minRehearsals
+	for _, each := range surprises {
+		enough = max(enough, enoughSurprises/each)
+	}
+	return enough
 }
 
 // Forecast rehearses a plan, which has no closing actions, for about so much effort. Every plan meets the same luck.
@@ -48,6 +82,8 @@ func (s *Sampler) Forecast(plan []int32, effort int64) (f Forecast, rehearsals i
 	}
 	s.agenda.Study(runnable(s.Task, closing, state, runnable(s.Task, plan, state, nil)))
 	var steps []int32
+	var squares float64
+	enough := s.enough(plan)
 	for rehearsals == 0 || rehearsals < maxRehearsals && !s.Meter.Halted() && (rehearsals < minRehearsals || s.Meter.Spent < limit) {
 		s.random = rand.New(rand.NewPCG(uint64(rehearsals), 1))
 		rehearsals++
@@ -55,12 +91,17 @@ func (s *Sampler) Forecast(plan []int32, effort int64) (f Forecast, rehearsals i
 		if steps, reached = s.agenda.Rehearse(s, steps[:0]); reached {
 			f.Success++
 		}
+		var weight float64
 		for _, a := range steps {
-			if int(a) < len(s.Odds) {
-				f.Weight, f.Cost = f.Weight+s.Odds[a].Weight, f.Cost+s.Odds[a].Cost
-			} else if reached {
-				f.Weight += float64(s.Task.Actions[a].Cost) / s.PerOne
+			if closing := int(a) - len(s.Odds); closing < 0 {
+				weight, f.Cost = weight+s.Odds[a].Weight, f.Cost+s.Odds[a].Cost
+			} else if reached && closing%2 == 1 {
+				weight += s.Penalties[closing/2]
 			}
+		}
+		f.Weight, squares = f.Weight+weight, squares+float64(weight*weight)
+		if n := float64(rehearsals); n >= enough && f.Success == n && squares/(f.Weight*f.Weight)-1/n < enoughPrecision*enoughPrecision {
+			break
 		}
 	}
 	n := float64(rehearsals)

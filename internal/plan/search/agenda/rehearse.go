@@ -24,7 +24,7 @@ func (s *Search) Rehearse(w World, out []int32) (steps []int32, reached bool) {
 	s.back(0)
 	s.shared = 0
 	r := rehearsal{Search: s, world: w, surprises: 1000 + 20*len(s.taken), diverted: map[int32]bool{}}
-	reached = r.followAgenda() && r.complete()
+	reached = r.followPlan() || r.followAgenda() && r.complete()
 	return s.plan(out), reached
 }
 
@@ -37,19 +37,25 @@ type rehearsal struct {
 	tried     []int32
 }
 
+// followPlan takes the plan's very steps, and reports whether all came out as assumed.
+func (r *rehearsal) followPlan() bool { return r.try(r.taken) }
+
+// followAgenda goes on from the plan's first surprise.
 func (r *rehearsal) followAgenda() bool {
-	for _, it := range r.agenda {
-		if r.diverted[it.goal] {
+	surprise := int32(len(r.steps) - 1)
+	for i, it := range r.agenda {
+		if r.diverted[it.goal] || i+1 < len(r.agenda) && r.agenda[i+1].from <= surprise {
 			continue
 		}
-		mark := len(r.steps)
-		r.carryOut(it)
-		if r.live(mark) {
-			continue
+		if it.from > surprise {
+			mark := len(r.steps)
+			if r.carryOut(it); r.live(mark) {
+				continue
+			}
 		}
 		r.diverted[it.goal] = true
 		for r.surprises > 0 && !r.passes(it.goal) {
-			mark = len(r.steps)
+			mark := len(r.steps)
 			if r.begin(); !r.reach(it.goal) {
 				r.back(mark)
 				return true
@@ -88,7 +94,11 @@ func (r *rehearsal) live(mark int) bool {
 		r.tried = append(r.tried, step.action)
 	}
 	r.back(mark)
-	for _, a := range r.tried {
+	return r.try(r.tried)
+}
+
+func (r *rehearsal) try(actions []int32) bool {
+	for _, a := range actions {
 		drawn := r.world.Draw(a, r.state)
 		if r.take(drawn); drawn != a {
 			r.surprises--

@@ -26,7 +26,8 @@ type Solution struct {
 	cost  func(action int32) float64
 	into  task.Index
 	// order lists the states that can reach the goal, the nearest first.
-	order []int32
+	order   []int32
+	allSafe bool
 }
 
 // Solve returns nil if the meter reaches limit first. No cost may be negative.
@@ -144,6 +145,9 @@ func (s *Solution) Safe(choice int32) bool {
 	return !leaves || chance >= have*(1-equal)
 }
 
+// AllSafe reports whether every choice is safe.
+func (s *Solution) AllSafe() bool { return s.allSafe }
+
 // Best reports whether a choice is as good as that of the policy.
 func (s *Solution) Best(choice int32) bool {
 	cost, leaves := s.mean(choice, s.Cost, s.cost)
@@ -156,6 +160,7 @@ func (s *Solution) minimiseCost() bool {
 	for choice := range safe {
 		safe[choice] = s.Safe(int32(choice))
 	}
+	s.allSafe = !slices.Contains(safe, false)
 	order, _ := s.leadToGoal(func(choice int32) bool { return safe[choice] })
 	if len(order) < len(s.order) { // the chances have not really settled
 		return false
