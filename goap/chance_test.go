@@ -214,6 +214,30 @@ func TestChancesNearZeroAndOne(t *testing.T) {
 	assert.Equal(t, 1.0, planOf(t, job.actions, job.state, job.goal).SuccessChance)
 }
 
+func TestLongLoopsAreExact(t *testing.T) {
+	walk := task{state: goap.State{"at": 100}, goal: needs{"at": 400}}
+	for at := 1; at < 400; at++ {
+		walk.add(id("step", at), 1, needs{"at": at}, gives{"at": goap.Chances(map[int]float64{at - 1: 0.5, at + 1: 0.5})})
+	}
+	plan := planOf(t, walk.actions, walk.state, walk.goal)
+	assert.Equal(t, []any{0.25, 100.0 * 300, false}, []any{plan.SuccessChance, plan.ExpectedCost, plan.Sampled}, "the gambler's ruin")
+
+	draw := func(name string, cost, lose float64) goap.ActionSpec {
+		return act(name, cost, nil, gives{"lot": goap.Chances(map[string]float64{"won": 1e-9, "lost": lose, "blank": 1 - 1e-9 - lose})})
+	}
+	plan = planOf(t, actions{draw("cheap", 1, 1e-9), draw("safer", 2, 0.6e-9), act("again", 1, needs{"lot": "blank"}, gives{"lot": nil})}, nil, needs{"lot": "won"})
+	assert.Equal(t, []any{[]string{"safer"}, 0.625}, []any{plan.Names(), plan.SuccessChance})
+}
+
+func TestThousandsOfOutcomesOnOneKeyShareTheirConditions(t *testing.T) {
+	var job task
+	for at := range 2000 {
+		job.add(id("go", at), 1, needs{"at": goap.Not(at)}, gives{"at": goap.Outcomes(at, -1)})
+	}
+	allocations := testing.AllocsPerRun(1, func() { planOf(t, job.actions, goap.State{"at": -1}, needs{"at": 7}) })
+	assert.Less(t, allocations, 1e6, "each action has gone through all the conditions")
+}
+
 // patching has a quick way to patch each host, which may break it, and a sure one. A broken host can be repaired, unless
 // fatal is its chance of being dead.
 func patching(hosts int, repair, fatal float64) (t task) {

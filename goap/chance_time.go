@@ -6,9 +6,6 @@ import (
 	"github.com/goapher/goapher/internal/plan/search"
 )
 
-// negligibleOverrun is the part of its chance that a policy may lose to the deadline, and still count as exact.
-const negligibleOverrun = 1e-9
-
 // A timelyPolicy is one that counts the runs which would miss the deadline as failed.
 type timelyPolicy struct {
 	*search.Policy
@@ -31,11 +28,7 @@ func (s *solver) findPolicy(g *search.Gambling, effort int64) *timelyPolicy {
 		return nil
 	}
 	policy := &timelyPolicy{Policy: untimed}
-	if !s.hasDeadline() || untimed.Success == 0 {
-		return policy
-	}
-	late, most := untimed.Overrun(s.deadline(), s.duration, effort)
-	if most <= negligibleOverrun*untimed.Success {
+	if !s.hasDeadline() || untimed.Success == 0 || untimed.Fits(s.deadline(), s.duration, effort) {
 		return policy
 	}
 	allowed := s.deadline()
@@ -43,7 +36,6 @@ func (s *solver) findPolicy(g *search.Gambling, effort int64) *timelyPolicy {
 		policy.estimated, policy.untimed = true, untimed
 		if found, ok := s.newTiming().Schedule(untimed.Plan, s.Meter, 0); ok {
 			allowed = s.workInTime(found.Steps, found.Makespan)
-			late, _ = untimed.Overrun(allowed, s.duration, effort)
 		}
 	}
 	if timed := g.Within(allowed, s.duration).Policy(listing, solving); timed != nil {
@@ -53,7 +45,7 @@ func (s *solver) findPolicy(g *search.Gambling, effort int64) *timelyPolicy {
 	if s.Meter.Halted() && s.opts.Optimal {
 		return nil
 	}
-	untimed.Success, policy.estimated = max(untimed.Success-late, 0), true
+	untimed.Forecast, policy.estimated = untimed.Rehearse(allowed, s.duration, effort), true
 	return policy
 }
 

@@ -37,6 +37,8 @@ type determiniser struct {
 	goals []Conditions
 	// values holds, for each source, those that it may come to hold.
 	values map[string][]value.Value
+	// classes holds those of each outcome's key that has come up.
+	classes map[string]*value.Classes
 }
 
 // given writes down all that the variants depend on besides the grounding: the goals, where they bear on outcomes or
@@ -284,16 +286,26 @@ type assumption struct {
 	branch *Branch
 }
 
+func (d *determiniser) classesOf(key string) *value.Classes {
+	if d.classes == nil {
+		d.classes = map[string]*value.Classes{}
+	}
+	if d.classes[key] == nil {
+		d.classes[key] = value.NewClasses(d.conditionsOn(key))
+	}
+	return d.classes[key]
+}
+
 func (d *determiniser) assumptions(key string, effect any) []assumption {
 	if slices.Contains(d.Lists, key) {
 		return []assumption{{Produced(), 1, &Branch{}}}
 	}
-	outcome, conditions := effect.(Outcome), d.conditionsOn(key)
+	outcome, alike := effect.(Outcome), d.classesOf(key)
 	values, isSource := outcome.values, d.values[key] != nil
 	if !outcome.listed {
 		samples := d.values[key]
 		if !isSource {
-			samples = value.Samples(conditions)
+			samples = value.Samples(alike.Conditions)
 		}
 		for _, v := range samples {
 			if v.Comparable() && v.Kind != value.KindAbsent && d.checkValue(key, v) == nil {
@@ -307,10 +319,10 @@ func (d *determiniser) assumptions(key string, effect any) []assumption {
 
 	var assumptions []assumption
 	var distinct []any
-	classes := map[string]int{}
+	classes := map[int]int{}
 	for _, v := range values {
 		chance, given := outcome.Chance(v)
-		class := value.Signature(conditions, valueOf(v))
+		class := alike.Of(valueOf(v))
 		if i, known := classes[class]; known && !isSource && !d.priced[key] {
 			assumptions[i].chance += chance
 			continue

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math/rand/v2"
 	"slices"
 
 	"github.com/goapher/goapher/internal/plan/search/markov"
@@ -82,10 +83,12 @@ func (p *Policy) SafeAtOnce(steps []int32, after [][]int, effort int64) bool {
 	return len(open) == 0
 }
 
-// Overrun returns how much of the policy's chance of the goal lies in runs that use more than limit in all. The truth
-// is from least to most, which are apart where it takes more than effort to tell.
-func (p *Policy) Overrun(limit int64, uses func(action int32) int64, effort int64) (least, most float64) {
-	const negligible = 1e-12
+// negligibleOverrun is the part of its chance that a policy may lose to a limit, and still count as exact.
+const negligibleOverrun = 1e-9
+
+// Fits reports whether runs that use more than limit in all hold only a negligible part of the policy's chance of the
+// goal. It reports false if to tell takes more than effort.
+func (p *Policy) Fits(limit int64, uses func(action int32) int64, effort int64) bool {
 	type place struct {
 		state int32
 		used  int64
@@ -95,8 +98,9 @@ func (p *Policy) Overrun(limit int64, uses func(action int32) int64, effort int6
 		chance float64
 	}
 	s, meter := p.solution, p.gambling.Meter
-	runs, going, index := []share{{place{state: start}, 1}}, p.Success, map[place]int{}
-	for end := meter.Spent + effort; going > negligible*p.Success && meter.Before(end); {
+	runs, index := []share{{place{state: start}, 1}}, map[place]int{}
+	going, over, negligible := p.Success, 0.0, negligibleOverrun*p.Success
+	for end := meter.Spent + effort; over+going > negligible && over <= negligible && meter.Before(end); {
 		var next []share
 		clear(index)
 		going = 0
@@ -107,7 +111,7 @@ func (p *Policy) Overrun(limit int64, uses func(action int32) int64, effort int6
 				}
 				to, chance := place{o.To, run.used + uses(o.Action)}, float64(run.chance*o.Chance)
 				if to.used > limit {
-					least += float64(chance * s.Success[o.To])
+					over += float64(chance * s.Success[o.To])
 					continue
 				}
 				if _, known := index[to]; !known {
@@ -119,5 +123,30 @@ func (p *Policy) Overrun(limit int64, uses func(action int32) int64, effort int6
 		}
 		runs = next
 	}
-	return least, least + going
+	return over+going <= negligible
+}
+
+// Rehearse estimates the policy's chance and cost from seeded runs that stop rather than use more than limit.
+func (p *Policy) Rehearse(limit int64, uses func(action int32) int64, effort int64) (f Forecast) {
+	s, g, random := p.solution, p.gambling, rand.New(rand.NewPCG(0, 1))
+	var n float64
+	for end := g.Meter.Spent + effort; n < maxRehearsals && g.Meter.Before(end); n++ {
+		state, used := int32(start), int64(0)
+		for s.Policy[state] != markov.Stop && g.Meter.Before(end+effort) {
+			o := s.Draw(s.Policy[state], random.Float64())
+			if o.To == markov.Goal {
+				f.Success, f.Weight = f.Success+1, f.Weight+s.Cost[state]
+				break
+			}
+			if used += uses(o.Action); used > limit {
+				break
+			}
+			state, f.Weight, f.Cost = o.To, f.Weight+g.Odds[o.Action].Weight, f.Cost+g.Odds[o.Action].Cost
+			g.Meter.Spend(15)
+		}
+	}
+	if n < minRehearsals {
+		return p.Forecast
+	}
+	return Forecast{min(f.Success/n, p.Success), f.Weight / n, f.Cost / n}
 }

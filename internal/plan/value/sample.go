@@ -74,13 +74,34 @@ func Distinct(values []Value) []Value {
 	})
 }
 
-// Signature says which of the conditions v meets. Values with one signature are alike to them.
-func Signature(conditions []Condition, v Value) string {
-	met := make([]byte, len(conditions))
-	for i := range conditions {
-		if conditions[i].Holds(v) {
-			met[i] = 1
+// Classes sorts values by which of some conditions they meet.
+type Classes struct {
+	Conditions []Condition
+	byValue    map[Value]int
+	byMet      map[string]int
+}
+
+// NewClasses returns those of the conditions.
+func NewClasses(conditions []Condition) *Classes {
+	return &Classes{Conditions: conditions, byValue: map[Value]int{}, byMet: map[string]int{}}
+}
+
+// Of returns the same number for values that are alike to the conditions.
+func (c *Classes) Of(v Value) int {
+	if class, known := c.byValue[v]; known {
+		return class
+	}
+	met := make([]byte, len(c.Conditions)/8+1)
+	for i := range c.Conditions {
+		if c.Conditions[i].Holds(v) {
+			met[i/8] |= 1 << (i % 8)
 		}
 	}
-	return string(met)
+	class, known := c.byMet[string(met)]
+	if !known {
+		class = len(c.byMet)
+		c.byMet[string(met)] = class
+	}
+	c.byValue[v] = class
+	return class
 }

@@ -52,6 +52,9 @@ func Chance(chance float64) string {
 
 // Mean writes an amount that is an average, to two places or else to three digits.
 func Mean(amount float64) string {
+	if amount >= 1e15 {
+		return Amount(amount)
+	}
 	if amount >= 1 {
 		return Amount(math.Round(100*amount) / 100)
 	}

@@ -46,6 +46,16 @@ func (p *Process) Outcomes(choice int32) []Outcome {
 	return p.all[p.outcomes[choice]:p.outcomes[choice+1]]
 }
 
+// Draw returns the outcome of a choice for a number from 0 to 1.
+func (p *Process) Draw(choice int32, luck float64) (o Outcome) {
+	for _, o = range p.Outcomes(choice) {
+		if luck -= o.Chance; luck < 0 {
+			break
+		}
+	}
+	return o
+}
+
 // into returns, for each state, the choices that may lead to it.
 func (p *Process) into() task.Index {
 	return task.NewIndex(int(p.states()), func(add func(key, item int32)) {

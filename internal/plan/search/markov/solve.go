@@ -12,6 +12,13 @@ import (
 // each other count as equal.
 const settled, equal = 1e-13, 1e-9
 
+// In a loop, a chance below rare may decide the whole value while it hardly changes that of one step. Values are then
+// found by elimination, and count as equal only within rarelyEqual.
+const rare, rarelyEqual = 1e-5, 1e-13
+
+// slowSweeps is after how many sweeps of an iteration elimination is first tried.
+const slowSweeps = 64
+
 // Stop is the choice of a state from which the goal cannot be reached.
 const Stop = -1
 
@@ -25,6 +32,7 @@ type Solution struct {
 	limit int64
 	cost  func(action int32) float64
 	into  task.Index
+	equal float64
 	// order lists the states that can reach the goal, the nearest first.
 	order   []int32
 	allSafe bool
@@ -34,7 +42,10 @@ type Solution struct {
 func (p *Process) Solve(cost func(action int32) float64, meter *work.Meter, limit int64) *Solution {
 	s := &Solution{
 		Process: p, Policy: slices.Repeat([]int32{Stop}, int(p.states())), Success: make([]float64, p.states()),
-		meter: meter, limit: limit, cost: cost, into: p.into(),
+		meter: meter, limit: limit, cost: cost, into: p.into(), equal: equal,
+	}
+	if slices.ContainsFunc(p.all, func(o Outcome) bool { return o.Chance < rare }) {
+		s.equal = rarelyEqual
 	}
 	if !s.maximiseSuccess() || !s.minimiseCost() {
 		return nil
@@ -80,7 +91,7 @@ func (s *Solution) maximiseSuccess() bool {
 	}
 	risky := slices.DeleteFunc(slices.Clone(hopeful), func(state int32) bool { return sure[state] })
 	s.Policy = toward
-	ok := s.improve(risky, s.Success, nil, func(_ int32, chance, have float64) bool { return chance > have*(1+equal) })
+	ok := s.improve(risky, s.Success, nil, func(_ int32, chance, have float64) bool { return chance > have*(1+s.equal) })
 	for _, state := range risky {
 		s.Success[state] = min(max(s.Success[state], math.SmallestNonzeroFloat64), math.Nextafter(1, 0))
 	}
@@ -107,12 +118,19 @@ func (s *Solution) improve(states []int32, values []float64, cost func(int32) fl
 }
 
 // evaluate updates the values of states under the policy until they settle. Where the changes shrink at a steady rate,
-// it adds up all that are to come (Aitken's method).
+// it adds up all that are to come (Aitken's method). Where that is slow, it takes turns with elimination.
 func (s *Solution) evaluate(states []int32, values []float64, cost func(int32) float64) bool {
+	if s.equal == rarelyEqual {
+		return s.eliminate(states, values, cost, s.limit)
+	}
 	changes, rate := make([]float64, len(states)), 0.0
-	for moving := len(states) > 0; moving; {
+	began := s.meter.Spent
+	for sweeps, moving := 0, len(states) > 0; moving; sweeps++ {
 		if moving = false; !s.meter.Before(s.limit) {
 			return false
+		}
+		if sweeps >= slowSweeps && sweeps&(sweeps-1) == 0 && s.eliminate(states, values, cost, s.meter.Spent+(s.meter.Spent-began)) {
+			return true
 		}
 		var along, before float64
 		for i, state := range states {
@@ -142,7 +160,7 @@ func (s *Solution) Safe(choice int32) bool {
 		return !slices.ContainsFunc(s.Outcomes(choice), func(o Outcome) bool { return s.Success[o.To] < 1 })
 	}
 	chance, leaves := s.mean(choice, s.Success, nil)
-	return !leaves || chance >= have*(1-equal)
+	return !leaves || chance >= have*(1-s.equal)
 }
 
 // AllSafe reports whether every choice is safe.
@@ -151,7 +169,7 @@ func (s *Solution) AllSafe() bool { return s.allSafe }
 // Best reports whether a choice is as good as that of the policy.
 func (s *Solution) Best(choice int32) bool {
 	cost, leaves := s.mean(choice, s.Cost, s.cost)
-	return leaves && s.Safe(choice) && cost <= s.Cost[s.stateOf[choice]]*(1+equal)
+	return leaves && s.Safe(choice) && cost <= s.Cost[s.stateOf[choice]]*(1+s.equal)
 }
 
 // minimiseCost chooses among the safe choices.
@@ -166,7 +184,7 @@ func (s *Solution) minimiseCost() bool {
 		return false
 	}
 	s.order, s.Cost = order, make([]float64, s.states())
-	return s.improve(order, s.Cost, s.cost, func(choice int32, cost, have float64) bool { return safe[choice] && cost < have*(1-equal) })
+	return s.improve(order, s.Cost, s.cost, func(choice int32, cost, have float64) bool { return safe[choice] && cost < have*(1-s.equal) })
 }
 
 // Expect returns the expected sum, from a state, of another cost of the policy's steps. It reports false if the meter
