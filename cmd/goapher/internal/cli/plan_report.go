@@ -124,6 +124,9 @@ func odds(r *planreport.Report) string {
 	if r.Sampled {
 		text += " (sampled)"
 	}
+	if len(r.Goals) > 0 && *r.SuccessChance < 1 {
+		text += "; that does not count runs which turn to another goal"
+	}
 	return text
 }
 
