@@ -12,6 +12,7 @@ import (
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/action/placeholder"
 	"github.com/goapher/goapher/internal/text/document"
 	"github.com/goapher/goapher/internal/text/textfile"
 	"github.com/goapher/goapher/tune/fault"
@@ -44,6 +45,7 @@ type Domain struct {
 	file     string
 	lines    []int // of each action
 	inputs   *form
+	title    placeholder.Template
 	children map[string]*Domain // by action
 	// What the warnings are made from.
 	shared     shared

@@ -188,3 +188,18 @@ func TestOnlyAFetchOrAKindThatSaysSoIsReadOnlyByDefault(t *testing.T) {
 		assert.Equal(t, want, dom.Actions[0].ReadOnly, keys)
 	}
 }
+
+func TestATitleIsFilledInFromTheState(t *testing.T) {
+	parse := func(title string) (*domain.Domain, error) {
+		return domain.Parse("shop.yaml", []byte("title: "+title+"\ngoal: {sent: true}\nactions: [{name: ship, effects: {sent: true}}]"), domain.Options{})
+	}
+	d, err := parse("Order ${state.order.id} by ${state.login}")
+	require.NoError(t, err)
+	title := d.Title(goap.State{"order": map[string]any{"id": 1033}, "login": map[string]any{"name": "a\nb", "password": "hunter2"}})
+	assert.Contains(t, title, "Order 1033 by {")
+	assert.NotContains(t, title, "hunter2")
+	assert.Empty(t, d.Title(goap.State{"login": "a"}))
+
+	_, err = parse("${env.HOME}")
+	assert.ErrorContains(t, err, "a title takes only ${state.KEY}")
+}

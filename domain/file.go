@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/action/placeholder"
 	"github.com/goapher/goapher/internal/text/document"
 	"github.com/goapher/goapher/qos"
 )
@@ -23,6 +24,7 @@ func fileTable(opts Options) *table[fileKeys] {
 		field("$schema", "Where an editor finds this schema.", text(), func(*f, string) {}),
 		field("name", "Default: the file's name.", text(), func(f *f, s string) { f.Name = s }),
 		field("description", "For people.", text(), func(f *f, s string) { f.Description = s }),
+		field("title", "What to call a run in lists, such as Order ${state.order}.", titlePattern(), func(f *f, t placeholder.Template) { f.title = t }),
 		field("state", "What is true at the start. A missing key equals false and 0.",
 			mapOf(data()), func(f *f, s map[string]any) { f.State = s }),
 	}

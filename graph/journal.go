@@ -34,7 +34,7 @@ func Replay(entries []event.Entry) (*Result, error) {
 func resultOf(run *engine.Run, view *journal.View) *Result {
 	q := run.Asking()
 	r := &Result{
-		ID: run.ID, Name: run.Created.Name, Source: run.Created.Source, Created: run.Began, Updated: run.Now,
+		ID: run.ID, Name: run.Created.Name, Source: run.Created.Source, Title: run.Created.Title, Created: run.Began, Updated: run.Now,
 		Status: run.Status, Reason: run.Reason, PauseCause: run.PauseCause, ParkedUntil: run.ParkedUntil,
 		Action: q.Action, Question: q.ID, UndoInDoubt: q.Undo, IfNotApplied: q.IfNotApplied,
 		Deadline: q.Ask.Deadline, Inputs: q.Ask.Inputs, Waits: run.Waits(), Parent: run.Created.Parent,

@@ -53,6 +53,9 @@ type memoryLease struct {
 
 func (*memoryStore) Durable() bool { return false }
 
+// KeepsRunInfo tells a search that List returns all that Append was given.
+func (*memoryStore) KeepsRunInfo() {}
+
 func (s *memoryStore) Acquire(_ context.Context, id string, notify func(Signal)) (Lease, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -15,8 +15,9 @@ import (
 type Result struct {
 	ID   string `json:"id"`
 	Name string `json:"name,omitempty"`
-	// Source is as in [RunOptions].
+	// Source and Title are as in [RunOptions].
 	Source string `json:"source,omitempty"`
+	Title  string `json:"title,omitempty"`
 	Status Status `json:"status"`
 	// Reason says why the run is suspended, or ended without its goal.
 	Reason string `json:"reason"`

@@ -37,7 +37,7 @@ type artifactPage struct {
 
 func (s *Server) listArtifacts(ctx context.Context, in *artifactsInput) (*reply[artifactPage], error) {
 	ended := []string{string(view.QueueCompleted), string(view.QueueFailed)}
-	tasks, err := s.page(ctx, &listInput{Statuses: ended, After: in.After, Limit: in.Limit})
+	tasks, err := s.page(ctx, &listInput{Selection: view.Selection{Statuses: ended}, After: in.After, Limit: in.Limit})
 	page := artifactPage{Artifacts: []artifact{}, Next: tasks.Next}
 	for _, task := range tasks.Tasks {
 		page.Artifacts = append(page.Artifacts, artifact{view.MetadataOf(task), task.Title, string(task.Status)})

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -14,7 +15,7 @@ import (
 
 // taskRequest has no field that could define an action, and a request with any other field is refused.
 type taskRequest struct {
-	Title       string `json:"title,omitempty" maxLength:"200" doc:"With description: a task for the model to decompose."`
+	Title       string `json:"title,omitempty" maxLength:"200" doc:"With a domain: what to call the task, in place of the domain's pattern. Without one: a task for the model to decompose."`
 	Description string `json:"description,omitempty" maxLength:"20000"`
 
 	Domain string          `json:"domain,omitempty" maxLength:"200" doc:"The name of a loaded domain."`
@@ -29,7 +30,7 @@ type submitInput struct {
 
 func (s *Server) submitTask(ctx context.Context, in *submitInput) (*submitted, error) {
 	r := in.Body
-	described := strings.TrimSpace(r.Title+r.Description) != ""
+	described := strings.TrimSpace(r.Description) != "" || r.Domain == "" && strings.TrimSpace(r.Title) != ""
 	switch {
 	case described && (r.Domain != "" || r.Goal != nil || r.State != nil):
 		return nil, invalid("give either title and description, or domain, goal and state")
@@ -62,6 +63,7 @@ func (s *Server) instantiate(r taskRequest) (draft, error) {
 	if _, err := goap.Ground(p.Actions, d.state); err != nil {
 		return draft{}, invalid("state: %v", err)
 	}
+	d.title = cmp.Or(strings.TrimSpace(r.Title), p.Title(d.state))
 	if len(r.Goal) > 0 {
 		d.goal = aimedAt(r.Goal, p.Goal)
 	}

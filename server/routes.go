@@ -53,6 +53,7 @@ func (s *Server) operations(api huma.API) {
 	add(r, "GET "+v1+"/task_status/{id}", "task_status", "Show a task with its subtasks", s.taskStatus)
 	add(r, "GET "+task+"/history", "task_history", "Tell what a task did, and why", s.taskHistory)
 	add(r, "GET "+v1+"/tasks", "list_tasks", "List tasks", s.listTasks)
+	add(r, "GET "+v1+"/failures", "list_failures", "Count the tasks that have failed or are stuck, by cause", s.listFailures)
 	add(r, "GET "+v1+"/queue/summary", "queue_summary", "Count the tasks", s.queueSummary)
 	add(r, "GET "+v1+"/stream/queue", "stream_queue", "Follow the tasks as server-sent events", s.streamQueue)
 	api.OpenAPI().Paths[v1+"/stream/queue"].Get.Responses["200"] = streamResponse(api.OpenAPI().Components.Schemas)

@@ -26,6 +26,7 @@ type draft struct {
 	*program
 	goal  goals.Goal
 	state goap.State
+	title string
 	submission
 }
 
@@ -75,7 +76,7 @@ func (s *Server) create(ctx context.Context, id, fingerprint string, seed uint64
 		return err
 	}
 	return s.admit(ctx, func() error {
-		_, err := d.graph.Submit(ctx, d.goal, d.state, graph.RunOptions{ID: id, Name: d.Name, Source: d.Source, Seed: seed, Attachment: attached})
+		_, err := d.graph.Submit(ctx, d.goal, d.state, graph.RunOptions{ID: id, Name: d.Name, Source: d.Source, Title: d.title, Seed: seed, Attachment: attached})
 		return err
 	})
 }

@@ -143,7 +143,7 @@ func (o *openRuns) endedElsewhere(ctx context.Context, id string) bool {
 func (o *openRuns) execute(ctx context.Context, run *openRun, f *flight, req runRequest) {
 	defer f.stop()
 	caller := perform.NewScope(ctx, engine.Call{Budget: req.budget}) // it stands for the action on the other side
-	f.result, f.err = o.graph.Invoke(caller, o.dom.Goal, req.state, graph.RunOptions{ID: run.id, Name: o.dom.Name, Source: o.dom.Source})
+	f.result, f.err = o.graph.Invoke(caller, o.dom.Goal, req.state, graph.RunOptions{ID: run.id, Name: o.dom.Name, Source: o.dom.Source, Title: o.dom.Title(req.state)})
 
 	o.mu.Lock()
 	defer o.mu.Unlock()

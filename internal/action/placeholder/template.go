@@ -92,6 +92,11 @@ func (t Template) StatePaths() []string {
 	return paths
 }
 
+// OnlyState reports whether all its placeholders are for the state.
+func (t Template) OnlyState() bool {
+	return !slices.ContainsFunc(t, func(p piece) bool { return p.source != plain && p.source != fromState })
+}
+
 // Variables returns the variable of each placeholder for an item.
 func (t Template) Variables() []string {
 	var names []string

@@ -46,6 +46,7 @@ type scanner struct{ Archive }
 func (s scanner) Search(ctx context.Context, q graph.Query) (found []graph.RunInfo, _ error) {
 	const page = 100
 	filter, text := q.Filter, Fold(q.Text)
+	_, whole := s.Archive.(interface{ KeepsRunInfo() })
 	for filter.Limit = min(page, cmp.Or(max(q.Limit, 0), page)); ; filter.Limit = page {
 		runs, err := s.List(ctx, filter)
 		if err != nil {
@@ -55,8 +56,13 @@ func (s scanner) Search(ctx context.Context, q graph.Query) (found []graph.RunIn
 			if run.Created.Before(q.Since) || !q.Until.IsZero() && !run.Created.Before(q.Until) {
 				continue
 			}
-			journal, _ := s.Journal(ctx, run.ID) // one that cannot be read is still listed
-			run = Complete(run, journal)
+			var journal []event.Entry
+			if !whole || text != "" {
+				journal, _ = s.Journal(ctx, run.ID) // one that cannot be read is still listed
+			}
+			if !whole {
+				run = Complete(run, journal)
+			}
 			if (text == "" || strings.Contains(Fold(run.ID)+"\n"+Text(journal), text)) && (run.NeedsAttention || !q.NeedsAttention) &&
 				cmp.Or(q.FailedAction, run.FailedAction) == run.FailedAction && cmp.Or(q.Cause, run.Cause) == run.Cause {
 				if found = append(found, run); len(found) == q.Limit {

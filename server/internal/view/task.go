@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 	"time"
@@ -9,12 +10,14 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/finding"
 )
 
 // Heading is what a list shows of a task.
 type Heading struct {
 	ID        string       `json:"task_id"`
-	Title     string       `json:"title" doc:"The title that it was submitted with, or its domain's name."`
+	Title     string       `json:"title" doc:"The title that it was submitted with, or one from its domain's pattern, or its domain's name."`
+	Domain    string       `json:"domain" doc:"The value by which the list is filtered. For a described task, its title."`
 	Status    graph.Status `json:"status" enum:"pending,running,paused,awaiting_approval,in_doubt,waiting,goal_achieved,no_plan,action_failed,terminated,cancelled"`
 	Queue     Queue        `json:"queue" enum:"pending,in_progress,suspended,completed,failed" doc:"The count of the queue summary that includes it."`
 	Reason    string       `json:"reason,omitempty" doc:"Why it is suspended, or ended without its goal."`
@@ -22,11 +25,19 @@ type Heading struct {
 	Replans   int          `json:"replans"`
 	CreatedAt time.Time    `json:"created_at"`
 	UpdatedAt time.Time    `json:"updated_at"`
+
+	FailedAction   string `json:"failed_action,omitempty" doc:"The action, or template, on which it has failed or is stuck."`
+	Cause          string `json:"cause,omitempty" doc:"That action's error without its numbers and quotations, or else why it has failed."`
+	NeedsAttention bool   `json:"needs_attention" doc:"An undo has failed, and has been neither made good nor dismissed."`
 }
 
 // HeadingOf returns the heading of a stored run.
 func HeadingOf(r graph.RunInfo) Heading {
-	return Heading{r.ID, r.Name, r.Status, QueueOf(r.Status), r.Reason, r.Attempts, r.Replans, r.Created, r.Updated}
+	return Heading{
+		ID: r.ID, Title: cmp.Or(r.Title, r.Name), Domain: r.Name, Status: r.Status, Queue: QueueOf(r.Status), Reason: r.Reason,
+		Attempts: r.Attempts, Replans: r.Replans, CreatedAt: r.Created, UpdatedAt: r.Updated,
+		FailedAction: r.FailedAction, Cause: r.Cause, NeedsAttention: r.NeedsAttention,
+	}
 }
 
 // Task is how a run stands.
@@ -47,7 +58,6 @@ type Task struct {
 	Waits          []Wait              `json:"waits,omitempty" doc:"The events, times, polls and groups that it and its sub-goals wait for."`
 	MaybeApplied   []string            `json:"maybe_applied,omitempty" doc:"The actions that were given up with an outcome unknown."`
 	NoUndo         []string            `json:"no_undo,omitempty" doc:"The steps and rejected attempts that would have been undone, but have no undo."`
-	NeedsAttention bool                `json:"needs_attention" doc:"An undo has failed, and has been neither made good nor dismissed."`
 	Subtasks       []*Subtask          `json:"subtasks" nullable:"false" doc:"The steps of all its plans."`
 	ExecutionOrder []string            `json:"execution_order" nullable:"false" doc:"The subtasks that were begun, in that order, and then those still planned."`
 	State          goap.State          `json:"state" doc:"Values under names such as password or token are masked."`
@@ -69,12 +79,14 @@ func Fold(journal []event.Entry, outline Outline) (*Task, error) {
 	}
 	created, _ := journal[0].Event.(event.Created)
 	return &Task{
-		Heading:     Heading{r.ID, r.Name, r.Status, QueueOf(r.Status), r.Reason, len(r.Attempts), r.Replans, r.Created, r.Updated},
+		Heading: HeadingOf(finding.Complete(graph.RunInfo{
+			ID: r.ID, Name: r.Name, Status: r.Status, Reason: r.Reason, Attempts: len(r.Attempts), Replans: r.Replans, Created: r.Created, Updated: r.Updated,
+		}, journal)),
 		Description: outline.Description, Goal: GoalText(created.Goal), Action: r.Action,
 		PauseCause: r.PauseCause, ParkedUntil: r.ParkedUntil, Reached: r.Reached, Fallback: r.Fallback,
 		Question: r.Question, UndoInDoubt: r.UndoInDoubt, IfNotApplied: r.IfNotApplied,
 		Deadline: r.Deadline, Inputs: r.Inputs, Waits: waitsOf(r),
-		MaybeApplied: r.MaybeApplied, NoUndo: r.NoUndo, NeedsAttention: r.NeedsAttention,
+		MaybeApplied: r.MaybeApplied, NoUndo: r.NoUndo,
 		Subtasks: steps.subtasks(), ExecutionOrder: steps.order(),
 		State: Masked(r.State), Cost: r.Cost, Spend: r.Spend, AsOf: time.Now().UTC(),
 	}, nil

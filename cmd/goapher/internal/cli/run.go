@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,6 +39,7 @@ resumed after an interrupt, a crash or a reboot.`,
 				return err
 			}
 			opts.Name, opts.Source, s.Config.ManualRollback = s.Name, s.Source, s.Config.ManualRollback || manual
+			opts.Title = cmp.Or(opts.Title, s.Title(s.State))
 			if flags.cluster.chosen() {
 				return a.runOnTemporal(ctx, flags.cluster, s, opts, step, wait)
 			}
@@ -65,6 +67,7 @@ resumed after an interrupt, a crash or a reboot.`,
 	flags.attach(a, cmd)
 	flags.cluster.attachQueue(cmd)
 	cmd.Flags().StringVar(&opts.ID, "id", "", "name the run; if it exists, carry it on or print its result (default: random)")
+	cmd.Flags().StringVar(&opts.Title, "title", "", "what to call the run in lists (default: from the file's title)")
 	cmd.Flags().Uint64Var(&opts.Seed, "seed", 0, "fix the jitter (default: random)")
 	cmd.Flags().BoolVar(&step, "step", false, "pause after one step")
 	cmd.Flags().BoolVar(&manual, "manual-rollback", false, "leave completed steps in place until goapher rollback")

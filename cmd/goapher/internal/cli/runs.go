@@ -2,10 +2,8 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -13,6 +11,7 @@ import (
 
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/finding"
 	"github.com/goapher/goapher/internal/run/narrate"
 	"github.com/goapher/goapher/internal/text/printable"
 )
@@ -21,59 +20,65 @@ func (a *app) runsCommand() *cobra.Command {
 	var (
 		db       database
 		on       cluster
-		filter   graph.Filter
-		statuses []string
+		choice   runChoice
+		failures bool
 	)
 	cmd := &cobra.Command{
 		Use:     "runs",
 		Short:   "List the stored runs, the newest first",
-		Example: "  goapher runs\n  goapher runs --status in_doubt,awaiting_approval",
+		Example: "  goapher runs\n  goapher runs --status in_doubt,awaiting_approval\n  goapher runs --search 1033\n  goapher runs --failures --since 12h",
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			if filter.Statuses, err = parseStatuses(statuses); err != nil {
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			query, err := choice.query(time.Now())
+			if err != nil {
 				return err
 			}
-			if filter.Limit < 1 {
-				return errors.New("--limit must be at least 1")
-			}
-			runs := []listedRun{}
+			runs, causes := []listedRun{}, []graph.Failure{}
 			switch store, err := openArchive(cmd.Context(), db, on); {
 			case db.unused(err) && !on.chosen():
 			case err != nil:
 				return err
 			default:
 				defer store.Close()
-				if runs, err = list(cmd.Context(), store, filter); err != nil {
+				if failures {
+					causes, err = finding.In(store).Failures(cmd.Context(), query)
+				} else {
+					runs, err = list(cmd.Context(), store, query)
+				}
+				if err != nil {
 					return err
 				}
+			}
+			if failures {
+				return a.print(map[string][]graph.Failure{"failures": append([]graph.Failure{}, causes...)}, func(p page) { writeFailures(p, causes) })
 			}
 			place := db.flags()
 			if on.chosen() {
 				place = on.flags()
 			}
-			return a.print(map[string][]listedRun{"runs": runs}, func(p page) { writeRuns(p, runs, filter.Limit, place) })
+			return a.print(map[string][]listedRun{"runs": runs}, func(p page) { writeRuns(p, runs, query.Limit, place) })
 		},
 	}
 	a.addJSONFlag(cmd)
 	db.attach(cmd)
 	on.attach(cmd)
-	cmd.Flags().StringSliceVar(&statuses, "status", nil, "list only runs with these statuses")
-	cmd.Flags().StringVar(&filter.Name, "name", "", "list only the runs of the domain with this name")
-	cmd.Flags().IntVar(&filter.Limit, "limit", 20, "list at most `N` runs")
-	cmd.Flags().StringVar(&filter.After, "after", "", "list the runs that are older than the one with this `ID`")
+	choice.attach(cmd)
+	cmd.Flags().BoolVar(&failures, "failures", false, "count the runs that have failed or are stuck, by cause")
+	cmd.MarkFlagsMutuallyExclusive("failures", "after")
 	return cmd
 }
 
-func parseStatuses(names []string) ([]graph.Status, error) {
-	var statuses []graph.Status
-	for _, name := range names {
-		status := graph.Status(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "-", "_"))
-		if !slices.Contains(event.Statuses(), status) {
-			return nil, fmt.Errorf("--status %q: want one of %v", name, event.Statuses())
-		}
-		statuses = append(statuses, status)
+func writeFailures(p page, failures []graph.Failure) {
+	if len(failures) == 0 {
+		p.linef("no failures")
+		return
 	}
-	return statuses, nil
+	table := tabwriter.NewWriter(p.w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "RUNS\tACTION\tCAUSE")
+	for _, f := range failures {
+		fmt.Fprintf(table, "%d\t%s\t%s\n", f.Runs, printable.Line(f.Action), printable.Line(f.Cause))
+	}
+	_ = table.Flush() // the page's own writer keeps the error
 }
 
 func writeRuns(p page, runs []listedRun, limit int, place string) {
@@ -82,10 +87,17 @@ func writeRuns(p page, runs []listedRun, limit int, place string) {
 		return
 	}
 	table := tabwriter.NewWriter(p.w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "ID\tNAME\tSTATUS\tATTEMPTS\tREPLANS\tUPDATED")
+	titled := slices.ContainsFunc(runs, func(r listedRun) bool { return r.Title != "" })
+	title := func(text string) string {
+		if !titled {
+			return ""
+		}
+		return "\t" + printable.Line(text)
+	}
+	fmt.Fprintln(table, "ID\tNAME\tSTATUS\tATTEMPTS\tREPLANS\tUPDATED"+title("TITLE"))
 	for _, r := range runs {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%s\n", printable.Line(r.ID), printable.Line(r.Name), printable.Line(string(r.Status)),
-			r.Attempts, r.Replans, r.Updated.Local().Format(time.DateTime))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%s%s\n", printable.Line(r.ID), printable.Line(r.Name), printable.Line(string(r.Status)),
+			r.Attempts, r.Replans, r.Updated.Local().Format(time.DateTime), title(r.Title))
 	}
 	_ = table.Flush() // the page's own writer keeps the error
 	for _, r := range runs {
@@ -105,8 +117,8 @@ type listedRun struct {
 }
 
 // list reads the journals of the runs that wait for an event or an approval. One that cannot be read is still listed.
-func list(ctx context.Context, store archive, filter graph.Filter) ([]listedRun, error) {
-	page, err := store.List(ctx, filter)
+func list(ctx context.Context, store archive, query graph.Query) ([]listedRun, error) {
+	page, err := finding.In(store).Search(ctx, query)
 	runs := make([]listedRun, len(page))
 	for i, info := range page {
 		if runs[i].RunInfo = info; info.Status != graph.Waiting && info.Status != graph.AwaitingApproval {

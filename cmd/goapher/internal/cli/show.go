@@ -39,6 +39,9 @@ func (a *app) showCommand() *cobra.Command {
 			}
 			return a.print(result, func(p page) {
 				p.linef("run %s of %s, begun %s", result.ID, result.Name, result.Created.Local().Format(time.DateTime))
+				if result.Title != "" {
+					p.linef("title: %s", result.Title)
+				}
 				writeStory(p, family)
 				writeState(p, result)
 				writeResult(p, result)

@@ -28,7 +28,7 @@ export function onKey(event) {
   if (event.target === $("search")) {
     if (event.key === "Enter" || event.key === "ArrowDown") document.querySelector(".row")?.focus();
     if (event.key === "Escape") event.target.blur();
-  } else if (Object.hasOwn(shortcuts, event.key)) {
+  } else if (Object.hasOwn(shortcuts, event.key) && !event.target.closest("#filters")) {
     event.preventDefault();
     shortcuts[event.key][1]();
   }

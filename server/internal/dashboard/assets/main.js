@@ -2,6 +2,8 @@ import { get, post } from "./api.js";
 import { isLive, refresher, report } from "./connection.js";
 import { controls, step } from "./controls.js";
 import { $, toast } from "./dom.js";
+import { refreshFailures } from "./failures.js";
+import { copyLink, onFilter, showFilters } from "./filters.js";
 import { onKey, showShortcuts } from "./keys.js";
 import { refreshList, showList, showMore } from "./list.js";
 import { showReport } from "./report.js";
@@ -15,12 +17,14 @@ import { showTiles } from "./tiles.js";
 const refreshQueue = refresher(async () => {
   const [summary, info] = await Promise.all([get("queue/summary"), get("info")]);
   showTiles(summary);
+  showFilters({ domains: info.domains.map((domain) => domain.name) });
   $("next").hidden = !info.manual;
 }, 400);
 
 function refresh() {
   refreshQueue();
   refreshList();
+  refreshFailures();
   refreshTask();
 }
 
@@ -31,7 +35,8 @@ const actions = {
   submit: async () => open(await submitTask()),
   demo: async () => open(await post("demo/recovery")),
   next: async () => open(await step()),
-  more: (button) => showMore(button.dataset.status),
+  more: (button) => showMore(button.dataset.section),
+  link: copyLink,
   theme: switchTheme,
   help: showShortcuts,
 };
@@ -57,6 +62,7 @@ function onEvent(name, data) {
   if (name === "summary") showTiles(data);
   if (name === "summary" || data.task_id === route().task) refreshTask();
   refreshList();
+  refreshFailures();
 }
 
 let openTask = route().task;
@@ -64,6 +70,7 @@ let openTask = route().task;
 function onRoute() {
   if (document.activeElement !== $("search")) $("search").value = route().q ?? "";
   showTiles();
+  showFilters();
   showList();
   showTask();
   refresh();
@@ -78,6 +85,7 @@ addEventListener("resize", tick);
 document.addEventListener("click", onClick);
 document.addEventListener("keydown", onKey);
 $("search").addEventListener("input", (event) => location.replace(link({ q: event.target.value.trim() })));
+$("filters").addEventListener("change", onFilter);
 follow({ onEvent, onLive: (live) => report({ live }) });
 
 (function animate() {
