@@ -40,7 +40,7 @@ func TestABadSubmissionIsRefusedWithItsCauseAndStoresNothing(t *testing.T) {
 	for body, mention := range map[string]string{
 		`{}`:                                   "give a title",
 		`{"domain": "quik"}`:                   "did you mean",
-		`{"domain": "quick", "title": "both"}`: "either",
+		`{"domain": "quick", "description": "both"}`: "either",
 		`{"domain": "quick", "actions": [{"name": "x", "run": "true"}]}`:                                 "body.actions",
 		`{"domain": "quick", "goal": {"n": {"above": 1}}}`:                                               "no predicate",
 		`{"domain": "quick", "state": [1]}`:                                                              "expected object",

@@ -73,6 +73,10 @@ func checkFixture(t *testing.T, file string) {
 		want.Question, want.PauseCause = got.Question, got.PauseCause
 		assert.JSONEq(t, encode(t, want), encode(t, got))
 	}
+	found, err := store.Search(ctx, graph.Query{Text: "BUSY WITH", FailedAction: "pay"})
+	require.NoError(t, err)
+	require.Len(t, found, 1)
+	assert.Equal(t, "waiting", found[0].ID)
 
 	var key string
 	g := shop(t, store, func(ctx context.Context) error { key = graph.CallFrom(ctx).IdempotencyKey; return nil })

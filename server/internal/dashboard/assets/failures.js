@@ -15,7 +15,7 @@ export const refreshFailures = refresher(async () => {
     const filter = { failed_action: failure.failed_action ?? "", cause: failure.cause };
     const chosen = filter.failed_action === failed_action && filter.cause === cause;
     return h("a.cause", { href: link(chosen ? { failed_action: "", cause: "" } : filter), "data-key": JSON.stringify(filter), "aria-current": chosen && "true" },
-      h("span", {}, filter.failed_action && h("b", {}, `${filter.failed_action}: `), filter.cause),
+      h("span", {}, filter.failed_action && h("span.action", {}, `${filter.failed_action}: `), filter.cause),
       h("strong", {}, failure.tasks.toLocaleString("en")));
   }));
 }, 1000);
