@@ -87,13 +87,4 @@ export const controls = {
     confirm: "It did not happen",
     submit: () => send(task, "resolve", bodyOf({ question: task.question, applied: false })),
   }),
-  async share(task) {
-    const address = new URL(`#${new URLSearchParams({ task: task.task_id })}`, location.href).href;
-    try {
-      await navigator.clipboard.writeText(address);
-      toast("The link is copied.");
-    } catch {
-      await ask({ title: "Link to this task", fields: [field("Link", "input", { value: address, readonly: true })] });
-    }
-  },
 };

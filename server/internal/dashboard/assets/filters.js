@@ -1,4 +1,4 @@
-import { $, h, render, toast } from "./dom.js";
+import { $, h, render } from "./dom.js";
 import { label } from "./format.js";
 import { go, link, route } from "./route.js";
 import { queues } from "./tiles.js";
@@ -43,10 +43,4 @@ function localTime(time) {
 export function onFilter({ target: { name, value, type } }) {
   if (type === "datetime-local" && value) value = new Date(value).toISOString();
   go({ [name]: value, ...(name === "failed_action" && { cause: "" }) });
-}
-
-export async function copyLink() {
-  if (!navigator.clipboard) return void prompt("Copy this link", location.href); // only HTTPS and localhost have one
-  await navigator.clipboard.writeText(location.href);
-  toast("Link copied");
 }

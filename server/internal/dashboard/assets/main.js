@@ -3,11 +3,12 @@ import { isLive, refresher, report } from "./connection.js";
 import { controls, step } from "./controls.js";
 import { $, toast } from "./dom.js";
 import { refreshFailures } from "./failures.js";
-import { copyLink, onFilter, showFilters } from "./filters.js";
+import { onFilter, showFilters } from "./filters.js";
 import { onKey, showShortcuts } from "./keys.js";
 import { refreshList, showList, showMore } from "./list.js";
 import { showReport } from "./report.js";
 import { go, link, route } from "./route.js";
+import { share } from "./share.js";
 import { follow } from "./stream.js";
 import { submitTask } from "./submit.js";
 import { refreshTask, showTask, shownTask, tick } from "./task.js";
@@ -36,7 +37,7 @@ const actions = {
   demo: async () => open(await post("demo/recovery")),
   next: async () => open(await step()),
   more: (button) => showMore(button.dataset.section),
-  link: copyLink,
+  share,
   theme: switchTheme,
   help: showShortcuts,
 };
