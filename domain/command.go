@@ -1,9 +1,11 @@
 package domain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -91,7 +93,7 @@ func (c command) run(ctx context.Context, in operationContext, s goap.State) (go
 	defer files.Close()
 
 	program := process.Command{
-		Line: c.line, Args: c.args, Dir: in.dir, Env: append(env, files.variables()...), Grace: in.killGrace, Output: in.output,
+		Line: c.line, Args: c.args, Dir: in.dir, Env: append(env, files.variables()...), Grace: in.killGrace, Output: outputOf(ctx, in.output),
 	}
 	if len(c.args) == 0 && len(in.shell) > 0 {
 		program.Args = append(slices.Clone(in.shell), c.line)
@@ -108,6 +110,14 @@ func (c command) run(ctx context.Context, in operationContext, s goap.State) (go
 		return nil, lingeringError{err}
 	}
 	return output, err
+}
+
+// outputOf returns where a command's output goes: to the call's log, and to whoever watches.
+func outputOf(ctx context.Context, watcher io.Writer) io.Writer {
+	if labelled, ok := watcher.(interface{ Of(action string) io.Writer }); ok {
+		watcher = labelled.Of(graph.CallFrom(ctx).Action)
+	}
+	return io.MultiWriter(graph.Log(ctx), cmp.Or(watcher, io.Discard))
 }
 
 func (c command) text() string { return c.line + " " + strings.Join(c.args, " ") }

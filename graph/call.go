@@ -2,6 +2,7 @@ package graph
 
 import (
 	"context"
+	"io"
 	"maps"
 	"math"
 	"strings"
@@ -89,4 +90,13 @@ func Spend(ctx context.Context, resource string, amount float64) {
 	if scope := perform.ScopeOf(ctx); scope != nil && amount >= 0 && !math.IsInf(amount, 0) {
 		scope.Spend(resource, amount)
 	}
+}
+
+// Log returns the log of the attempt or undo that ctx belongs to. Its last 4 KiB are kept in the journal when the call
+// ends, with secrets masked. It is safe for concurrent use. Outside a run, it discards what it is given.
+func Log(ctx context.Context) io.Writer {
+	if scope := perform.ScopeOf(ctx); scope != nil {
+		return scope
+	}
+	return io.Discard
 }

@@ -49,7 +49,7 @@ func resultOf(run *engine.Run, view *journal.View) *Result {
 	}
 	for i := range view.Spans {
 		if s := &view.Spans[i]; s.Kind == journal.Attempt && s.Outcome != event.OutcomeSkipped {
-			a := Attempt{Action: s.Action, ID: s.ID, Number: s.Number, Outcome: s.Outcome, Started: s.Started, Took: s.Took, Child: s.Child, Queued: s.Queued}
+			a := Attempt{Action: s.Action, ID: s.ID, Number: s.Number, Outcome: s.Outcome, Started: s.Started, Took: s.Took, Child: s.Child, Queued: s.Queued, Log: s.Log}
 			if f := s.Failure; f != nil {
 				a.Error, a.Advice, a.Err = f.Message, f.Advice, f.Err
 			}

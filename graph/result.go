@@ -89,6 +89,8 @@ type Attempt struct {
 	Number  int           `json:"number"`
 	Outcome event.Outcome `json:"outcome"`
 	Error   string        `json:"error"`
+	// Log is the end of what it wrote to [Log].
+	Log string `json:"log,omitempty"`
 	// Child is the id of the run that did its work, where the action has a sub-goal.
 	Child string `json:"child,omitempty"`
 	// Advice is the recoverer's, for the attempt after this one.

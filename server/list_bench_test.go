@@ -60,8 +60,8 @@ func benchmarkFind(b *testing.B, store graph.Store, settle func()) {
 	defer func() { require.NoError(b, s.Shutdown(context.Background())) }()
 
 	for _, path := range []string{
-		"tasks?q=1000033", "tasks?q=GROSSE", "tasks?q=nowhere", "tasks?q=zq", "tasks?q=order&status=paused", "tasks?q=order&needs_attention=true",
-		"tasks?until=2001-01-01T00:00:00Z", "tasks?failed_action=charge", "failures", "failures?q=order",
+		"tasks?q=1000033", "tasks?q=GROSSE", "tasks?q=nowhere", "tasks?q=%C3%A4", "tasks?q=order&status=completed", "tasks?q=order&status=paused", "tasks?q=order&needs_attention=true",
+		"tasks?until=2001-01-01T00:00:00Z", "tasks?failed_action=charge", "failures", "failures?q=order", "tasks?q=example.com+order",
 	} {
 		b.Run(path, func(b *testing.B) {
 			for b.Loop() {

@@ -68,15 +68,15 @@ func TestTasksAreFoundByWhatTheyAreAboutAndHowTheyFail(t *testing.T) {
 
 				third := url.QueryEscape(tasks[2].CreatedAt.Format(time.RFC3339))
 				for query, want := range map[string][]string{
-					"q=1033":                         {"Order 1033"},
-					"q=%C3%BCberpr":                  {"Überprüfung <b>"},
-					"q=BANK":                         {"Order 1031"},
-					"q=hunter2":                      nil,
-					"domain=quick":                   {"quick"},
-					"needs_attention=true":           {"Order 1031"},
-					"failed_action=ship&limit=2":     {"Überprüfung <b>", "Order 1032"},
-					"cause=no+such+street":           {"Überprüfung <b>"},
-					"until=" + third:                 {"Order 1032", "Order 1031"},
+					"q=1033":                          {"Order 1033"},
+					"q=%C3%BCberpr":                   {"Überprüfung <b>"},
+					"q=BANK":                          {"Order 1031"},
+					"q=hunter2":                       nil,
+					"domain=quick":                    {"quick"},
+					"needs_attention=true":            {"Order 1031"},
+					"failed_action=ship&limit=2":      {"Überprüfung <b>", "Order 1032"},
+					"cause=no+such+street":            {"Überprüfung <b>"},
+					"until=" + third:                  {"Order 1032", "Order 1031"},
 					"status=completed&since=" + third: {"quick", "Order 1033"},
 				} {
 					var titles []string

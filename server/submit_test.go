@@ -38,9 +38,9 @@ func TestARequestChoosesTheGoalAndTheStateWithinTheDomainsLimits(t *testing.T) {
 func TestABadSubmissionIsRefusedWithItsCauseAndStoresNothing(t *testing.T) {
 	s := start(t, Config{}, quick())
 	for body, mention := range map[string]string{
-		`{}`:                                   "give a title",
-		`{"domain": "quik"}`:                   "did you mean",
-		`{"domain": "quick", "description": "both"}`: "either",
+		`{}`:                 "give a title",
+		`{"domain": "quik"}`: "did you mean",
+		`{"domain": "quick", "description": "both"}`:                                                     "either",
 		`{"domain": "quick", "actions": [{"name": "x", "run": "true"}]}`:                                 "body.actions",
 		`{"domain": "quick", "goal": {"n": {"above": 1}}}`:                                               "no predicate",
 		`{"domain": "quick", "state": [1]}`:                                                              "expected object",

@@ -3,9 +3,10 @@ package sqlitestore
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
-	"fmt"
 	"math"
+	"strconv"
 	"strings"
 	"time"
 
@@ -28,12 +29,15 @@ func (s *Store) Search(ctx context.Context, q graph.Query) (page []graph.RunInfo
 	if err != nil {
 		return nil, err
 	}
-	source, key, args := matching(q, before, false)
+	source, args, err := s.matching(ctx, q, before, false)
+	if err != nil {
+		return nil, err
+	}
 	err = s.each(ctx, func(rows *sql.Rows) error {
 		run, err := scanRun(rows)
 		page = append(page, run)
 		return err
-	}, "SELECT "+runColumns+source+" ORDER BY "+key+" DESC LIMIT ?1", args...)
+	}, "SELECT "+runColumns+source+" ORDER BY pk DESC LIMIT ?1", args...)
 	return page, err
 }
 
@@ -42,8 +46,11 @@ func (s *Store) Failures(ctx context.Context, q graph.Query) (failures []graph.F
 	if err := s.catchUp(ctx); err != nil {
 		return nil, err
 	}
-	source, _, args := matching(q, math.MaxInt64, true)
-	err := s.each(ctx, func(rows *sql.Rows) error {
+	source, args, err := s.matching(ctx, q, math.MaxInt64, true)
+	if err != nil {
+		return nil, err
+	}
+	err = s.each(ctx, func(rows *sql.Rows) error {
 		var f graph.Failure
 		err := rows.Scan(&f.Action, &f.Cause, &f.Runs)
 		failures = append(failures, f)
@@ -52,9 +59,9 @@ func (s *Store) Failures(ctx context.Context, q graph.Query) (failures []graph.F
 	return failures, err
 }
 
-// matching returns the FROM and WHERE of a query, the column in whose order it is quick to read, and the arguments, of
-// which the first is the limit. It has few forms, since each is kept as a statement.
-func matching(q graph.Query, before int64, failing bool) (source, key string, args []any) {
+// matching returns the FROM and WHERE of a query, and the arguments, of which the first is the limit. It has few forms,
+// since each is kept as a statement. It sets out from whichever index leaves the fewest runs to look at.
+func (s *Store) matching(ctx context.Context, q graph.Query, before int64, failing bool) (source string, args []any, _ error) {
 	if q.Limit <= 0 {
 		q.Limit = -1 // none
 	}
@@ -65,35 +72,54 @@ func matching(q graph.Query, before int64, failing bool) (source, key string, ar
 	if !q.Until.IsZero() {
 		until = q.Until.Sub(time.Unix(0, 0)).Nanoseconds()
 	}
-	statuses := ""
-	for _, status := range q.Statuses {
-		statuses += " " + string(status) + " "
+	args = []any{q.Limit, before, since, until, q.Name, q.Children, q.FailedAction, q.Cause}
+	where := ` WHERE pk < ?2 AND created >= ?3 AND created < ?4 AND (?5 = '' OR name = ?5) AND (?6 OR root = '')
+		AND (?7 = '' OR failed_action = ?7) AND (?8 = '' OR cause = ?8)`
+	require := func(condition string, arg any) {
+		args = append(args, arg)
+		where += " AND " + strings.ReplaceAll(condition, "?", "?"+strconv.Itoa(len(args)))
 	}
-	args = []any{q.Limit, before, since, until, statuses, q.Name, q.Children, q.FailedAction, q.Cause}
-	where := ` AND created >= ?3 AND created < ?4 AND (?5 = '' OR instr(?5, ' ' || status || ' ')) AND (?6 = '' OR name = ?6)
-		AND (?7 OR root = '') AND (?8 = '' OR failed_action = ?8) AND (?9 = '' OR cause = ?9)`
 	if q.Search != "" {
-		args = append(args, q.Search)
-		where += " AND (instr(lower(id), lower(?10)) OR instr(lower(name), lower(?10)))"
+		require("(instr(lower(id), lower(?)) OR instr(lower(name), lower(?)))", q.Search)
 	}
-	source, key = " FROM runs", "pk"
-	if failing = failing || q.FailedAction+q.Cause != ""; failing {
-		source, where = " FROM runs INDEXED BY runs_that_fail", where+" AND cause <> ''"
+	index := " NOT INDEXED"
+	if len(q.Statuses) > 0 {
+		statuses, _ := json.Marshal(q.Statuses) // they are strings
+		require("status IN (SELECT value FROM json_each(?))", string(statuses))
+		index = " INDEXED BY runs_by_status"
+	}
+	if failing || q.FailedAction+q.Cause != "" {
+		index, where = " INDEXED BY runs_that_fail", where+" AND cause <> ''"
 	}
 	if q.NeedsAttention {
-		source, where = " FROM runs INDEXED BY runs_that_need_attention", where+" AND attention"
+		index, where = " INDEXED BY runs_that_need_attention", where+" AND attention"
 	}
 	if text := finding.Fold(q.Text); text != "" {
-		args = append(args, "*"+strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(text)+"*")
-		where += fmt.Sprintf(" AND texts.text GLOB ?%d", len(args))
-		if q.NeedsAttention { // those are few
-			source += " CROSS JOIN texts ON texts.rowid = pk"
-			where = strings.Replace(where, "texts.text GLOB", "+texts.text GLOB", 1)
-		} else {
-			source, key = " FROM texts CROSS JOIN runs ON pk = texts.rowid", "texts.rowid"
+		switch keys, few, err := s.candidates(ctx, text); {
+		case err != nil:
+			return "", nil, err
+		case few:
+			index = " NOT INDEXED"
+			require("pk IN (SELECT value FROM json_each(?))", keys)
 		}
+		require("instr((SELECT CAST(c0 AS BLOB) FROM texts_content WHERE texts_content.id = pk), ?)", []byte(text))
 	}
-	return source + " WHERE " + key + " < ?2" + where, key, args
+	return " FROM runs" + index + where, args, nil
+}
+
+// candidates returns, as JSON, the keys of the runs that have each trigram of a text, if those are few.
+func (s *Store) candidates(ctx context.Context, text string) (keys string, few bool, _ error) {
+	const most = 2000
+	var trigrams []string
+	for letters := []rune(text); len(letters) >= 3; letters = letters[1:] {
+		trigrams = append(trigrams, `"`+strings.ReplaceAll(string(letters[:3]), `"`, `""`)+`"`)
+	}
+	if len(trigrams) == 0 {
+		return "", false, nil
+	}
+	err := s.each(ctx, func(rows *sql.Rows) error { return rows.Scan(&keys, &few) },
+		"SELECT json_group_array(rowid), count(*) < ?2 FROM (SELECT rowid FROM texts WHERE texts MATCH ?1 LIMIT ?2)", strings.Join(trigrams, " "), most)
+	return keys, few, err
 }
 
 // addText adds to the text of a run, unless it has that already, or is full. It is part of a change.

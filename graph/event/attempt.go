@@ -56,6 +56,8 @@ type AttemptFinished struct {
 	Took    time.Duration `json:"took_ns"`
 	// Spent is what the attempt reported, which replaces what it declared for the same resources.
 	Spent goap.Resources `json:"spent,omitempty"`
+	// Log is the end of what it wrote to graph.Log, with secrets masked.
+	Log string `json:"log,omitempty"`
 
 	Error   string      `json:"error,omitempty"`
 	Failure qos.Failure `json:"failure,omitzero"`

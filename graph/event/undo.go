@@ -51,6 +51,8 @@ type UndoFinished struct {
 	Took   time.Duration `json:"took_ns"`
 	// Spent is what the call reported.
 	Spent goap.Resources `json:"spent,omitempty"`
+	// Log is as in [AttemptFinished].
+	Log string `json:"log,omitempty"`
 	// Changes holds the values that a successful undo restored.
 	Changes goap.State `json:"changes,omitempty"`
 

@@ -86,7 +86,7 @@ func (in ExecuteAnswer) feed(s *step) {
 func (s *step) finish(t *Task, in ExecuteAnswer, took time.Duration) {
 	e := event.AttemptFinished{
 		Action: t.Action, ID: t.Latest.ID, Number: t.Latest.Number, Outcome: in.outcome(), Took: took,
-		Spent: in.Spent, Advice: in.Advice, Arguments: in.Arguments, StillRunning: in.StillRunning,
+		Spent: in.Spent, Advice: in.Advice, Arguments: in.Arguments, StillRunning: in.StillRunning, Log: in.Log,
 	}
 	if f := in.Fault; f != nil {
 		e.Error, e.Failure, e.Err = f.Message, f.Failure, f.Err

@@ -93,6 +93,7 @@ type ExecuteAnswer struct {
 	Output goap.State
 	Spent  goap.Resources
 	Fault  *Fault
+	Log    string `json:",omitempty"`
 	// Advice and Arguments are set for a failure, where there is a recoverer.
 	Advice, Arguments string
 	// Rejected: Execute succeeded, and Fault is why its result is refused. Skipped: it was never called.
@@ -121,6 +122,7 @@ type CompensateAnswer struct {
 	Took  time.Duration
 	Spent goap.Resources
 	Fault *Fault
+	Log   string `json:",omitempty"`
 	// PutOff is set where it was not called, since its group has no room before about then.
 	PutOff time.Time `json:",omitzero"`
 }

@@ -61,7 +61,7 @@ func (in CompensateAnswer) feed(s *step) {
 	s.live.calls--
 	delete(s.live.undoing, in.ID)
 	undo := s.Undos[in.ID]
-	e := event.UndoFinished{Action: undo.Action, ID: in.ID, Number: undo.Number, Took: in.Took, Spent: in.Spent}
+	e := event.UndoFinished{Action: undo.Action, ID: in.ID, Number: undo.Number, Took: in.Took, Spent: in.Spent, Log: in.Log}
 
 	if !in.PutOff.IsZero() {
 		e.Error, e.Unknown, e.RetryAt, e.PutOff = noRoom, undo.Unknown, in.PutOff, true

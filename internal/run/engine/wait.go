@@ -257,7 +257,7 @@ func (s *step) keepsWaiting(t *Task, in *ExecuteAnswer) bool {
 	polling := s.action(t.Action).Until
 	until, unknown := t.Started.Add(polling.For), f.Unknown && !t.Latest.ReadOnly || in.Rejected && t.Latest.Undoable
 	if !s.now.Before(until) {
-		*in = ExecuteAnswer{Spent: spent, Fault: waitFault(pollingOver(polling, f.Message), unknown || t.Wait.Unsure)}
+		*in = ExecuteAnswer{Spent: spent, Log: in.Log, Fault: waitFault(pollingOver(polling, f.Message), unknown || t.Wait.Unsure)}
 		return false
 	}
 	next := earlier(s.now.Add(max(polling.Every, f.RetryAfter)), until)

@@ -23,6 +23,7 @@ func (v *View) addToCall(entry event.Entry) (span int) {
 		return span
 	case event.AttemptFinished:
 		span = v.endCall(call{Attempt, e.Action, e.ID, e.Number}, entry.Time, e.Took, e.Outcome, e.Spent)
+		v.Spans[span].Log = e.Log
 		if e.Error != "" {
 			v.Spans[span].Failure = &Failure{Message: e.Error, Advice: e.Advice, Err: engine.Revive(e.Err, e.Error, e.Failure)}
 		}
@@ -121,6 +122,7 @@ func (v *View) cutOff(i int) {
 
 func (v *View) undoFinished(e event.UndoFinished, at time.Time) int {
 	i := v.endCall(call{Undo, e.Action, e.ID, e.Number}, at, e.Took, e.Outcome(), e.Spent)
+	v.Spans[i].Log = e.Log
 	v.forgetUndoFailure(e.ID)
 	if e.Error == "" {
 		v.Compensated = append(v.Compensated, e.Action)

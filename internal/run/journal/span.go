@@ -41,6 +41,7 @@ type Span struct {
 	Awaiting *event.Awaiting
 	Outcome  event.Outcome
 	Took     time.Duration
+	Log      string
 	// Delay is the wait that was set after it.
 	Delay time.Duration
 	// Queued is how long it waited for its group first.

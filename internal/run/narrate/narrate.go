@@ -234,3 +234,19 @@ func Quote(text string) []Note {
 	}
 	return notes
 }
+
+// Log quotes the log of the call that an entry ends, with its action before each line.
+func Log(entry event.Entry) []Note {
+	var action, log string
+	switch e := entry.Event.(type) {
+	case event.AttemptFinished:
+		action, log = e.Action, e.Log
+	case event.UndoFinished:
+		action, log = "undo of "+e.Action, e.Log
+	}
+	notes := Quote(log)
+	for i := range notes {
+		notes[i].Text = action + ": " + notes[i].Text
+	}
+	return notes
+}

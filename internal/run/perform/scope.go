@@ -11,7 +11,7 @@ import (
 )
 
 // Scope is the context of one call of an action's function. It tells the function about the call, and collects what
-// it spends.
+// it spends and logs.
 type Scope struct {
 	context.Context
 	Call engine.Call
@@ -22,6 +22,7 @@ type Scope struct {
 	mu sync.Mutex
 	// own is what the function has reported, and nested is what the runs inside it have spent.
 	own, nested goap.Resources
+	log         []byte
 }
 
 type scopeKey struct{}

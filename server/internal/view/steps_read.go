@@ -156,7 +156,7 @@ func (s *steps) calls(spans []int) []*Attempt {
 
 func attemptOf(call *journal.Span) *Attempt {
 	a := &Attempt{
-		Number: call.Number, Outcome: call.Outcome, StartedAt: call.Started, Child: call.Child,
+		Number: call.Number, Outcome: call.Outcome, StartedAt: call.Started, Child: call.Child, Log: call.Log,
 		Duration: call.Took.Seconds(), Queued: call.Queued.Seconds(), RetryDelay: call.Delay.Round(time.Millisecond).Seconds(),
 	}
 	if f := call.Failure; f != nil {

@@ -83,6 +83,7 @@ type Attempt struct {
 	Number     int           `json:"number"`
 	Outcome    event.Outcome `json:"outcome" enum:"running,succeeded,failed,not_applied,unknown,rejected,withdrawn"`
 	Error      string        `json:"error,omitempty"`
+	Log        string        `json:"log,omitempty" doc:"The last 4 KiB of what it printed, with secrets masked."`
 	Child      string        `json:"child,omitempty" doc:"The id of the task that did its work, for a sub-goal."`
 	Advice     string        `json:"advice,omitempty" doc:"What the next attempt should do differently."`
 	StartedAt  time.Time     `json:"started_at"`

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
@@ -23,6 +24,10 @@ type progress struct {
 	mu     sync.Mutex
 	screen screen
 	view   journal.View
+
+	// calls counts the attempts and undos under way, and overlapping is set once those were several.
+	calls       atomic.Int64
+	overlapping atomic.Bool
 }
 
 func (w watch) progress(a *app) *progress {
@@ -61,6 +66,14 @@ func (p *progress) start(ctx context.Context) (stop func()) {
 }
 
 func (p *progress) listen(_ context.Context, entry event.Entry) {
+	switch entry.Event.(type) {
+	case event.AttemptStarted, event.UndoStarted:
+		if p.calls.Add(1) > 1 {
+			p.overlapping.Store(true)
+		}
+	case event.AttemptFinished, event.UndoFinished:
+		p.calls.Store(max(p.calls.Load()-1, 0)) // a resumed run may end one that it did not start
+	}
 	if entry.Parent != nil {
 		p.say(narrate.Nested(entry.Parent.Path, narrate.Entry(entry, p.screen.live()))...)
 		return
@@ -89,13 +102,26 @@ func (p *progress) commandOutput() io.Writer {
 	if !p.verbose {
 		return nil
 	}
-	return quotedOutput{p}
+	return quotedOutput{progress: p}
 }
 
 // quotedOutput shows what commands print, set off from our own lines.
-type quotedOutput struct{ *progress }
+type quotedOutput struct {
+	*progress
+	action string
+}
 
+// Of is how package domain asks for the writer of one action.
+func (q quotedOutput) Of(action string) io.Writer { return quotedOutput{q.progress, action} }
+
+// Write labels each line with its action, once calls have overlapped.
 func (q quotedOutput) Write(b []byte) (int, error) {
-	q.say(narrate.Quote(string(b))...)
+	notes := narrate.Quote(string(b))
+	if q.action != "" && q.overlapping.Load() {
+		for i := range notes {
+			notes[i].Text = q.action + ": " + notes[i].Text
+		}
+	}
+	q.say(notes...)
 	return len(b), nil
 }

@@ -17,8 +17,9 @@ import (
 
 func (a *app) showCommand() *cobra.Command {
 	var (
-		db database
-		on cluster
+		db   database
+		on   cluster
+		logs bool
 	)
 	cmd := &cobra.Command{
 		Use:   "show ID",
@@ -42,7 +43,7 @@ func (a *app) showCommand() *cobra.Command {
 				if result.Title != "" {
 					p.linef("title: %s", result.Title)
 				}
-				writeStory(p, family)
+				writeStory(p, family, logs)
 				writeState(p, result)
 				writeResult(p, result)
 				writeActivities(p, journal)
@@ -58,12 +59,16 @@ func (a *app) showCommand() *cobra.Command {
 	db.attach(cmd)
 	on.attach(cmd)
 	db.takeOneRun(cmd)
+	cmd.Flags().BoolVar(&logs, "logs", false, "also show what each command printed")
 	return cmd
 }
 
-func writeStory(p page, journal []event.Entry) {
+func writeStory(p page, journal []event.Entry, logs bool) {
 	for _, entry := range journal {
 		notes := narrate.Entry(entry, false)
+		if logs {
+			notes = append(narrate.Log(entry), notes...)
+		}
 		if entry.Parent != nil {
 			notes = narrate.Nested(entry.Parent.Path, notes)
 		}
