@@ -107,18 +107,19 @@ func (s *Store) matching(ctx context.Context, q graph.Query, before int64, faili
 	return " FROM runs" + index + where, args, nil
 }
 
-// candidates returns, as JSON, the keys of the runs that have each trigram of a text, if those are few.
+// candidates returns, as JSON, the keys of the runs that may have a text, if those are few.
 func (s *Store) candidates(ctx context.Context, text string) (keys string, few bool, _ error) {
 	const most = 2000
 	var trigrams []string
 	for letters := []rune(text); len(letters) >= 3; letters = letters[1:] {
 		trigrams = append(trigrams, `"`+strings.ReplaceAll(string(letters[:3]), `"`, `""`)+`"`)
 	}
+	source, arg := "texts WHERE texts MATCH ?1", strings.Join(trigrams, " ")
 	if len(trigrams) == 0 {
-		return "", false, nil
+		source, arg = "texts_content WHERE instr(c0, ?1)", text
 	}
 	err := s.each(ctx, func(rows *sql.Rows) error { return rows.Scan(&keys, &few) },
-		"SELECT json_group_array(rowid), count(*) < ?2 FROM (SELECT rowid FROM texts WHERE texts MATCH ?1 LIMIT ?2)", strings.Join(trigrams, " "), most)
+		"SELECT json_group_array(pk), count(*) < ?2 FROM (SELECT rowid AS pk FROM "+source+" LIMIT ?2)", arg, most)
 	return keys, few, err
 }
 
