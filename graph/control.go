@@ -59,11 +59,28 @@ func (g *Graph) Dismiss(ctx context.Context, id string) (*Result, error) {
 	return g.control(ctx, id, engine.Dismiss{})
 }
 
+// Retry ends the backoffs of a run that is parked or paused, and carries it on as [Graph.Resume] does. It gives no
+// attempt more. The error is [ErrWrongStatus] if nothing waits for a retry, and [ErrLeased] if the run is being driven.
+func (g *Graph) Retry(ctx context.Context, id string) (*Result, error) {
+	return withOutcome(g.control(ctx, id, engine.Retry{}))
+}
+
+// By returns a graph like g whose pauses, answers and other controls are recorded under a person's name, as
+// [event.Requested]. A pause or a cancel that only signals another driver goes without the name.
+func (g *Graph) By(name string) *Graph {
+	named := *g
+	named.by = name
+	return &named
+}
+
 func (g *Graph) control(ctx context.Context, id string, in engine.Input) (*Result, error) {
 	if g.cfg.Store == nil {
 		return nil, ErrNoStore
 	}
-	return g.do(ctx, host.Request{ID: id, Input: in})
+	if err := engine.CheckName(g.by); err != nil {
+		return nil, err
+	}
+	return g.do(ctx, host.Request{ID: id, Input: in, By: event.Actor{Name: g.by}})
 }
 
 // do has the host carry a request out, and returns how the run then stands, or nil if there is no run.

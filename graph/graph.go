@@ -21,6 +21,8 @@ type Graph struct {
 	handle
 	cfg   Config
 	rules *engine.Rules
+	// by is who makes its requests.
+	by string
 }
 
 type handle = host.Handle
@@ -36,7 +38,7 @@ func New(actions []goap.ActionSpec, cfg Config) (*Graph, error) {
 	if cfg.Store != nil {
 		runner.Store = hostStore{cfg.Store}
 	}
-	return &Graph{host.HandleOf(runner), cfg, performer.Rules}, nil
+	return &Graph{host.HandleOf(runner), cfg, performer.Rules, ""}, nil
 }
 
 func (cfg Config) settings() perform.Settings[Sensor, Guard] {

@@ -12,7 +12,7 @@ func (s *Server) report(ctx context.Context, in *taskInput) (*reply[*view.Report
 	if err != nil {
 		return nil, err
 	}
-	task, err := s.taskOf(r)
+	task, err := s.taskOf(ctx, r)
 	if err != nil {
 		return nil, err
 	}

@@ -49,6 +49,9 @@ type Config struct {
 	Token string
 	// Hosts are the names by which the server is reached, beside localhost and, with a Token, any IP address.
 	Hosts []string
+	// ActorHeader, if set, is a header such as X-Forwarded-User, whose value goes in a task's history as who acted. Set it
+	// only behind a proxy that sets that header on every request, and that no caller can get round.
+	ActorHeader string
 
 	// Listeners are told each entry of each task's journal.
 	Listeners []graph.Listener
@@ -75,6 +78,9 @@ func (cfg Config) validate() error {
 		if host == "" || strings.ContainsAny(host, "/* ") {
 			errs = append(errs, fmt.Errorf("the host is %q: want one name, such as goapher.example.com", host))
 		}
+	}
+	if !validActorHeader(cfg.ActorHeader) {
+		errs = append(errs, fmt.Errorf("the actor's header is %q: want the one in which a proxy names the user, such as X-Forwarded-User", cfg.ActorHeader))
 	}
 	if err := cfg.SubtaskQos.Validate(); err != nil {
 		errs = append(errs, fmt.Errorf("the retries of subtasks: %w", err))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/goapher/goapher/goap"
@@ -45,6 +44,7 @@ type decisionInput[Body any] struct {
 }
 
 func (s *Server) control(ctx context.Context, req host.Steering) (*reply[*view.Task], error) {
+	req.By = actorOf(ctx)
 	stopped, err := s.scheduler.Steer(ctx, req)
 	if err != nil {
 		return nil, err
@@ -62,11 +62,22 @@ func (s *Server) taskOnceStopped(ctx context.Context, id string, stopped <-chan 
 }
 
 func (s *Server) pause(ctx context.Context, in *taskInput) (*reply[*view.Task], error) {
-	return s.control(ctx, host.Steering{ID: in.ID, Input: engine.PauseFor(event.PausedByRequest)})
+	return s.halt(ctx, in.ID, engine.PauseFor(event.PausedByRequest), view.Pausing)
 }
 
 func (s *Server) cancel(ctx context.Context, in *taskInput) (*reply[*view.Task], error) {
-	return s.control(ctx, host.Steering{ID: in.ID, Input: engine.Cancel{}})
+	return s.halt(ctx, in.ID, engine.Cancel{}, view.Cancelling)
+}
+
+// halt makes a request that a running task may take a while to act on, and shows it as the task's phase until then.
+func (s *Server) halt(ctx context.Context, id string, in engine.Input, phase view.Phase) (*reply[*view.Task], error) {
+	answer, err := s.control(ctx, host.Steering{ID: id, Input: in})
+	if err != nil || answer.Body.Status != graph.Running {
+		return answer, err
+	}
+	s.stops.add(id, stop{phase, answer.Body.Revision})
+	s.feed.Publish("task", view.Update{TaskID: id, Kind: event.Requested{}.Kind(), Status: graph.Running})
+	return replyWith(s.task(ctx, id))
 }
 
 func (s *Server) resume(ctx context.Context, in *decisionInput[*resumption]) (*reply[*view.Task], error) {
@@ -126,16 +137,4 @@ func (s *Server) checkSecrets(run *engine.Run, answer engine.Answer) error {
 		}
 	}
 	return nil
-}
-
-// dismiss runs nothing, so it needs neither a worker nor the task's domain.
-func (s *Server) dismiss(ctx context.Context, in *taskInput) (*reply[*view.Task], error) {
-	g, err := graph.New(nil, graph.Config{Store: s.cfg.Store, Listeners: append(slices.Clone(s.cfg.Listeners), s.listen)})
-	if err == nil {
-		_, err = g.Dismiss(ctx, in.ID)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return replyWith(s.task(ctx, in.ID))
 }

@@ -21,6 +21,9 @@ type submission struct {
 	// Demo or Breakdown is set for a task that has no domain.
 	Demo      bool                 `json:"demo,omitempty"`
 	Breakdown *langchain.Breakdown `json:"breakdown,omitempty"`
+	// By is who submitted it, and RerunOf is the task whose input it was given.
+	By      event.Actor `json:"by,omitzero"`
+	RerunOf string      `json:"rerun_of,omitempty"`
 }
 
 // attachment is the form in which a run holds its submission.
@@ -102,13 +105,17 @@ func (s *Server) programOf(r *record) (*program, error) {
 }
 
 // taskOf returns how a run stands.
-func (s *Server) taskOf(r *record) (*view.Task, error) {
+func (s *Server) taskOf(ctx context.Context, r *record) (*view.Task, error) {
 	outline, missing := s.outline(r)
 	outline.Expected = r.Expected
 	task, err := view.Fold(r.journal, outline)
-	if err == nil && missing != nil {
+	if err != nil {
+		return nil, err
+	}
+	if missing != nil {
 		task.ReadOnly = missing.Error()
 	}
+	task.Controls, err = s.controlsOf(ctx, r)
 	return task, err
 }
 
@@ -132,5 +139,5 @@ func (s *Server) task(ctx context.Context, id string) (*view.Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.taskOf(r)
+	return s.taskOf(ctx, r)
 }

@@ -41,7 +41,7 @@ func apiConfig() huma.Config {
 
 func (s *Server) operations(api huma.API) {
 	const v1, task = "/api/v1", "/api/v1/tasks/{id}"
-	api.UseMiddleware(checkBodyHeaders)
+	api.UseMiddleware(s.identify, checkBodyHeaders)
 	r := router{s, api}
 	add(r, "GET /health", "health", "Say whether the server takes work", s.health)
 	add(r, "GET "+v1+"/info", "info", "List the domains and the server's mode", s.info)
@@ -65,6 +65,9 @@ func (s *Server) operations(api huma.API) {
 	add(r, "POST "+task+"/approve", "approve", "Allow the step that awaits approval", s.approve)
 	add(r, "POST "+task+"/deny", "deny", "Ban the action that awaits approval", s.deny)
 	add(r, "POST "+task+"/resolve", "resolve", "Say whether the step that is in doubt happened", s.resolve)
+	add(r, "POST "+task+"/retry", "retry", "End a task's backoffs now", s.retry)
+	add(r, "POST "+task+"/rerun", "rerun", "Submit a new task with the input of one that has ended", s.rerun)
+	add(r, "POST "+task+"/rollback", "rollback", "Undo what a task that has ended left in place", s.rollback)
 	add(r, "POST "+task+"/dismiss", "dismiss", "Mark a task's failed undos as handled", s.dismiss)
 
 	add(r, "GET "+v1+"/groups", "list_groups", "Show each group's breaker, queue and recent calls", s.listGroups)

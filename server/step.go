@@ -26,7 +26,7 @@ func (s *Server) runNextSubtask(ctx context.Context, in *stepInput) (*reply[step
 	var err error
 	switch {
 	case id != "":
-		stopped, err = s.scheduler.Steer(ctx, host.Steering{ID: id, Input: engine.Proceed{}, OneStep: true})
+		stopped, err = s.scheduler.Steer(ctx, host.Steering{ID: id, Input: engine.Proceed{}, OneStep: true, By: actorOf(ctx)})
 	case s.cfg.Manual:
 		id, stopped, err = s.scheduler.StepNext(ctx)
 	default:

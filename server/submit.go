@@ -71,6 +71,7 @@ func (s *Server) create(ctx context.Context, id, fingerprint string, seed uint64
 		return err
 	}
 	d.Request, d.Expected = fingerprint, s.forecast(ctx, d.program, d.goal, d.state)
+	d.By = actorOf(ctx)
 	attached, err := json.Marshal(attachment{&d.submission})
 	if err != nil {
 		return err
@@ -89,7 +90,7 @@ func (s *Server) replay(ctx context.Context, id, fingerprint string, seed uint64
 	if r.Request != fingerprint {
 		return nil, invalid("the Idempotency-Key was used for another request, which made task %s", id)
 	}
-	task, err := s.taskOf(r)
+	task, err := s.taskOf(ctx, r)
 	if r.created.Seed == seed {
 		return &submitted{Body: task}, err
 	}

@@ -19,8 +19,13 @@ type history struct {
 }
 
 func (s *Server) taskHistory(ctx context.Context, in *taskInput) (*reply[history], error) {
-	journal, err := s.cfg.Store.Journal(ctx, in.ID)
-	return replyWith(history{view.History(journal)}, err)
+	r, err := s.load(ctx, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	moments := view.History(r.journal)
+	moments[0].Sign(r.By, r.RerunOf)
+	return replyWith(history{moments}, nil)
 }
 
 func (s *Server) queueSummary(ctx context.Context, _ *struct{}) (*reply[view.Summary], error) {

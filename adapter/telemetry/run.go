@@ -73,6 +73,9 @@ func (r *run) take(ctx context.Context, entry event.Entry) {
 	switch e := entry.Event.(type) {
 	case event.Started:
 		r.resuming = e.Resumed
+	case event.Requested:
+		r.resuming = resuming
+		r.note(r.span, e, attribute.String("goapher.control", string(e.Control)))
 	case event.Planned:
 		r.choosing = r.choosing || e.Goal != ""
 		r.plan(ctx, e)

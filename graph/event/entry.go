@@ -80,6 +80,7 @@ var decoders = byKind(
 	kind[Branched], kind[Listed], kind[FellBack], kind[Stuck], kind[Helped],
 	kind[Received], kind[Awaiting], kind[Woken], kind[Queued], kind[Dequeued], kind[Detoured],
 	kind[UndoPlanned], kind[UndoStarted], kind[UndoFinished], kind[Dismissed],
+	kind[Requested], kind[Hastened],
 )
 
 func kind[T Event]() (string, decoder) {

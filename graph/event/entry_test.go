@@ -32,6 +32,7 @@ func TestEveryKindOfEventIsReadUnderItsStoredName(t *testing.T) {
 		"sensed", "vetoed", "approved", "denied", "attempt_started", "attempt_finished", "waiting", "completed", "rejected",
 		"gave_up", "reconciled", "doubted", "resolved", "undo_planned", "undo_started", "undo_finished", "partly_applied", "dismissed", "parked",
 		"fell_back", "stuck", "helped", "branched", "listed", "received", "awaiting", "woken", "queued", "dequeued", "detoured",
+		"requested", "hastened",
 	}
 	assert.Len(t, decoders, len(kinds))
 	for _, kind := range kinds {

@@ -21,7 +21,8 @@ var ErrNewer = errors.New("it was written by a newer version of goapher")
 func (e Entry) Format() int {
 	var second bool
 	switch e := e.Event.(type) {
-	case Parked, PartlyApplied, Dismissed, FellBack, Stuck, Helped, Branched, Listed, Received, Awaiting, Woken, Queued, Dequeued, Detoured:
+	case Parked, PartlyApplied, Dismissed, FellBack, Stuck, Helped, Branched, Listed, Received, Awaiting, Woken, Queued, Dequeued, Detoured,
+		Requested, Hastened:
 		second = true
 	case Created:
 		second = e.Parent != nil || slices.ContainsFunc(slices.Concat(e.Goal...), newGoal)

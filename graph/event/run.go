@@ -80,8 +80,8 @@ type Parked struct {
 	Until time.Time `json:"until"`
 }
 
-// Finished says that the run has ended. Only a rollback by hand, [Dismissed], or a [Received] that came as it was
-// ending can follow it.
+// Finished says that the run has ended. Only a rollback by hand, [Dismissed] and its [Requested], or a [Received]
+// that came as it was ending can follow it.
 type Finished struct {
 	Status Status `json:"status"`
 	Reason string `json:"reason,omitempty"`

@@ -38,6 +38,7 @@ func (r *Run) Apply(entry event.Entry) (err error) {
 func (r *Run) apply(entry event.Entry) {
 	r.Seq = entry.Seq
 	r.setClock(entry)
+	r.trackBackoffs(entry.Event)
 
 	switch e := entry.Event.(type) {
 	case event.Created:

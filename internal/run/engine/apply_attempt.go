@@ -24,7 +24,7 @@ func (r *Run) attemptStarted(e event.AttemptStarted) {
 		r.Plan.Progress[e.Step] = InFlight
 	}
 	t.Latest, t.Running, t.Started, t.Since = e, true, r.Now, len(r.Done)
-	t.Rejected, t.Wait = nil, nil
+	t.Rejected, t.Wait, t.Hastened = nil, nil, false
 	if e.Wait != "" {
 		t.Wait = &Wait{}
 	}

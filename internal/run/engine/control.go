@@ -92,6 +92,8 @@ func (r *Rules) Accepts(run *Run, now time.Time, in Input) error {
 		}
 	}
 	switch in := in.(type) {
+	case Retry:
+		return run.CheckRetry(now)
 	case Help:
 		return r.CheckValues(run.World.State, in.Values)
 	case Answer:
@@ -111,7 +113,7 @@ func (r *Rules) Accepts(run *Run, now time.Time, in Input) error {
 // another program's, in a store that they share: to replan would end it for good, with none of its steps undone.
 func (r *Rules) Owns(run *Run, in Input) error {
 	switch in.(type) {
-	case Proceed, Answer, Help, Deliver:
+	case Proceed, Answer, Help, Deliver, Retry:
 	default:
 		return nil
 	}

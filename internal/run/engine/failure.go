@@ -62,6 +62,9 @@ func (s *step) retryOrGiveUp(t *Task) bool {
 		failure.Unknown, failure.NotApplied = true, false // an earlier attempt is open, whatever the latest said
 	}
 	verdict, delay := s.decide(t, failure)
+	if t.Hastened {
+		delay = 0
+	}
 	next := t.Ended.Add(delay)
 
 	if verdict == qos.TryAgain && s.Ending == nil && t.Step >= 0 && !t.unwanted() && s.overBudget() == "" {

@@ -37,6 +37,8 @@ type Run struct {
 	EventIDs map[string]bool
 	// Queued holds the place of each action that waits for its group.
 	Queued map[string]*Place
+	// Backoffs holds the wait of each action that is to be tried, undone or reconciled later.
+	Backoffs map[string]event.Waiting
 	// Ending is set once the run's final status is decided.
 	Ending *event.Ending
 
@@ -164,6 +166,8 @@ type Task struct {
 	// Ended and Failure are those of the latest attempt that failed.
 	Ended   time.Time
 	Failure qos.Failure
+	// Hastened says that a person has ended the backoff after it.
+	Hastened bool
 	// StillRunning says that something of an attempt was at work when it ended, and that the run has not been resumed
 	// since. Lingering says that there is no telling when that ends.
 	StillRunning, Lingering bool
@@ -249,6 +253,9 @@ type Undo struct {
 	// Unknown says that a try before the latest may have undone it.
 	Unknown bool
 }
+
+// CallKey is the idempotency key of the undo itself.
+func (u *Undo) CallKey() string { return u.Key + "-undo" }
 
 // Undoing is the latest plan of undos.
 type Undoing struct {

@@ -67,6 +67,10 @@ type step struct {
 // Step is the step function. It advances run by one input, which [Rules.Accepts] must allow.
 // The run is changed in place, so that a step costs the same however long the run has become.
 func (r *Rules) Step(run *Run, now time.Time, in Input) Output {
+	signed, named := in.(Signed)
+	if named {
+		in = signed.Input
+	}
 	fresh := run.live == nil
 	if fresh {
 		run.live = &session{}
@@ -93,6 +97,9 @@ func (r *Rules) Step(run *Run, now time.Time, in Input) Output {
 	}
 	if run.live != nil {
 		s.followLists()
+	}
+	if named {
+		s.recordRequest(in, signed.By)
 	}
 	in.feed(s)
 	for s.Status == event.Running && (s.advance() || s.dropAdmission()) {

@@ -138,6 +138,8 @@ func (p *player) request(verb string, a args) (engine.Input, bool) {
 		return engine.Terminate{Reason: a.text("reason")}, true
 	case "rollback":
 		return engine.Rollback{All: a.has("all")}, true
+	case "retry":
+		return engine.Retry{}, true
 	case "dismiss":
 		return engine.Dismiss{}, true
 	case "answer":

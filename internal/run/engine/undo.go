@@ -40,7 +40,7 @@ func (s *step) pursueUndo(id int) bool {
 		})
 		return true
 	}
-	intent := event.UndoStarted{Action: undo.Action, ID: id, Number: undo.Number + 1, IdempotencyKey: undo.Key + "-undo"}
+	intent := event.UndoStarted{Action: undo.Action, ID: id, Number: undo.Number + 1, IdempotencyKey: undo.CallKey()}
 	s.emit(intent)
 	put(&s.live.undoing, id, true)
 	state := s.World.at(undo.Version)

@@ -27,6 +27,7 @@ func (s *session) Await(wake time.Time) (engine.Input, error) {
 	case s.run.Status == event.Running && s.run.ParkedUntil.IsZero():
 		in = s.next(wake)
 	}
+	var by event.Actor
 	switch answer := in.(type) {
 	case nil:
 		return nil, nil
@@ -34,15 +35,23 @@ func (s *session) Await(wake time.Time) (engine.Input, error) {
 		return nil, fmt.Errorf("%w: %w", ErrNotRecorded, answer.cause)
 	case engine.Deliver:
 		return s.withPosted(in)
+	case engine.Signed:
+		in, by = answer.Input, answer.By
+	case engine.Cancel:
+		by = s.job.signer(SignalCancel)
 	case engine.Pause:
+		if answer.Cause == event.PausedByRequest {
+			by = s.job.signer(SignalPause)
+		}
 		if s.family != nil {
 			s.family.pause()
 		}
 	}
 	if s.family != nil && !wake.IsZero() && !time.Now().Before(wake) {
-		return s.withPosted(in)
+		in, err := s.withPosted(in)
+		return engine.Sign(in, by), err
 	}
-	return in, nil
+	return engine.Sign(in, by), nil
 }
 
 // awaitEvent stays with a run that is suspended. The end of the context, or the loss of the lease, leaves it so.
@@ -82,6 +91,7 @@ func (s *session) next(wake time.Time) engine.Input {
 			return engine.Park{}
 		}
 		var done, stopping <-chan struct{}
+		var retries <-chan engine.Input
 		if !s.interrupted {
 			done = s.ctx.Done()
 			if deadline, ok := s.ctx.Deadline(); ok && s.outstanding == 0 && !wake.Before(deadline) {
@@ -92,7 +102,7 @@ func (s *session) next(wake time.Time) engine.Input {
 			if alarm == nil && s.job.parks(s.run, wake) {
 				return engine.Park{}
 			}
-			stopping = s.job.stopping
+			stopping, retries = s.job.stopping, s.job.retries
 			if s.outstanding == 0 {
 				s.job.release()
 			}
@@ -111,6 +121,9 @@ func (s *session) next(wake time.Time) engine.Input {
 		case workers <- struct{}{}:
 			s.job.working = true
 			return engine.Proceed{}
+		case retry := <-retries: // a person's request does not queue for a worker
+			s.job.working = s.job.working || s.job.workers.tryAcquire()
+			return retry
 		case <-stopping:
 		case <-s.halt:
 		case <-done:

@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
@@ -45,10 +46,25 @@ type job struct {
 	// wanted, if set, is asked under the lease whether the run is still to be driven.
 	wanted func(*engine.Run) bool
 	parks  func(run *engine.Run, wake time.Time) bool
+
+	// Any goroutine may use these. retries reaches a run that waits in memory, and signers holds who has sent each
+	// signal, which the store passes on without a name.
+	retries chan engine.Input
+	signers [SignalCancel + 1]atomic.Pointer[event.Actor]
+}
+
+// signer returns who has sent a pause or a cancel, if that is known, and forgets it. The job may be nil.
+func (j *job) signer(signal Signal) event.Actor {
+	if j != nil {
+		if by := j.signers[signal].Swap(nil); by != nil {
+			return *by
+		}
+	}
+	return event.Actor{}
 }
 
 func newJob(ctx context.Context, e entry) *job {
-	j := &job{entry: e, begun: make(chan struct{}), done: make(chan struct{})}
+	j := &job{entry: e, begun: make(chan struct{}), done: make(chan struct{}), retries: make(chan engine.Input)}
 	j.begin = sync.OnceFunc(func() { close(j.begun) })
 	j.ctx, j.cut = context.WithCancelCause(ctx)
 	return j

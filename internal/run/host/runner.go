@@ -42,6 +42,10 @@ type Request struct {
 	Fresh bool
 	// Input is given to the run. Without one, a run that is made stays pending.
 	Input engine.Input
+	// By, if set, is recorded as who made the request. That is lost where it only signals the run's driver.
+	By event.Actor
+	// Check, if set, may refuse the run as it stands under the lease.
+	Check func(*engine.Run) error
 	// View, if set, is kept up with the run's journal.
 	View *journal.View
 
@@ -112,9 +116,9 @@ func (r *Runner) drive(ctx context.Context, req Request) (*engine.Run, error) {
 		run, first := engine.NewRun(req.ID, time.Now(), *req.Create)
 		s.run, s.unstored = run, []event.Entry{first}
 	}
-	err = s.serve(req.Input)
+	err = s.serve(req)
 	s.close()
-	req.Fresh = false
+	req.Fresh, req.By, req.Check = false, event.Actor{}, nil
 
 	switch {
 	case s.unstored != nil, s.run.Seq == 0:
@@ -123,9 +127,9 @@ func (r *Runner) drive(ctx context.Context, req Request) (*engine.Run, error) {
 		return s.run, err
 	// A signal may have come as the run was being let go.
 	case s.take(SignalCancel) && s.run.Ending == nil:
-		req.Input = SignalCancel.input()
+		req.Input, req.By = SignalCancel.input(), s.job.signer(SignalCancel)
 	case s.take(SignalPause) && req.Input != nil && !s.run.Status.Final() && s.run.Pausable():
-		req.Input = SignalPause.input()
+		req.Input, req.By = SignalPause.input(), s.job.signer(SignalPause)
 	case s.take(SignalEvent) && r.Performer.Rules.TakesEvents():
 		req.Input = engine.Deliver{}
 	case req.Stay && s.held.Err() != nil && ctx.Err() == nil:
@@ -140,8 +144,8 @@ func (r *Runner) drive(ctx context.Context, req Request) (*engine.Run, error) {
 }
 
 // serve gives the run a request, and drives it from there.
-func (s *session) serve(in engine.Input) error {
-	rules, run := s.Performer.Rules, s.run
+func (s *session) serve(req Request) error {
+	rules, run, in := s.Performer.Rules, s.run, req.Input
 	_, proceeding := in.(engine.Proceed)
 	_, pausing := in.(engine.Pause)
 	switch {
@@ -161,11 +165,22 @@ func (s *session) serve(in engine.Input) error {
 	if err := cmp.Or(rules.Accepts(run, time.Now(), in), rules.Owns(run, in)); err != nil {
 		return err
 	}
+	if req.Check != nil {
+		if err := req.Check(run); err != nil {
+			return err
+		}
+	}
 	if s.stay && run.Status == event.WaitingForEvent {
 		in = engine.Deliver{} // which leaves it as it is, unless something has come or is due
 	}
 	if s.take(SignalEvent); proceeding { // the events are read next
-		in = cmp.Or(s.interruption(), in)
+		switch first := s.interruption().(type) {
+		case nil:
+		case engine.Proceed, engine.Deliver:
+			in = first
+		default: // it is somebody else's
+			in, req.By = first, event.Actor{}
+		}
 	}
 	if _, dismissing := in.(engine.Dismiss); !dismissing {
 		var err error
@@ -173,7 +188,7 @@ func (s *session) serve(in engine.Input) error {
 			return err
 		}
 	}
-	if err := Drive(rules, run, s, in); err != nil {
+	if err := Drive(rules, run, s, engine.Sign(in, req.By)); err != nil {
 		return s.abandon(err)
 	}
 	return nil

@@ -26,6 +26,8 @@ func (e RefusedError) Unwrap() error { return e.error }
 type Steering struct {
 	ID    string
 	Input engine.Input
+	// By is as in [Request].
+	By event.Actor
 	// Check, if set, may refuse the run as it stands.
 	Check func(*engine.Run) error
 	// OneStep pauses the run again after its next step.
@@ -58,7 +60,12 @@ func (s *Scheduler) Steer(ctx context.Context, req Steering) (stopped <-chan str
 		if err := s.awaitDriver(ctx, j.begun); err != nil {
 			return nil, err
 		}
-		if signal := signalOf(req.Input); signal != 0 {
+		if _, retrying := req.Input.(engine.Retry); retrying {
+			if taken, err := s.hasten(ctx, j, req); taken || err != nil {
+				return j.done, err
+			}
+		} else if signal := signalOf(req.Input); signal != 0 {
+			j.signers[signal].Store(&req.By)
 			if told, err := s.cfg.Store.Signal(ctx, req.ID, signal); told || err != nil {
 				return j.done, err
 			}
@@ -142,7 +149,7 @@ func (s *Scheduler) steer(ctx context.Context, j *job, req Steering) error {
 
 	failure := make(chan error, 1)
 	go func() {
-		run, err := runner.Do(j.ctx, Request{ID: j.id, Input: req.Input, job: j})
+		run, err := runner.Do(j.ctx, Request{ID: j.id, Input: req.Input, By: req.By, Check: req.Check, job: j})
 		switch {
 		case err == nil:
 			s.finish(j, run)

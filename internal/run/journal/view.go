@@ -71,6 +71,8 @@ func (v *View) Add(entry event.Entry) (span int) {
 		v.branched = new(e)
 	case event.Waiting:
 		return v.waiting(e, entry.Time, !e.Undo && !e.Reconcile)
+	case event.Hastened:
+		v.endWaits(e.Action, entry.Time)
 	case event.Queued:
 		i := v.waiting(event.Waiting{Action: e.Action, Until: entry.Time}, entry.Time, false)
 		v.Spans[i].Group = e.Group

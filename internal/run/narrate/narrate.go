@@ -109,6 +109,10 @@ func Entry(entry event.Entry, live bool) []Note {
 		}
 	case event.UndoFinished:
 		return narrateUndo(e)
+	case event.Requested:
+		return narrateRequest(e)
+	case event.Hastened:
+		return say(Accent, "▸", "%s: its backoff was cut short", e.Action)
 	case event.Dismissed:
 		return say(Good, "✓", "the failed undos were marked as handled")
 	}

@@ -16,14 +16,25 @@ import (
 
 // Moment is an entry of the journal, in words.
 type Moment struct {
-	Seq     int       `json:"seq"`
-	Time    time.Time `json:"time"`
-	Kind    string    `json:"kind" doc:"The kind of the journal's entry."`
-	Tone    string    `json:"tone" enum:"faint,accent,good,caution,bad"`
-	Text    string    `json:"text"`
-	Why     string    `json:"why,omitempty" doc:"The reason for a decision, or the rest of an error."`
-	Advice  string    `json:"advice,omitempty"`
-	Changes []Change  `json:"changes,omitempty"`
+	Seq     int         `json:"seq"`
+	Time    time.Time   `json:"time"`
+	Kind    string      `json:"kind" doc:"The kind of the journal's entry."`
+	Tone    string      `json:"tone" enum:"faint,accent,good,caution,bad"`
+	Text    string      `json:"text"`
+	Why     string      `json:"why,omitempty" doc:"The reason for a decision, or the rest of an error."`
+	Advice  string      `json:"advice,omitempty"`
+	Changes []Change    `json:"changes,omitempty"`
+	By      event.Actor `json:"by,omitzero" doc:"Who made the request, where that is known."`
+}
+
+// Sign adds to a task's first moment who submitted it, and the task that it repeats. Either may be unknown.
+func (m *Moment) Sign(by event.Actor, rerunOf string) {
+	if m.By = by; by.Name != "" {
+		m.Text += " by " + narrate.Actor(by)
+	}
+	if rerunOf != "" {
+		m.Why = "It runs task " + rerunOf + " again."
+	}
 }
 
 // Change is a new value in the state. Null stands for a key that is not set.
@@ -42,6 +53,9 @@ func History(entries []event.Entry) []Moment {
 		if e, ok := entry.Event.(event.AttemptFinished); ok {
 			m.Advice, e.Advice = e.Advice, ""
 			entry.Event = e
+		}
+		if e, ok := entry.Event.(event.Requested); ok {
+			m.By = e.By
 		}
 		changes := changesOf(entry.Event)
 		for _, key := range slices.Sorted(maps.Keys(changes)) {

@@ -43,6 +43,7 @@ func HeadingOf(r graph.RunInfo) Heading {
 // Task is how a run stands.
 type Task struct {
 	Heading
+	Controls
 	Description    string              `json:"description,omitempty"`
 	Goal           string              `json:"goal"`
 	Reached        []event.GoalReached `json:"reached,omitempty" doc:"The goal that was reached in each stage that had a choice."`

@@ -42,7 +42,7 @@ type control struct {
 
 func (a *app) controlCommand(cmd *cobra.Command, c control) *cobra.Command {
 	var flags drive
-	var file string
+	var file, by string
 	flags.attachPlace(a, cmd)
 	flags.db.takeOneRun(cmd)
 	if !c.passive && c.signal != graph.SignalPause {
@@ -50,6 +50,10 @@ func (a *app) controlCommand(cmd *cobra.Command, c control) *cobra.Command {
 	}
 	if !c.passive {
 		cmd.Flags().StringVar(&file, "file", "", "take the actions from `FILE` (default: the file that the run began with)")
+	}
+	if cmd.Name() != "signal" {
+		cmd.Flags().StringVar(&by, "by", "", "record `NAME` in the run's history as who asked")
+		cmd.MarkFlagsMutuallyExclusive("by", "temporal")
 	}
 	if c.exit == nil {
 		c.exit = outcome
@@ -90,7 +94,7 @@ func (a *app) controlCommand(cmd *cobra.Command, c control) *cobra.Command {
 			}
 		}
 		s.Config.Store = store
-		result, err := s.carry(ctx, func(g *graph.Graph) (*graph.Result, error) { return c.request(ctx, g, run) })
+		result, err := s.carry(ctx, func(g *graph.Graph) (*graph.Result, error) { return c.request(ctx, g.By(by), run) })
 		if err != nil {
 			return err
 		}

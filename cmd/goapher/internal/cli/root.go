@@ -48,7 +48,7 @@ Exit status: 0 done; 1 no plan, or goal not reached; 2 bad input; 3 suspended.`,
 	group(groupPlan, "Plan:", a.planCommand(), a.explainCommand(), a.vizCommand())
 	group(groupRun, "Run:", a.runCommand(), a.resumeCommand(), a.pauseCommand(), a.cancelCommand(),
 		a.signalCommand(), a.approveCommand(), a.denyCommand(), a.resolveCommand(), a.rollbackCommand(), a.dismissCommand(),
-		a.workerCommand(), a.serveCommand(), a.mcpCommand())
+		a.retryCommand(), a.rerunCommand(), a.workerCommand(), a.serveCommand(), a.mcpCommand())
 	group(groupStored, "Stored runs:", a.runsCommand(), a.showCommand(), a.exportCommand(), a.groupsCommand(), a.pruneCommand(), a.copyCommand())
 	group(groupStudy, "Test and tune:", a.studyCommands()...)
 	group(groupErrors, "Errors:", a.recoverCommand(), a.analyzeCommand(), a.patternsCommand(), a.buildIndexCommand())

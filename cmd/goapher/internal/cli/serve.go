@@ -43,6 +43,7 @@ themselves after a restart.`,
 	flags.StringVar(&s.addr, "addr", "127.0.0.1:8080", "listen at `HOST:PORT`; beyond loopback, that needs a token")
 	flags.StringVar(&s.Token, "token", "", "ask every request for the bearer `TOKEN` (default: $"+tokenVariable+")")
 	flags.StringArrayVar(&s.Hosts, "host", nil, "also answer to the host `NAME` (repeatable)")
+	flags.StringVar(&s.ActorHeader, "actor-header", "", "trust a proxy's header `NAME` to say who acts")
 	flags.IntVar(&s.Workers, "workers", 16, "work on up to `N` tasks at once")
 	flags.IntVar(&s.QueueLimit, "queue-limit", 10_000, "refuse submissions while `N` tasks are pending or in progress")
 	flags.BoolVar(&s.Manual, "manual", false, "run a step only when asked, with run_next_subtask")

@@ -1,3 +1,4 @@
+import { actorHeader } from "./actor.js";
 import { ask, field } from "./dialog.js";
 
 const tokenKey = "goapher.token";
@@ -31,8 +32,11 @@ const exactly = (_, value, context) => (typeof value === "number" && Math.abs(va
 export const get = async (path) => JSON.parse(await (await request(path)).text(), exactly);
 
 export async function post(path, body, headers = {}) {
-  return (await request(path, { method: "POST", body, headers: { "Content-Type": "application/json", ...headers } })).json();
+  return (await request(path, { method: "POST", body, headers: { "Content-Type": "application/json", ...actorHeader(), ...headers } })).json();
 }
+
+/** Returns the header with which a request can be sent again after a lost answer, and make no second task. */
+export const newKey = () => ({ "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") });
 
 export const taskPath = (id, action) => `tasks/${encodeURIComponent(id)}/${action}`;
 

@@ -4,6 +4,7 @@ import { $, h, render } from "./dom.js";
 import { parameters, unfiltered } from "./filters.js";
 import { ago, badge, count, label } from "./format.js";
 import { link, route } from "./route.js";
+import { selectable, showSelection } from "./selection.js";
 import { queues } from "./tiles.js";
 
 const pageSize = 40;
@@ -59,11 +60,12 @@ export function showList() {
     .map(({ title, tasks, next }) =>
       h("section", { "data-key": title },
         h("h2", {}, title),
-        tasks.map(row),
+        tasks.map((task) => selectable(task, row(task))),
         next && h("button.more", { "data-key": "more", "data-act": "more", "data-section": title }, "Show more")));
   const showAll = unfiltered() !== link({}) && h("a", { href: unfiltered() }, "Show all");
   if (sections.length) render($("list"), showAll && h("p.note", { "data-key": "note" }, "Filtered. ", showAll), sections);
   else render($("list"), h("p.empty", {}, showAll ? ["No task matches. ", showAll] : "No tasks yet."));
+  showSelection();
 }
 
 function row(task) {

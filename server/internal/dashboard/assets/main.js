@@ -1,4 +1,6 @@
+import { setActor } from "./actor.js";
 import { get, post } from "./api.js";
+import { guardClicks } from "./clicks.js";
 import { isLive, refresher, report } from "./connection.js";
 import { controls, step } from "./controls.js";
 import { $, toast } from "./dom.js";
@@ -8,6 +10,7 @@ import { onKey, showShortcuts } from "./keys.js";
 import { refreshList, showList, showMore } from "./list.js";
 import { showReport } from "./report.js";
 import { go, link, route } from "./route.js";
+import { applyToSelection, watchSelection } from "./selection.js";
 import { share } from "./share.js";
 import { follow } from "./stream.js";
 import { submitTask } from "./submit.js";
@@ -19,6 +22,7 @@ const refreshQueue = refresher(async () => {
   const [summary, info] = await Promise.all([get("queue/summary"), get("info")]);
   showTiles(summary);
   showFilters({ domains: info.domains.map((domain) => domain.name) });
+  setActor(info.actor);
   $("next").hidden = !info.manual;
 }, 400);
 
@@ -38,6 +42,7 @@ const actions = {
   next: async () => open(await step()),
   more: (button) => showMore(button.dataset.section),
   share,
+  several: applyToSelection,
   theme: switchTheme,
   help: showShortcuts,
 };
@@ -83,6 +88,8 @@ applyTheme();
 onRoute();
 addEventListener("hashchange", onRoute);
 addEventListener("resize", tick);
+guardClicks();
+watchSelection(showList);
 document.addEventListener("click", onClick);
 document.addEventListener("keydown", onKey);
 $("search").addEventListener("input", (event) => location.replace(link({ q: event.target.value.trim() })));

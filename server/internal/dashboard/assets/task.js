@@ -1,6 +1,9 @@
 import { get, taskPath } from "./api.js";
+import { standing } from "./cleanup.js";
+import { noteLatest } from "./confirm.js";
 import { refresher } from "./connection.js";
 import { banner, toolbar } from "./controls.js";
+import { reviewDialogs } from "./dialog.js";
 import { $, h, render } from "./dom.js";
 import { ago, amount, badge, count, setClock } from "./format.js";
 import { graph } from "./graph.js";
@@ -20,6 +23,8 @@ export const refreshTask = refresher(async () => {
     const [task, { history }] = await Promise.all([get(`task_status/${encodeURIComponent(id)}`), get(taskPath(id, "history"))]);
     setClock(task.as_of);
     shown = { id, task, history };
+    noteLatest(task);
+    reviewDialogs();
   } catch (error) {
     if (error.status !== 404) throw error;
     shown = { id };
@@ -52,10 +57,11 @@ function page({ task, history }) {
   const facts = [count(task.attempts, "attempt"), count(task.replans, "replan"), task.cost && `cost ${amount(task.cost)}`, ...spend];
   return h("article", { "data-key": `task ${task.task_id}` },
     h("header.card", { "data-key": "head" },
-      h("div.heading", {}, h("h1", {}, task.title || task.task_id), badge(task.status)),
+      h("div.heading", {}, h("h1", {}, task.title || task.task_id), badge((task.status === "running" && task.phase) || task.status)),
       toolbar(task),
       h("p.facts", {}, h("code", {}, task.task_id), " · submitted ", ago(task.created_at), facts.filter(Boolean).map((fact) => ` · ${fact}`)),
       task.description && h("p.description", {}, task.description)),
+    standing(task),
     banner(task),
     task.subtasks.length > 0 && [card("Plan", "graph", graph(task, room())), card("Attempts", "timeline", timeline(task))],
     h("div.columns", { "data-key": "columns" },

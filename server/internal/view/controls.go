@@ -1,0 +1,88 @@
+package view
+
+import (
+	"slices"
+	"time"
+
+	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/engine"
+)
+
+// Phase is what a task is in the middle of, on its way to stopping.
+type Phase string
+
+// The phases.
+const (
+	Pausing     Phase = "pausing"
+	Cancelling  Phase = "cancelling"
+	RollingBack Phase = "rolling_back"
+)
+
+// Controls is what a person needs to know before steering a task.
+type Controls struct {
+	Revision   int       `json:"revision" doc:"The length of its journal, which grows with every change."`
+	Phase      Phase     `json:"phase,omitempty" enum:"pausing,cancelling,rolling_back" doc:"Set until that is done."`
+	BackingOff []string  `json:"backing_off,omitempty" doc:"The actions whose backoff a retry would end."`
+	Decision   *Decision `json:"decision,omitempty" doc:"What its question is about."`
+	Standing   []Remnant `json:"standing,omitempty" doc:"What a task that has ended has left in place. Of the steps to its goal, it lists only the unsafe ones."`
+	RerunOf    string    `json:"rerun_of,omitempty" doc:"The task whose input it was given."`
+}
+
+// Remnant is a side effect that is in place, or may be.
+type Remnant struct {
+	Action         string      `json:"action"`
+	Why            engine.Fate `json:"why" enum:"undo_failed,undo_unknown,no_undo,not_undone,maybe_applied"`
+	Unsafe         bool        `json:"unsafe,omitempty" doc:"To do it again would do it twice."`
+	IdempotencyKey string      `json:"idempotency_key,omitempty" doc:"That of the attempt that did it."`
+	Error          string      `json:"error,omitempty" doc:"That of its undo."`
+}
+
+// ControlsOf returns all but the decision. asked is a pause or a cancel that the run has yet to record.
+func ControlsOf(run *engine.Run, entries []event.Entry, asked Phase) Controls {
+	c := Controls{Revision: run.Seq, BackingOff: run.BackingOff(time.Now())}
+	if run.Status.Final() {
+		c.Standing = standing(run, entries)
+	} else {
+		c.Phase = phaseOf(run, entries, asked)
+	}
+	return c
+}
+
+func phaseOf(run *engine.Run, entries []event.Entry, asked Phase) Phase {
+	switch {
+	case asked == Pausing || run.Ending == nil:
+		return asked
+	case slices.ContainsFunc(entries, func(e event.Entry) bool { _, ended := e.Event.(event.Finished); return ended }):
+		return RollingBack // by hand
+	case run.Ending.Status == event.Cancelled:
+		return Cancelling
+	case run.Undoing.Purpose == event.PurposeRollback:
+		return RollingBack
+	}
+	return ""
+}
+
+func standing(run *engine.Run, entries []event.Entry) (remnants []Remnant) {
+	attempts, undoErrors, unwanted := map[int]event.AttemptStarted{}, map[int]string{}, map[int]bool{}
+	for _, entry := range entries {
+		switch e := entry.Event.(type) {
+		case event.AttemptStarted:
+			attempts[e.ID] = e
+		case event.UndoFinished:
+			undoErrors[e.ID] = e.Error
+		case event.UndoPlanned:
+			for _, step := range slices.Concat(e.Steps, e.Kept, e.NoUndo) {
+				unwanted[step.ID] = unwanted[step.ID] || e.Purpose == event.PurposeCleanup
+			}
+		}
+	}
+	for _, r := range run.Remnants() {
+		attempt, plain := attempts[r.Attempt], r.Fate == engine.NoUndo || r.Fate == engine.NotUndone
+		wanted := run.Status == event.GoalAchieved && !unwanted[r.Attempt]
+		if plain && !r.Unsafe && (wanted || attempt.ReadOnly && !attempt.Undoable) {
+			continue
+		}
+		remnants = append(remnants, Remnant{r.Action, r.Fate, r.Unsafe, attempt.IdempotencyKey, undoErrors[r.Attempt]})
+	}
+	return remnants
+}
