@@ -112,6 +112,7 @@ func TestAnOperatorFindsATask(t *testing.T) {
 			}
 			lists(p, "Order 1031,quick,Überprüfung <b>,Order 1033,Order 1032")
 			p.sees(".list h2", "Needs cleaning up")
+			p.sees(".tile[data-key=suspended]", "1")
 
 			p.click("#failure-count")
 			p.sees(".cause", "ship: parcel … was refused2")

@@ -10,12 +10,19 @@ export const queues = {
 };
 
 let latest = {};
+let untidy = 0;
+
+/** A task that has ended with a failed undo needs a person too. */
+export function countUntidy(tasks) {
+  untidy = tasks;
+  showTiles();
+}
 
 /** Each tile is also the list's filter. A task that waits for an event needs no person, so it counts as in progress. */
 export function showTiles(counts = latest) {
   latest = counts;
-  const { waiting, suspended, in_progress } = counts;
-  const summary = waiting ? { ...counts, suspended: suspended - waiting, in_progress: in_progress + waiting } : counts;
+  const { waiting = 0, suspended, in_progress } = counts;
+  const summary = suspended === undefined ? counts : { ...counts, suspended: suspended - waiting + untidy, in_progress: in_progress + waiting };
   const tiles = Object.entries(queues).map(([queue, [label, tone]]) => {
     const chosen = route().status === queue;
     const attributes = {
