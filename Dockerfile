@@ -16,8 +16,11 @@ USER goapher
 WORKDIR /data
 VOLUME /data
 ENV GOAPHER_DB=/data/runs.db
+# With another --addr, set PORT to its port.
+ENV PORT=8080
 EXPOSE 8080
-HEALTHCHECK CMD ["curl", "--fail", "--silent", "http://127.0.0.1:8080/health"]
+HEALTHCHECK CMD curl --fail --silent "http://127.0.0.1:$PORT/health"
 # tini reaps the processes that commands leave behind. The server does not start without GOAPHER_TOKEN.
 ENTRYPOINT ["tini", "--", "goapher"]
-CMD ["serve", "--addr", ":8080"]
+# docker stop waits 10 s.
+CMD ["serve", "--addr", ":8080", "--drain", "5s"]

@@ -3,6 +3,7 @@
 services:
   goapher:
     build: .
+    command: &command [serve, --addr, ":8080", --drain, 25s]
     ports: ["127.0.0.1:8080:8080"]
     environment: &settings
       GOAPHER_TOKEN: "${GOAPHER_TOKEN:?set it to a secret, such as the output of openssl rand -hex 16}"
@@ -23,6 +24,7 @@ services:
   replica-1: &replica
     profiles: [postgres]
     build: .
+    command: *command
     ports: ["127.0.0.1:8081:8080"]
     environment:
       <<: *settings

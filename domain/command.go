@@ -13,6 +13,7 @@ import (
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/internal/action/process"
+	"github.com/goapher/goapher/internal/action/tracing"
 	"github.com/goapher/goapher/internal/text/document"
 	"github.com/goapher/goapher/qos"
 )
@@ -86,6 +87,9 @@ func (c command) run(ctx context.Context, in operationContext, s goap.State) (go
 		return nil, actionspec.NeverBegan(err)
 	}
 	env = append(env, budgetVariables(graph.BudgetLeft(ctx))...)
+	if parent := tracing.Parent(ctx); parent != "" {
+		env = append(env, "TRACEPARENT="+parent)
+	}
 	files, err := newExchange(jobName(in.dir, call), s, in.secrets.masker())
 	if err != nil {
 		return nil, qos.NotApplied(err)

@@ -15,6 +15,7 @@ import (
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/action/tracing"
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/host"
 	"github.com/goapher/goapher/internal/run/perform"
@@ -52,6 +53,7 @@ func (g *Graph) create(ctx context.Context, goal goals.Goal, state goap.State, o
 	if err != nil {
 		return nil, err
 	}
+	created.Trace = tracing.Parent(ctx)
 	return g.do(ctx, host.Request{ID: id, Create: &created, Fresh: len(opts) == 0 || opts[0].ID == "", Input: in})
 }
 

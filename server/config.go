@@ -49,6 +49,8 @@ type Config struct {
 	Token string
 	// Hosts are the names by which the server is reached, beside localhost and, with a Token, any IP address.
 	Hosts []string
+	// AllowedOrigins are the other sites whose pages may call the API, such as https://ops.example.com.
+	AllowedOrigins []string
 	// ActorHeader, if set, is a header such as X-Forwarded-User, whose value goes in a task's history as who acted. Set it
 	// only behind a proxy that sets that header on every request, and that no caller can get round.
 	ActorHeader string
@@ -78,6 +80,9 @@ func (cfg Config) validate() error {
 		if host == "" || strings.ContainsAny(host, "/* ") {
 			errs = append(errs, fmt.Errorf("the host is %q: want one name, such as goapher.example.com", host))
 		}
+	}
+	for _, origin := range cfg.AllowedOrigins {
+		errs = append(errs, checkOrigin(origin))
 	}
 	if !validActorHeader(cfg.ActorHeader) {
 		errs = append(errs, fmt.Errorf("the actor's header is %q: want the one in which a proxy names the user, such as X-Forwarded-User", cfg.ActorHeader))

@@ -63,7 +63,7 @@ func hostname(host string) string {
 // ownOrigin also allows a host that is listed exactly, since a proxy may have rewritten the Host header.
 func (s *Server) ownOrigin(r *http.Request) bool {
 	origin := r.Header.Get("Origin")
-	if origin == "" {
+	if origin == "" || s.allowedOrigin(origin) {
 		return true
 	}
 	from, err := url.Parse(origin)

@@ -9,6 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"github.com/goapher/goapher/internal/action/tracing"
 	"github.com/goapher/goapher/server/internal/dashboard"
 )
 
@@ -41,7 +42,7 @@ func apiConfig() huma.Config {
 
 func (s *Server) operations(api huma.API) {
 	const v1, task = "/api/v1", "/api/v1/tasks/{id}"
-	api.UseMiddleware(s.identify, checkBodyHeaders)
+	api.UseMiddleware(s.identify, takeTrace, checkBodyHeaders)
 	r := router{s, api}
 	add(r, "GET /health", "health", "Say whether the server takes work", s.health)
 	add(r, "GET "+v1+"/info", "info", "List the domains and the server's mode", s.info)
@@ -80,6 +81,11 @@ func (s *Server) operations(api huma.API) {
 
 	add(r, "POST /recover", "recover", "Say what kind an error is, and what to do about it", s.diagnose)
 	add(r, "GET /stats", "stats", "Count the diagnoses since the server started", s.stats)
+}
+
+// takeTrace puts a task in the trace of the request that submits it.
+func takeTrace(ctx huma.Context, next func(huma.Context)) {
+	next(huma.WithContext(ctx, tracing.WithParent(ctx.Context(), ctx.Header(tracing.Header))))
 }
 
 type router struct {

@@ -70,7 +70,7 @@ func New(cfg Config) (*Server, error) {
 	if err := s.scheduler.Start(s.running); err != nil {
 		return nil, err
 	}
-	s.handler = s.guard(s.routes())
+	s.handler = s.guard(s.crossOrigin(s.routes()))
 	s.background.Go(s.keepSummarizing)
 	if store, shared := s.sharedStore(); shared {
 		s.background.Go(func() { s.keepFollowing(store) })

@@ -7,9 +7,11 @@ import (
 
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/codes"
+	"go.opentelemetry.io/otel/propagation"
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/action/tracing"
 	"github.com/goapher/goapher/internal/run/journal"
 	"github.com/goapher/goapher/internal/run/narrate"
 	"github.com/goapher/goapher/internal/text/redact"
@@ -55,6 +57,9 @@ func (r *run) take(ctx context.Context, entry event.Entry) {
 	r.now, r.child = entry.Time, entry.Parent != nil
 	if r.span == nil {
 		r.began = r.now
+		if !trace.SpanContextFromContext(ctx).IsValid() {
+			ctx = propagation.TraceContext{}.Extract(ctx, propagation.MapCarrier{tracing.Header: tracing.Parent(ctx)})
+		}
 		_, r.span = r.tracer.Start(ctx, "run", trace.WithTimestamp(r.now), trace.WithAttributes(
 			attribute.String("goapher.run.id", r.id), attribute.Bool("goapher.run.resumed", entry.Seq > 2)))
 		if r.name != "" {

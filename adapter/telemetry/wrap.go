@@ -4,10 +4,12 @@ import (
 	"context"
 	"slices"
 
+	"go.opentelemetry.io/otel/propagation"
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/action/tracing"
 	"github.com/goapher/goapher/internal/run/perform"
 )
 
@@ -47,8 +49,16 @@ func (o *Observer) Wrap(actions []goap.ActionSpec) []goap.ActionSpec {
 	return wrapped
 }
 
-// withSpan adds the innermost span that is open here for the call that ctx belongs to.
+// withSpan adds the span of the call that ctx belongs to, also in the form that requests and commands pass on.
 func (o *Observer) withSpan(ctx context.Context) context.Context {
+	ctx = o.withOpenSpan(ctx)
+	header := propagation.MapCarrier{}
+	propagation.TraceContext{}.Inject(ctx, header)
+	return tracing.WithParent(ctx, header[tracing.Header])
+}
+
+// withOpenSpan adds the innermost span that is open here for the call.
+func (o *Observer) withOpenSpan(ctx context.Context) context.Context {
 	call := graph.CallFrom(ctx)
 	r := o.find(call.RunID)
 	if r == nil {

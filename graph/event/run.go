@@ -23,6 +23,8 @@ type Created struct {
 	ManualRollback bool `json:"manual_rollback,omitempty"`
 	// Attachment is the caller's own.
 	Attachment json.RawMessage `json:"attachment,omitempty"`
+	// Trace is the W3C traceparent of the request or the command that made the run.
+	Trace string `json:"trace,omitempty"`
 	// Parent is set for the child run of a sub-goal.
 	Parent *Parent `json:"parent,omitempty"`
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/goapher/goapher/internal/action/placeholder"
+	"github.com/goapher/goapher/internal/action/tracing"
 	"github.com/goapher/goapher/internal/text/printable"
 	"github.com/goapher/goapher/internal/text/valuetext"
 )
@@ -73,6 +74,9 @@ func (r *Request) build(ctx context.Context, s *placeholder.Scope) (*http.Reques
 	req.Header.Set("User-Agent", "goapher")
 	if key := s.Call.IdempotencyKey; key != "" {
 		req.Header.Set("Idempotency-Key", printable.Line(key))
+	}
+	if parent := tracing.Parent(ctx); parent != "" {
+		req.Header.Set(tracing.Header, parent)
 	}
 	if contentType != "" {
 		req.Header.Set("Content-Type", contentType)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/action/tracing"
 	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/internal/run/journal"
 	"github.com/goapher/goapher/internal/run/perform"
@@ -187,6 +188,9 @@ func (s *session) serve(req Request) error {
 		if in, err = s.withPosted(in); err != nil {
 			return err
 		}
+	}
+	if trace := run.Created.Trace; trace != "" && tracing.Parent(s.ctx) == "" {
+		s.calls, s.held, s.detached = tracing.WithParent(s.calls, trace), tracing.WithParent(s.held, trace), tracing.WithParent(s.detached, trace)
 	}
 	if err := Drive(rules, run, s, engine.Sign(in, req.By)); err != nil {
 		return s.abandon(err)

@@ -21,6 +21,7 @@ const tokenVariable = "GOAPHER_TOKEN"
 type serving struct {
 	server.Config
 	addr     string
+	envFile  string
 	drain    time.Duration
 	db       database
 	advisers advisers
@@ -43,6 +44,8 @@ themselves after a restart.`,
 	flags.StringVar(&s.addr, "addr", "127.0.0.1:8080", "listen at `HOST:PORT`; beyond loopback, that needs a token")
 	flags.StringVar(&s.Token, "token", "", "ask every request for the bearer `TOKEN` (default: $"+tokenVariable+")")
 	flags.StringArrayVar(&s.Hosts, "host", nil, "also answer to the host `NAME` (repeatable)")
+	flags.StringArrayVar(&s.AllowedOrigins, "allow-origin", nil, "let the pages of `ORIGIN` call the API (repeatable)")
+	flags.StringVar(&s.envFile, "env-file", "", "take the variables that are not set from `FILE`")
 	flags.StringVar(&s.ActorHeader, "actor-header", "", "trust a proxy's header `NAME` to say who acts")
 	flags.IntVar(&s.Workers, "workers", 16, "work on up to `N` tasks at once")
 	flags.IntVar(&s.QueueLimit, "queue-limit", 10_000, "refuse submissions while `N` tasks are pending or in progress")
@@ -99,6 +102,15 @@ func (a *app) serve(ctx context.Context, s serving, files []string) error {
 func (a *app) configure(s *serving, files []string) (err error) {
 	if s.Workers < 1 || s.QueueLimit < 1 {
 		return errors.New("--workers and --queue-limit must be at least 1")
+	}
+	if s.envFile != "" {
+		if err := loadEnvFile(s.envFile); err != nil {
+			return err
+		}
+		s.db.variable = cmp.Or(s.db.variable, os.Getenv(databaseVariable))
+		if err := hideDatabasePassword(); err != nil {
+			return err
+		}
 	}
 	s.Token = cmp.Or(s.Token, os.Getenv(tokenVariable))
 	if err := os.Unsetenv(tokenVariable); err != nil { // or every action's command would inherit it

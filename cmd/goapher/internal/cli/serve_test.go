@@ -200,3 +200,14 @@ func TestSubtasksRetryAsTheEnvironmentSays(t *testing.T) {
 		assert.Equal(t, c.want, got)
 	}
 }
+
+func TestAnEnvFileIsReadHoweverItWasSaved(t *testing.T) {
+	for name, text := range map[string]string{"BOM and CRLF": "\ufeffK=v\r\n\r\n", "UTF-16": "\xff\xfeK\x00=\x00v\x00", "quotes": "K = 'v' # why\n"} {
+		t.Setenv("K", "")
+		require.NoError(t, os.Unsetenv("K"))
+		file := filepath.Join(t.TempDir(), ".env")
+		require.NoError(t, os.WriteFile(file, []byte(text), 0o600))
+		require.NoError(t, loadEnvFile(file), name)
+		assert.Equal(t, "v", os.Getenv("K"), name)
+	}
+}

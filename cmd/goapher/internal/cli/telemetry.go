@@ -22,6 +22,7 @@ import (
 	"github.com/goapher/goapher/adapter/telemetry"
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
+	"github.com/goapher/goapher/internal/action/tracing"
 	"github.com/goapher/goapher/internal/release/version"
 	"github.com/goapher/goapher/internal/text/redact"
 )
@@ -45,16 +46,7 @@ func (a *app) startMonitor(ctx context.Context, readers ...metric.Reader) (*moni
 	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) {
 		page{a.stderr}.linef("warning: telemetry: %s", redact.Secrets(err.Error()))
 	}))
-	spans, err := spanExporter(ctx, a.stderr)
-	if err != nil {
-		return nil, err
-	}
-	switch reader, err := metricReader(ctx, a.stderr); {
-	case err != nil:
-		return nil, err
-	case reader != nil:
-		readers = append(readers, reader)
-	}
+	spans, readers := spanExporters(ctx, a.stderr), append(readers, metricReaders(ctx, a.stderr)...)
 	if spans == nil && len(readers) == 0 {
 		return m, nil
 	}
@@ -63,11 +55,15 @@ func (a *app) startMonitor(ctx context.Context, readers ...metric.Reader) (*moni
 		resource.WithAttributes(attribute.String("service.name", "goapher"), attribute.String("service.version", version.String())),
 		resource.WithFromEnv())
 	if err != nil {
-		return nil, fmt.Errorf("OTEL_RESOURCE_ATTRIBUTES: %w", err)
+		otel.Handle(fmt.Errorf("OTEL_RESOURCE_ATTRIBUTES: %w", err)) // the others hold
 	}
 	var opts telemetry.Options
 	if spans != nil {
-		provider := trace.NewTracerProvider(trace.WithResource(service), trace.WithBatcher(spans))
+		options := []trace.TracerProviderOption{trace.WithResource(service)}
+		for _, exporter := range spans {
+			options = append(options, trace.WithBatcher(exporter))
+		}
+		provider := trace.NewTracerProvider(options...)
 		opts.TracerProvider, m.flushes = provider, append(m.flushes, provider.Shutdown)
 	}
 	options := []metric.Option{metric.WithResource(service)}
@@ -125,7 +121,7 @@ func (m *monitor) stop() {
 
 // underCaller adds the span of whatever started this process, such as a build.
 func underCaller(ctx context.Context) context.Context {
-	return propagation.TraceContext{}.Extract(ctx, propagation.MapCarrier{
+	return propagation.TraceContext{}.Extract(tracing.WithParent(ctx, os.Getenv("TRACEPARENT")), propagation.MapCarrier{
 		"traceparent": os.Getenv("TRACEPARENT"), "tracestate": os.Getenv("TRACESTATE"),
 	})
 }

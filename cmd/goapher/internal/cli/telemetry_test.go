@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -123,14 +124,50 @@ func TestWithNoEndpointOrExporterNoneIsMade(t *testing.T) {
 	assert.Equal(t, &monitor{}, m)
 }
 
-func TestAMistakeInAVariableIsRefusedRatherThanReplacedByADefault(t *testing.T) {
-	for name, value := range map[string]string{"OTEL_EXPORTER_OTLP_ENDPOINT": "no url", "OTEL_METRICS_EXPORTER": "statsd"} {
-		t.Run(name, func(t *testing.T) {
-			a := withoutOTELVariables(t)
-			t.Setenv(name, value)
-			_, err := a.startMonitor(t.Context())
-			require.ErrorContains(t, err, name)
-		})
+func TestAMistakeInAVariableCostsOnlyAWarning(t *testing.T) {
+	for _, setting := range []string{"OTEL_EXPORTER_OTLP_ENDPOINT=no url", "OTEL_METRICS_EXPORTER=zipkin", "OTEL_RESOURCE_ATTRIBUTES=team"} {
+		_, stderr, err := runUnder(t, "OTEL_TRACES_EXPORTER=Console", setting)
+		require.NoError(t, err, stderr)
+		name, _, _ := strings.Cut(setting, "=")
+		assert.Contains(t, stderr, "warning: telemetry: "+name)
+		assert.Contains(t, stderr, `"Name":"attempt work"`)
+	}
+}
+
+func TestSeveralExportersCanBeNamedInAnyCase(t *testing.T) {
+	c := newCollector(t, http.StatusOK)
+	_, stderr, err := runUnder(t, "OTEL_EXPORTER_OTLP_ENDPOINT="+c.URL, "OTEL_TRACES_EXPORTER=OTLP, console", "OTEL_EXPORTER_OTLP_PROTOCOL=HTTP/protobuf")
+	require.NoError(t, err, stderr)
+	assert.NotContains(t, stderr, "warning")
+	assert.Contains(t, stderr, `"Name":"attempt work"`)
+	assert.True(t, c.read(t, "/v1/traces", &tracepb.TracesData{}))
+}
+
+func TestATraceLeadsFromASubmissionToRequestsAndCommands(t *testing.T) {
+	const trace, caller = "00-11111111111111111111111111111111-", "2222222222222222-01"
+	for exporter, ownSpan := range map[string]bool{"none": false, "console": true} {
+		heard := make(chan string, 1)
+		provider := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { heard <- r.Header.Get("Traceparent") }))
+		defer provider.Close()
+		folder := t.TempDir()
+		s := startServing(t, folder, `{name: pair, goal: {b: true}, actions: [{name: a, effects: {a: true}, run: "echo $TRACEPARENT > heard"},
+  {name: b, preconditions: {a: true}, effects: {b: true}, http: {url: "`+provider.URL+`"}}]}`, nil, "OTEL_TRACES_EXPORTER="+exporter)
+		r, err := http.NewRequestWithContext(t.Context(), http.MethodPost, s.url+"/api/v1/submit_task", strings.NewReader(`{"domain": "pair"}`))
+		require.NoError(t, err)
+		r.Header = http.Header{"Authorization": {"Bearer " + testToken}, "Traceparent": {trace + caller}}
+		answer, err := s.client.Do(r)
+		require.NoError(t, err)
+		require.NoError(t, answer.Body.Close())
+		require.Equal(t, http.StatusOK, answer.StatusCode)
+
+		byRequest := <-heard
+		byCommand, err := os.ReadFile(filepath.Join(folder, "heard"))
+		require.NoError(t, err)
+		for _, got := range []string{byRequest, strings.TrimSpace(string(byCommand))} {
+			assert.Contains(t, got, trace)
+			assert.Equal(t, ownSpan, got != trace+caller, exporter)
+		}
+		s.stop()
 	}
 }
 
