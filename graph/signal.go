@@ -49,9 +49,10 @@ func (g *Graph) Signal(ctx context.Context, id string, e Event) (*Result, error)
 		return nil, ErrNoStore
 	}
 	received, err := e.received()
-	if err != nil {
+	if err := cmp.Or(err, engine.CheckName(g.by)); err != nil {
 		return nil, err
 	}
+	received.By.Name = g.by
 	runner, view := host.RunnerOf(g), &journal.View{}
 	run, err := host.Load(ctx, runner.Store, id, view)
 	if err != nil {

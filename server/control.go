@@ -70,12 +70,12 @@ func (s *Server) cancel(ctx context.Context, in *taskInput) (*reply[*view.Task],
 }
 
 // halt makes a request that a running task may take a while to act on, and shows it as the task's phase until then.
-func (s *Server) halt(ctx context.Context, id string, in engine.Input, phase view.Phase) (*reply[*view.Task], error) {
+func (s *Server) halt(ctx context.Context, id string, in engine.Input, name view.Phase) (*reply[*view.Task], error) {
 	answer, err := s.control(ctx, host.Steering{ID: id, Input: in})
 	if err != nil || answer.Body.Status != graph.Running {
 		return answer, err
 	}
-	s.stops.add(id, stop{phase, answer.Body.Revision})
+	s.phases.begin(id, phase{name, answer.Body.Revision})
 	s.feed.Publish("task", view.Update{TaskID: id, Kind: event.Requested{}.Kind(), Status: graph.Running})
 	return replyWith(s.task(ctx, id))
 }

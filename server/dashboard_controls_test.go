@@ -113,7 +113,7 @@ func formsComeFromSchemas(t *testing.T, open func(site, string) *tab) {
 	p.sees(".banner", "If denied")
 	p.fits()
 	p.click("[data-act=approve]")
-	for _, text := range []string{"payouts", "Send one instalment", `account: "0012"`, "pay runs now, and has no undo"} {
+	for _, text := range []string{"payouts", "Send one instalment", `account: "0012"`, "pay runs now, and has no undo. The plan then has pay."} {
 		p.sees("dialog", text)
 	}
 	p.fits()
@@ -211,6 +211,7 @@ func stoppingShowsUntilItIsDone(t *testing.T, open func(site, string) *tab) {
 	p.sees(".node", "aRunning")
 	p.click("[data-act=pause]")
 	p.sees(headline, "Pausing")
+	p.until(`document.querySelector(".row [data-status=pausing]")`)
 	p.fits()
 	close(work)
 	p.secondClick("[data-act=resume]")

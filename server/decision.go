@@ -8,18 +8,18 @@ import (
 	"github.com/goapher/goapher/server/internal/view"
 )
 
-// controlsOf returns what a person needs to know before steering a task.
-func (s *Server) controlsOf(ctx context.Context, r *record) (view.Controls, error) {
+// addControls fills in what a person needs to know before steering a task.
+func (s *Server) addControls(ctx context.Context, task *view.Task, r *record) error {
 	run, err := engine.Fold(r.journal)
 	if err != nil {
-		return view.Controls{}, err
+		return err
 	}
-	c := view.ControlsOf(run, r.journal, s.stops.pending(run.ID, r.journal...))
-	c.RerunOf = r.RerunOf
+	task.Controls, task.Phase = view.ControlsOf(run, r.journal), view.PhaseOf(run, r.journal, s.phases.of(run.ID, r.journal...))
+	task.RerunOf = r.RerunOf
 	if run.Asking().ID != "" {
-		c.Decision, err = s.decisionOf(ctx, r, run)
+		task.Decision, err = s.decisionOf(ctx, r, run)
 	}
-	return c, err
+	return err
 }
 
 // decisionOf follows a question down to the sub-goal that asks it, which has the state and the idempotency key.

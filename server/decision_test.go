@@ -70,11 +70,12 @@ func TestATaskShowsThatItIsStoppingUntilItHas(t *testing.T) {
 		pass(time.Minute)
 		assert.Equal(t, graph.Cancelled, s.status(id).Status)
 		assert.Empty(t, s.status(id).Phase)
-		assert.Empty(t, s.stops.byTask)
+		assert.Empty(t, s.phases.byTask)
 
 		id = s.add("doomed")
 		synctest.Wait()
 		assert.Equal(t, view.RollingBack, s.status(id).Phase)
+		assert.Equal(t, view.RollingBack, call[taskPage](s, "GET /api/v1/tasks", "").Tasks[0].Phase)
 		pass(time.Minute)
 		assert.Empty(t, s.status(id).Phase)
 	})
@@ -100,4 +101,37 @@ func TestTheHistorySaysWhoActed(t *testing.T) {
 		_, err := New(Config{ActorHeader: header})
 		assert.ErrorContains(t, err, "such as X-Forwarded-User")
 	}
+}
+
+func TestTheQuestionOfASubgoalHasTheChildsValuesAndKey(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		child := shop()
+		child.Actions[1].Description = "Charge the card"
+		parent := chain("parent", goap.ActionSpec{Name: "pay"})
+		parent.Actions[0].Execute = nil
+		parent.Actions[0] = graph.WithSubgoal(parent.Actions[0], graph.Subgoal{
+			Actions: child.Actions, Goal: child.Goal,
+			State: func(context.Context, goap.State) (goap.State, error) { return goap.State{"amount": 12.5}, nil },
+		})
+		s := start(t, Config{}, parent)
+		id := s.add("parent")
+		synctest.Wait()
+		task := s.status(id)
+		require.Equal(t, "pay/charge", task.Action)
+		assert.Equal(t, "Charge the card", task.Decision.Description)
+		assert.Equal(t, []view.Value{{Key: "amount", Value: 12.5}}, task.Decision.Values)
+		assert.Equal(t, []view.Need{{Key: "receipt"}}, task.Decision.Needs)
+		assert.Equal(t, s.status(task.Subtasks[0].Attempts[0].Child).Decision.IdempotencyKey, task.Decision.IdempotencyKey)
+		assert.NotEmpty(t, task.Decision.IdempotencyKey)
+	})
+}
+
+func TestTheHistorySaysWhoSentAnEvent(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := start(t, Config{}, parcel(t))
+		id := s.add("parcel")
+		synctest.Wait()
+		call[view.Task](s, route(id, "signal"), `{"event": "pickup"}`, actorHeader, "Ada")
+		assert.Contains(t, s.story(id), `the event "pickup" has come from Ada (unverified)`)
+	})
 }

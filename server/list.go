@@ -36,7 +36,11 @@ func (s *Server) page(ctx context.Context, in *listInput) (taskPage, error) {
 		runs, page.Next = runs[:in.Limit], runs[in.Limit-1].ID
 	}
 	for _, run := range runs {
-		page.Tasks = append(page.Tasks, view.HeadingOf(run))
+		heading := view.HeadingOf(run)
+		if run.Status == graph.Running {
+			heading.Phase = s.phases.of(run.ID)
+		}
+		page.Tasks = append(page.Tasks, heading)
 	}
 	return page, err
 }

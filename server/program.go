@@ -72,7 +72,7 @@ func (s *Server) listen(_ context.Context, entry event.Entry) {
 }
 
 func (s *Server) publish(entry event.Entry) {
-	s.stops.pending(entry.Run, entry) // or a request for a task that nobody reads would be kept
+	s.phases.follow(entry)
 	if update, ok := view.UpdateOf(entry); ok {
 		s.feed.Publish("task", update)
 	}

@@ -115,8 +115,7 @@ func (s *Server) taskOf(ctx context.Context, r *record) (*view.Task, error) {
 	if missing != nil {
 		task.ReadOnly = missing.Error()
 	}
-	task.Controls, err = s.controlsOf(ctx, r)
-	return task, err
+	return task, s.addControls(ctx, task, r)
 }
 
 // outline returns what is known of a run's actions, and what the server lacks to run them. It compiles nothing.

@@ -24,7 +24,7 @@ type Server struct {
 
 	scheduler *host.Scheduler
 	admission admission
-	stops     stops
+	phases    phases
 	// forecasting and decomposing bound the work that submissions do before they are stored.
 	forecasting, decomposing *semaphore.Weighted
 

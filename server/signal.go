@@ -17,7 +17,7 @@ type news struct {
 
 // signal answers once the event is stored, and the task has had a moment to act on it.
 func (s *Server) signal(ctx context.Context, in *decisionInput[news]) (*reply[*view.Task], error) {
-	e := event.Received{Name: in.Body.Event, ID: in.Body.EventID, Values: in.Body.Values}
+	e := event.Received{Name: in.Body.Event, ID: in.Body.EventID, Values: in.Body.Values, By: actorOf(ctx)}
 	if err := checkNesting("values", e.Values); err != nil {
 		return nil, err
 	}

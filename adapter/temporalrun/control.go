@@ -91,6 +91,11 @@ func (c *Client) Cancel(ctx context.Context, id string) (*graph.Result, error) {
 	})
 }
 
+// Retry is as graph.Graph.Retry. It also ends the backoff of a run that is running.
+func (c *Client) Retry(ctx context.Context, id string) (*graph.Result, error) {
+	return withOutcome(c.update(ctx, id, request{Verb: verbRetry}))
+}
+
 // Rollback is as graph.Graph.Rollback. It starts another workflow under the run's id.
 func (c *Client) Rollback(ctx context.Context, id string) (*graph.Result, error) {
 	return c.reopen(ctx, id, request{Verb: verbRollback})

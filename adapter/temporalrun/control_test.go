@@ -133,6 +133,24 @@ func TestCancelEndsAWait(t *testing.T) {
 	assert.Equal(t, []string{"book"}, s.settled(s.Cancel(t.Context(), id)).Compensated)
 }
 
+func TestRetryEndsAWait(t *testing.T) {
+	busy := step("busy")
+	busy.Qos = qos.ActionQos{MaxAttempts: 2, BackoffInitial: time.Hour}
+	busy.Execute = func(ctx context.Context, _ goap.State) (goap.State, error) {
+		if graph.CallFrom(ctx).Attempt == 1 {
+			return nil, qos.NotApplied(errors.New("busy"))
+		}
+		return nil, nil
+	}
+	s := newSite(t).with(busy)
+	id := s.start(want("busy"))
+	eventually(t, func() bool { return len(eventsOf[event.Waiting](s, id)) > 0 })
+
+	assert.Equal(t, graph.GoalAchieved, s.settled(s.Retry(t.Context(), id)).Status)
+	_, err := s.Retry(t.Context(), id)
+	assert.ErrorIs(t, err, graph.ErrWrongStatus)
+}
+
 func TestAnAttemptThatNoWorkerTookLeavesNoDoubtWhenCancelled(t *testing.T) {
 	pay := step("pay")
 	pay.Qos, pay.TaskQueue = qos.FireOnce, "unserved"

@@ -16,7 +16,7 @@ import (
 	"github.com/goapher/goapher/internal/text/redact"
 )
 
-// A verb is a kind of request. The first four are also the names of the workflow's updates.
+// A verb is a kind of request. The first five are also the names of the workflow's updates.
 type verb string
 
 const (
@@ -24,6 +24,7 @@ const (
 	verbApprove  verb = "approve"
 	verbDeny     verb = "deny"
 	verbResolve  verb = "resolve"
+	verbRetry    verb = "retry"
 	verbRollback verb = "rollback"
 	verbDismiss  verb = "dismiss"
 )
@@ -72,6 +73,8 @@ func (r request) input() engine.Input {
 		answer := engine.Resolution(r.Applied, r.Values)
 		answer.Question = r.Question
 		return answer
+	case verbRetry:
+		return engine.Retry{}
 	case verbRollback:
 		return engine.Rollback{}
 	case verbDismiss:
@@ -116,7 +119,7 @@ func (d *driver) listenForQueries() error {
 // listen sets up the workflow's query and updates. An update answers with the length of the journal after it.
 func (d *driver) listen() error {
 	errs := []error{d.listenForQueries(), d.listenForEvents()}
-	for _, v := range []verb{verbResume, verbApprove, verbDeny, verbResolve} {
+	for _, v := range []verb{verbResume, verbApprove, verbDeny, verbResolve, verbRetry} {
 		handle := func(ctx workflow.Context, r request) (int, error) {
 			r.Verb = v
 			t := d.enqueue(r.input())

@@ -28,6 +28,8 @@ type Received struct {
 	Values goap.State `json:"values,omitempty"`
 	// At is when it was stored. It meets a wait whose time was not up by then.
 	At time.Time `json:"at"`
+	// By is who sent it, where that is known.
+	By Actor `json:"by,omitzero"`
 	// Idle says that it did not set the run going, so that no entry need follow.
 	Idle bool `json:"idle,omitempty"`
 }

@@ -60,6 +60,9 @@ func Entry(entry event.Entry, live bool) []Note {
 			return say(Faint, "·", "%s: %s in %v", e.Action, WaitsFor(e), printable.Duration(max(e.Until.Sub(entry.Time), 0)))
 		}
 	case event.Received:
+		if e.By.Name != "" {
+			return say(Accent, "◇", "the event %q has come from %s", e.Name, Actor(e.By))
+		}
 		return say(Accent, "◇", "the event %q has come", e.Name)
 	case event.Awaiting:
 		return narrateWait(e, entry.Time, live)

@@ -21,7 +21,6 @@ const (
 // Controls is what a person needs to know before steering a task.
 type Controls struct {
 	Revision   int       `json:"revision" doc:"The length of its journal, which grows with every change."`
-	Phase      Phase     `json:"phase,omitempty" enum:"pausing,cancelling,rolling_back" doc:"Set until that is done."`
 	BackingOff []string  `json:"backing_off,omitempty" doc:"The actions whose backoff a retry would end."`
 	Decision   *Decision `json:"decision,omitempty" doc:"What its question is about."`
 	Standing   []Remnant `json:"standing,omitempty" doc:"What a task that has ended has left in place. Of the steps to its goal, it lists only the unsafe ones."`
@@ -37,19 +36,20 @@ type Remnant struct {
 	Error          string      `json:"error,omitempty" doc:"That of its undo."`
 }
 
-// ControlsOf returns all but the decision. asked is a pause or a cancel that the run has yet to record.
-func ControlsOf(run *engine.Run, entries []event.Entry, asked Phase) Controls {
+// ControlsOf returns all but the decision.
+func ControlsOf(run *engine.Run, entries []event.Entry) Controls {
 	c := Controls{Revision: run.Seq, BackingOff: run.BackingOff(time.Now())}
 	if run.Status.Final() {
 		c.Standing = standing(run, entries)
-	} else {
-		c.Phase = phaseOf(run, entries, asked)
 	}
 	return c
 }
 
-func phaseOf(run *engine.Run, entries []event.Entry, asked Phase) Phase {
+// PhaseOf returns a run's phase, or "". asked may be a pause or a cancel that it has yet to record.
+func PhaseOf(run *engine.Run, entries []event.Entry, asked Phase) Phase {
 	switch {
+	case run.Status.Final():
+		return ""
 	case asked == Pausing || run.Ending == nil:
 		return asked
 	case slices.ContainsFunc(entries, func(e event.Entry) bool { _, ended := e.Event.(event.Finished); return ended }):

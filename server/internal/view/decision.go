@@ -54,9 +54,12 @@ func DecisionOf(run *engine.Run, action *engine.Action) *Decision {
 		}
 	}
 	for i, step := range run.Plan.Steps {
-		if run.Ending == nil && run.Plan.Progress[i] == engine.NotBegun && step.Action != q.Action {
+		if run.Ending == nil && run.Plan.Progress[i] == engine.NotBegun {
 			d.Then = append(d.Then, step.Action)
 		}
+	}
+	if i := slices.Index(d.Then, q.Action); i >= 0 && q.Attempt == 0 { // it is the step that awaits approval
+		d.Then = slices.Delete(d.Then, i, i+1)
 	}
 	return d
 }

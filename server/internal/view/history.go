@@ -54,7 +54,10 @@ func History(entries []event.Entry) []Moment {
 			m.Advice, e.Advice = e.Advice, ""
 			entry.Event = e
 		}
-		if e, ok := entry.Event.(event.Requested); ok {
+		switch e := entry.Event.(type) {
+		case event.Requested:
+			m.By = e.By
+		case event.Received:
 			m.By = e.By
 		}
 		changes := changesOf(entry.Event)

@@ -20,6 +20,7 @@ type Heading struct {
 	Domain    string       `json:"domain" doc:"The value by which the list is filtered. For a described task, its title."`
 	Status    graph.Status `json:"status" enum:"pending,running,paused,awaiting_approval,in_doubt,waiting,goal_achieved,no_plan,action_failed,terminated,cancelled"`
 	Queue     Queue        `json:"queue" enum:"pending,in_progress,suspended,completed,failed" doc:"The count of the queue summary that includes it."`
+	Phase     Phase        `json:"phase,omitempty" enum:"pausing,cancelling,rolling_back" doc:"Set until that is done."`
 	Reason    string       `json:"reason,omitempty" doc:"Why it is suspended, or ended without its goal."`
 	Attempts  int          `json:"attempts"`
 	Replans   int          `json:"replans"`

@@ -16,11 +16,7 @@ import (
 
 func (a *app) retryCommand() *cobra.Command {
 	return a.controlCommand(&cobra.Command{Use: "retry ID", Short: "End a run's backoff now, and carry the run on"}, control{
-		request: func(ctx context.Context, on steerer, run *graph.Result) (*graph.Result, error) {
-			g, local := on.(*graph.Graph)
-			if !local {
-				return nil, errors.New("a backoff cannot be ended early on Temporal")
-			}
+		request: func(ctx context.Context, g steerer, run *graph.Result) (*graph.Result, error) {
 			result, err := g.Retry(ctx, run.ID)
 			if errors.Is(err, graph.ErrLeased) {
 				err = fmt.Errorf("%w: pause it first, and then retry it", err)

@@ -21,6 +21,7 @@ type steerer interface {
 	Pause(ctx context.Context, id string) (*graph.Result, error)
 	Cancel(ctx context.Context, id string) (*graph.Result, error)
 	Rollback(ctx context.Context, id string) (*graph.Result, error)
+	Retry(ctx context.Context, id string) (*graph.Result, error)
 	Dismiss(ctx context.Context, id string) (*graph.Result, error)
 	Answer(ctx context.Context, id string, a graph.Answer) (*graph.Result, error)
 	Signal(ctx context.Context, id string, e graph.Event) (*graph.Result, error)
@@ -51,10 +52,8 @@ func (a *app) controlCommand(cmd *cobra.Command, c control) *cobra.Command {
 	if !c.passive {
 		cmd.Flags().StringVar(&file, "file", "", "take the actions from `FILE` (default: the file that the run began with)")
 	}
-	if cmd.Name() != "signal" {
-		cmd.Flags().StringVar(&by, "by", "", "record `NAME` in the run's history as who asked")
-		cmd.MarkFlagsMutuallyExclusive("by", "temporal")
-	}
+	cmd.Flags().StringVar(&by, "by", "", "record `NAME` in the run's history as who asked")
+	cmd.MarkFlagsMutuallyExclusive("by", "temporal")
 	if c.exit == nil {
 		c.exit = outcome
 	}

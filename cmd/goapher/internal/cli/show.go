@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -46,6 +47,7 @@ func (a *app) showCommand() *cobra.Command {
 				writeStory(p, family, logs)
 				writeState(p, result)
 				writeResult(p, result)
+				writeKeyInDoubt(p, result, family)
 				writeActivities(p, journal)
 				if on.chosen() {
 					on.writeNextSteps(p, result)
@@ -75,6 +77,32 @@ func writeStory(p page, journal []event.Entry, logs bool) {
 		for _, note := range notes {
 			p.linef("%s %s %s", entry.Time.Local().Format(time.TimeOnly), note.Mark, note.Text)
 		}
+	}
+}
+
+// writeKeyInDoubt gives the key by which a provider can say whether the call in doubt happened.
+func writeKeyInDoubt(p page, r *graph.Result, family []event.Entry) {
+	if r.Status != graph.InDoubt {
+		return
+	}
+	var key string
+	for _, entry := range family {
+		action, its, undo := "", "", false
+		switch e := entry.Event.(type) {
+		case event.AttemptStarted:
+			action, its = e.Action, e.IdempotencyKey
+		case event.UndoStarted:
+			action, its, undo = e.Action, e.IdempotencyKey, true
+		}
+		if entry.Parent != nil {
+			action = strings.Join(entry.Parent.Path, "/") + "/" + action
+		}
+		if action == r.Action && undo == r.UndoInDoubt {
+			key = its
+		}
+	}
+	if key != "" {
+		p.linef("  idempotency key: %s", key)
 	}
 }
 

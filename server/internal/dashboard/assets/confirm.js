@@ -21,6 +21,7 @@ export const warning = (...content) => h("div.warning", { "data-tone": "caution"
 export function askAbout(task, { pinned, facts = [], fields = [], ...dialog }) {
   return ask({
     ...dialog,
+    readFirst: true,
     fields: [details([["Task", nameOf(task)], ...facts]), fields, actorField()],
     stale: () => pinned && latest?.task_id === task.task_id && latest[pinned] !== task[pinned] &&
       `The task has moved on since you opened this. It now shows “${label(latest.status)}”. Close this, and look again.`,

@@ -16,14 +16,15 @@ export function reviewDialogs() {
 /**
  * Shows a form, and resolves when it closes: with what submit returned, or with nothing.
  * The form stays open, and shows the error, for as long as submit fails. Leaving the view closes it.
+ * readFirst begins at the title, so that no keyboard covers the text and no stray Enter sends it.
  * stale may return why it can no longer be sent. If it is closed while submit is at work, left is called, and the
  * promise waits to share the fate of submit.
  */
-export function ask({ title, text, fields, confirm, danger, dismiss = "Close", required, wide, submit, stale, left }) {
+export function ask({ title, text, fields, confirm, danger, dismiss = "Close", required, wide, submit, stale, left, readFirst }) {
   const error = h("p.error", { role: "alert" });
   const close = !required && h("button", { type: "button" }, dismiss);
   const button = confirm && h(danger ? "button.danger" : "button.primary", { type: "submit" }, confirm);
-  const form = h("form", {}, h("h2", {}, title), text && h("p.muted", {}, text), fields, error, h("footer", {}, close, button));
+  const form = h("form", {}, h("h2", readFirst && { tabindex: -1, autofocus: true }, title), text && h("p.muted", {}, text), fields, error, h("footer", {}, close, button));
   const dialog = h(wide ? "dialog.wide" : "dialog", { "aria-label": title }, form);
   const leave = () => dialog.close();
 

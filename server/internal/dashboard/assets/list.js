@@ -73,7 +73,7 @@ function row(task) {
   const trouble = [task.failed_action, task.cause].filter(Boolean).join(": ");
   return h("a.row", { href: link({ task: task.task_id }), "data-key": task.task_id, "aria-current": route().task === task.task_id && "true" },
     h("span.title", { title: task.title }, task.title || task.task_id),
-    badge(task.needs_attention ? "undo_failed" : task.status),
+    badge(task.phase ?? (task.needs_attention ? "undo_failed" : task.status)),
     h("span.facts", {}, h("code", {}, task.task_id.slice(0, 8)), facts.map((fact) => ` · ${fact}`)),
     ago(task.updated_at),
     trouble && h("span.trouble", { title: trouble }, trouble));

@@ -79,7 +79,7 @@ export async function applyToSelection(button) {
   const tasks = all.filter(fits);
   if (!tasks.length) return toast(`“${name}” fits none of the selected tasks.`);
   const failures = await ask({
-    title: `${name}: ${count(tasks.length, "task")}`, text,
+    title: `${name}: ${count(tasks.length, "task")}`, text, readFirst: true,
     fields: [
       warn?.(tasks) && warning(warn(tasks)),
       listOf(tasks.map((task) => [task, note?.(task)])),
