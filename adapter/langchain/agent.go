@@ -13,6 +13,7 @@ import (
 
 	"github.com/goapher/goapher/goals"
 	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/internal/llm/wire"
 	"github.com/goapher/goapher/internal/text/redact"
 	"github.com/goapher/goapher/internal/text/suggest"
 	"github.com/goapher/goapher/qos"
@@ -141,6 +142,7 @@ func (a *Agent) converse(ctx context.Context, set *Toolset, request string, resu
 			result.Answer = answer.text
 			return nil
 		}
+		r.turns = append(r.turns, wire.Turn{Reply: answer.body, Calls: len(answer.calls)})
 		if err := r.serve(ctx, set, answer.calls); err != nil {
 			return err
 		}
@@ -182,7 +184,7 @@ func (r *request) serve(ctx context.Context, set *Toolset, calls []llms.ToolCall
 	return nil
 }
 
-// record gives each call a message of its own, since Anthropic's client sends only a message's first part. It repairs
+// record gives each call a message of its own, as a [wire.Turn] expects. It repairs
 // the call, since providers refuse a conversation that holds a malformed one, even their own model's.
 func (r *request) record(id string, call llms.FunctionCall, result string) {
 	id, call.Name = cmp.Or(id, fmt.Sprint("call_", len(r.messages))), wireName(call.Name)

@@ -83,7 +83,7 @@ func TestAfterAFailureTheModelSeesTheSummaryTheStepsToRedoAndTheGoal(t *testing.
 		assert.Equal(t, 4.0, result.Spend[langchain.Calls])
 		seen := server.Requests()[1].Messages
 		for _, part := range []string{"(city=Oslo)", "Error: sold out", "STILL NEEDED]\n  - book(city=Rome)", "IN MIND]\n  - Two cities in May"} {
-			assert.Contains(t, seen[len(seen)-3].Text, part)
+			assert.Contains(t, seen[len(seen)-2].Text, part)
 		}
 		assert.Contains(t, seen[len(seen)-1].Text, "Not called")
 	})
@@ -164,5 +164,18 @@ func TestMistakesInAnAgentsSettingsAreFoundAtOnce(t *testing.T) {
 	} {
 		_, err := langchain.NewAgent(&langchain.Model{}, (&agency{}).tools(), langchain.AgentConfig{ToolConfig: cfg})
 		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestAnAgentCanKeepItsStepsWhenAToolWithNoUndoFails(t *testing.T) {
+	for keep, want := range map[bool][]string{
+		false: {"book Rome", "weather Oslo", "cancel BK-Rome", "book Oslo"},
+		true:  {"book Rome", "weather Oslo", "book Oslo", "cancel BK-Rome"},
+	} {
+		a := &agency{fails: map[string]error{"Oslo": errors.New("sold out")}}
+		m, _ := scripted(t, "openai", book("Rome"), calls("Weather_Report", `{"input": "Oslo"}`), book("Oslo"), reply{Text: "No."})
+		_, err := a.run(t, m, langchain.AgentConfig{ToolConfig: langchain.ToolConfig{KeepSteps: keep}})
+		require.NoError(t, err)
+		assert.Equal(t, want, a.calls)
 	}
 }

@@ -25,6 +25,10 @@ type fileSettings struct {
 	MaxTokens   int             `json:"max_tokens,omitempty" jsonschema:"Bounds the answer."`
 	Temperature float64         `json:"temperature,omitempty" jsonschema:"Default: 0."`
 	Timeout     time.Duration   `json:"timeout,omitempty" jsonschema:"Bounds the call. Default: $LLM_TIMEOUT_SECONDS, or 30s."`
+
+	DefaultTemperature bool   `json:"default_temperature,omitempty" jsonschema:"Sends no temperature, so that the provider's default holds."`
+	ReasoningEffort    string `json:"reasoning_effort,omitempty" jsonschema:"none, minimal, low, medium, high, xhigh or max."`
+	ContextSize        int    `json:"context_size,omitempty" jsonschema:"How many tokens Ollama makes room for."`
 }
 
 // Kind returns the kind of action that a domain file writes as "llm". It is [Action] or, with a schema, [JSONAction].
@@ -56,7 +60,10 @@ func Kind() domain.Kind {
 }
 
 func (f fileSettings) settings() Settings {
-	return Settings{Name: f.Model, Timeout: f.Timeout, Price: f.Price, MaxTokens: f.MaxTokens, Temperature: f.Temperature}
+	return Settings{
+		Name: f.Model, Timeout: f.Timeout, Price: f.Price, MaxTokens: f.MaxTokens, Temperature: f.Temperature,
+		DefaultTemperature: f.DefaultTemperature, ReasoningEffort: f.ReasoningEffort, ContextSize: f.ContextSize,
+	}
 }
 
 // open gives the address and the key no state: what a model or a user wrote must not choose where a key is sent.

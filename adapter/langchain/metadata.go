@@ -40,6 +40,10 @@ type replyMetadata struct {
 
 	// Of OpenAI.
 	Choices []struct{ Message struct{ Refusal string } }
+
+	body []byte
+	// invalid says that the status was one that can blame a field of the request.
+	invalid bool
 }
 
 func parseMetadata(body []byte) (r replyMetadata) {

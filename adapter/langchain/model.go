@@ -3,10 +3,12 @@ package langchain
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tmc/langchaingo/llms"
@@ -14,6 +16,7 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/action/actionspec"
 	"github.com/goapher/goapher/internal/llm/reply"
+	"github.com/goapher/goapher/internal/llm/wire"
 	"github.com/goapher/goapher/internal/text/redact"
 	"github.com/goapher/goapher/qos"
 )
@@ -34,12 +37,17 @@ type Model struct {
 
 	masker redact.Masker // of the key, in all that comes back
 	mock   bool
+	extras wire.Extras
+	// refused holds what the provider has refused: the temperature, or schemas. It may be nil.
+	refused *sync.Map
 }
 
 // A request is one call of a model.
 type request struct {
 	messages []llms.MessageContent
 	options  []llms.CallOption
+	schema   json.RawMessage
+	turns    []wire.Turn
 	// placeholder is what the mock answers, where plain text would not do.
 	placeholder string
 }
@@ -62,6 +70,8 @@ type answer struct {
 	text  string
 	calls []llms.ToolCall
 	spend goap.Resources
+	// body is the whole reply, where the client has [HTTPClient].
+	body []byte
 }
 
 // Ask makes one call, and returns the text of the answer. Inside a run, what it uses counts against the budget.
@@ -77,7 +87,7 @@ func (m *Model) CreateEmbedding(ctx context.Context, texts []string) (vectors []
 	if !ok {
 		return nil, qos.Permanent(fmt.Errorf("%v cannot embed text", m))
 	}
-	_, err = m.exchange(ctx, func(ctx context.Context) (err error) {
+	_, err = m.exchange(wire.With(ctx, m.extras), func(ctx context.Context) (err error) {
 		vectors, err = embedder.CreateEmbedding(ctx, texts)
 		return err
 	})
@@ -101,7 +111,9 @@ func (m *Model) generate(ctx context.Context, r request) (answer, error) {
 		return answer{}, actionspec.NeverBegan(fmt.Errorf("%v has no LLM", m))
 	}
 	var choices []*llms.ContentChoice
-	metadata, err := m.exchange(ctx, func(ctx context.Context) error {
+	extras := m.extras
+	extras.Schema, extras.Turns = r.schema, r.turns
+	metadata, err := m.exchangeLeniently(ctx, extras, func(ctx context.Context) error {
 		response, err := m.LLM.GenerateContent(ctx, r.messages, slices.Concat(m.Options, r.options)...)
 		if response != nil {
 			choices = slices.DeleteFunc(response.Choices, func(c *llms.ContentChoice) bool { return c == nil })
@@ -112,7 +124,7 @@ func (m *Model) generate(ctx context.Context, r request) (answer, error) {
 	if len(choices) > 0 { // each has the count of the whole call
 		usage = choices[0].GenerationInfo
 	}
-	a := answer{spend: m.charge(ctx, usage, err)}
+	a := answer{spend: m.charge(ctx, usage, err), body: metadata.body}
 	if err := cmp.Or(err, metadata.checkAnswer(choices)); err != nil {
 		return a, err
 	}

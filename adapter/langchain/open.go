@@ -5,10 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
+	"sync"
 	"time"
 
+	"github.com/goapher/goapher/internal/llm/wire"
 	"github.com/goapher/goapher/internal/text/envvar"
+	"github.com/goapher/goapher/internal/text/suggest"
 )
 
 // ErrNoModel means that neither the settings nor the environment name a model.
@@ -30,8 +35,14 @@ type Settings struct {
 	Timeout time.Duration
 	Price   Price
 	// MaxTokens bounds an answer. Zero means the provider's own limit, or 4,096 for Anthropic, which has none.
-	MaxTokens   int
-	Temperature float64
+	MaxTokens int
+	// Temperature is left out for a model that refuses it, and with DefaultTemperature for any.
+	Temperature        float64
+	DefaultTemperature bool
+	// ReasoningEffort is none, minimal, low, medium, high, xhigh or max. No model takes them all. Empty means the model's default.
+	ReasoningEffort string
+	// ContextSize is how many tokens Ollama makes room for. Zero means its default. Other providers ignore it.
+	ContextSize int
 }
 
 // Open returns the model of the settings. It makes no connection. Where $USE_MOCK_LLM is true, it returns a mock
@@ -66,14 +77,24 @@ func Open(s Settings) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Name, err)
 	}
-	return &Model{LLM: llm, Name: p.name + "/" + name, Price: s.Price, Timeout: s.Timeout, masker: at.masker(), Options: p.options(at, s)}, nil
+	return &Model{
+		LLM: llm, Name: p.name + "/" + name, Price: s.Price, Timeout: s.Timeout, masker: at.masker(), Options: p.options(at, s), refused: &sync.Map{},
+		extras: wire.Extras{NoTemperature: s.DefaultTemperature, Effort: strings.ToLower(s.ReasoningEffort), ContextSize: s.ContextSize},
+	}, nil
 }
 
 func (s Settings) validate() error {
-	for _, number := range []float64{s.Price.Input, s.Price.Output, s.Temperature, float64(s.MaxTokens), s.Timeout.Seconds()} {
+	for _, number := range []float64{s.Price.Input, s.Price.Output, s.Temperature, float64(s.MaxTokens), float64(s.ContextSize), s.Timeout.Seconds()} {
 		if !(number >= 0) || math.IsInf(number, 0) {
 			return fmt.Errorf("a price, a temperature, a limit on tokens or a timeout is %v: want a number from 0 up", number)
 		}
+	}
+	if s.DefaultTemperature && s.Temperature != 0 {
+		return errors.New("give a temperature or ask for the provider's default, not both")
+	}
+	efforts := []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"}
+	if s.ReasoningEffort != "" && !slices.Contains(efforts, strings.ToLower(s.ReasoningEffort)) {
+		return suggest.Unknown("reasoning effort", s.ReasoningEffort, efforts)
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package langchain
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"net/url"
@@ -13,7 +12,6 @@ import (
 	"github.com/goapher/goapher/internal/text/redact"
 	"github.com/tmc/langchaingo/llms"
 	"github.com/tmc/langchaingo/llms/anthropic"
-	"github.com/tmc/langchaingo/llms/ollama"
 	"github.com/tmc/langchaingo/llms/openai"
 )
 
@@ -125,30 +123,3 @@ func anthropicClient(at endpoint) (llms.Model, error) {
 
 // geminiClient uses Gemini's OpenAI-compatible endpoint: langchaingo's own client would link Google's cloud libraries.
 func geminiClient(at endpoint) (llms.Model, error) { return openAIClient(at.under("/v1beta/openai")) }
-
-func ollamaClient(at endpoint) (llms.Model, error) {
-	at.url = strings.TrimSuffix(at.url, "/v1")
-	native, err := ollama.New(ollama.WithModel(at.model), ollama.WithServerURL(at.url), ollama.WithHTTPClient(HTTPClient()))
-	if err != nil {
-		return nil, err
-	}
-	compatible, err := openAIClient(at.under("/v1"))
-	return ollamaWithTools{native, compatible}, err
-}
-
-// ollamaWithTools turns to Ollama's OpenAI-compatible endpoint for tools, which langchaingo's client for Ollama drops.
-type ollamaWithTools struct {
-	*ollama.LLM
-	compatible llms.Model
-}
-
-func (o ollamaWithTools) GenerateContent(ctx context.Context, messages []llms.MessageContent, options ...llms.CallOption) (*llms.ContentResponse, error) {
-	var call llms.CallOptions
-	for _, set := range options {
-		set(&call)
-	}
-	if len(call.Tools) > 0 {
-		return o.compatible.GenerateContent(ctx, messages, append(options, openai.WithLegacyMaxTokensField())...)
-	}
-	return o.LLM.GenerateContent(ctx, messages, options...)
-}

@@ -47,7 +47,7 @@ func (s jsonSchema) request(system, prompt string) request {
 	r := prompted(system, fmt.Sprintf("%s\n\nAnswer with JSON and nothing else. It must fit this JSON Schema:\n%s", prompt, s.text))
 	r.placeholder = placeholderFor(s.resolved.Schema())
 	if s.resolved.Schema().Type == "object" { // the providers' JSON modes know nothing else
-		r.options = append(r.options, llms.WithJSONMode())
+		r.schema, r.options = s.text, append(r.options, llms.WithJSONMode())
 	}
 	return r
 }

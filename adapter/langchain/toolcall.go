@@ -62,7 +62,8 @@ func (t registeredTool) attempt(ctx context.Context, args map[string]any) (any, 
 // Call calls a tool with the JSON object that a model wrote. A tool that takes plain text takes it as "input".
 //
 // If the error is a *recovery.ToolError, give the model its Message and go on. An invented name, malformed arguments
-// and a read-only tool roll nothing back; any other failure has. Every other error ends the job: see
+// and a read-only tool roll nothing back; any other failure has, but see KeepSteps.
+// Every other error ends the job: see
 // recovery.Reflector.Call. It wraps saga.ErrIncomplete where a rollback failed, and recovery.ErrInDoubt where a call
 // with a side effect may have happened. Then nothing was undone: settle that step in the log first.
 func (s *Toolset) Call(ctx context.Context, name, arguments string) (string, error) {
@@ -104,7 +105,7 @@ func (s *Toolset) call(ctx context.Context, name, arguments string) (result stri
 	if err := s.log.Fail(ctx, step.ID, qos.Permanent(cause)); err != nil {
 		return "", nil, errors.Join(cause, err)
 	}
-	if s.readOnly[name] || !call.reached {
+	if s.readOnly[name] || !call.reached || s.keepSteps && !paired {
 		return "", nil, s.withSummary(ctx, failure, nil)
 	}
 	report, err := s.Rollback(ctx)

@@ -30,6 +30,8 @@ type ToolConfig struct {
 	Qos map[string]qos.ActionQos
 	// ReadOnly names the tools that change nothing. Their failures roll nothing back.
 	ReadOnly []string
+	// KeepSteps says that the failure of a tool with no undo rolls nothing back either.
+	KeepSteps bool
 	// Reflect limits the failures of each tool, and has the hooks.
 	Reflect recovery.ReflectorConfig
 
@@ -48,6 +50,7 @@ type Toolset struct {
 	goals     []string
 	qos       map[string]qos.ActionQos
 	readOnly  map[string]bool
+	keepSteps bool
 	reflector *recovery.Reflector
 }
 
@@ -62,7 +65,7 @@ func NewToolset(ctx context.Context, all []tools.Tool, cfg ToolConfig, goals ...
 
 func (reg registry) newToolset(ctx context.Context, cfg ToolConfig, goals []string) (_ *Toolset, err error) {
 	s := &Toolset{registry: reg, log: cfg.Log, agent: cmp.Or(cfg.Agent, "agent"), goals: goals}
-	s.qos, s.readOnly = map[string]qos.ActionQos{}, map[string]bool{}
+	s.qos, s.readOnly, s.keepSteps = map[string]qos.ActionQos{}, map[string]bool{}, cfg.KeepSteps
 	switch {
 	case cfg.Log == nil:
 		if s.log, err = reg.newLog(ctx, saga.Config{Pairs: cfg.Pairs}, s.qos); err != nil {

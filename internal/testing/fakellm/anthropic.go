@@ -34,7 +34,7 @@ func (anthropic) read(body []byte) (Request, error) {
 		if m.Role == "assistant" {
 			err = errors.Join(err, calls.settled())
 		}
-		message := Message{m.Role, m.Content.text()}
+		var results []Message
 		for _, b := range m.Content {
 			switch {
 			case b.Type == "text" && b.Text == "", b.Type == "tool_use" && b.Input == nil:
@@ -43,10 +43,12 @@ func (anthropic) read(body []byte) (Request, error) {
 				calls.call(b.ID, b.Name)
 			case b.Type == "tool_result":
 				calls.result(b.ToolUseID)
-				message = Message{"tool", b.Content.text()}
+				results = append(results, Message{"tool", b.Content.text()})
 			}
 		}
-		r.Messages = append(r.Messages, message)
+		if r.Messages = append(r.Messages, results...); results == nil {
+			r.Messages = append(r.Messages, Message{m.Role, m.Content.text()})
+		}
 	}
 	return r, errors.Join(err, calls.settled(), r.check())
 }
@@ -57,9 +59,7 @@ func (anthropic) write(r Request, reply Reply, input, output int) object {
 		blocks = append(blocks, object{"type": "text", "text": reply.Text})
 	}
 	for _, c := range reply.Calls {
-		arguments := object{} // this provider always sends an object
-		_ = json.Unmarshal([]byte(c.Arguments), &arguments)
-		blocks, stop = append(blocks, object{"type": "tool_use", "id": "toolu_" + rand.Text(), "name": c.Name, "input": arguments}), "tool_use"
+		blocks, stop = append(blocks, object{"type": "tool_use", "id": "toolu_" + rand.Text(), "name": c.Name, "input": c.object()}), "tool_use"
 	}
 	if reply.CutOff {
 		stop = "max_tokens"

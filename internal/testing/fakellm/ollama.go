@@ -1,6 +1,7 @@
 package fakellm
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 )
@@ -8,12 +9,26 @@ import (
 type ollama struct{}
 
 func (ollama) read(body []byte) (Request, error) {
+	type tool struct {
+		Function struct {
+			Name      string
+			Arguments object
+		}
+	}
 	var in struct {
-		Model, Format string
-		Messages      []struct{ Role, Content string }
+		Model    string
+		Format   json.RawMessage
+		Tools    []tool
+		Messages []struct {
+			Role, Content string
+			Calls         []tool `json:"tool_calls"`
+		}
 	}
 	err := json.Unmarshal(body, &in)
-	r := Request{Model: in.Model, JSON: in.Format == "json"}
+	r := Request{Model: in.Model, JSON: len(in.Format) > len(`""`)}
+	for _, t := range in.Tools {
+		r.Tools = append(r.Tools, t.Function.Name)
+	}
 	for _, m := range in.Messages {
 		r.Messages = append(r.Messages, Message{m.Role, m.Content})
 	}
@@ -25,8 +40,12 @@ func (ollama) write(r Request, reply Reply, input, output int) object {
 	if reply.CutOff {
 		reason = "length"
 	}
+	var calls []object
+	for _, c := range reply.Calls {
+		calls = append(calls, object{"id": "call_" + rand.Text(), "function": object{"name": c.Name, "arguments": c.object()}})
+	}
 	return object{
-		"model": r.Model, "message": object{"role": "assistant", "content": reply.Text}, "done": true, "done_reason": reason,
+		"model": r.Model, "message": object{"role": "assistant", "content": reply.Text, "tool_calls": calls}, "done": true, "done_reason": reason,
 		"prompt_eval_count": input, "eval_count": output,
 	}
 }

@@ -98,7 +98,7 @@ func (openAI) read(body []byte) (Request, error) {
 		}
 	}
 	err := json.Unmarshal(body, &in)
-	r, calls := Request{Model: in.Model, JSON: in.Format.Type == "json_object"}, ledger{open: map[string]bool{}}
+	r, calls := Request{Model: in.Model, JSON: in.Format.Type != ""}, ledger{open: map[string]bool{}}
 	for _, t := range in.Tools {
 		r.Tools = append(r.Tools, t.Function.Name)
 	}
@@ -113,7 +113,7 @@ func (openAI) read(body []byte) (Request, error) {
 		}
 		r.Messages = append(r.Messages, Message{m.Role, m.Content.text()})
 	}
-	if r.JSON && !strings.Contains(strings.ToLower(fmt.Sprint(r.Messages)), "json") {
+	if in.Format.Type == "json_object" && !strings.Contains(strings.ToLower(fmt.Sprint(r.Messages)), "json") {
 		err = errors.New("messages must contain the word json to use JSON mode")
 	}
 	return r, errors.Join(err, calls.settled(), r.check())

@@ -44,6 +44,14 @@ type Reply struct {
 // Call is a call of a tool. Arguments is meant to be JSON.
 type Call struct{ Name, Arguments string }
 
+// object returns the arguments for a provider that always sends an object.
+func (c Call) object() json.RawMessage {
+	if json.Unmarshal([]byte(c.Arguments), new(object)) != nil {
+		return json.RawMessage("{}")
+	}
+	return json.RawMessage(c.Arguments)
+}
+
 // Script gives the replies in turn, and then the last one again.
 func Script(replies ...Reply) func(Request) Reply {
 	next := 0
