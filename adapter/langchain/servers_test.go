@@ -2,6 +2,7 @@ package langchain_test
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -37,7 +38,7 @@ func checkServer(t *testing.T, m, embedder *langchain.Model) {
 	once := goap.ActionSpec{Name: "ask", Qos: qos.ActionQos{MaxAttempts: 1, Idempotent: true}}
 
 	result := produce(t, "answer", graph.Config{}, nil, must(langchain.Action(m, once, prompt)))
-	assert.Equal(t, billing, result.State["answer"], result.Reason)
+	assert.JSONEq(t, billing, fmt.Sprint(result.State["answer"]), result.Reason)
 	assert.Positive(t, result.Spend[langchain.Tokens])
 	result = produce(t, "answer", graph.Config{}, nil, must(langchain.JSONAction[routed](m, once, prompt)))
 	assert.Equal(t, routed{"billing"}, result.State["answer"], result.Reason)

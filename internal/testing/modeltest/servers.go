@@ -54,7 +54,7 @@ func command(t *testing.T, env []string, program string, args ...string) *exec.C
 		t.Skipf("%s is not installed", program)
 	}
 	cmd := exec.CommandContext(t.Context(), program, args...)
-	cmd.Env, cmd.WaitDelay = append(env, "PATH="+os.Getenv("PATH")), 10*time.Second
+	cmd.Env, cmd.WaitDelay = append([]string{"PATH=" + os.Getenv("PATH")}, env...), 10*time.Second
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // so that it stops its own processes
 	return cmd
 }
