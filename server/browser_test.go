@@ -48,6 +48,8 @@ type tab struct {
 	web *httptest.Server
 	// blocked is the part of the paths that the network does not let through.
 	blocked atomic.Pointer[string]
+	// hung makes the server keep its connections open, and write nothing to them.
+	hung atomic.Bool
 }
 
 func openTab(browser context.Context, s site, fragment string) *tab {
@@ -56,7 +58,7 @@ func openTab(browser context.Context, s site, fragment string) *tab {
 		if part := p.blocked.Load(); part != nil && strings.Contains(r.URL.Path, *part) {
 			panic(http.ErrAbortHandler)
 		}
-		s.ServeHTTP(w, r)
+		s.ServeHTTP(hangingWriter{w, &p.hung, r.Context().Done()}, r)
 	})))
 	t.Cleanup(p.web.Close)
 

@@ -48,7 +48,7 @@ func TestEveryRouteWithDataNeedsTheToken(t *testing.T) {
 	metrics := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "up 1") })
 	s := start(t, Config{Token: token, Metrics: metrics})
 	document := call[struct{ Paths map[string]map[string]any }](s, "GET /openapi.json", "")
-	require.Len(t, document.Paths, 30)
+	require.Len(t, document.Paths, 31)
 	delete(document.Paths, "/health")
 	document.Paths["/metrics"] = map[string]any{"get": nil}
 	for path, methods := range document.Paths {

@@ -52,6 +52,7 @@ func (s *Server) operations(api huma.API) {
 	add(r, "POST "+v1+"/run_next_subtask", "run_next_subtask", "Run one subtask, with its retries", s.runNextSubtask)
 
 	add(r, "GET "+v1+"/task_status/{id}", "task_status", "Show a task with its subtasks", s.taskStatus)
+	add(r, "GET "+task+"/subtask", "subtask_detail", "Show a subtask's calls, with their input and output", s.subtaskDetail)
 	add(r, "GET "+task+"/history", "task_history", "Tell what a task did, and why", s.taskHistory)
 	add(r, "GET "+v1+"/tasks", "list_tasks", "List tasks", s.listTasks)
 	add(r, "GET "+v1+"/failures", "list_failures", "Count the tasks that have failed or are stuck, by cause", s.listFailures)

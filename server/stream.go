@@ -19,8 +19,10 @@ const (
 	maxReaders   = 1000
 	// streamPace is the least time between two writes to a reader, so that a busy server makes few, large ones.
 	streamPace = 100 * time.Millisecond
-	// streamPatience is how long a reader may take over one write, and the time between two signs of life.
-	streamPatience  = 15 * time.Second
+	// streamPatience is how long a reader may take over one write.
+	streamPatience = 15 * time.Second
+	// heartbeat is the time between two signs of life. The dashboard gives up on a stream that misses two.
+	heartbeat       = 3 * time.Second
 	summaryInterval = 250 * time.Millisecond
 )
 
@@ -72,7 +74,7 @@ func (s *Server) stream(ctx context.Context, w http.ResponseWriter, lastID strin
 	if !send(s.greeting(at, lastID != "" && !known)) {
 		return
 	}
-	for signOfLife := time.Tick(streamPatience); ; {
+	for signOfLife := time.Tick(heartbeat); ; {
 		stopped := s.running.Err() != nil
 		events, more, ok := s.feed.Read(at)
 		if at += feed.Place(len(events)); !ok {

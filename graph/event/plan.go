@@ -38,6 +38,8 @@ type Planned struct {
 	Cost    float64       `json:"cost"`
 	Optimal bool          `json:"optimal"`
 	Took    time.Duration `json:"took_ns"`
+	// Minimize lists the objectives by which the plan was chosen, where the run names any.
+	Minimize []string `json:"minimize,omitempty"`
 	// Ordered says that the steps may run in parallel, each after those that it lists.
 	Ordered bool `json:"ordered,omitempty"`
 	// Makespan is set where the plan has a schedule. Its steps then begin in their order.

@@ -70,7 +70,7 @@ func (p Planner) FindPlan(ctx context.Context, c engine.FindPlan) (engine.PlanAn
 	planned := event.Planned{
 		Choice: answer.Plan.Choice, Steps: planSteps(best, c.Ordered), Cost: best.Cost, Optimal: best.Optimal && proven,
 		Ordered: c.Ordered, Makespan: best.Makespan, SuccessChance: best.SuccessChance, ExpectedCost: best.ExpectedCost,
-		Took: time.Since(began),
+		Minimize: slices.Clone(opts.Minimize), Took: time.Since(began),
 	}
 	return engine.PlanAnswer{Plan: planned}, best
 }

@@ -10,6 +10,7 @@ import (
 
 // Report sums up how a task went. Its times are in seconds.
 type Report struct {
+	Outcome   Outcome          `json:"outcome"`
 	Metadata  Metadata         `json:"artifact_metadata"`
 	Task      Heading          `json:"task"`
 	Execution ExecutionSummary `json:"execution_summary"`
@@ -49,6 +50,7 @@ type Timing struct {
 	Queued         float64 `json:"queued" doc:"Seconds before the task began."`
 	Working        float64 `json:"working" doc:"Seconds in attempts, added up."`
 	Backoff        float64 `json:"backoff" doc:"Seconds of waits that were set, added up."`
+	Waited         float64 `json:"waited" doc:"Seconds of those waits that really passed, added up."`
 	MeanAttempt    float64 `json:"mean_attempt"`
 	LongestAttempt float64 `json:"longest_attempt"`
 }
@@ -64,7 +66,7 @@ func MetadataOf(task Heading) Metadata {
 
 // NewReport returns the report of a task that was folded from a journal.
 func NewReport(task *Task, journal []event.Entry) *Report {
-	r := &Report{Metadata: MetadataOf(task.Heading), Task: task.Heading, Subtasks: task.Subtasks}
+	r := &Report{Outcome: outcomeOf(task), Metadata: MetadataOf(task.Heading), Task: task.Heading, Subtasks: task.Subtasks}
 	r.Retries = RetryAnalysis{RetryDistribution: map[string]int{}, BackoffProgression: map[string][]float64{}}
 	for _, subtask := range task.Subtasks {
 		if !subtask.Abandoned || len(subtask.Attempts) > 0 {
@@ -110,6 +112,7 @@ func (r *Report) count(s *Subtask) {
 	for _, attempt := range s.Attempts {
 		r.Timing.Working += attempt.Duration
 		r.Timing.Backoff += attempt.RetryDelay
+		r.Timing.Waited += attempt.Waited
 		r.Timing.LongestAttempt = max(r.Timing.LongestAttempt, attempt.Duration)
 		if attempt.RetryDelay > 0 {
 			r.Retries.BackoffProgression[s.ID] = append(r.Retries.BackoffProgression[s.ID], attempt.RetryDelay)

@@ -19,12 +19,15 @@ type steps struct {
 	plan, begun []*Subtask
 	plans       int
 	byAttempt   map[int]*Subtask
+	// backoffs holds, for the span of an attempt, those of the waits that followed it.
+	backoffs map[int][]int
 	// blacklisted and banned hold actions.
 	blacklisted, banned map[string]bool
 }
 
 func newSteps(outline Outline) *steps {
 	s := &steps{outline: outline, ids: map[string]bool{}, byAttempt: map[int]*Subtask{}, blacklisted: map[string]bool{}, banned: map[string]bool{}}
+	s.backoffs = map[int][]int{}
 	var expected event.Planned
 	for _, action := range outline.Expected {
 		expected.Steps = append(expected.Steps, event.PlanStep{Action: action})

@@ -12,6 +12,7 @@ import (
 // read gives each call of the read model to its subtask, and follows that subtask's progress.
 func (s *steps) read(entry event.Entry) {
 	span := s.view.Add(entry)
+	defer s.note(entry, span)
 	switch e := entry.Event.(type) {
 	case event.Planned:
 		s.planned(e)
@@ -150,6 +151,7 @@ func (s *steps) calls(spans []int) []*Attempt {
 	calls := make([]*Attempt, len(spans))
 	for i, span := range spans {
 		calls[i] = attemptOf(&s.view.Spans[span])
+		calls[i].Waited = s.waited(span).Round(time.Millisecond).Seconds()
 	}
 	return calls
 }

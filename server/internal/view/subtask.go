@@ -51,6 +51,8 @@ type Subtask struct {
 	Template    string     `json:"template,omitempty" doc:"Set where the action is an instance of one."`
 	Assumes     goap.State `json:"assumes,omitempty" doc:"The value that its plan takes each of its outcomes to have; null for a list."`
 	Slot        *Slot      `json:"slot,omitempty" doc:"When it is to run, where its plan has a schedule."`
+	PlannedAt   time.Time  `json:"planned_at,omitzero" doc:"When that plan was made, from which the slot counts."`
+	Branches    []Branch   `json:"branches,omitempty" doc:"What it found that its plan had not assumed."`
 	Title       string     `json:"title"`
 	Description string     `json:"description,omitempty"`
 	Status      Progress   `json:"status" enum:"pending,in_progress,retrying,waiting,awaiting_approval,in_doubt,completed,failed,skipped,undoing,undone,undo_failed"`
@@ -90,6 +92,7 @@ type Attempt struct {
 	Duration   float64       `json:"duration" doc:"In seconds."`
 	Queued     float64       `json:"queued,omitempty" doc:"How long it waited for its group first, in seconds."`
 	RetryDelay float64       `json:"retry_delay,omitempty" doc:"The wait that was set after it, in seconds."`
+	Waited     float64       `json:"waited,omitempty" doc:"How much of that wait has really passed, in seconds."`
 }
 
 // open reports whether the subtask is still to be completed or given up.

@@ -65,6 +65,7 @@ type Task struct {
 	State          goap.State          `json:"state" doc:"Values under names such as password or token are masked."`
 	Cost           float64             `json:"cost"`
 	Spend          goap.Resources      `json:"spend,omitempty"`
+	Parent         string              `json:"parent,omitempty" doc:"The task of which it is a sub-goal."`
 	ReadOnly       string              `json:"read_only,omitempty" doc:"Why this server cannot carry the task on."`
 	AsOf           time.Time           `json:"as_of" doc:"The server's clock."`
 }
@@ -89,9 +90,16 @@ func Fold(journal []event.Entry, outline Outline) (*Task, error) {
 		Question: r.Question, UndoInDoubt: r.UndoInDoubt, IfNotApplied: r.IfNotApplied,
 		Deadline: r.Deadline, Inputs: r.Inputs, Waits: waitsOf(r),
 		MaybeApplied: r.MaybeApplied, NoUndo: r.NoUndo,
-		Subtasks: steps.subtasks(), ExecutionOrder: steps.order(),
+		Parent: parentOf(created), Subtasks: steps.subtasks(), ExecutionOrder: steps.order(),
 		State: Masked(r.State), Cost: r.Cost, Spend: r.Spend, AsOf: time.Now().UTC(),
 	}, nil
+}
+
+func parentOf(created event.Created) string {
+	if created.Parent == nil {
+		return ""
+	}
+	return created.Parent.Run
 }
 
 // GoalText puts a goal on one line.

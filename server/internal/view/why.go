@@ -1,6 +1,12 @@
 package view
 
-import "github.com/goapher/goapher/graph/event"
+import (
+	"slices"
+	"strings"
+
+	"github.com/goapher/goapher/goap"
+	"github.com/goapher/goapher/graph/event"
+)
 
 // why returns the reason for a decision, or "" for an event that is none.
 func why(e event.Event) string {
@@ -12,13 +18,7 @@ func why(e event.Event) string {
 		if e.Breakers != nil && e.Breakers.Avoided != nil {
 			return "This is the best way that needs no group whose breaker is open, as far as there is one."
 		}
-		if e.Optimal && e.Makespan > 0 {
-			return whyPlanned(e.Cause) + "This is the best way to the goal in the time that there is."
-		}
-		if e.Optimal {
-			return whyPlanned(e.Cause) + "This is the cheapest way to the goal."
-		}
-		return whyPlanned(e.Cause) + "This is the best plan that the search found."
+		return whyPlanned(e.Cause) + whyChosen(e)
 	case event.Waiting:
 		if e.Reconcile {
 			return "Its reconcile had no answer."
@@ -39,6 +39,20 @@ func why(e event.Event) string {
 		return e.Reason
 	}
 	return ""
+}
+
+func whyChosen(e event.Planned) string {
+	switch {
+	case !e.Optimal:
+		return "This is the best plan that the search found."
+	case e.SuccessChance > 0:
+		return "This is the best way to the goal, given the chances of the outcomes."
+	case len(e.Minimize) > 0 && !slices.Equal(e.Minimize, []string{goap.ObjectiveCost}):
+		return "This is the way to the goal with the least " + strings.Join(e.Minimize, ", and then the least ") + "."
+	case e.Makespan > 0:
+		return "This is the best way to the goal in the time that there is."
+	}
+	return "This is the cheapest way to the goal."
 }
 
 func whyPlanned(cause event.Cause) string {

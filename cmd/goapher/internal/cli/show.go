@@ -18,9 +18,11 @@ import (
 
 func (a *app) showCommand() *cobra.Command {
 	var (
-		db   database
-		on   cluster
-		logs bool
+		db     database
+		on     cluster
+		logs   bool
+		step   string
+		report bool
 	)
 	cmd := &cobra.Command{
 		Use:   "show ID",
@@ -34,6 +36,12 @@ func (a *app) showCommand() *cobra.Command {
 			journal, family, err := readFamily(cmd.Context(), runs, args[0])
 			if err != nil {
 				return err
+			}
+			if report {
+				return a.showReport(journal)
+			}
+			if cmd.Flags().Changed("step") {
+				return a.showStep(journal, step)
 			}
 			result, err := graph.Replay(journal)
 			if err != nil {
@@ -57,6 +65,9 @@ func (a *app) showCommand() *cobra.Command {
 			})
 		},
 	}
+	cmd.Flags().StringVar(&step, "step", "", "show only the calls of this `action`, with their input, output, error and log")
+	cmd.Flags().BoolVar(&report, "report", false, "print the run's report, as JSON")
+	cmd.MarkFlagsMutuallyExclusive("step", "report")
 	a.addJSONFlag(cmd)
 	db.attach(cmd)
 	on.attach(cmd)

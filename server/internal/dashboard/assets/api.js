@@ -12,8 +12,17 @@ export class Problem extends Error {
   }
 }
 
-function send(path, init, token) {
-  return fetch(`api/v1/${path}`, { ...init, headers: { ...init.headers, ...(token && { Authorization: `Bearer ${token}` }) } });
+/** When the server last answered a request. */
+export const answered = { at: 0 };
+
+async function send(path, init, token) {
+  const response = await fetch(`api/v1/${path}`, {
+    signal: init.method ? undefined : AbortSignal.timeout(20000), // a read that hangs must make way for the next
+    ...init,
+    headers: { ...init.headers, ...(token && { Authorization: `Bearer ${token}` }) },
+  });
+  if (response.status < 502) answered.at = Date.now();
+  return response;
 }
 
 export async function request(path, init = {}) {

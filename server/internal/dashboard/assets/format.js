@@ -39,6 +39,12 @@ export const amount = (n) => n.rawJSON ?? Number(n.toPrecision(7));
 export const json = (value) => (value == null ? "unset" : JSON.stringify(value));
 export const timeOfDay = (time) => new Date(time).toLocaleTimeString([], { hourCycle: "h23" });
 
+/** Returns a time, with its date unless that is today's. */
+export function moment(time) {
+  const date = new Date(time).toLocaleDateString();
+  return date === new Date().toLocaleDateString() ? timeOfDay(time) : `${date} ${timeOfDay(time)}`;
+}
+
 export function duration(seconds) {
   if (seconds < 0.9995) return `${Math.max(Math.round(seconds * 1000), 0)} ms`;
   if (seconds < 60) return `${Number(seconds.toFixed(1))} s`;

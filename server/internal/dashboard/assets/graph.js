@@ -1,28 +1,49 @@
 import { h } from "./dom.js";
-import { count, countdown, label, tone } from "./format.js";
+import { label, tone } from "./format.js";
 import { height, place } from "./place.js";
+import { link, route } from "./route.js";
+import { currentStep, marks, outcomes, standing, tally } from "./steps.js";
 
-const marks = { completed: "✓", failed: "✕", undone: "↶", undoing: "↶", undo_failed: "!", in_doubt: "?", awaiting_approval: "?", retrying: "↻", skipped: "–" };
+// A template with more instances than this is drawn as one node.
+const maxInstances = 8;
 
-/** Draws the steps of all the task's plans, in room pixels of width. */
-export function graph(task, room) {
+/** Draws the steps of all the task's plans, in room pixels of width. At a smaller zoom, more of them fit in a row. */
+export function graph(task, room, zoom) {
   const nodes = arrange(task);
-  const { width, edge } = place(nodes, room);
+  const { width, edge } = place(nodes, room / zoom);
   const edges = nodes.flatMap((to) => to.parents.map((from) => h("path", { d: edge(from, to), "data-left": to.left || from.left })));
   const size = { width: Math.max(...nodes.map((node) => node.x)) + width, height: Math.max(...nodes.map((node) => node.y)) + height };
-  return h("div.graph", { role: "list", style: `width:${size.width}px;height:${size.height}px` },
+  const current = currentStep(task);
+  return h("div.graph", { "data-key": "graph", style: `width:${size.width}px;height:${size.height}px;zoom:${zoom}` },
     h("svg", { ...size, "aria-hidden": "true" }, edges),
-    nodes.map((node) => box(node, `left:${node.x}px;top:${node.y}px;width:${width}px;height:${height}px`)));
+    nodes.map((node) => box(node, node.steps?.includes(current), `left:${node.x}px;top:${node.y}px;width:${width}px;height:${height}px`)));
 }
 
-/** Gives each step a layer after those that it follows, and a lane. Older steps choose first, so a replan branches off. */
+/** Returns a node for each step, or for all the instances of a large template, with the nodes that it follows. */
+function nodesOf(task) {
+  const instances = Map.groupBy(task.subtasks, (subtask) => subtask.template);
+  const [nodes, byID] = [[], new Map()];
+  for (const subtask of task.subtasks) {
+    if (byID.has(subtask.id)) continue;
+    const siblings = subtask.template ? instances.get(subtask.template) : [];
+    const node = siblings.length > maxInstances ? templateNode(siblings) : stepNode(subtask);
+    node.index = nodes.push(node);
+    for (const step of node.steps) byID.set(step.id, node);
+  }
+  for (const node of nodes) {
+    const parents = new Set(node.steps.flatMap((step) => step.depends_on).map((id) => byID.get(id)));
+    // Instances that take turns follow each other's templates in a circle, which is drawn only forwards.
+    node.parents = [...parents].filter((parent) => parent && (parent.index < node.index || !(parent.template || node.template)));
+  }
+  return nodes;
+}
+
+/** Gives each node a layer after those that it follows, and a lane. Older steps choose first, so a replan branches off. */
 function arrange(task) {
   const latest = Math.max(...task.subtasks.map((subtask) => subtask.plan));
-  const nodes = task.subtasks.map(stepNode);
-  const byID = new Map(nodes.map((node) => [node.subtask.id, node]));
-  for (const node of nodes) node.parents = node.subtask.depends_on.map((id) => byID.get(id)).filter(Boolean);
+  const nodes = nodesOf(task);
   for (const node of nodes.filter((node) => !node.left)) node.parents = pastAbandoned(node.parents);
-  const planned = nodes.filter((node) => node.subtask.plan === latest);
+  const planned = nodes.filter((node) => node.steps.some((step) => step.plan === latest));
   const followed = new Set(planned.flatMap((node) => node.parents));
   const goal = { ...goalNode(task), parents: planned.filter((node) => !followed.has(node)) };
 
@@ -44,23 +65,29 @@ function arrange(task) {
 function pastAbandoned(parents) {
   const reached = new Set(parents);
   for (const node of reached) {
-    if (node.subtask.abandoned) node.parents.forEach((parent) => reached.add(parent));
+    if (node.abandoned) node.parents.forEach((parent) => reached.add(parent));
   }
-  return [...reached].filter((node) => !node.subtask.abandoned);
+  return [...reached].filter((node) => !node.abandoned);
 }
 
+const isLeft = (subtask) => Boolean(subtask.abandoned) || ["failed", "skipped", "undone"].includes(subtask.status);
+
 function stepNode(subtask) {
-  const { status, attempts, abandoned } = subtask;
-  const words = [abandoned && status === "skipped" ? "Abandoned" : label(status)];
-  if (subtask.next_retry_at) words[0] = countdown(subtask.next_retry_at);
-  else if (subtask.banned) words.push("banned");
-  else if (subtask.blacklisted) words.push("blacklisted");
-  else if (abandoned && status !== "skipped") words.push("abandoned");
-  else if (attempts.length > 1) words.push(status === "in_progress" ? `attempt ${attempts.length}` : count(attempts.length, "attempt"));
+  const { status, abandoned } = subtask;
   return {
-    subtask, status, key: `step ${subtask.id}`, title: subtask.title, detail: words.join(", "), mark: marks[status],
-    hint: [subtask.title, words.join(", "), subtask.description, subtask.reason].filter(Boolean).join("\n"),
-    left: Boolean(abandoned) || ["failed", "skipped", "undone"].includes(status),
+    steps: [subtask], status, abandoned, left: isLeft(subtask), key: `step ${subtask.id}`, href: link({ step: subtask.id }),
+    title: subtask.title, detail: standing(subtask), mark: marks[status], chosen: route().step === subtask.id, forks: outcomes(subtask).length > 0,
+    hint: [subtask.title, standing(subtask), subtask.description, ...outcomes(subtask), subtask.reason].filter(Boolean).join("\n"),
+  };
+}
+
+function templateNode(steps) {
+  const counts = tally(steps);
+  const [{ template }, [status]] = [steps[0], counts[0]];
+  const detail = counts.map(([status, n]) => `${n.toLocaleString("en")} ${label(status).toLowerCase()}`).join(", ");
+  return {
+    steps, status, template, abandoned: steps.every((step) => step.abandoned), left: steps.every(isLeft), key: `template ${template}`,
+    title: `${template} × ${steps.length.toLocaleString("en")}`, detail, mark: marks[status], hint: `${template}\n${detail}`,
   };
 }
 
@@ -70,7 +97,12 @@ function goalNode(task) {
   return { key: "goal", status, title, detail: task.goal, hint: task.goal, mark: marks[status], left: status === "skipped" };
 }
 
-function box(node, style) {
-  const attributes = { role: "listitem", style, title: node.hint, "data-key": node.key, "data-status": node.status, "data-tone": tone(node.status), "data-left": node.left };
-  return h("div.node", attributes, h("span.mark", { "aria-hidden": "true" }, node.mark), h("strong", {}, node.title), h("small", {}, node.detail));
+function box(node, current, style) {
+  const attributes = {
+    style, title: node.hint, href: node.href, "aria-current": node.chosen && "true", "data-key": node.key, "data-status": node.status,
+    "data-tone": tone(node.status), "data-left": node.left, "data-current": current, "data-forks": node.forks,
+    "data-plan": node.template && "instances", "data-template": node.template,
+  };
+  const tag = node.template ? "button" : node.href ? "a" : "div";
+  return h(`${tag}.node`, attributes, h("span.mark", { "aria-hidden": "true" }, node.mark), h("strong", {}, node.title), h("small", {}, node.detail));
 }

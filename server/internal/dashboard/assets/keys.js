@@ -19,12 +19,13 @@ const shortcuts = {
   k: ["Previous task", () => move(-1)],
   r: ["Report", press("report")],
   t: ["Light or dark", press("theme")],
-  Escape: ["Close the task", () => go({ task: "" })],
+  Escape: ["Close the step, or the task", () => go(route().step ? { step: "" } : { task: "" })],
   "?": ["These shortcuts", press("help")],
 };
 
 export function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) return;
+  if (event.target.matches("[data-filter]")) return;
   if (event.target === $("search")) {
     if (event.key === "Enter" || event.key === "ArrowDown") document.querySelector(".row")?.focus();
     if (event.key === "Escape") event.target.blur();

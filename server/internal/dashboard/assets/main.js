@@ -6,17 +6,20 @@ import { controls, step } from "./controls.js";
 import { $, toast } from "./dom.js";
 import { refreshFailures } from "./failures.js";
 import { onFilter, showFilters } from "./filters.js";
+import { groupActions } from "./groups.js";
 import { onKey, showShortcuts } from "./keys.js";
 import { refreshList, showList, showMore } from "./list.js";
+import { onPlanEvent } from "./plan.js";
 import { showReport } from "./report.js";
 import { go, link, route } from "./route.js";
 import { applyToSelection, watchSelection } from "./selection.js";
 import { share } from "./share.js";
 import { follow } from "./stream.js";
 import { submitTask } from "./submit.js";
-import { refreshTask, showTask, shownTask, tick } from "./task.js";
+import { isShown, refreshTask, showsGroups, showTask, shownTask, tick } from "./task.js";
 import { applyTheme, switchTheme } from "./theme.js";
 import { showTiles } from "./tiles.js";
+import { sendEvent } from "./waits.js";
 
 const refreshQueue = refresher(async () => {
   const [summary, info] = await Promise.all([get("queue/summary"), get("info")]);
@@ -43,6 +46,8 @@ const actions = {
   more: (button) => showMore(button.dataset.section),
   share,
   several: applyToSelection,
+  signal: (button) => sendEvent(shownTask, button.dataset.event),
+  ...groupActions,
   theme: switchTheme,
   help: showShortcuts,
 };
@@ -66,7 +71,7 @@ async function onClick(event) {
 function onEvent(name, data) {
   if (name === "reset") return refresh();
   if (name === "summary") showTiles(data);
-  if (name === "summary" || data.task_id === route().task) refreshTask();
+  if (name === "summary" || isShown(data.task_id)) refreshTask();
   refreshList();
   refreshFailures();
 }
@@ -91,6 +96,7 @@ addEventListener("resize", tick);
 guardClicks();
 watchSelection(showList);
 document.addEventListener("click", onClick);
+for (const type of ["click", "input"]) $("task").addEventListener(type, (event) => onPlanEvent(event) && refreshTask());
 document.addEventListener("keydown", onKey);
 $("search").addEventListener("input", (event) => location.replace(link({ q: event.target.value.trim() })));
 $("filters").addEventListener("change", onFilter);
@@ -102,4 +108,4 @@ follow({ onEvent, onLive: (live) => report({ live }) });
 })();
 // Polling stands in for a stream that is down. It goes on slowly beside one, for the runs of other processes.
 let polls = 0;
-setInterval(() => !document.hidden && (!isLive() || ++polls % 5 === 0) && refresh(), 2000);
+setInterval(() => !document.hidden && (!isLive() || showsGroups() || ++polls % 5 === 0) && refresh(), 2000);

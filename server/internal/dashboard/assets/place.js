@@ -24,8 +24,12 @@ function across(nodes, columns, width, gap) {
   }
   const edge = (from, to) => {
     const [x, y, endY] = [from.x + width, from.y + height / 2, to.y + height / 2];
+    if (bandOf(from) === bandOf(to) && to.layer > from.layer + 1) { // it runs between the lanes, past the nodes on its way
+      const between = from.y + height + laneGap / 2;
+      return `M${x} ${y}h${margin}V${between}H${to.x - margin}V${endY}h${margin}`;
+    }
     if (bandOf(from) < bandOf(to)) return `M${x} ${y}h${margin}V${tops[bandOf(to)] - bandGap / 2}H${to.x - margin}V${endY}h${margin}`;
-    return `M${x} ${y}H${to.x - gap}C${to.x - 8} ${y} ${to.x - gap + 8} ${endY} ${to.x} ${endY}`;
+    return `M${x} ${y}C${to.x - 8} ${y} ${to.x - gap + 8} ${endY} ${to.x} ${endY}`;
   };
   return { width, edge };
 }
@@ -38,7 +42,8 @@ function down(nodes, room) {
   for (const node of nodes) [node.x, node.y] = [node.lane * (width + laneGap), node.layer * (height + gap)];
   const edge = (from, to) => {
     const [x, y, endX] = [from.x + width / 2, from.y + height, to.x + width / 2];
-    return `M${x} ${y}V${to.y - gap}C${x} ${to.y - 4} ${endX} ${to.y - gap + 4} ${endX} ${to.y}`;
+    if (to.layer > from.layer + 1) return `M${x} ${y}v${gap / 2}H${from.x + width + laneGap / 2}V${to.y - gap / 2}H${endX}V${to.y}`;
+    return `M${x} ${y}C${x} ${to.y - 4} ${endX} ${to.y - gap + 4} ${endX} ${to.y}`;
   };
   return { width, edge };
 }

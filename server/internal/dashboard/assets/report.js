@@ -1,32 +1,36 @@
 import { request, taskPath } from "./api.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
-import { badge, duration } from "./format.js";
+import { badge, count, duration, label, tone } from "./format.js";
+
+const maxRows = 200;
 
 export async function showReport(task) {
   const text = await (await request(taskPath(task.task_id, "generate_artifact"), { method: "POST" })).text();
   const report = JSON.parse(text);
-  const { execution_summary: summary, retry_analysis: retries, timing } = report;
+  const { outcome, execution_summary: summary, retry_analysis: retries, timing } = report;
   const figures = {
-    "Subtasks completed": `${summary.completed_subtasks} of ${summary.total_subtasks}`,
-    "Success rate": `${summary.success_rate}%`,
+    "Steps that stand": `${outcome.standing.length} of ${summary.total_subtasks}`,
+    Undone: summary.undone_subtasks,
     Retries: summary.total_retries,
     "Recovered by a retry": `${retries.successful_recoveries} of ${retries.total_retrying_subtasks}`,
     "Total time": duration(summary.total_execution_time),
     "In attempts": duration(timing.working),
-    "In backoff": duration(timing.backoff),
+    "In backoff": duration(timing.waited),
     "In the queue": duration(timing.queued),
   };
-  const rows = report.subtasks.map((subtask) => {
-    const waits = subtask.attempts.filter((attempt) => attempt.retry_delay).map((attempt) => duration(attempt.retry_delay));
+  const rows = report.subtasks.slice(0, maxRows).map((subtask) => {
+    const waits = subtask.attempts.filter((attempt) => attempt.waited).map((attempt) => duration(attempt.waited));
     return h("tr", {}, [subtask.title, badge(subtask.status), subtask.attempts.length, waits.join(" → ")].map((cell) => h("td", {}, cell)));
   });
   await ask({
     title: `Report: ${task.title}`,
     wide: true,
     fields: [
+      ending(report),
       h("dl.figures", {}, Object.entries(figures).map(([name, figure]) => h("div", {}, h("dt", {}, name), h("dd", {}, figure)))),
-      h("table", {}, h("tr", {}, ["Subtask", "Status", "Attempts", "Backoff"].map((name) => h("th", { scope: "col" }, name))), rows),
+      h("table", {}, h("tr", {}, ["Subtask", "Status", "Attempts", "Waited"].map((name) => h("th", { scope: "col" }, name))), rows),
+      report.subtasks.length > maxRows && h("p.muted", {}, `The download has all ${count(report.subtasks.length, "subtask")}.`),
     ],
     confirm: "Download JSON",
     submit() {
@@ -35,4 +39,18 @@ export async function showReport(task) {
       setTimeout(() => URL.revokeObjectURL(address), 10000);
     },
   });
+}
+
+/** Says how the task ended, and what it has left behind. */
+function ending({ outcome, task }) {
+  const names = (all) => all.slice(0, 10).join(", ") + (all.length > 10 ? ` and ${all.length - 10} more` : "");
+  const ended = ["completed", "failed"].includes(task.queue);
+  const lines = [
+    outcome.reason,
+    task.queue === "failed" && (outcome.standing.length ? `Left standing: ${names(outcome.standing)}.` : "No completed step is left standing."),
+    outcome.undo_failed && `The undo failed for ${names(outcome.undo_failed)}.`,
+    outcome.maybe_applied && `May have happened: ${names(outcome.maybe_applied)}.`,
+  ];
+  return h("section.banner", { "data-tone": outcome.needs_attention ? "bad" : tone(outcome.status), tabindex: -1, autofocus: true },
+    h("div", {}, h("h2", {}, ended ? label(outcome.status) : `Not ended: ${label(outcome.status).toLowerCase()}`), lines.filter(Boolean).map((line) => h("p", {}, line))));
 }

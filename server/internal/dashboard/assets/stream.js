@@ -1,7 +1,7 @@
 import { request } from "./api.js";
 
-// The server gives a sign of life every 15 s.
-const silence = 40000;
+// The server gives a sign of life every 3 s.
+const silence = 8000;
 
 /**
  * Follows the event stream for ever, resuming where it broke off. It uses fetch, since EventSource cannot send a token.
@@ -15,15 +15,15 @@ export async function follow({ onEvent, onLive }) {
   for (let failures = 0; ; failures++) {
     while (document.hidden) await new Promise((wake) => document.addEventListener("visibilitychange", wake, { once: true }));
     connection = new AbortController();
-    let watchdog;
+    let watchdog = setTimeout(() => connection.abort(), silence);
     try {
       const response = await request("stream/queue", { signal: connection.signal, headers: lastID ? { "Last-Event-ID": lastID } : {} });
       const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
       for (let text = ""; ; ) {
-        watchdog = setTimeout(() => connection.abort(), silence);
         const { value, done } = await reader.read();
         clearTimeout(watchdog);
         if (done) break;
+        watchdog = setTimeout(() => connection.abort(), silence);
         failures = 0;
         onLive(true);
         const frames = (text + value).split("\n\n");

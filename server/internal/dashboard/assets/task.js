@@ -6,23 +6,46 @@ import { banner, toolbar } from "./controls.js";
 import { reviewDialogs } from "./dialog.js";
 import { $, h, render } from "./dom.js";
 import { ago, amount, badge, count, setClock } from "./format.js";
-import { graph } from "./graph.js";
+import { groupsPage, loadGroups } from "./groups.js";
 import { advice, decisions, state } from "./history.js";
+import { listedChildren, planCard, redrawPlan } from "./plan.js";
 import { link, route } from "./route.js";
+import { schedule, scheduled } from "./schedule.js";
+import { loadStep, stepView } from "./step.js";
+import { childOf } from "./steps.js";
 import { timeline } from "./timeline.js";
+import { waitRows } from "./waits.js";
 
-// shown holds the id that was loaded, with its task and history unless there is no such task.
+// Each sub-goal that is shown takes a request.
+const maxChildren = 10;
+
+// shown holds the id that was loaded, with its task, history, open step and sub-goals unless there is no such task.
 let shown = {};
+let groups;
 
 export const shownTask = () => (shown.id === route().task ? shown.task : undefined);
 
+/** Reports whether news of a task changes what is shown. */
+export const isShown = (id) => id === route().task || Boolean(shown.children?.has(id)) || showsGroups();
+
+export const showsGroups = () => route().show === "groups" && !route().task;
+
+const loadTask = (id) => get(`task_status/${encodeURIComponent(id)}`);
+
+async function loadChildren(task, step) {
+  const ids = [...new Set([step && childOf(step.subtask), ...listedChildren(task)])].filter(Boolean).slice(0, maxChildren);
+  const unlessMissing = (error) => (error.status === 404 ? undefined : Promise.reject(error)); // one is stored after its step has begun
+  return new Map(await Promise.all(ids.map(async (id) => [id, await loadTask(id).catch(unlessMissing)])));
+}
+
 export const refreshTask = refresher(async () => {
-  const id = route().task;
-  if (!id) return;
+  const { task: id, step } = route();
+  if (showsGroups()) groups = await loadGroups();
+  if (!id) return showTask();
   try {
-    const [task, { history }] = await Promise.all([get(`task_status/${encodeURIComponent(id)}`), get(taskPath(id, "history"))]);
+    const [task, { history }, detail] = await Promise.all([loadTask(id), get(taskPath(id, "history")), step && loadStep(id, step)]);
     setClock(task.as_of);
-    shown = { id, task, history };
+    shown = { id, task, history, detail: detail || undefined, children: await loadChildren(task, detail) };
     noteLatest(task);
     reviewDialogs();
   } catch (error) {
@@ -34,25 +57,28 @@ export const refreshTask = refresher(async () => {
 
 export function showTask() {
   const id = route().task;
-  document.body.dataset.view = id ? "task" : "list";
-  if (!id) render($("task"), welcome());
+  document.body.dataset.view = id || showsGroups() ? "task" : "list";
+  const before = $("step");
+  if (showsGroups()) render($("task"), back(), groups && groupsPage(groups));
+  else if (!id) render($("task"), welcome());
   else if (shown.id === id) render($("task"), back(), shown.task ? page(shown) : missing(id));
   $("task").ariaBusy = String(Boolean(id) && shown.id !== id);
+  if ($("step") !== before) $("step")?.focus({ preventScroll: true });
 }
 
 /** Redraws what changes with time alone. */
 export function tick() {
   const task = shownTask();
   if (!task || !$("graph")) return;
-  render($("graph"), graph(task, room()));
+  redrawPlan();
+  if ($("schedule")) render($("schedule"), schedule(task));
   render($("timeline"), timeline(task));
 }
 
-const room = () => $("task").clientWidth - 36;
 const back = () => h("a.back", { href: link({ task: "" }), "data-key": "back" }, "← All tasks");
 const card = (title, id, content) => h("section.card.panel", { "data-key": id }, h("h2", {}, title), h("div", { id, tabindex: 0 }, content));
 
-function page({ task, history }) {
+function page({ task, history, detail, children }) {
   const spend = Object.entries(task.spend ?? {}).map(([resource, used]) => `${amount(used)} ${resource}`);
   const facts = [count(task.attempts, "attempt"), count(task.replans, "replan"), task.cost && `cost ${amount(task.cost)}`, ...spend];
   return h("article", { "data-key": `task ${task.task_id}` },
@@ -60,10 +86,17 @@ function page({ task, history }) {
       h("div.heading", {}, h("h1", {}, task.title || task.task_id), badge((task.status === "running" && task.phase) || task.status)),
       toolbar(task),
       h("p.facts", {}, h("code", {}, task.task_id), " · submitted ", ago(task.created_at), facts.filter(Boolean).map((fact) => ` · ${fact}`)),
+      task.parent && h("p.facts", {}, "A sub-goal of ", h("a", { href: link({ task: task.parent }) }, task.parent)),
       task.description && h("p.description", {}, task.description)),
     standing(task),
-    banner(task),
-    task.subtasks.length > 0 && [card("Plan", "graph", graph(task, room())), card("Attempts", "timeline", timeline(task))],
+    (task.status !== "waiting" || task.read_only) && banner(task),
+    task.waits && card("Waiting for", "waits", waitRows(task, task.waits)),
+    task.subtasks.length > 0 && [
+      planCard(task, children),
+      scheduled(task).length > 0 && card("Schedule", "schedule", schedule(task)),
+      card("Attempts", "timeline", timeline(task)),
+    ],
+    route().step && stepView(task, route().step, detail, children),
     h("div.columns", { "data-key": "columns" },
       card("Decisions", "decisions", decisions(history)),
       h("div.stack", {},

@@ -1,22 +1,26 @@
 import { h } from "./dom.js";
 import { count, countdown, duration, label, now, timeOfDay, tone } from "./format.js";
+import { link } from "./route.js";
+import { isActive } from "./steps.js";
+
+const maxRows = 60;
 
 /** Draws each subtask's attempts, waits and undos along one axis of time. */
 export function timeline(task) {
   const byID = new Map(task.subtasks.map((subtask) => [subtask.id, subtask]));
-  const rows = task.execution_order
-    .map((id) => byID.get(id))
-    .filter((subtask) => subtask.attempts.length)
-    .map((subtask) => ({ subtask, spans: spansOf(subtask, task) }));
+  const tried = task.execution_order.map((id) => byID.get(id)).filter((subtask) => subtask.attempts.length);
+  const kept = new Set(tried.toSorted((a, b) => isActive(a) - isActive(b)).slice(-maxRows));
+  const rows = tried.filter((subtask) => kept.has(subtask)).map((subtask) => ({ subtask, spans: spansOf(subtask, task) }));
   if (!rows.length) return h("p.muted", {}, "Nothing has been tried yet.");
 
   const axis = axisOf(rows.flatMap((row) => row.spans));
   const place = (from, to) => `left:${axis.at(from)}%;width:${axis.at(to) - axis.at(from)}%`;
   const breaks = () => axis.breaks.map(({ from, to }) => h("span.break", { style: place(from, to), title: `${duration((to - from) / 1000)} with nothing to do` }));
   return [
+    tried.length > maxRows && h("p.muted.lead", { "data-key": " lead" }, `The latest ${maxRows} of ${count(tried.length, "step")}. The plan's list has them all.`),
     rows.map(({ subtask, spans }) =>
       h("div.lane", { "data-key": subtask.id },
-        h("span.name", { title: subtask.title }, subtask.title),
+        h("a.name", { href: link({ step: subtask.id }), title: subtask.title }, subtask.title),
         h("div.track", {},
           breaks(),
           spans.map((span) => h(`span.${span.kind}`, { style: place(span.from, span.to), title: span.hint, role: "img", "aria-label": span.hint, "data-tone": span.tone })),
@@ -44,8 +48,9 @@ function spansOf(subtask, task) {
     const hint = [`${call.undo ? "Undo" : "Attempt"} ${call.number}: ${label(call.outcome).toLowerCase()}, ${duration((to - from) / 1000)}`, call.error];
     const spans = [{ kind: "attempt", from, to, tone: call.undo && !call.error ? "caution" : tone(call.outcome), hint: hint.filter(Boolean).join("\n") }];
     if (call.retry_delay) {
-      const cutShort = subtask.next_retry_at && i === calls.length - 1 ? Infinity : lastKnown;
-      spans.unshift({ kind: "wait", from: to, to: Math.max(to, Math.min(to + call.retry_delay * 1000, cutShort)), tone: "faint", hint: `Backoff: ${duration(call.retry_delay)}` });
+      const ahead = subtask.next_retry_at && i === calls.length - 1;
+      const seconds = ahead || call.undo ? call.retry_delay : (call.waited ?? 0);
+      spans.unshift({ kind: "wait", from: to, to: Math.max(to, Math.min(to + seconds * 1000, ahead ? Infinity : lastKnown)), tone: "faint", hint: `Backoff: ${duration(seconds)}` });
     }
     return spans;
   });

@@ -1,0 +1,33 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/goapher/goapher/graph"
+)
+
+// Outcome says how a task ended or, until it has, how it stands.
+type Outcome struct {
+	Status         graph.Status `json:"status"`
+	Reason         string       `json:"reason,omitempty"`
+	Standing       []string     `json:"standing" nullable:"false" doc:"The subtasks that were completed, and have not been undone."`
+	UndoFailed     []string     `json:"undo_failed,omitempty" doc:"Those of them whose undo failed."`
+	MaybeApplied   []string     `json:"maybe_applied,omitempty" doc:"The actions that were given up with an outcome unknown."`
+	NeedsAttention bool         `json:"needs_attention" doc:"An undo has failed, and has been neither made good nor dismissed."`
+}
+
+func outcomeOf(task *Task) Outcome {
+	o := Outcome{
+		Status: task.Status, Reason: task.Reason, Standing: []string{},
+		MaybeApplied: slices.Clone(task.MaybeApplied), NeedsAttention: task.NeedsAttention,
+	}
+	for _, s := range task.Subtasks {
+		if s.completedBy != 0 && s.Status != Undone {
+			o.Standing = append(o.Standing, s.ID)
+		}
+		if s.Status == UndoFailed {
+			o.UndoFailed = append(o.UndoFailed, s.ID)
+		}
+	}
+	return o
+}
