@@ -32,3 +32,16 @@ func TestTheEndOfALogIsKeptWithItsSecretsMasked(t *testing.T) {
 	assert.NotContains(t, log, "z")
 	assert.Equal(t, io.Discard, graph.Log(t.Context()))
 }
+
+func TestALogMasksTheSecretsOfTheState(t *testing.T) {
+	g, err := graph.New([]goap.ActionSpec{{Name: "talk", Effects: goap.Effects{"said": true},
+		Execute: func(ctx context.Context, _ goap.State) (goap.State, error) {
+			_, err := fmt.Fprint(graph.Log(ctx), "+ login admin swordfish marlin, password=swordfish")
+			return nil, err
+		}}}, graph.Config{})
+	require.NoError(t, err)
+	state := goap.State{"user": "admin", "password": "swordfish", "hosts": []any{map[string]any{"api_token": "marlin"}}}
+	result, err := g.Invoke(t.Context(), goals.GoalSpec{Conditions: goap.Conditions{"said": true}}, state)
+	require.NoError(t, err)
+	assert.Equal(t, "+ login admin [MASKED] [MASKED], password=[MASKED]", result.Attempts[0].Log)
+}

@@ -234,6 +234,7 @@ func aFailedUndoIsCleanedUp(t *testing.T, open func(site, string) *tab) {
 	p.fits()
 	p.click("[data-act=rerun]")
 	p.sees("dialog .warning", "charge")
+	p.sees("dialog .details", "reserve: it has not been undone")
 	p.fits()
 	p.click(confirm)
 	p.sees("#decisions", "It runs task "+id+" again.")
@@ -288,7 +289,7 @@ func aSelectionIsSteered(t *testing.T, open func(site, string) *tab) {
 
 	p.click(`.pick input[value="` + failed + `"]`)
 	p.click("[data-control=rerun]")
-	p.sees("dialog", "May be done a second time: charge")
+	p.sees("dialog", "May be done a second time: reserve, charge")
 	p.click("dialog footer [type=button]")
 	p.click("[data-control=dismiss]")
 	p.sees("dialog", "Left standing: reserve, charge")

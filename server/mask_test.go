@@ -62,6 +62,7 @@ func TestAValueThatHoldsASecretOfTheDomainIsRefused(t *testing.T) {
 		const mention = "holds the secret ${env.TOK}"
 		s.refuses(http.StatusUnprocessableEntity, mention, submitRoute, `{"domain": "d", "state": {"x": ["hunter22"]}}`)
 		s.refuses(http.StatusUnprocessableEntity, mention, submitRoute, `{"domain": "d", "goal": {"x": "hunter22"}}`)
+		s.refuses(http.StatusUnprocessableEntity, mention, submitRoute, `{"domain": "d", "title": "Rotate hunter22"}`)
 		s.refuses(http.StatusUnprocessableEntity, mention, "POST /api/v1/tasks/"+id+"/approve", `{"values": {"x": "hunter22"}}`)
 		s.refuses(http.StatusUnprocessableEntity, mention, "POST /api/v1/tasks/"+id+"/deny", `{"reason": "hunter22 is old"}`)
 		assert.Equal(t, graph.AwaitingApproval, s.status(id).Status)

@@ -52,7 +52,7 @@ func (s *Server) instantiate(r taskRequest) (draft, error) {
 	case p.Goal == nil && len(r.Goal) == 0:
 		return draft{}, invalid("the domain %q has no goal of its own: give one", p.Name)
 	}
-	if err := errors.Join(p.CheckSecrets(r.State), p.CheckSecrets(goap.State{"goal": r.Goal})); err != nil {
+	if err := errors.Join(p.CheckSecrets(r.State), p.CheckSecrets(goap.State{"goal": r.Goal, "title": r.Title})); err != nil {
 		return draft{}, invalid("%v", err)
 	}
 	if err := p.CheckInputs(r.State, true); err != nil {

@@ -57,7 +57,7 @@ func (p *Performer) execute(ctx context.Context, c engine.Call) engine.ExecuteAn
 	}
 	answer.Fault, answer.StillRunning, answer.Lingering = Fault(action.Qos, err), r.stillRunning, leftWorkRunning(r.err)
 	p.Advise(scope, c, &answer)
-	answer.Spent, answer.Log = scope.Spent(), scope.Log()
+	answer.Spent, answer.Log = scope.Spent(), scope.Log(c.State)
 	return answer
 }
 
@@ -152,7 +152,7 @@ func (p *Performer) compensate(ctx context.Context, c engine.Call) engine.Compen
 			return struct{}{}, action.Compensate(ctx, own)
 		})
 		answer.Took, answer.Spent, answer.Fault = time.Since(began), scope.Spent(), UndoFault(action, r.err)
-		answer.Log = scope.Log()
+		answer.Log = scope.Log(c.State)
 		return r.err
 	})
 	answer.PutOff = putOff

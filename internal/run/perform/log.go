@@ -3,6 +3,7 @@ package perform
 import (
 	"strings"
 
+	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/internal/text/redact"
 )
 
@@ -24,14 +25,14 @@ func (s *Scope) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-// Log returns the end of the call's log, as plain text with its secrets masked.
-func (s *Scope) Log() string {
+// Log returns the end of the call's log, as plain text with its secrets masked, and those of the call's state.
+func (s *Scope) Log(state goap.State) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.log == nil {
 		return ""
 	}
-	text := strings.TrimRight(redact.Secrets(redact.Plain(string(s.log))), " \n")
+	text := strings.TrimRight(redact.Secrets(redact.FieldMasker(state).Text(redact.Plain(string(s.log)))), " \n")
 	if extra := len(text) - MaxLog; extra > 0 {
 		text = "…" + text[extra:]
 	}

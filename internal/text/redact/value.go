@@ -67,6 +67,38 @@ func Field(name string, value any) any {
 	return maskBelow(data, IsSecret(name))
 }
 
+// FieldMasker returns a masker of the text that [Field] masks in some fields, for where that is echoed without its name.
+// It reads only plain data.
+func FieldMasker(fields map[string]any) Masker {
+	var secrets []Secret
+	var collect func(data any, secret bool)
+	isSecret := map[string]bool{} // the items of a list repeat their names
+	collect = func(data any, secret bool) {
+		switch v := data.(type) {
+		case string:
+			if secret {
+				secrets = append(secrets, Secret{v, Mask})
+			}
+		case []any:
+			for _, item := range v {
+				collect(item, secret)
+			}
+		case map[string]any:
+			for name, item := range v {
+				if _, flag := item.(bool); flag {
+					continue
+				}
+				if _, known := isSecret[name]; !known {
+					isSecret[name] = IsSecret(name)
+				}
+				collect(item, secret || isSecret[name])
+			}
+		}
+	}
+	collect(fields, false)
+	return NewMasker(secrets...)
+}
+
 // maskBelow changes decoded JSON in place. secret says that a name above it is a secret's.
 func maskBelow(data any, secret bool) any {
 	switch v := data.(type) {

@@ -34,6 +34,9 @@ resumed after an interrupt, a crash or a reboot.`,
 			if err != nil {
 				return err
 			}
+			if err := s.CheckSecrets(goap.State{"--title": opts.Title}); err != nil {
+				return err
+			}
 			a.warnBeforeRun(args[0], file, s.Domain)
 			if err := ask.apply(ctx, a, s.Domain); err != nil {
 				return err

@@ -66,10 +66,11 @@ export const cleanups = {
   }),
   async rerun(task) {
     const [unsafe, key] = [unsafeSteps(task), newKey()];
+    const others = (task.standing ?? []).filter((step) => !step.unsafe);
     const again = await askAbout(task, {
       title: "Run this task again?",
       text: "A new task begins with the same goal and the same starting state. It has new idempotency keys, and knows nothing of this one.",
-      pinned: "revision",
+      pinned: "revision", facts: [["Left standing, and may be done again", others.length > 0 && remnants(task, others)]],
       fields: [unsafe.length > 0 && warning(h("p", {}, "These unsafe steps still stand, and may be done a second time:"), remnants(task, unsafe))],
       confirm: unsafe.length ? "Run it again all the same" : "Run again", danger: unsafe.length > 0,
       submit: () => sendRerun(task, key),

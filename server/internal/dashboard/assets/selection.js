@@ -17,7 +17,7 @@ const plain = (control) => (task) => post(taskPath(task.task_id, control));
 const controls = {
   pause: { name: "Pause", fits: fits.pause, send: plain("pause"), text: "Each pauses once its attempts in flight have returned." },
   resume: { name: "Resume", fits: fits.resume, send: plain("resume"), text: "Each goes on from where it was paused." },
-  retry: { name: "Retry now", fits: fits.retry, send: plain("retry"), text: "Their backoffs end now, even those that a provider asked for." },
+  retry: { name: "Retry now", fits: fits.retry, send: plain("retry"), text: "Their backoffs end now, even those that a provider asked for. A task that is paused is resumed." },
   cancel: { name: "Cancel", fits: fits.cancel, send: plain("cancel"), danger: true, text: "Attempts in flight are cut short, and the completed steps are undone." },
   rollback: {
     name: "Roll back", fits: (task) => canRollBack(task) && !handled(task), send: (task) => sendPinned(task, "rollback"), danger: true,
@@ -29,7 +29,7 @@ const controls = {
   },
   rerun: {
     name: "Run again", fits: fits.rerun, send: sendRerun, text: "Each gets a new task, with the same goal and the same starting state.",
-    note: (task) => unsafeSteps(task).length > 0 && `May be done a second time: ${actionsOf(unsafeSteps(task))}`,
+    note: (task) => task.standing && `May be done a second time: ${actionsOf(task.standing)}`,
     warn: (tasks) => tasks.some((task) => unsafeSteps(task).length) && "Unsafe steps of these tasks still stand, and may be done a second time.",
   },
 };
