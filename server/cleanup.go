@@ -51,13 +51,13 @@ type repetition struct {
 
 type rerunInput struct {
 	ID   string `path:"id"`
-	Key  string `header:"Idempotency-Key" maxLength:"255" doc:"A request that is repeated with the same key makes no second task."`
+	Key  string `header:"Idempotency-Key" maxLength:"255" doc:"Without one, a task is run again only once, and a second request gets that same new task."`
 	Body *repetition
 }
 
 // rerun submits a new task with the goal and the state from which one that has ended began.
 func (s *Server) rerun(ctx context.Context, in *rerunInput) (*submitted, error) {
-	return s.submit(ctx, in.Key, map[string]string{"rerun": in.ID}, func() (draft, error) {
+	return s.submit(ctx, cmp.Or(in.Key, "rerun of "+in.ID), map[string]string{"rerun": in.ID}, func() (draft, error) {
 		r, err := s.load(ctx, in.ID)
 		if err != nil {
 			return draft{}, err

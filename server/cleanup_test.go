@@ -115,7 +115,9 @@ func TestARerunHasTheSameInputAndIsRefusedOverAnUnsafeStep(t *testing.T) {
 		synctest.Wait()
 		s.refuses(http.StatusConflict, "only one that has ended", route(undone, "rerun"), "")
 		s.order(undone, "cancel", "")
-		assert.Equal(t, undone, s.order(undone, "rerun", "").RerunOf)
+		second := s.order(undone, "rerun", "")
+		assert.Equal(t, undone, second.RerunOf)
+		assert.Equal(t, second.ID, s.order(undone, "rerun", "").ID, "another operator gets the same one")
 		s.refuses(http.StatusNotFound, "no such task", route("nothing", "rerun"), "")
 	})
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,6 +53,7 @@ func (a *app) rerunCommand() *cobra.Command {
 				return err
 			}
 			opts.Name, opts.Source, opts.Title = s.Name, s.Source, created.Title
+			opts.ID = cmp.Or(opts.ID, first.ID+"-again")
 			if err := a.checkTaken(ctx, store, opts); err != nil {
 				return err
 			}
@@ -70,7 +72,7 @@ func (a *app) rerunCommand() *cobra.Command {
 	flags.db.takeOneRun(cmd)
 	flags.attachRules(cmd)
 	cmd.Flags().StringVar(&file, "file", "", "take the actions from `FILE` (default: the file that the run began with)")
-	cmd.Flags().StringVar(&opts.ID, "id", "", "name the new run; if it exists, carry it on or print its result (default: random)")
+	cmd.Flags().StringVar(&opts.ID, "id", "", "name the new run; if it exists, carry it on or print its result (default: ID-again)")
 	cmd.Flags().BoolVar(&force, "force", false, "run it although unsafe steps of the first run still stand")
 	return cmd
 }

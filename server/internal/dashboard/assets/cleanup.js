@@ -1,6 +1,6 @@
 // What a task that has ended has left in place, and what can be done about it.
 
-import { bodyOf, newKey, post, taskPath } from "./api.js";
+import { bodyOf, post, taskPath } from "./api.js";
 import { askAbout, warning } from "./confirm.js";
 import { h } from "./dom.js";
 import { go } from "./route.js";
@@ -46,7 +46,7 @@ export function standing(task) {
 
 /** Makes a request that is refused if the task has changed since it was shown. */
 export const sendPinned = (task, control) => post(taskPath(task.task_id, control), bodyOf({ revision: task.revision }));
-export const sendRerun = (task, key) => post(taskPath(task.task_id, "rerun"), bodyOf({ force: unsafeSteps(task).length > 0 }), key);
+export const sendRerun = (task) => post(taskPath(task.task_id, "rerun"), bodyOf({ force: unsafeSteps(task).length > 0 }));
 
 export const cleanups = {
   rollback: (task) => askAbout(task, {
@@ -65,15 +65,15 @@ export const cleanups = {
     submit: () => sendPinned(task, "dismiss"),
   }),
   async rerun(task) {
-    const [unsafe, key] = [unsafeSteps(task), newKey()];
+    const unsafe = unsafeSteps(task);
     const others = (task.standing ?? []).filter((step) => !step.unsafe);
     const again = await askAbout(task, {
       title: "Run this task again?",
-      text: "A new task begins with the same goal and the same starting state. It has new idempotency keys, and knows nothing of this one.",
+      text: "A new task begins with the same goal and the same starting state. It has new idempotency keys, and knows nothing of this one. If this task has been run again already, that task opens instead.",
       pinned: "revision", facts: [["Left standing, and may be done again", others.length > 0 && remnants(task, others)]],
       fields: [unsafe.length > 0 && warning(h("p", {}, "These unsafe steps still stand, and may be done a second time:"), remnants(task, unsafe))],
       confirm: unsafe.length ? "Run it again all the same" : "Run again", danger: unsafe.length > 0,
-      submit: () => sendRerun(task, key),
+      submit: () => sendRerun(task),
     });
     if (again) go({ task: again.task_id });
   },

@@ -76,8 +76,8 @@ export const controls = {
   cancel: (task) => askAbout(task, {
     title: "Cancel this task?",
     text: task.status === "in_doubt"
-      ? "It stays in doubt until you answer. It is then cancelled, and its completed steps are undone."
-      : "Attempts in flight are cut short, and the completed steps are undone.",
+      ? "It stays in doubt until you answer. It is then cancelled, and its completed steps are undone, unless its rollback is manual."
+      : "Attempts in flight are cut short, and the completed steps are undone, unless its rollback is manual.",
     confirm: "Cancel the task", danger: true, dismiss: "Keep it",
     submit: () => send("cancel")(task),
   }),

@@ -1,7 +1,7 @@
 // The controls for several tasks at once. Each task gets the request that its own page would make.
 
 import { actorField } from "./actor.js";
-import { get, newKey, post, taskPath } from "./api.js";
+import { get, post, taskPath } from "./api.js";
 import { canRollBack, ended, handled, sendPinned, sendRerun, unsafeSteps } from "./cleanup.js";
 import { nameOf, warning } from "./confirm.js";
 import { fits } from "./controls.js";
@@ -101,8 +101,8 @@ async function sendEach(tasks, send) {
   const failures = [];
   let patience = 30;
   for (const task of tasks) {
-    for (const key = newKey(); ;) {
-      const error = await send(task, key).then(() => undefined, (error) => error);
+    for (;;) {
+      const error = await send(task).then(() => undefined, (error) => error);
       if (error?.status === 429 && patience-- > 0) {
         await new Promise((resolve) => setTimeout(resolve, 1000));
         continue;
