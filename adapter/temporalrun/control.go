@@ -195,7 +195,7 @@ func (c *Client) call(ctx context.Context, id, name string, argument any) (seq i
 	if err == nil {
 		err = handle.Get(ctx, &seq)
 	}
-	if err != nil && ctx.Err() != nil {
+	if err != nil && cutShort(ctx) {
 		return 0, ctx.Err()
 	}
 	return seq, fromTemporal(id, err)

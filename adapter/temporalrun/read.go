@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"go.temporal.io/api/enums/v1"
 	historypb "go.temporal.io/api/history/v1"
@@ -154,9 +155,19 @@ func (c *Client) read(ctx context.Context, id string, done func(*history) bool) 
 	}
 }
 
+// cutShort reports whether a call that has failed did so because ctx ended. gRPC can tell of a deadline a moment before
+// the context does, so it waits for one that is that near.
+func cutShort(ctx context.Context) bool {
+	const moment = 50 * time.Millisecond
+	if deadline, bounded := ctx.Deadline(); bounded && time.Until(deadline) < moment {
+		<-ctx.Done()
+	}
+	return ctx.Err() != nil
+}
+
 func readError(ctx context.Context, id string, err error) error {
 	switch {
-	case ctx.Err() != nil:
+	case cutShort(ctx):
 		return ctx.Err()
 	case errors.As(err, new(*serviceerror.NotFound)):
 		err = graph.ErrNotFound
