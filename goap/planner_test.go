@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"math"
+	"runtime/debug"
+	"slices"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -105,6 +107,9 @@ func TestLargeTasksOfAgentsAreProvenWithLittleWork(t *testing.T) {
 }
 
 func TestASmallPlanTakesFewAllocations(t *testing.T) {
+	if build, _ := debug.ReadBuildInfo(); slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("under the race detector, a sync.Pool drops what it is given")
+	}
 	for _, job := range characters() {
 		p := job.planner(t)
 		assert.LessOrEqual(t, testing.AllocsPerRun(200, func() { _, _ = job.planOn(p) }), 30.0, job.name)

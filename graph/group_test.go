@@ -76,6 +76,8 @@ func (p *provider) action(name string, cost float64, q qos.ActionQos) goap.Actio
 
 func (p *provider) requireRate(t *testing.T, rate qos.Rate) {
 	t.Helper()
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	for i := rate.Calls; i < len(p.calls); i++ {
 		require.GreaterOrEqual(t, p.calls[i]-p.calls[i-rate.Calls], rate.Per, "call %d", i)
 	}
