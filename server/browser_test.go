@@ -22,6 +22,9 @@ import (
 
 // startBrowser returns the context of a headless Chromium.
 func startBrowser(t *testing.T) context.Context {
+	if testing.Short() {
+		t.Skip("the page takes long, and its routes have tests of their own")
+	}
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
 		path, err := exec.LookPath(name)
 		if err != nil {
