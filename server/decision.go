@@ -9,11 +9,7 @@ import (
 )
 
 // addControls fills in what a person needs to know before steering a task.
-func (s *Server) addControls(ctx context.Context, task *view.Task, r *record) error {
-	run, err := engine.Fold(r.journal)
-	if err != nil {
-		return err
-	}
+func (s *Server) addControls(ctx context.Context, task *view.Task, r *record, run *engine.Run) (err error) {
 	task.Controls, task.Phase = view.ControlsOf(run, r.journal), view.PhaseOf(run, r.journal, s.phases.of(run.ID, r.journal...))
 	task.RerunOf = r.RerunOf
 	if run.Asking().ID != "" {

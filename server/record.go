@@ -108,14 +108,18 @@ func (s *Server) programOf(r *record) (*program, error) {
 func (s *Server) taskOf(ctx context.Context, r *record) (*view.Task, error) {
 	outline, missing := s.outline(r)
 	outline.Expected = r.Expected
-	task, err := view.Fold(r.journal, outline)
+	run, err := engine.Fold(r.journal)
+	if err != nil {
+		return nil, err
+	}
+	task, err := view.Fold(run, r.journal, outline)
 	if err != nil {
 		return nil, err
 	}
 	if missing != nil {
 		task.ReadOnly = missing.Error()
 	}
-	return task, s.addControls(ctx, task, r)
+	return task, s.addControls(ctx, task, r, run)
 }
 
 // outline returns what is known of a run's actions, and what the server lacks to run them. It compiles nothing.

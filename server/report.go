@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/goapher/goapher/graph/event"
+	"github.com/goapher/goapher/internal/run/engine"
 	"github.com/goapher/goapher/server/internal/view"
 )
 
@@ -21,7 +22,11 @@ func Report(journal []event.Entry) (json.RawMessage, error) {
 		outline = outlineOf(r.Breakdown)
 	}
 	outline.Expected = r.Expected
-	task, err := view.Fold(journal, outline)
+	run, err := engine.Fold(journal)
+	if err != nil {
+		return nil, err
+	}
+	task, err := view.Fold(run, journal, outline)
 	if err != nil {
 		return nil, err
 	}

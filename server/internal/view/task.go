@@ -10,7 +10,8 @@ import (
 	"github.com/goapher/goapher/goap"
 	"github.com/goapher/goapher/graph"
 	"github.com/goapher/goapher/graph/event"
-	"github.com/goapher/goapher/internal/run/finding"
+	"github.com/goapher/goapher/internal/run/engine"
+	"github.com/goapher/goapher/internal/run/host"
 )
 
 // Heading is what a list shows of a task.
@@ -70,21 +71,21 @@ type Task struct {
 	AsOf           time.Time           `json:"as_of" doc:"The server's clock."`
 }
 
-// Fold returns the task that a journal adds up to. Until it has a plan, its subtasks are those of the outline.
-func Fold(journal []event.Entry, outline Outline) (*Task, error) {
+// Fold returns the task of a run and its journal. Until it has a plan, its subtasks are those of the outline.
+func Fold(run *engine.Run, journal []event.Entry, outline Outline) (*Task, error) {
 	r, err := graph.Replay(journal)
 	if err != nil {
 		return nil, err
 	}
+	info := graph.RunInfo(host.InfoOf(run))
+	info.Attempts = len(r.Attempts)
 	steps := newSteps(outline)
 	for _, entry := range journal {
 		steps.read(entry)
 	}
 	created, _ := journal[0].Event.(event.Created)
 	return &Task{
-		Heading: HeadingOf(finding.Complete(graph.RunInfo{
-			ID: r.ID, Name: r.Name, Status: r.Status, Reason: r.Reason, Attempts: len(r.Attempts), Replans: r.Replans, Created: r.Created, Updated: r.Updated,
-		}, journal)),
+		Heading:     HeadingOf(info),
 		Description: outline.Description, Goal: GoalText(created.Goal), Action: r.Action,
 		PauseCause: r.PauseCause, ParkedUntil: r.ParkedUntil, Reached: r.Reached, Fallback: r.Fallback,
 		Question: r.Question, UndoInDoubt: r.UndoInDoubt, IfNotApplied: r.IfNotApplied,
