@@ -3,8 +3,8 @@ package cli
 import (
 	"context"
 	"fmt"
+	"strconv"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -79,13 +79,14 @@ func writeGroups(p page, groups []qos.GroupStatus) {
 		p.linef("no groups")
 		return
 	}
-	table := tabwriter.NewWriter(p.w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "GROUP\tBREAKER\tQUEUED\tCALLS\tRETRIES\tFAILURES\tLIMITED\tSETTINGS")
+	rows := [][]string{{"GROUP", "BREAKER", "QUEUED", "CALLS", "RETRIES", "FAILURES", "LIMITED", "SETTINGS"}}
 	for _, g := range groups {
-		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%d\t%d\t%s\n", printable.Line(g.Name), breakerText(g), g.Queued,
-			g.Recent.Calls, g.Recent.Retries, g.Recent.Failures, g.Recent.Limited, settingsText(g.Settings))
+		rows = append(rows, []string{
+			g.Name, breakerText(g), strconv.Itoa(g.Queued), strconv.Itoa(g.Recent.Calls), strconv.Itoa(g.Recent.Retries),
+			strconv.Itoa(g.Recent.Failures), strconv.Itoa(g.Recent.Limited), settingsText(g.Settings),
+		})
 	}
-	_ = table.Flush() // the page's own writer keeps the error
+	p.table(rows)
 	p.linef("calls are those of the last 10s")
 	for _, g := range groups {
 		if !g.HeldUntil.IsZero() {

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
+	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -33,6 +35,19 @@ type page struct{ w io.Writer }
 
 func (p page) linef(format string, args ...any) {
 	fmt.Fprintln(p.w, printable.Line(fmt.Sprintf(format, args...)))
+}
+
+// table writes rows of cells in aligned columns.
+func (p page) table(rows [][]string) {
+	table := tabwriter.NewWriter(p.w, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = printable.Line(cell)
+		}
+		fmt.Fprintln(table, strings.Join(cells, "\t"))
+	}
+	_ = table.Flush() // the page's own writer keeps the error
 }
 
 func writeJSON(w io.Writer, value any) error {

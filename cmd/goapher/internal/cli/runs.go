@@ -2,9 +2,8 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"text/tabwriter"
+	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -73,12 +72,11 @@ func writeFailures(p page, failures []graph.Failure) {
 		p.linef("no failures")
 		return
 	}
-	table := tabwriter.NewWriter(p.w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "RUNS\tACTION\tCAUSE")
+	rows := [][]string{{"RUNS", "ACTION", "CAUSE"}}
 	for _, f := range failures {
-		fmt.Fprintf(table, "%d\t%s\t%s\n", f.Runs, printable.Line(f.Action), printable.Line(f.Cause))
+		rows = append(rows, []string{strconv.Itoa(f.Runs), f.Action, f.Cause})
 	}
-	_ = table.Flush() // the page's own writer keeps the error
+	p.table(rows)
 }
 
 func writeRuns(p page, runs []listedRun, limit int, place string) {
@@ -86,20 +84,16 @@ func writeRuns(p page, runs []listedRun, limit int, place string) {
 		p.linef("no runs")
 		return
 	}
-	table := tabwriter.NewWriter(p.w, 0, 0, 2, ' ', 0)
-	titled := slices.ContainsFunc(runs, func(r listedRun) bool { return r.Title != "" })
-	title := func(text string) string {
-		if !titled {
-			return ""
-		}
-		return "\t" + printable.Line(text)
+	header := []string{"ID", "NAME", "STATUS", "ATTEMPTS", "REPLANS", "UPDATED"}
+	if slices.ContainsFunc(runs, func(r listedRun) bool { return r.Title != "" }) {
+		header = append(header, "TITLE")
 	}
-	fmt.Fprintln(table, "ID\tNAME\tSTATUS\tATTEMPTS\tREPLANS\tUPDATED"+title("TITLE"))
+	rows := [][]string{header}
 	for _, r := range runs {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%s%s\n", printable.Line(r.ID), printable.Line(r.Name), printable.Line(string(r.Status)),
-			r.Attempts, r.Replans, r.Updated.Local().Format(time.DateTime), title(r.Title))
+		row := []string{r.ID, r.Name, string(r.Status), strconv.Itoa(r.Attempts), strconv.Itoa(r.Replans), r.Updated.Local().Format(time.DateTime), r.Title}
+		rows = append(rows, row[:len(header)])
 	}
-	_ = table.Flush() // the page's own writer keeps the error
+	p.table(rows)
 	for _, r := range runs {
 		r.writeWaits(p, place)
 	}
